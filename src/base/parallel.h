@@ -1,0 +1,30 @@
+// Parallel loops. oneTBB runs them, but its headers are slow to compile, so they stay behind this one.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+
+namespace raywright {
+
+/// Calls `body(begin, end)` for each run of `chunk` indices in [0, count). The runs are the same whatever the
+/// number of threads, so a result kept for each run and combined in order repeats exactly.
+void parallel_chunks(size_t count, size_t chunk, const std::function<void(size_t, size_t)>& body);
+
+/// Calls `body(i)` for each i in [0, count), `chunk` indices to a task.
+template <typename Body>
+void parallel_for(size_t count, size_t chunk, const Body& body) {
+  parallel_chunks(count, chunk, [&](size_t begin, size_t end) {
+    for (size_t i = begin; i < end; ++i) body(i);
+  });
+}
+
+/// Runs `work` with its parallel loops on `threads` threads; 0 means one for each core.
+void with_threads(int threads, const std::function<void()>& work);
+
+/// How many threads the current parallel loops may use.
+int thread_count();
+
+/// The calling thread's number, below thread_count().
+int thread_index();
+
+}  // namespace raywright

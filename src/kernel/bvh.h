@@ -1,0 +1,95 @@
+// The layout of the 8-wide bounding volume hierarchy. All trees of a world lie in one block of memory.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <span>
+
+#include "math/transform.h"
+
+namespace raywright {
+
+inline constexpr int kBvhWidth = 8;
+
+/// No path from a tree's root to a leaf has more inner nodes than this. It sizes the traversal's stacks.
+inline constexpr int kMaxBvhDepth = 32;
+
+/// One value for each child of a node, or for each triangle of a leaf.
+template <typename T>
+using Lanes = std::array<T, kBvhWidth>;
+
+/// A child of a node: its kind in the low bits, and above them where to find it.
+struct NodeRef {
+  enum Kind : uint8_t {
+    kInner,        ///< a BvhNode; the index counts cache lines into the block
+    kTriangles,    ///< a TriangleLeaf, likewise
+    kInstance,     ///< an index into Geometry::instances
+    kInstanceEnd,  ///< only on a traversal's stack: back to world space
+    kEnd = 7,      ///< nothing; at the bottom of a stack, the ray is done
+  };
+  static constexpr int kKindBits = 3;
+  static constexpr size_t kLineBytes = 64;
+
+  uint32_t bits;
+
+  RW_KERNEL static constexpr NodeRef to(Kind kind, uint32_t index) { return {index << kKindBits | kind}; }
+  RW_KERNEL static constexpr NodeRef none() { return to(kEnd, 0); }
+  RW_KERNEL constexpr Kind kind() const { return static_cast<Kind>(bits & ((1U << kKindBits) - 1)); }
+  RW_KERNEL constexpr uint32_t index() const { return bits >> kKindBits; }
+  bool operator==(const NodeRef&) const = default;
+};
+
+struct alignas(NodeRef::kLineBytes) BvhNode {
+  /// The children's boxes: lower x, upper x, lower y and so on. An unused child has lower = +infinity and
+  /// upper = -infinity.
+  std::array<Lanes<float>, 6> planes;
+  Lanes<NodeRef> children;
+  /// For each octant of directions (bit 0 set if x is negative, and so on), all eight children's numbers from
+  /// the farthest to the nearest, four bits each, the lowest bits first.
+  std::array<uint32_t, 8> order;
+};
+
+/// Up to eight triangles. The used lanes come first; the others hold NaN for vertices and kNone for numbers.
+struct alignas(NodeRef::kLineBytes) TriangleLeaf {
+  /// By corner, then by axis.
+  std::array<std::array<Lanes<float>, 3>, 3> vertices;
+  /// Of unit length, towards cross(b - a, c - a), worked out in double precision. Distances come from this
+  /// plane, so their error stays small on the slivers that CAD programs export. A triangle with no area has
+  /// any unit normal perpendicular to its line.
+  std::array<Lanes<float>, 3> normal;
+  /// The triangle's number within its part.
+  Lanes<uint32_t> triangle;
+  Lanes<uint32_t> part;
+
+  RW_KERNEL Vec3f vertex_at(int corner, uint32_t lane) const {
+    return {vertices[corner][0][lane], vertices[corner][1][lane], vertices[corner][2][lane]};
+  }
+  RW_KERNEL Vec3f normal_at(uint32_t lane) const {
+    return {normal[0][lane], normal[1][lane], normal[2][lane]};
+  }
+};
+
+/// One more appearance of a tree. Such a tree holds no instances itself.
+struct Instance {
+  Transform to_object;
+  NodeRef root;
+  /// Added to the part numbers in the tree's leaves.
+  uint32_t first_part;
+  Transform to_world;
+};
+
+/// All that traversal reads.
+struct Geometry {
+  const std::byte* block = nullptr;
+  /// Always an inner node, even if the world is empty; so is an instance's.
+  NodeRef root = NodeRef::none();
+  std::span<const Instance> instances{};
+
+  RW_KERNEL const std::byte* address(NodeRef ref) const { return block + ref.index() * NodeRef::kLineBytes; }
+  RW_KERNEL const BvhNode& node(NodeRef ref) const { return *reinterpret_cast<const BvhNode*>(address(ref)); }
+  RW_KERNEL const TriangleLeaf& leaf(NodeRef ref) const {
+    return *reinterpret_cast<const TriangleLeaf*>(address(ref));
+  }
+};
+
+}  // namespace raywright

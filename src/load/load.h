@@ -1,0 +1,23 @@
+// Reading a file into a Scene.
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include "base/error.h"
+#include "scene/scene.h"
+
+namespace raywright {
+
+struct LoadOptions {
+  /// Folders, besides its own, from which a file may read the files that it names.
+  std::vector<std::filesystem::path> readable_folders{};
+  WarningSink warn = [](const std::string&) {};
+  /// If set, hears of every file that is read, so that no output is written over one.
+  std::function<void(const std::filesystem::path&)> on_read{};
+};
+
+/// Reads a model, by its extension, in its own coordinates. The scene has no camera and no light.
+Scene load_model(const std::filesystem::path& path, const LoadOptions& options = {});
+
+}  // namespace raywright

@@ -1,0 +1,45 @@
+// Hashes, and plain random numbers made from them.
+#pragma once
+
+#include "math/scalar.h"
+
+namespace raywright {
+
+/// Scatters the bits of a number (Wellons's "lowbias32" constants).
+RW_KERNEL constexpr uint32_t hash(uint32_t x) {
+  x = (x ^ (x >> 16)) * 0x7feb352dU;
+  x = (x ^ (x >> 15)) * 0x846ca68bU;
+  return x ^ (x >> 16);
+}
+
+RW_KERNEL constexpr uint32_t hash(uint32_t a, uint32_t b) {
+  return hash(hash(a) + b * 0x9e3779b9U);
+}
+
+/// The high bits as a number in [0, 1).
+RW_KERNEL constexpr float unit_float(uint32_t bits) {
+  return static_cast<float>(static_cast<int32_t>(bits >> 8)) * 0x1p-24F;
+}
+
+/// A stream of independent numbers (SplitMix64: Steele, Lea and Flood 2014).
+class Random {
+ public:
+  RW_KERNEL explicit Random(uint64_t seed) : state_(seed) {}
+
+  RW_KERNEL uint64_t bits() {
+    uint64_t x = state_ += 0x9e3779b97f4a7c15U;
+    x = (x ^ (x >> 30)) * 0xbf58476d1ce4e5b9U;
+    x = (x ^ (x >> 27)) * 0x94d049bb133111ebU;
+    return x ^ (x >> 31);
+  }
+
+  /// In [0, 1).
+  RW_KERNEL float next_float() { return unit_float(static_cast<uint32_t>(bits() >> 32)); }
+  RW_KERNEL double next_double() { return static_cast<double>(bits() >> 11) * 0x1p-53; }
+  RW_KERNEL double between(double low, double high) { return mix(low, high, next_double()); }
+
+ private:
+  uint64_t state_;
+};
+
+}  // namespace raywright

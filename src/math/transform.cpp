@@ -1,0 +1,35 @@
+#include "math/transform.h"
+
+namespace raywright {
+
+Transform Transform::rotation(Vec3d axis, double degrees) {
+  const bool quarter_turns = std::fmod(degrees, 90) == 0;
+  const auto snapped = [&](double value) { return quarter_turns ? std::round(value) : value; };
+  const double sine = snapped(std::sin(radians(degrees)));
+  const double cosine = snapped(std::cos(radians(degrees)));
+  const Vec3d k = normalize(axis);
+  const auto turned = [&](Vec3d v) {
+    return v * cosine + cross(k, v) * sine + k * (dot(k, v) * (1 - cosine));
+  };
+  return {turned({1, 0, 0}), turned({0, 1, 0}), turned({0, 0, 1})};
+}
+
+Transform Transform::euler_rotation(Vec3d degrees) {
+  return rotation({0, 0, 1}, degrees.z) * rotation({0, 1, 0}, degrees.y) * rotation({1, 0, 0}, degrees.x);
+}
+
+Bounds3d Transform::bounds(const Bounds3d& box) const {
+  Bounds3d result;
+  if (box.empty()) return result;
+  for (int corner = 0; corner < 8; ++corner) result.extend(point(box.corner(corner)));
+  return result;
+}
+
+Transform Transform::inverse() const {
+  const double volume = determinant();
+  const Transform rows{cross(y, z) / volume, cross(z, x) / volume, cross(x, y) / volume};
+  return {rows.transposed({1, 0, 0}), rows.transposed({0, 1, 0}), rows.transposed({0, 0, 1}),
+          -rows.transposed(origin)};
+}
+
+}  // namespace raywright

@@ -1,0 +1,60 @@
+// A mesh of polygons, as its file gave it.
+#pragma once
+
+#include <array>
+#include <memory>
+#include <vector>
+
+#include "image/color.h"
+#include "math/bounds.h"
+#include "scene/material.h"
+
+namespace raywright {
+
+using Triangle = std::array<uint32_t, 3>;
+
+/// A value at each corner of each face. Corners that agree may share one.
+template <typename Value>
+struct CornerAttribute {
+  std::vector<Value> values;
+  /// For each corner, an index into `values`. If empty, there is one value for each position.
+  std::vector<uint32_t> indices;
+
+  bool empty() const { return values.empty(); }
+  /// `position` is the index of the corner's position.
+  Value at(size_t corner, uint32_t position) const {
+    return values[indices.empty() ? position : indices[corner]];
+  }
+};
+
+/// All positions are finite, all indices are in range, and every face has at least three corners.
+struct Mesh {
+  /// Faces that meet at a sharper angle than this, in degrees, keep their edge unless told otherwise.
+  static constexpr double kDefaultCreaseAngle = 35;
+
+  std::vector<Vec3d> positions;
+  /// The corners of each face in turn, as indices of positions.
+  std::vector<uint32_t> corners;
+  /// Where each face starts in `corners`, and then their count. Empty if every face is a triangle.
+  std::vector<uint32_t> face_starts;
+
+  CornerAttribute<Vec2f> uvs;
+  CornerAttribute<Color> colors;
+
+  /// The file's own materials. A null one stands for faces that have none.
+  std::vector<MaterialPtr> materials;
+  /// For each face, an index into `materials`. If empty, all faces have the first, if there is one.
+  std::vector<uint16_t> face_materials;
+
+  /// Shading is smooth across edges flatter than this, in degrees. 0 shades every face flat.
+  double crease_angle = kDefaultCreaseAngle;
+
+  size_t face_count() const { return face_starts.empty() ? corners.size() / 3 : face_starts.size() - 1; }
+  size_t face_start(size_t face) const { return face_starts.empty() ? 3 * face : face_starts[face]; }
+  size_t face_size(size_t face) const { return face_start(face + 1) - face_start(face); }
+  size_t triangle_count() const { return corners.size() - 2 * face_count(); }
+};
+
+using MeshPtr = std::shared_ptr<const Mesh>;
+
+}  // namespace raywright

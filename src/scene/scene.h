@@ -1,0 +1,71 @@
+// The editable description of a scene. Every reader produces one, and nothing else.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "image/image.h"
+#include "math/transform.h"
+#include "scene/material.h"
+#include "scene/mesh.h"
+
+namespace raywright {
+
+/// What a node shows itself; nothing, for a plain group.
+using Shape = std::variant<std::monostate, MeshPtr>;
+
+struct Node;
+using NodePtr = std::shared_ptr<const Node>;
+
+/// A node that several parents share is drawn once for each path to it.
+struct Node {
+  std::string name{};
+  /// From the node's own space to its parent's.
+  Transform transform{};
+  /// Inherited by whatever inside has no material of its own.
+  MaterialPtr material{};
+  /// Whether `material` also replaces the materials that things inside do have.
+  bool replaces_materials = false;
+  Shape shape{};
+  std::vector<NodePtr> children{};
+};
+
+struct Camera {
+  Vec3d from{0, 0, 1};
+  Vec3d to{};
+  Vec3d up{0, 1, 0};
+  /// The full vertical angle, in degrees.
+  double fov = 30;
+};
+
+/// Light from infinitely far away.
+struct Environment {
+  /// Multiplies the image, if there is one.
+  Color color{};
+  /// Equirectangular, with +y at the top and -z in the middle.
+  std::shared_ptr<const Image<Color>> image{};
+  /// About the y axis, in degrees.
+  double rotation = 0;
+};
+
+/// What the camera sees where it meets nothing, in place of the environment: a radiance that fades from the
+/// top of the picture to the bottom.
+struct Backdrop {
+  Color top, bottom;
+};
+
+enum class Axis : uint8_t { kX, kY, kZ };
+
+struct Scene {
+  NodePtr root;
+  std::optional<Camera> camera{};
+  Environment environment{};
+  std::optional<Backdrop> backdrop{};
+  /// The axis that points up, by the habit of the file's format.
+  Axis up = Axis::kY;
+};
+
+}  // namespace raywright

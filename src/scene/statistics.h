@@ -1,0 +1,27 @@
+// What a scene holds, in figures.
+#pragma once
+
+#include <optional>
+
+#include "scene/scene.h"
+
+namespace raywright {
+
+/// In the scene's own axes and units, after its transforms, with each instance counted.
+struct Statistics {
+  size_t triangles = 0;
+  Bounds3d bounds;
+  double area = 0;
+  /// Edges that only one face has, once vertices at the same place are joined.
+  size_t open_edges = 0;
+  /// Edges that more than two faces share.
+  size_t non_manifold_edges = 0;
+  /// Whether every mesh encloses a volume.
+  bool closed = true;
+  /// Positive whatever the winding, with cavities taken away. Known only if closed.
+  std::optional<double> volume;
+};
+
+Statistics statistics(const Scene& scene);
+
+}  // namespace raywright
