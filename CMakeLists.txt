@@ -6,28 +6,58 @@ option(RAYWRIGHT_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 
 # Fusing a multiply and an add on one side of a shared edge but not the other opens cracks, so the code says
 # where it wants that.
 add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra -Wpedantic)
 
-find_package(TBB REQUIRED)
-find_package(fmt REQUIRED)
+include(cmake/dependencies.cmake)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp)
-list(FILTER library_sources EXCLUDE REGEX "/src/app/")
+file(GLOB_RECURSE program_sources CONFIGURE_DEPENDS src/app/*.cpp)
+file(GLOB_RECURSE bench_sources CONFIGURE_DEPENDS bench/*.cpp)
+file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS tests/*.cpp)
+list(FILTER library_sources EXCLUDE REGEX "/src/app/[^/]*$")
+
 add_library(libraywright STATIC ${library_sources})
 set_target_properties(libraywright PROPERTIES OUTPUT_NAME raywright)
 target_include_directories(libraywright PUBLIC src)
-target_link_libraries(libraywright PUBLIC TBB::tbb fmt::fmt)
+target_link_libraries(libraywright
+  PUBLIC TBB::tbb fmt::fmt
+  PRIVATE FastFloat::fast_float PkgConfig::codecs)
+if(OpenImageDenoise_FOUND)
+  target_link_libraries(libraywright PRIVATE OpenImageDenoise)
+  set_source_files_properties(src/render/denoise.cpp PROPERTIES COMPILE_DEFINITIONS RAYWRIGHT_HAS_OIDN)
+endif()
+
+if(program_sources)
+  add_executable(raywright ${program_sources})
+  target_compile_definitions(raywright PRIVATE RAYWRIGHT_VERSION="${PROJECT_VERSION}")
+  target_link_libraries(raywright PRIVATE libraywright CLI11::CLI11 nlohmann_json::nlohmann_json)
+endif()
+
+if(embree_FOUND AND bench_sources)
+  add_executable(raywright-bench EXCLUDE_FROM_ALL ${bench_sources})
+  target_link_libraries(raywright-bench PRIVATE libraywright embree CLI11::CLI11)
+endif()
 
 if(RAYWRIGHT_BUILD_TESTS)
   enable_testing()
   find_package(GTest REQUIRED)
-  file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS tests/*.cpp)
   add_executable(raywright-tests ${test_sources})
   target_include_directories(raywright-tests PRIVATE tests)
-  target_link_libraries(raywright-tests PRIVATE libraywright GTest::gtest_main GTest::gmock)
-  add_test(NAME unit COMMAND raywright-tests)
+  target_link_libraries(raywright-tests
+    PRIVATE libraywright GTest::gtest_main GTest::gmock nlohmann_json::nlohmann_json)
+  target_compile_definitions(raywright-tests PRIVATE
+    RAYWRIGHT_PROGRAM="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/raywright"
+    RAYWRIGHT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  # Tests spend their time in the library, so optimising them further would only slow the build.
+  target_compile_options(raywright-tests PRIVATE $<$<CONFIG:Release>:-O1>)
+  if(program_sources)
+    add_dependencies(raywright-tests raywright)
+  endif()
+  include(GoogleTest)
+  gtest_discover_tests(raywright-tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
 endif()

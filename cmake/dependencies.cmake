@@ -1,0 +1,29 @@
+# Finds the libraries. Nothing is downloaded: ./dev installs them, or any installation that CMake can see will do.
+
+find_package(TBB REQUIRED)
+find_package(fmt REQUIRED)
+find_package(FastFloat REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(codecs REQUIRED IMPORTED_TARGET libdeflate libturbojpeg libwebp OpenEXR stb)
+
+# Only these two are looked for in ./dev's conda folder, which also holds copies of system libraries.
+set(conda_prefix "${PROJECT_SOURCE_DIR}/.deps/conda")
+find_package(OpenImageDenoise 2 QUIET HINTS "${conda_prefix}")
+find_package(embree 4 QUIET HINTS "${conda_prefix}")
+
+# A process holds one oneTBB. The denoiser from conda brings its own, which is newer than the system's and
+# compatible with its headers, so link the copy that will be loaded.
+set(conda_tbb "${conda_prefix}/lib/libtbb.so.12")
+cmake_path(IS_PREFIX conda_prefix "${OpenImageDenoise_DIR}" denoiser_is_from_conda)
+if(denoiser_is_from_conda AND EXISTS "${conda_tbb}")
+  set_target_properties(TBB::tbb PROPERTIES IMPORTED_CONFIGURATIONS "" IMPORTED_LOCATION "${conda_tbb}")
+endif()
+
+if(NOT OpenImageDenoise_FOUND AND NOT RAYWRIGHT_DENOISER_ADVICE_GIVEN)
+  message(NOTICE
+    "Open Image Denoise 2 was not found, so pictures will take more samples and more time.\n"
+    "To get it, install micromamba, mamba or conda and run ./dev build, or add its folder to CMAKE_PREFIX_PATH.")
+  set(RAYWRIGHT_DENOISER_ADVICE_GIVEN TRUE CACHE INTERNAL "")
+endif()
