@@ -1,0 +1,114 @@
+#include "compile/tree.h"
+
+#include "base/error.h"
+#include "compile/tree/binary_tree.h"
+#include "compile/tree/tree_input.h"
+
+namespace raywright {
+namespace {
+
+constexpr uint32_t kNodeLines = sizeof(BvhNode) / NodeRef::kLineBytes;
+constexpr uint32_t kLeafLines = sizeof(TriangleLeaf) / NodeRef::kLineBytes;
+constexpr size_t kMaxBlockLines = size_t{1} << (32 - NodeRef::kKindBits);
+
+template <typename T>
+std::span<T> array_in(LargeBlock& block) {
+  return {reinterpret_cast<T*>(block.data()), block.size() / sizeof(T)};
+}
+
+/// Lays a binary tree out as a wide one, depth first. Measuring every subtree beforehand lets threads write
+/// them side by side, each to a place that does not depend on the others' progress.
+class TreeWriter {
+ public:
+  TreeWriter(const TreeInput& input, std::span<const uint32_t> numbers, LargeBlock& block)
+      : input_(input), numbers_(numbers), block_(block) {}
+
+  NodeRef append(BinaryNode& root) {
+    measure(root, 0);
+    const size_t line = block_.size() / NodeRef::kLineBytes;
+    if (line + root.lines > kMaxBlockLines) throw Error("the scene's geometry takes more than 32 GiB");
+    block_.grow(root.lines * NodeRef::kLineBytes);
+    return write_inner(root, 0, static_cast<uint32_t>(line));
+  }
+
+ private:
+  /// The only leaf without primitives is the root of an empty tree.
+  bool holds_triangles(const BinaryNode& leaf) const {
+    return leaf.count > 0 && !TreeInput::is_item(numbers_[leaf.first]);
+  }
+
+  template <typename T>
+  T& at(uint32_t line) {
+    return *reinterpret_cast<T*>(block_.data() + line * NodeRef::kLineBytes);
+  }
+
+  void measure(BinaryNode& node, int depth) const {
+    const WideChildren children = wide_children(node, depth);
+    for_each_child(node, children.count, [&](size_t i) {
+      BinaryNode& child = *children.nodes[i];
+      if (child.is_leaf()) {
+        child.lines = holds_triangles(child) ? kLeafLines : 0;
+      } else {
+        measure(child, depth + 1);
+      }
+    });
+    uint32_t lines = kNodeLines;
+    for (uint32_t i = 0; i < children.count; ++i) lines += children.nodes[i]->lines;
+    node.lines = lines;
+  }
+
+  NodeRef write_leaf(const BinaryNode& leaf, uint32_t line) {
+    if (!holds_triangles(leaf)) return leaf.count == 0 ? NodeRef::none() : input_.item(numbers_[leaf.first]);
+    input_.write_leaf(numbers_.subspan(leaf.first, leaf.count), at<TriangleLeaf>(line));
+    return NodeRef::to(NodeRef::kTriangles, line);
+  }
+
+  NodeRef write_inner(BinaryNode& node, int depth, uint32_t line) {
+    const WideChildren children = wide_children(node, depth);
+    auto& wide = at<BvhNode>(line);
+    wide.order = children.order;
+    wide.children.fill(NodeRef::none());
+    Lanes<uint32_t> child_lines{};
+    uint32_t next_line = line + kNodeLines;
+    for (uint32_t i = 0; i < kBvhWidth; ++i) {
+      const Bounds3f box = i < children.count ? children.nodes[i]->bounds : Bounds3f{};
+      for (int axis = 0; axis < 3; ++axis) {
+        wide.planes[2 * static_cast<size_t>(axis)][i] = box.lower[axis];
+        wide.planes[2 * static_cast<size_t>(axis) + 1][i] = box.upper[axis];
+      }
+      child_lines[i] = next_line;
+      if (i < children.count) next_line += children.nodes[i]->lines;
+    }
+    for_each_child(node, children.count, [&](size_t i) {
+      BinaryNode& child = *children.nodes[i];
+      wide.children[i] =
+          child.is_leaf() ? write_leaf(child, child_lines[i]) : write_inner(child, depth + 1, child_lines[i]);
+    });
+    return NodeRef::to(NodeRef::kInner, line);
+  }
+
+  const TreeInput& input_;
+  /// The primitives' numbers, in the binary tree's order.
+  std::span<const uint32_t> numbers_;
+  LargeBlock& block_;
+};
+
+}  // namespace
+
+Tree build_tree(std::span<const TreeTriangles> meshes, std::span<const TreeItem> items, LargeBlock& block) {
+  const TreeInput input(meshes, items);
+  LargeBlock primitive_memory(input.primitive_count() * sizeof(Primitive));
+  const auto primitives = array_in<Primitive>(primitive_memory);
+  input.write_primitives(primitives);
+  BinaryTree binary(primitives);
+
+  // Letting the boxes go before the tree is written lowers the peak by a quarter.
+  LargeBlock number_memory(primitives.size() * sizeof(uint32_t));
+  const auto numbers = array_in<uint32_t>(number_memory);
+  parallel_for(numbers.size(), size_t{1} << 16, [&](size_t i) { numbers[i] = primitives[i].number(); });
+  primitive_memory = {};
+
+  return {TreeWriter(input, numbers, block).append(binary.root()), binary.root().bounds};
+}
+
+}  // namespace raywright
