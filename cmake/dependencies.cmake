@@ -10,20 +10,21 @@ pkg_check_modules(codecs REQUIRED IMPORTED_TARGET libdeflate libturbojpeg libweb
 
 # Only these two are looked for in ./dev's conda folder, which also holds copies of system libraries.
 set(conda_prefix "${PROJECT_SOURCE_DIR}/.deps/conda")
-find_package(OpenImageDenoise 2 QUIET HINTS "${conda_prefix}")
+find_package(OpenImageDenoise 2.3 QUIET HINTS "${conda_prefix}")
 find_package(embree 4 QUIET HINTS "${conda_prefix}")
 
-# A process holds one oneTBB. The denoiser from conda brings its own, which is newer than the system's and
-# compatible with its headers, so link the copy that will be loaded.
+# The denoiser from conda brings its own oneTBB and C++ library, newer than the system's and compatible with
+# them. A process holds one of each, so link the oneTBB that will be loaded, and leave its needs to the loader.
 set(conda_tbb "${conda_prefix}/lib/libtbb.so.12")
 cmake_path(IS_PREFIX conda_prefix "${OpenImageDenoise_DIR}" denoiser_is_from_conda)
 if(denoiser_is_from_conda AND EXISTS "${conda_tbb}")
   set_target_properties(TBB::tbb PROPERTIES IMPORTED_CONFIGURATIONS "" IMPORTED_LOCATION "${conda_tbb}")
+  target_link_options(TBB::tbb INTERFACE LINKER:--allow-shlib-undefined)
 endif()
 
 if(NOT OpenImageDenoise_FOUND AND NOT RAYWRIGHT_DENOISER_ADVICE_GIVEN)
   message(NOTICE
-    "Open Image Denoise 2 was not found, so pictures will take more samples and more time.\n"
+    "Open Image Denoise 2.3 or later was not found, so pictures will take more samples and more time.\n"
     "To get it, install micromamba, mamba or conda and run ./dev build, or add its folder to CMAKE_PREFIX_PATH.")
   set(RAYWRIGHT_DENOISER_ADVICE_GIVEN TRUE CACHE INTERNAL "")
 endif()
