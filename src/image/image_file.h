@@ -9,6 +9,10 @@
 
 namespace raywright {
 
+/// Limits on the pictures that are read.
+inline constexpr int kMaxImageSide = 1 << 16;
+inline constexpr size_t kMaxImagePixels = size_t{1} << 28;
+
 enum class ImageFormat : uint8_t { kPng, kJpeg, kWebp, kExr, kPfm };
 
 /// By the extension, in either case. The error for any other lists the known ones.
@@ -18,7 +22,10 @@ ImageFormat image_format_for(const std::filesystem::path& path);
 bool is_linear(ImageFormat format);
 bool has_alpha(ImageFormat format);
 
-/// The bytes of a PNG, JPEG or WebP file. Alpha is stored only if some pixel needs it.
+/// Throws the error that encode_image would for a picture that the format cannot hold.
+void check_encodable(Size size, ImageFormat format);
+
+/// The bytes of a PNG, JPEG or WebP file. Alpha is stored only if some pixel needs it, and never in a JPEG.
 std::string encode_image(const Image<Rgba8>& image, ImageFormat format);
 
 /// The bytes of an EXR or PFM file, from colours multiplied by their alpha. A PFM always has three channels.
@@ -28,7 +35,7 @@ std::string encode_image(const Image<Rgba>& image, ImageFormat format);
 Image<Rgba8> decode_image(std::string_view bytes, const std::string& name);
 
 /// Linear radiance, finite and not negative, from an EXR, Radiance HDR or PFM file, or from any file that
-/// decode_image reads.
+/// decode_image reads. The contents tell the format, whatever the name.
 Image<Color> read_radiance_image(const std::filesystem::path& path);
 
 }  // namespace raywright

@@ -1,0 +1,67 @@
+// Reading PNG, JPEG, BMP and TGA files with stb_image.
+#include <stb_image.h>
+
+#include <algorithm>
+#include <climits>
+#include <cstring>
+#include <memory>
+
+#include "base/error.h"
+#include "image/codecs.h"
+
+namespace raywright {
+namespace {
+
+/// Deflate packs at most 1032 bytes into one, and a PNG 8 pixels into a byte. No other format here does
+/// better.
+constexpr double kMostPixelsPerByte = 1032 * 8;
+
+/// Feeds the library, and notes a read past the end, which the library itself would take for zeros.
+struct Source {
+  std::string_view rest;
+  bool overrun = false;
+
+  static int read(void* self, char* out, int wanted) {
+    Source& source = *static_cast<Source*>(self);
+    const int count = static_cast<int>(source.rest.copy(out, wanted));
+    std::fill(out + count, out + wanted, 0);
+    source.overrun |= count == 0 && wanted > 0;
+    skip(self, count);
+    return count;
+  }
+
+  static void skip(void* self, int count) {
+    std::string_view& rest = static_cast<Source*>(self)->rest;
+    rest.remove_prefix(std::min(rest.size(), static_cast<size_t>(count)));
+  }
+
+  static int at_end(void* self) { return static_cast<Source*>(self)->rest.empty() ? 1 : 0; }
+};
+
+}  // namespace
+
+Image<Rgba8> decode_with_stb(std::string_view bytes) {
+  const auto* data = reinterpret_cast<const stbi_uc*>(bytes.data());
+  const int length = static_cast<int>(std::min<size_t>(bytes.size(), INT_MAX));
+  if (stbi_is_hdr_from_memory(data, length) != 0) throw Error("a Radiance HDR file cannot be used here");
+  Size size;
+  if (stbi_info_from_memory(data, length, &size.width, &size.height, nullptr) == 0) {
+    throw Error("not a picture in a known format, or its header is damaged or over the size limit");
+  }
+  // A BMP whose top row comes first gives a negative height.
+  if (size.height < 0 && size.height > INT_MIN) size.height = -size.height;
+  check_claimed_size(size, bytes.size(), kMostPixelsPerByte);
+
+  Source source{bytes};
+  const stbi_io_callbacks callbacks{Source::read, Source::skip, Source::at_end};
+  const std::unique_ptr<stbi_uc, decltype(&stbi_image_free)> levels(
+      stbi_load_from_callbacks(&callbacks, &source, &size.width, &size.height, nullptr, STBI_rgb_alpha),
+      stbi_image_free);
+  if (source.overrun) throw Error(kCutShort);
+  if (!levels) throw Error(std::string("the picture is damaged: ") + stbi_failure_reason());
+  Image<Rgba8> image(size);
+  std::memcpy(static_cast<void*>(image.pixels.data()), levels.get(), size.area() * sizeof(Rgba8));
+  return image;
+}
+
+}  // namespace raywright
