@@ -1,0 +1,205 @@
+#include "scene/orientation.h"
+
+#include <numeric>
+
+namespace raywright {
+namespace {
+
+/// Spreads the winding of `seed` to all that mates lead to, as a new shell, whose triangles it lists in
+/// `sheet`.
+void grow_sheet(const Surface& surface, uint32_t seed, Orientation& result, std::vector<uint32_t>& sheet) {
+  auto& [shells, reversed] = result;
+  const auto index = static_cast<uint32_t>(shells.list.size());
+  Shell& shell = shells.list.emplace_back();
+  shells.of_triangle[seed] = index;
+  sheet.assign(1, seed);
+  for (size_t i = 0; i < sheet.size(); ++i) {
+    const uint32_t t = sheet[i];
+    for (uint32_t side = 3 * t; side < 3 * t + 3; ++side) {
+      const uint32_t mate = surface.mates[side];
+      if (mate == kNone) continue;
+      const bool disagree = surface.vertex(side) == surface.vertex(mate);
+      if (disagree) shell.consistent = false;
+      const uint8_t wanted = disagree ? reversed[t] ^ 1U : reversed[t];
+      if (shells.of_triangle[mate / 3] == kNone) {
+        shells.of_triangle[mate / 3] = index;
+        reversed[mate / 3] = wanted;
+        sheet.push_back(mate / 3);
+      } else if (reversed[mate / 3] != wanted) {
+        shell.closed = false;  // It has one side only, like a Moebius strip.
+      }
+    }
+  }
+}
+
+/// Makes a shell of each sheet of mated triangles, and marks the lesser part of its area for reversal.
+Orientation find_sheets(const Surface& surface) {
+  Orientation result;
+  result.shells.of_triangle.assign(surface.triangles.size(), kNone);
+  result.reversed.resize(surface.triangles.size());
+  std::vector<uint32_t> sheet;
+  for (uint32_t seed = 0; seed < surface.triangle_count(); ++seed) {
+    if (result.shells.of_triangle[seed] != kNone || surface.roles[seed] == Surface::Role::kLeftOut) continue;
+    grow_sheet(surface, seed, result, sheet);
+    if (result.shells.list.back().consistent) continue;
+    double votes = 0;
+    for (const uint32_t t : sheet)
+      votes += length(surface.area_vector(t)) * (result.reversed[t] != 0 ? -1 : 1);
+    if (votes >= 0) continue;
+    for (const uint32_t t : sheet) result.reversed[t] ^= 1U;
+  }
+  return result;
+}
+
+/// Marks as open the sheets that have a border other than at a junction.
+void find_borders(const Surface& surface, Shells& sheets) {
+  std::vector<bool> at_junction(surface.mates.size());
+  for (const uint32_t side : surface.junctions) {
+    if (side != kNone) at_junction[side] = true;
+  }
+  for (uint32_t side = 0; side < surface.mates.size(); ++side) {
+    if (surface.mates[side] != kNone || at_junction[side]) continue;
+    if (const uint32_t sheet = sheets.of_triangle[side / 3]; sheet != kNone)
+      sheets.list[sheet].closed = false;
+  }
+}
+
+/// Sets that can be united, each known by its least member.
+class DisjointSets {
+ public:
+  explicit DisjointSets(size_t count) : parents_(count) { std::iota(parents_.begin(), parents_.end(), 0); }
+
+  uint32_t find(uint32_t member) {
+    while (parents_[member] != member) member = parents_[member] = parents_[parents_[member]];
+    return member;
+  }
+
+  void unite(uint32_t a, uint32_t b) {
+    const auto [least, other] = std::minmax({find(a), find(b)});
+    parents_[other] = least;
+  }
+
+ private:
+  std::vector<uint32_t> parents_;
+};
+
+/// A sheet whose sides run as often up a junction as down it passes through. The sheets that end there close
+/// each other if together they do the same, and are open if not.
+DisjointSets meet_at_junctions(const Surface& surface, Shells& sheets) {
+  DisjointSets sets(sheets.list.size());
+  std::vector<int> balances(sheets.list.size());
+  std::vector<uint32_t> met;
+  int total = 0;
+  for (const uint32_t side : surface.junctions) {
+    if (side != kNone) {
+      const int direction = surface.vertex(side) < surface.vertex(next_side(side)) ? 1 : -1;
+      met.push_back(sheets.of_triangle[side / 3]);
+      balances[met.back()] += direction;
+      total += direction;
+      continue;
+    }
+    std::erase_if(met, [&](uint32_t sheet) { return balances[sheet] == 0; });
+    for (const uint32_t sheet : met) {
+      if (total == 0) {
+        sets.unite(sheet, met.front());
+      } else {
+        sheets.list[sheet].closed = false;
+      }
+      balances[sheet] = 0;
+    }
+    met.clear();
+    total = 0;
+  }
+  return sets;
+}
+
+/// Replaces the sheets of each set with one shell.
+void merge(DisjointSets sets, Shells& shells) {
+  std::vector<Shell> merged;
+  std::vector<uint32_t> indices(shells.list.size());
+  for (uint32_t sheet = 0; sheet < shells.list.size(); ++sheet) {
+    if (sets.find(sheet) == sheet) {
+      indices[sheet] = static_cast<uint32_t>(merged.size());
+      merged.emplace_back();
+    }
+    indices[sheet] = indices[sets.find(sheet)];
+    merged[indices[sheet]].closed &= shells.list[sheet].closed;
+    merged[indices[sheet]].consistent &= shells.list[sheet].consistent;
+  }
+  shells.list = std::move(merged);
+  for (uint32_t& shell : shells.of_triangle) {
+    if (shell != kNone) shell = indices[shell];
+  }
+}
+
+void measure(const Surface& surface, Shells& shells) {
+  // Volume is a sum of cones. An apex on the shell itself keeps it precise far from the origin.
+  std::vector<Vec3d> apexes(shells.list.size());
+  for (uint32_t t = 0; t < surface.triangle_count(); ++t) {
+    const uint32_t index = shells.of_triangle[t];
+    if (index == kNone) continue;
+    Shell& shell = shells.list[index];
+    const auto [a, b, c] = surface.points(t);
+    if (shell.bounds.empty()) apexes[index] = a;
+    shell.bounds.extend(Bounds3d{min(a, min(b, c)), max(a, max(b, c))});
+    shell.volume += dot(surface.area_vector(t), a - apexes[index]) / 3;
+    shell.doubled &= surface.roles[t] == Surface::Role::kDoubled;
+  }
+}
+
+/// For each shell, 1 if it is closed and faces the wrong way.
+std::vector<uint8_t> find_inside_out(const Surface& surface, const Shells& shells) {
+  std::vector<uint8_t> wrong(shells.list.size());
+  const auto sound = [](const Shell& shell) {
+    return !shell.closed || (shell.consistent && shell.volume >= 0);
+  };
+  if (std::ranges::all_of(shells.list, sound)) return wrong;
+
+  for (const auto [index, container] : nest_shells(surface, shells)) {
+    const Shell& shell = shells.list[index];
+    const bool faces_in = shell.volume < 0;
+    bool cavity = false;
+    if (container != kNone) {
+      const Shell& outer = shells.list[container];
+      const bool outer_faces_in = outer.volume < 0;
+      const bool in_solid = outer_faces_in == (wrong[container] != 0);
+      cavity = in_solid && !(shell.consistent && outer.consistent && faces_in == outer_faces_in);
+    }
+    wrong[index] = static_cast<uint8_t>(faces_in != cavity);
+  }
+  return wrong;
+}
+
+bool wound_alike(Triangle a, const Triangle& b) {
+  std::ranges::rotate(a, std::ranges::find(a, b[0]));
+  return a == b;
+}
+
+}  // namespace
+
+Orientation orient(Surface& surface) {
+  Orientation result = find_sheets(surface);
+  Shells& shells = result.shells;
+  surface.reverse(result.reversed);
+  find_borders(surface, shells);
+  if (!surface.junctions.empty()) merge(meet_at_junctions(surface, shells), shells);
+  measure(surface, shells);
+
+  const std::vector<uint8_t> inside_out = find_inside_out(surface, shells);
+  for (size_t i = 0; i < inside_out.size(); ++i) {
+    if (inside_out[i] != 0) shells.list[i].volume *= -1;
+  }
+  std::vector<uint8_t> turned(surface.triangles.size());
+  for (size_t t = 0; t < turned.size(); ++t) {
+    if (shells.of_triangle[t] != kNone) turned[t] = inside_out[shells.of_triangle[t]];
+  }
+  for (const auto [copy, original] : surface.copies) {
+    turned[copy] = turned[original];
+    if (!wound_alike(surface.triangles[copy], surface.triangles[original])) turned[copy] ^= 1U;
+  }
+  surface.reverse(turned);
+  for (size_t t = 0; t < turned.size(); ++t) result.reversed[t] ^= turned[t];
+  return result;
+}
+
+}  // namespace raywright
