@@ -13,6 +13,11 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 # where it wants that.
 add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra -Wpedantic)
 
+# The presets make warnings errors, but one that only another compiler gives should not stop a user's build.
+if(NOT "${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}" MATCHES "^GNU 12")
+  add_compile_options(-Wno-error)
+endif()
+
 include(cmake/dependencies.cmake)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp)
