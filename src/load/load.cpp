@@ -1,0 +1,62 @@
+#include "load/load.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "base/file.h"
+#include "load/readers.h"
+#include "load/text.h"
+
+namespace raywright {
+namespace {
+
+struct Format {
+  std::string_view extension;
+  Scene (*read)(ModelFile);
+};
+
+constexpr std::array kFormats{Format{".stl", read_stl}, Format{".obj", read_obj}, Format{".ply", read_ply}};
+
+const Format& format_of(const std::filesystem::path& path) {
+  const std::string extension = path.extension().string();
+  std::vector<std::string_view> known;
+  for (const Format& format : kFormats) {
+    if (equals_ignoring_case(extension, format.extension)) return format;
+    known.push_back(format.extension);
+  }
+  const std::string fault = extension.empty() ? "no extension" : "unknown extension " + quote(extension);
+  throw Error(path.string(), fmt::format("{}; a model is one of {}", fault, fmt::join(known, ", ")));
+}
+
+/// Names what a failed download or checkout leaves under a model's name.
+void refuse_stand_ins(const ModelFile& file) {
+  TextScanner text(file.bytes, file.name());
+  const std::string_view first = text.next_word();
+  if (file.bytes.empty() || (first.empty() && file.bytes.find('\0') == std::string::npos)) {
+    throw Error(file.name(), "the file is empty");
+  }
+  if (first == "version" && text.word().starts_with("https://git-lfs")) {
+    throw Error(file.name(), "this is a Git LFS pointer, not the model; `git lfs pull` fetches that");
+  }
+  for (const std::string_view tag : {"<!doctype", "<html", "<head", "<!--"}) {
+    if (equals_ignoring_case(first.substr(0, tag.size()), tag)) {
+      throw Error(file.name(), "this is an HTML web page, not the model; download the raw file");
+    }
+  }
+}
+
+}  // namespace
+
+Scene load_model(const std::filesystem::path& path, const LoadOptions& options) {
+  std::error_code unreadable;  // read_file gives the reason
+  if (is_directory(path, unreadable)) throw Error(path.string(), "this is a folder, not a model file");
+  const Format& format = format_of(path);
+  ModelFile file{path, read_file(path), options};
+  if (options.on_read) options.on_read(path);
+  refuse_stand_ins(file);
+  return format.read(std::move(file));
+}
+
+}  // namespace raywright

@@ -1,0 +1,215 @@
+#include "load/mesh_assembly.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/parallel.h"
+#include "load/model_limits.h"
+#include "load/position_table.h"
+
+namespace raywright {
+namespace {
+
+constexpr uint32_t kNone = UINT32_MAX;
+
+bool is_usable(Vec3d position) {
+  return is_finite(position) && max_component(abs(position)) <= kMaxCoordinate;
+}
+
+std::span<const uint32_t> corners_of(const Mesh& mesh, size_t first_face, size_t end_face) {
+  const size_t first = mesh.face_start(first_face);
+  return std::span(mesh.corners).subspan(first, mesh.face_start(end_face) - first);
+}
+
+/// Copies values of one array to another as they are first asked for.
+template <typename Value>
+class Gatherer {
+ public:
+  explicit Gatherer(const std::vector<Value>& from) : from_(from), new_indices_(from.size(), kNone) {}
+
+  uint32_t new_index(uint32_t index) {
+    if (new_indices_[index] == kNone) {
+      new_indices_[index] = static_cast<uint32_t>(gathered_.size());
+      gathered_.push_back(index);
+    }
+    return new_indices_[index];
+  }
+
+  /// The values asked for since the last call.
+  std::vector<Value> take() {
+    std::vector<Value> values;
+    values.reserve(gathered_.size());
+    for (const uint32_t index : gathered_) {
+      values.push_back(from_[index]);
+      new_indices_[index] = kNone;
+    }
+    gathered_.clear();
+    return values;
+  }
+
+ private:
+  const std::vector<Value>& from_;
+  std::vector<uint32_t> new_indices_;
+  std::vector<uint32_t> gathered_;
+};
+
+/// Makes meshes of runs of another's usable faces, each in time proportional to its own size.
+class Extractor {
+ public:
+  Extractor(const Mesh& whole, const ModelFile& file)
+      : whole_(whole),
+        file_(file),
+        positions_(whole.positions),
+        uvs_(whole.uvs.values),
+        colors_(whole.colors.values),
+        materials_(whole.materials) {}
+
+  Mesh extract(size_t first_face, size_t last_face) {
+    Mesh mesh;
+    for (size_t face = first_face; face < last_face; ++face) {
+      const auto corners = corners_of(whole_, face, face + 1);
+      if (!std::ranges::all_of(corners, [&](uint32_t i) { return is_usable(whole_.positions[i]); })) continue;
+      for (size_t corner = whole_.face_start(face); corner < whole_.face_start(face + 1); ++corner) {
+        mesh.corners.push_back(positions_.new_index(whole_.corners[corner]));
+        copy_corner(corner, whole_.uvs, uvs_, mesh.uvs);
+        copy_corner(corner, whole_.colors, colors_, mesh.colors);
+      }
+      end_face(mesh, corners.size(), file_);
+      if (!whole_.face_materials.empty()) {
+        mesh.face_materials.push_back(
+            static_cast<uint16_t>(materials_.new_index(whole_.face_materials[face])));
+      }
+    }
+    mesh.positions = positions_.take();
+    mesh.uvs.values = uvs_.take();
+    mesh.colors.values = colors_.take();
+    mesh.materials = whole_.face_materials.empty() ? whole_.materials : materials_.take();
+    return mesh;
+  }
+
+ private:
+  /// Values that go with positions are gathered in step with them, and so still need no indices.
+  template <typename Value>
+  void copy_corner(size_t corner, const CornerAttribute<Value>& from, Gatherer<Value>& values,
+                   CornerAttribute<Value>& to) const {
+    if (from.empty()) return;
+    if (from.indices.empty()) {
+      values.new_index(whole_.corners[corner]);
+    } else {
+      to.indices.push_back(values.new_index(from.indices[corner]));
+    }
+  }
+
+  const Mesh& whole_;
+  const ModelFile& file_;
+  Gatherer<Vec3d> positions_;
+  Gatherer<Vec2f> uvs_;
+  Gatherer<Color> colors_;
+  Gatherer<MaterialPtr> materials_;
+};
+
+bool needs_every_position(const Mesh& mesh) {
+  std::vector<uint8_t> used(mesh.positions.size());
+  for (const uint32_t position : mesh.corners) used[position] = 1;
+  return std::ranges::count(used, 0) == 0 && std::ranges::all_of(mesh.positions, is_usable);
+}
+
+struct Run {
+  std::string name;
+  size_t first_face, last_face;
+};
+
+/// The parts that have faces, after an unnamed one for the faces that come before them all.
+std::vector<Run> runs_of(std::span<const Part> parts, size_t face_count) {
+  std::vector<Run> runs{{"", 0, face_count}};
+  for (const Part& part : parts) {
+    runs.back().last_face = part.first_face;
+    runs.push_back({part.name, part.first_face, face_count});
+  }
+  std::erase_if(runs, [](const Run& run) { return run.first_face == run.last_face; });
+  return runs;
+}
+
+bool share_a_point(const Mesh& mesh, const std::vector<Run>& runs) {
+  PositionTable table(mesh.positions.size());
+  uint32_t point_count = 0;
+  for (const Run& run : runs) {
+    const uint32_t earlier_points = point_count;
+    for (const uint32_t position : corners_of(mesh, run.first_face, run.last_face)) {
+      const uint32_t point = table.index_of(mesh.positions[position]);
+      if (point < earlier_points) return true;
+      point_count = std::max(point_count, point + 1);
+    }
+  }
+  return false;
+}
+
+NodePtr node_of(const std::string& name, Mesh mesh) {
+  return std::make_shared<Node>(Node{.name = name, .shape = std::make_shared<const Mesh>(std::move(mesh))});
+}
+
+}  // namespace
+
+void check_limit(size_t count, size_t limit, std::string_view things, const ModelFile& file) {
+  if (count > limit)
+    throw Error(file.name(), fmt::format("there are more {} than the limit of {}", things, limit));
+}
+
+void end_face(Mesh& mesh, size_t size, const ModelFile& file) {
+  if (size != 3 && mesh.face_starts.empty()) {
+    for (uint32_t start = 0; start <= mesh.corners.size() - size; start += 3)
+      mesh.face_starts.push_back(start);
+  }
+  if (!mesh.face_starts.empty()) mesh.face_starts.push_back(static_cast<uint32_t>(mesh.corners.size()));
+  check_limit(size, kMaxFaceCorners, "corners in one face", file);
+  check_limit(mesh.triangle_count(), kMaxTriangles, "triangles", file);
+}
+
+void decode_colors(CornerAttribute<Color>& colors, float least_scale) {
+  float greatest = 0;
+  for (Color& color : colors.values) {
+    color = is_finite(color) ? max(color, Color{}) : Color{};
+    greatest = std::max(greatest, max_component(color));
+  }
+  if (greatest == 0) colors = {};
+  // Interpolation and exposure push fractions a little past 1.
+  const float scale = std::max(least_scale, greatest > 256 ? 65535.0F : greatest > 2 ? 255.0F : 1.0F);
+  parallel_for(colors.values.size(), 1 << 14, [&](size_t i) {
+    colors.values[i] = srgb_to_linear(min(colors.values[i] / scale, Color::all(1)));
+  });
+}
+
+MaterialPtr painted_material(Color color, TexturePtr texture) {
+  return std::make_shared<Material>(
+      Material{.kind = Material::Kind::kPbr, .color = color, .color_texture = std::move(texture)});
+}
+
+NodePtr assemble(Mesh mesh, std::span<const Part> parts, const ModelFile& file) {
+  const size_t face_count = mesh.face_count();
+  if (face_count == 0) {
+    throw Error(file.name(), mesh.positions.empty() ? "the file has no faces"
+                                                    : "the file has points but no faces, so nothing to draw");
+  }
+  for (Vec2f& uv : mesh.uvs.values) {
+    if (!std::isfinite(uv.x) || !std::isfinite(uv.y)) uv = {};
+  }
+  std::vector<Run> runs = runs_of(parts, face_count);
+  if (runs.size() > 1 && share_a_point(mesh, runs)) runs = {{"", 0, face_count}};
+  if (runs.size() == 1 && needs_every_position(mesh)) return node_of(runs[0].name, std::move(mesh));
+
+  Node group;
+  Extractor extractor(mesh, file);
+  size_t dropped = face_count;
+  for (const Run& run : runs) {
+    Mesh part = extractor.extract(run.first_face, run.last_face);
+    dropped -= part.face_count();
+    if (part.face_count() > 0) group.children.push_back(node_of(run.name, std::move(part)));
+  }
+  const std::string fault = fmt::format("a coordinate that is NaN, infinite or beyond {}", kMaxCoordinate);
+  if (dropped == face_count) throw Error(file.name(), "no faces can be drawn: each has " + fault);
+  if (dropped > 0) file.warn(fmt::format("left out {} of {} faces for {}", dropped, face_count, fault));
+  return runs.size() == 1 ? group.children[0] : std::make_shared<Node>(std::move(group));
+}
+
+}  // namespace raywright

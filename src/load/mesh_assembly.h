@@ -1,0 +1,35 @@
+// What the readers share in making a Mesh of a file's faces, and a Node of that.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "load/readers.h"
+
+namespace raywright {
+
+/// A named run of faces, which lasts until the next.
+struct Part {
+  std::string name;
+  size_t first_face = 0;
+};
+
+/// Throws if the count of `things` is past its limit.
+void check_limit(size_t count, size_t limit, std::string_view things, const ModelFile& file);
+
+/// Makes a face of the last `size` corners, of which there are at least three.
+void end_face(Mesh& mesh, size_t size, const ModelFile& file);
+
+/// Turns a file's sRGB values into linear colours. They run to 1, 255 or 65535: the least that holds them and
+/// is at least `least_scale`. If all are black, the file's writer never filled them in, and they are cleared.
+void decode_colors(CornerAttribute<Color>& colors, float least_scale = 1);
+
+/// For faces of which a file gives only the colour or texture.
+MaterialPtr painted_material(Color color = Color::all(1), TexturePtr texture = {});
+
+/// Drops unused vertices, and with a warning the faces of unusable ones; some face must remain. Parts become
+/// children unless two share a point, as they do when they are pieces of one surface.
+NodePtr assemble(Mesh mesh, std::span<const Part> parts, const ModelFile& file);
+
+}  // namespace raywright

@@ -1,0 +1,217 @@
+// STL, binary and text.
+#include <fmt/format.h>
+
+#include "load/bytes.h"
+#include "load/mesh_assembly.h"
+#include "load/model_limits.h"
+#include "load/position_table.h"
+#include "load/text.h"
+
+namespace raywright {
+namespace {
+
+// A binary file is a comment, a count and records. A record is a normal, three corners and an attribute.
+constexpr size_t kCommentSize = 80;
+constexpr size_t kHeaderSize = kCommentSize + 4;
+constexpr size_t kVectorSize = 12;
+constexpr size_t kAttributeOffset = 4 * kVectorSize;
+constexpr size_t kRecordSize = kAttributeOffset + 2;
+
+size_t promised_count(std::string_view bytes) {
+  return number_at<uint32_t>(&bytes[kCommentSize]);
+}
+
+bool has_promised_size(std::string_view bytes) {
+  return bytes.size() >= kHeaderSize && bytes.size() == kHeaderSize + kRecordSize * promised_count(bytes);
+}
+
+/// The first word says nothing: many binary files start with "solid" too.
+bool looks_like_text(std::string_view bytes) {
+  const std::string_view start = bytes.substr(0, 4096);
+  const std::string_view after_comment = start.substr(std::min(kCommentSize, start.size()));
+  return find_ignoring_case(after_comment, "vertex") != std::string_view::npos ||
+         std::ranges::none_of(start, [](unsigned char c) { return c < '\t'; });
+}
+
+/// Writers that stream leave the count at 0 or get it wrong, so a body of whole records overrules it.
+size_t record_count(const ModelFile& file) {
+  if (file.bytes.size() < kHeaderSize) throw Error(file.name(), "the file is truncated within its header");
+  const size_t promised = promised_count(file.bytes);
+  const size_t body = file.bytes.size() - kHeaderSize;
+  const size_t present = body / kRecordSize;
+  const std::string counts =
+      fmt::format("the header promises {} triangles and {} are present", promised, present);
+  if (present > 0 && body % kRecordSize == 0) {
+    if (present != promised) file.warn(counts + "; these are read");
+    return present;
+  }
+  if (promised > present || (promised == 0 && present > 0)) {
+    throw Error(file.name(), "the file is truncated or is not an STL: " + counts);
+  }
+  return promised;
+}
+
+/// The two conventions for 15 bits of colour in an attribute. Materialise Magics puts "COLOR=" and the part's
+/// colour in the comment, red in the low bits, and clears the top bit for a facet's own colour. VisCAM and
+/// SolidView put blue in the low bits and set the top bit.
+class FacetColors {
+ public:
+  static constexpr uint16_t kFlag = 0x8000;
+
+  explicit FacetColors(std::string_view comment) {
+    constexpr std::string_view kKey = "COLOR=";
+    const size_t key = comment.find(kKey);
+    is_magics_ = key != std::string_view::npos && key + kKey.size() + 4 <= comment.size();
+    if (!is_magics_) return;
+    const uint32_t rgb = number_at<uint32_t>(&comment[key + kKey.size()], std::endian::big) >> 8;
+    const bool is_padding = rgb == 0 || rgb == 0x202020;
+    if (!is_padding) part_material_ = painted_material(hex_color(rgb));
+  }
+
+  /// Gives the faces their materials, unless the attributes are just what the writer's memory held.
+  void paint(Mesh& mesh, std::vector<uint16_t> attributes) const {
+    if (is_junk(attributes)) {
+      if (part_material_) mesh.materials = {part_material_};
+      return;
+    }
+    mesh.materials = {part_material_};
+    std::vector<uint16_t> material_of_color(kFlag, 0);
+    for (uint16_t& attribute : attributes) {
+      const bool has_own_color = (attribute >= kFlag) != is_magics_;
+      uint16_t& material = material_of_color[attribute % kFlag];
+      if (has_own_color && material == 0) {
+        material = static_cast<uint16_t>(mesh.materials.size());
+        mesh.materials.push_back(painted_material(color_of(attribute)));
+      }
+      attribute = has_own_color ? material : 0;
+    }
+    mesh.face_materials = std::move(attributes);
+  }
+
+ private:
+  bool is_junk(const std::vector<uint16_t>& attributes) const {
+    if (attributes.empty()) return true;
+    const uint16_t first = attributes[0];
+    const bool is_filler = first == kFlag || first >> 8 == (first & 0xff);  // such as 0000, 2020, CDCD, FFFF
+    if (is_filler && std::ranges::all_of(attributes, [&](uint16_t a) { return a == first; })) return true;
+    return !is_magics_ && std::ranges::any_of(attributes, [](uint16_t a) { return a != 0 && a < kFlag; });
+  }
+
+  Color color_of(uint16_t attribute) const {
+    const auto channel = [&](int shift) { return static_cast<float>((attribute >> shift) & 31) / 31; };
+    return srgb_to_linear(Color{channel(is_magics_ ? 0 : 10), channel(5), channel(is_magics_ ? 10 : 0)});
+  }
+
+  bool is_magics_ = false;
+  MaterialPtr part_material_;
+};
+
+Mesh read_binary(const ModelFile& file) {
+  const size_t count = record_count(file);
+  check_limit(count, kMaxTriangles, "triangles", file);
+  Mesh mesh;
+  mesh.corners.resize(3 * count);
+  std::vector<uint16_t> attributes(count);
+  PositionTable table(count / 2 + count / 64);  // a closed surface has about half as many vertices as faces
+  for (size_t face = 0; face < count; ++face) {
+    const char* record = &file.bytes[kHeaderSize + face * kRecordSize];
+    for (size_t i = 0; i < 3; ++i) {
+      const char* corner = record + (i + 1) * kVectorSize;
+      mesh.corners[3 * face + i] = table.index_of(
+          {number_at<float>(corner), number_at<float>(corner + 4), number_at<float>(corner + 8)});
+    }
+    attributes[face] = number_at<uint16_t>(record + kAttributeOffset);
+  }
+  mesh.positions = std::move(table).positions();
+  FacetColors(std::string_view(file.bytes).substr(0, kCommentSize)).paint(mesh, std::move(attributes));
+  return mesh;
+}
+
+/// A solid's name may hold any words, and in a file of one line only the first facet ends it.
+std::string read_solid_name(TextScanner& text) {
+  std::string name;
+  while (!text.at_line_end()) {
+    const size_t start = text.offset();
+    const std::string_view word = text.word();
+    const size_t end = text.offset();
+    const bool starts_facet =
+        equals_ignoring_case(word, "facet") && equals_ignoring_case(text.word(), "normal");
+    text.move_to(starts_facet ? start : end);
+    if (starts_facet) break;
+    name.append(name.empty() ? "" : " ").append(word);
+  }
+  return name;
+}
+
+/// Reads from after "facet" to the end of "endfacet", and returns the number of corners.
+size_t read_facet(TextScanner& text, PositionTable& table, Mesh& mesh) {
+  size_t size = 0;
+  while (true) {
+    text.find_word();
+    const size_t start = text.offset();
+    const std::string_view word = text.word();
+    const auto is = [&](std::string_view keyword) { return equals_ignoring_case(word, keyword); };
+    if (is("vertex")) {
+      Vec3d position;
+      for (int axis = 0; axis < 3; ++axis) {
+        text.find_word();
+        position[axis] = text.number();
+      }
+      mesh.corners.push_back(table.index_of(position));
+      ++size;
+    } else if (is("normal")) {
+      for (int axis = 0; axis < 3; ++axis) text.word();
+    } else if (is("endfacet") || (is("end") && equals_ignoring_case(text.word(), "facet"))) {
+      return size;
+    } else if (word.starts_with('#')) {
+      text.skip_line();
+    } else if (!is("outer") && !is("loop") && !is("endloop") && !is("end") && !is("outerloop")) {
+      text.move_to(start);
+      text.fail_expecting("'vertex' or 'endfacet'");
+    }
+  }
+}
+
+Mesh read_text(const ModelFile& file, std::vector<Part>& solids) {
+  TextScanner text(file.bytes, file.name());
+  PositionTable table;
+  Mesh mesh;
+  bool in_solid = false;
+  while (text.find_word()) {
+    const size_t start = text.offset();
+    const std::string_view word = text.word();
+    const auto is = [&](std::string_view keyword) { return equals_ignoring_case(word, keyword); };
+    if (is("facet")) {
+      in_solid = true;
+      const size_t size = read_facet(text, table, mesh);
+      if (size < 3) text.fail(fmt::format("a facet needs 3 vertices, and this one has {}", size));
+      end_face(mesh, size, file);
+    } else if (is("solid")) {
+      in_solid = true;
+      solids.push_back({read_solid_name(text), mesh.face_count()});
+    } else if (is("endsolid") || is("end")) {
+      in_solid = false;
+      read_solid_name(text);
+    } else if (!in_solid || is("color") || word.starts_with('#')) {
+      text.skip_line();
+    } else {
+      text.move_to(start);
+      text.fail_expecting("'facet' or 'endsolid'");
+    }
+  }
+  mesh.positions = std::move(table).positions();
+  return mesh;
+}
+
+}  // namespace
+
+Scene read_stl(ModelFile file) {
+  const bool is_binary = has_promised_size(file.bytes);
+  if (!is_binary) convert_to_utf8(file.bytes, file.name());
+  std::vector<Part> solids;
+  Mesh mesh = !is_binary && looks_like_text(file.bytes) ? read_text(file, solids) : read_binary(file);
+  file.free_bytes();
+  return {.root = assemble(std::move(mesh), solids, file), .up = Axis::kZ};
+}
+
+}  // namespace raywright

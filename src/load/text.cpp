@@ -1,0 +1,164 @@
+#include "load/text.h"
+
+#include <fast_float/fast_float.h>
+#include <fmt/format.h>
+#include <iconv.h>
+
+#include <limits>
+
+#include "base/error.h"
+
+namespace raywright {
+namespace {
+
+constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
+constexpr std::string_view kMinusSign = "\xE2\x88\x92";
+
+bool is_space_or_control(char c) {
+  return static_cast<unsigned char>(c) <= ' ';
+}
+
+}  // namespace
+
+size_t find_ignoring_case(std::string_view text, std::string_view part) {
+  const auto found = std::ranges::search(text, part, {}, to_lower, to_lower);
+  return found.empty() ? std::string_view::npos : static_cast<size_t>(found.begin() - text.begin());
+}
+
+std::string quote(std::string_view text) {
+  constexpr size_t kLongest = 200;
+  std::string shown(text.substr(0, kLongest));
+  std::ranges::replace_if(shown, is_space_or_control, ' ');
+  return fmt::format("'{}{}'", shown, text.size() > kLongest ? "..." : "");
+}
+
+void convert_to_utf8(std::string& bytes, const std::string& file) {
+  if (!bytes.starts_with("\xFF\xFE") && !bytes.starts_with("\xFE\xFF")) return;
+  std::string text(bytes.size() / 2 * 3, '\0');
+  char* in = bytes.data();
+  char* out = text.data();
+  size_t in_left = bytes.size();
+  size_t out_left = text.size();
+  iconv_t converter = iconv_open("UTF-8", "UTF-16");
+  iconv(converter, &in, &in_left, &out, &out_left);
+  iconv_close(converter);
+  if (in_left != 0) throw Error(file, "the UTF-16 text is damaged or truncated");
+  text.resize(text.size() - out_left);
+  bytes = std::move(text);
+}
+
+size_t TextScanner::blank_size() const {
+  const std::string_view rest = unread();
+  if (rest.empty() || is_line_break(rest[0])) return 0;
+  if (is_space_or_control(rest[0])) return 1;
+  if (rest[0] == '\\') {
+    const size_t next = rest.find_first_not_of(" \t", 1);
+    if (next == std::string_view::npos || !is_line_break(rest[next])) return 0;
+    return next + (rest.substr(next, 2) == "\r\n" ? 2 : 1);
+  }
+  // Joining files leaves a mark in the middle, and copying from a web page leaves its spaces.
+  for (const std::string_view blank : {kByteOrderMark, kNoBreakSpace}) {
+    if (rest.starts_with(blank)) return blank.size();
+  }
+  return 0;
+}
+
+void TextScanner::skip_blanks() {
+  while (const size_t size = blank_size()) at_ += size;
+}
+
+void TextScanner::skip_statement() {
+  while (!at_statement_end()) word();
+  skip_line();
+}
+
+std::string_view TextScanner::rest_of_line() {
+  at_line_end();
+  const char* start = at_;
+  skip_line();
+  std::string_view rest(start, at_);
+  while (!rest.empty() && is_space_or_control(rest.back())) rest.remove_suffix(1);
+  const bool quoted = rest.size() >= 2 && rest.front() == '"' && rest.find('"', 1) == rest.size() - 1;
+  return quoted ? rest.substr(1, rest.size() - 2) : rest;
+}
+
+std::optional<double> TextScanner::try_number() {
+  if (at_line_end()) return std::nullopt;
+  double value = 0;
+  const auto [next, error] = fast_float::from_chars(at_, end_, value);
+  if (error != std::errc() || (next != end_ && !is_space_or_control(*next))) return try_unusual_number();
+  at_ = next;
+  return value;
+}
+
+/// Reads +1, 1,5 (a decimal comma), 1D3 (Fortran), 1.#INF (old Microsoft C) and "1," (an item of a list).
+std::optional<double> TextScanner::try_unusual_number() {
+  const char* start = at_;
+  std::string_view written = word();
+  if (const size_t mark = written.find('#'); mark != std::string_view::npos) {
+    if (written.substr(0, mark).ends_with("1.") || written.substr(0, mark).ends_with("1,")) {
+      return std::numeric_limits<double>::quiet_NaN();
+    }
+    written = written.substr(0, mark);
+    at_ = start + mark;
+  }
+  if (written.starts_with('+')) written.remove_prefix(1);
+  if (written.ends_with(',')) written.remove_suffix(1);
+  std::string usual(written);
+  if (usual.starts_with(kMinusSign)) usual.replace(0, kMinusSign.size(), 1, '-');
+  for (char& c : usual) {
+    if (c == ',') c = '.';
+    if (to_lower(c) == 'd') c = 'e';
+  }
+  double value = 0;
+  const char* last = usual.data() + usual.size();
+  const auto [next, error] = fast_float::from_chars(usual.data(), last, value);
+  if (error != std::errc::invalid_argument && next == last) return value;
+  at_ = start;
+  return std::nullopt;
+}
+
+double TextScanner::number() {
+  if (const std::optional<double> value = try_number()) return *value;
+  fail_expecting("a number");
+}
+
+int64_t TextScanner::integer() {
+  constexpr ptrdiff_t kMostDigits = 18;
+  const char* start = at_;
+  const bool negative = take('-');
+  if (!negative) take('+');
+  const char* digit = at_;
+  uint64_t value = 0;
+  for (; digit != end_ && is_digit(*digit); ++digit) value = 10 * value + static_cast<uint64_t>(*digit - '0');
+  if (digit == at_ || digit - at_ > kMostDigits) {
+    at_ = start;
+    fail_expecting("a whole number");
+  }
+  at_ = digit;
+  return negative ? -static_cast<int64_t>(value) : static_cast<int64_t>(value);
+}
+
+std::string TextScanner::place() {
+  if (counted_offset_ > offset()) {
+    counted_offset_ = 0;
+    counted_line_ = 1;
+  }
+  for (size_t& i = counted_offset_; i < offset(); ++i) {
+    if (is_line_break(text_[i]) && text_.substr(i, 2) != "\r\n") ++counted_line_;
+  }
+  return fmt::format("{}:{}", file_, counted_line_);
+}
+
+void TextScanner::fail(const std::string& cause) {
+  throw Error(place(), cause);
+}
+
+void TextScanner::fail_expecting(std::string_view expected) {
+  const std::string_view found = word();
+  if (at_ == end_) fail(fmt::format("the file is truncated: it ends where {} should be", expected));
+  fail(fmt::format("expected {}, found {}", expected, found.empty() ? "the end of the line" : quote(found)));
+}
+
+}  // namespace raywright

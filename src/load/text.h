@@ -1,0 +1,126 @@
+// Words and numbers from the text of a model, as any editor, system or locale saves it.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace raywright {
+
+/// Only ASCII letters have a case here.
+constexpr char to_lower(char c) {
+  return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+}
+
+constexpr bool equals_ignoring_case(std::string_view a, std::string_view b) {
+  return std::ranges::equal(a, b, {}, to_lower, to_lower);
+}
+
+/// Where `part` first occurs in `text`, or npos.
+size_t find_ignoring_case(std::string_view text, std::string_view part);
+
+/// A piece of a file, fit for a message: in quotes, short and free of control characters.
+std::string quote(std::string_view text);
+
+/// Turns text that is marked as UTF-16, as PowerShell and Notepad write it, into UTF-8.
+void convert_to_utf8(std::string& bytes, const std::string& file);
+
+/// A cursor in a text. Lines end in LF, CR LF or CR, and a backslash at the end continues one.
+class TextScanner {
+ public:
+  /// The text must outlive the scanner. Errors name `file`.
+  TextScanner(std::string_view text, std::string file)
+      : text_(text), file_(std::move(file)), at_(text.data()), end_(text.data() + text.size()) {}
+
+  /// Whether the line has no more words.
+  bool at_line_end() {
+    while (at_ != end_ && *at_ == ' ') ++at_;
+    if (at_ != end_ && !is_plain(*at_) && *at_ != '\n') skip_blanks();
+    return at_ == end_ || is_line_break(*at_);
+  }
+
+  /// Whether the line has no more words before a `#` comment.
+  bool at_statement_end() { return at_line_end() || *at_ == '#'; }
+
+  /// Moves to the next word, on this line or a later one. False if there is none.
+  bool find_word() {
+    while (at_line_end()) {
+      if (at_ == end_) return false;
+      ++at_;
+    }
+    return true;
+  }
+
+  /// The next word of this line; empty if there is none.
+  std::string_view word() {
+    at_line_end();
+    const char* start = at_;
+    while (at_ != end_ && (is_plain(*at_) || (!is_line_break(*at_) && blank_size() == 0))) ++at_;
+    return {start, at_};
+  }
+
+  /// The next word of this line or a later one; empty at the end of the text.
+  std::string_view next_word() {
+    find_word();
+    return word();
+  }
+
+  /// What is left of the line, without the blanks or quotes around it.
+  std::string_view rest_of_line();
+
+  /// Moves to the end of the line. A backslash does not continue it, since a comment may end in a path.
+  void skip_line() {
+    at_ = std::find_if(at_, end_, [](char c) { return is_line_break(c); });
+  }
+
+  /// Moves to the end of the line, and of those that continue it.
+  void skip_statement();
+
+  /// Takes the next word of this line if it is a number, which may be infinite or NaN.
+  std::optional<double> try_number();
+  /// The same, but anything else is an error.
+  double number();
+
+  bool at_integer() const { return at_ != end_ && (is_digit(*at_) || *at_ == '-' || *at_ == '+'); }
+  /// Takes the whole number that stands right at the cursor, whatever follows it.
+  int64_t integer();
+
+  /// Takes `c` if it stands right at the cursor.
+  bool take(char c) {
+    const bool found = at_ != end_ && *at_ == c;
+    if (found) ++at_;
+    return found;
+  }
+
+  size_t offset() const { return static_cast<size_t>(at_ - text_.data()); }
+  void move_to(size_t offset) { at_ = text_.data() + offset; }
+  std::string_view unread() const { return {at_, end_}; }
+
+  /// "file:line" for the cursor. Lines are counted only here, onwards from the last call.
+  std::string place();
+  [[noreturn]] void fail(const std::string& cause);
+  /// Fails on the next word, or says that the file is truncated if it ends there.
+  [[noreturn]] void fail_expecting(std::string_view expected);
+
+ private:
+  static bool is_line_break(char c) { return c == '\n' || c == '\r'; }
+  static bool is_digit(char c) { return c >= '0' && c <= '9'; }
+  /// Whether the character is certainly part of a word.
+  static bool is_plain(char c) { return c > ' ' && c <= '~' && c != '\\'; }
+
+  /// The length of the blank at the cursor, or 0.
+  size_t blank_size() const;
+  void skip_blanks();
+  std::optional<double> try_unusual_number();
+
+  std::string_view text_;
+  std::string file_;
+  const char* at_;
+  const char* end_;
+  size_t counted_offset_ = 0;
+  size_t counted_line_ = 1;
+};
+
+}  // namespace raywright
