@@ -2,11 +2,12 @@
 
 #include <fast_float/fast_float.h>
 #include <fmt/format.h>
-#include <iconv.h>
 
+#include <filesystem>
 #include <limits>
 
 #include "base/error.h"
+#include "load/bytes.h"
 
 namespace raywright {
 namespace {
@@ -35,17 +36,15 @@ std::string quote(std::string_view text) {
 
 void convert_to_utf8(std::string& bytes, const std::string& file) {
   if (!bytes.starts_with("\xFF\xFE") && !bytes.starts_with("\xFE\xFF")) return;
-  std::string text(bytes.size() / 2 * 3, '\0');
-  char* in = bytes.data();
-  char* out = text.data();
-  size_t in_left = bytes.size();
-  size_t out_left = text.size();
-  iconv_t converter = iconv_open("UTF-8", "UTF-16");
-  iconv(converter, &in, &in_left, &out, &out_left);
-  iconv_close(converter);
-  if (in_left != 0) throw Error(file, "the UTF-16 text is damaged or truncated");
-  text.resize(text.size() - out_left);
-  bytes = std::move(text);
+  const std::endian order = bytes[0] == '\xFF' ? std::endian::little : std::endian::big;
+  std::u16string units(bytes.size() / 2, 0);
+  for (size_t i = 0; i < units.size(); ++i) units[i] = number_at<char16_t>(&bytes[2 * i], order);
+  try {
+    bytes =
+        std::filesystem::path(units).string();  // the standard library's one converter that is not deprecated
+  } catch (const std::filesystem::filesystem_error&) {
+    throw Error(file, "the UTF-16 text is damaged");
+  }
 }
 
 size_t TextScanner::blank_size() const {
