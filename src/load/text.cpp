@@ -3,6 +3,7 @@
 #include <fast_float/fast_float.h>
 #include <fmt/format.h>
 
+#include <cmath>
 #include <filesystem>
 #include <limits>
 
@@ -123,6 +124,16 @@ double TextScanner::number() {
   fail_expecting("a number");
 }
 
+/// Scripts that save an array of indices often write 1.0 or 1.000e+00.
+int64_t TextScanner::integer_written_as_real(const char* start) {
+  double value = 0;
+  const auto [next, error] = fast_float::from_chars(start, end_, value);
+  const bool is_whole = error == std::errc() && std::abs(value) < 0x1p53 && value == std::floor(value);
+  at_ = is_whole ? next : start;
+  if (!is_whole) fail_expecting("a whole number");
+  return static_cast<int64_t>(value);
+}
+
 int64_t TextScanner::integer() {
   constexpr ptrdiff_t kMostDigits = 18;
   const char* start = at_;
@@ -136,6 +147,7 @@ int64_t TextScanner::integer() {
     fail_expecting("a whole number");
   }
   at_ = digit;
+  if (digit != end_ && *digit == '.') return integer_written_as_real(start);
   return negative ? -static_cast<int64_t>(value) : static_cast<int64_t>(value);
 }
 

@@ -114,6 +114,7 @@ class TextScanner {
   size_t blank_size() const;
   void skip_blanks();
   std::optional<double> try_unusual_number();
+  int64_t integer_written_as_real(const char* start);
 
   std::string_view text_;
   std::string file_;
