@@ -139,7 +139,7 @@ bool share_a_point(const Mesh& mesh, const std::vector<Run>& runs) {
   for (const Run& run : runs) {
     const uint32_t earlier_points = point_count;
     for (const uint32_t position : corners_of(mesh, run.first_face, run.last_face)) {
-      const uint32_t point = table.index_of(mesh.positions[position]);
+      const uint32_t point = table.index_of(table.key_for(mesh.positions[position]));
       if (point < earlier_points) return true;
       point_count = std::max(point_count, point + 1);
     }
