@@ -41,13 +41,20 @@ struct Camera {
   double fov = 30;
 };
 
+/// To the picture's right, to its top, and back towards the eye.
+inline Frame<double> camera_axes(const Camera& camera) {
+  const Vec3d back = normalize(camera.from - camera.to);
+  const Vec3d right = normalize(cross(camera.up, back));
+  return {right, cross(back, right), back};
+}
+
 /// Light from infinitely far away.
 struct Environment {
   /// Multiplies the image, if there is one.
   Color color{};
   /// Equirectangular, with +y at the top and -z in the middle.
   std::shared_ptr<const Image<Color>> image{};
-  /// About the y axis, in degrees.
+  /// Right-handed about the y axis, in degrees.
   double rotation = 0;
 };
 

@@ -1,0 +1,91 @@
+#include "compile/environment.h"
+
+#include "base/parallel.h"
+
+namespace raywright {
+namespace {
+
+constexpr Size kLargestGrid{2048, 1024};
+
+/// Includes a border of one pixel, as far as interpolation carries a bright one.
+float cell_brightness(const Image<Color>& image, Size grid, int column, int row) {
+  const auto [width, height] = image.size;
+  const auto edge = [](int cell, int cells, int pixels) {
+    return static_cast<int>(int64_t{cell} * pixels / cells);
+  };
+  const int left = edge(column, grid.width, width) - 1;
+  const int right = edge(column + 1, grid.width, width);
+  const int top = edge(row, grid.height, height) - 1;
+  const int bottom = edge(row + 1, grid.height, height);
+  constexpr float kBorderWeight = 0.25F;
+  float sum = 0;
+  float weights = 0;
+  for (int y = top; y <= bottom; ++y) {
+    for (int x = left; x <= right; ++x) {
+      const float weight =
+          (x == left || x == right ? kBorderWeight : 1) * (y == top || y == bottom ? kBorderWeight : 1);
+      sum += weight * luminance(image.at((x + width) % width, std::clamp(y, 0, height - 1)));
+      weights += weight;
+    }
+  }
+  return sum / weights;
+}
+
+float row_sine(int row, Size grid) {
+  return std::sin(kPi * (static_cast<float>(row) + 0.5F) / static_cast<float>(grid.height));
+}
+
+/// Materials find the even part of the light well enough, so it is taken away and samples go to the rest
+/// (Karlík et al. 2019, "MIS compensation"). A sun must not hide the rest of the sky, so the median stands in
+/// for their mean.
+Image<float> sampling_weights(const Image<Color>& image) {
+  Image<float> weights(
+      {std::min(image.size.width, kLargestGrid.width), std::min(image.size.height, kLargestGrid.height)});
+  const Size grid = weights.size;
+  parallel_for(grid.height, 16, [&](size_t y) {
+    const auto row = static_cast<int>(y);
+    for (int column = 0; column < grid.width; ++column)
+      weights.at(column, row) = cell_brightness(image, grid, column, row);
+  });
+  std::vector<float> ranked = weights.pixels;
+  const auto middle = ranked.begin() + std::ssize(ranked) / 2;
+  std::ranges::nth_element(ranked, middle);
+  for (int row = 0; row < grid.height; ++row) {
+    const float sine = row_sine(row, grid);
+    for (int column = 0; column < grid.width; ++column) {
+      weights.at(column, row) = std::max(weights.at(column, row) - *middle, 0.0F) * sine;
+    }
+  }
+  return weights;
+}
+
+}  // namespace
+
+EnvironmentLight compile_environment(const Environment& environment, Storage& storage) {
+  EnvironmentLight light{.color = environment.color};
+  if (!environment.image) return light;
+  const Image<Color>& image = storage.share(environment.image);
+  light.pixels = image.pixels;
+  light.size = image.size;
+  const double turns = environment.rotation / 360;
+  light.rotation = std::min(static_cast<float>(turns - std::floor(turns)), kBelowOne);
+
+  const Image<float> weights = sampling_weights(image);
+  const auto columns = static_cast<size_t>(weights.size.width);
+  std::vector<float> row_weights(weights.size.height);
+  std::vector<TableCell> rows(row_weights.size() + 1);
+  std::vector<TableCell> cells(row_weights.size() * (columns + 1));
+  for (size_t row = 0; row < row_weights.size(); ++row) {
+    row_weights[row] =
+        static_cast<float>(fill_table(std::span(weights.pixels).subspan(row * columns, columns),
+                                      std::span(cells).subspan(row * (columns + 1), columns + 1)));
+  }
+  if (fill_table(row_weights, rows) > 0) {
+    light.grid = weights.size;
+    light.rows = storage.keep(std::move(rows));
+    light.cells = storage.keep(std::move(cells));
+  }
+  return light;
+}
+
+}  // namespace raywright

@@ -1,0 +1,12 @@
+// Preparing an environment for importance sampling.
+#pragma once
+
+#include "compile/storage.h"
+#include "kernel/lights/environment.h"
+#include "scene/scene.h"
+
+namespace raywright {
+
+EnvironmentLight compile_environment(const Environment& environment, Storage& storage);
+
+}  // namespace raywright

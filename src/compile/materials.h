@@ -1,0 +1,35 @@
+// The materials of a world, each compiled once however many shapes use it.
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "compile/storage.h"
+#include "kernel/world.h"
+#include "scene/placement.h"
+
+namespace raywright {
+
+class MaterialList {
+ public:
+  explicit MaterialList(Storage& storage) : storage_(storage) {}
+
+  /// The start of a run of slots: one for each of the mesh's own materials, or a single one.
+  uint32_t slots_for(const Mesh& mesh, const Placement& placement);
+
+  /// Hands the arrays to `world`. Nothing may be added after this.
+  void finish(World& world);
+
+ private:
+  /// Null stands for a neutral grey. A `painted` material is white, so that a mesh's colours show as they
+  /// are.
+  uint32_t index_of(const Material* material, bool painted);
+
+  Storage& storage_;
+  std::vector<WorldMaterial> materials_;
+  std::vector<uint32_t> slots_;
+  std::map<std::pair<const Material*, bool>, uint32_t> indices_;
+  std::map<std::vector<uint32_t>, uint32_t> runs_;
+};
+
+}  // namespace raywright

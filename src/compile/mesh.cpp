@@ -1,0 +1,63 @@
+#include "compile/mesh.h"
+
+#include "base/parallel.h"
+#include "math/unit_vector.h"
+#include "scene/shading_mesh.h"
+
+namespace raywright {
+namespace {
+
+constexpr size_t kChunk = 1 << 14;
+
+template <typename T>
+void reverse_winding(std::vector<std::array<T, 3>>& triangles) {
+  for (auto& corners : triangles) std::swap(corners[1], corners[2]);
+}
+
+template <typename Value>
+std::vector<std::array<Value, 3>> by_triangle(const CornerAttribute<Value>& attribute,
+                                              const ShadingMesh& mesh) {
+  std::vector<std::array<Value, 3>> values(attribute.empty() ? 0 : mesh.triangles.size());
+  parallel_for(values.size(), kChunk, [&](size_t i) {
+    for (int k = 0; k < 3; ++k) values[i][k] = attribute.at(mesh.corners[i][k], mesh.triangles[i][k]);
+  });
+  return values;
+}
+
+void transform_normals(std::vector<std::array<uint32_t, 3>>& normals, const Transform& transform) {
+  if (Transform{transform.x, transform.y, transform.z} == Transform{}) return;
+  const Transform inverse = transform.inverse();
+  parallel_for(normals.size(), kChunk, [&](size_t i) {
+    if (normals[i][0] == kNoUnitVector) return;
+    for (uint32_t& packed : normals[i]) {
+      const Vec3d normal = inverse.transposed(to_double(unpack_unit_vector(packed)));
+      packed = is_finite(normal) ? pack_unit_vector(to_float(normalize(normal))) : kNoUnitVector;
+    }
+  });
+}
+
+}  // namespace
+
+CompiledMesh compile_mesh(const Mesh& mesh, const Transform& transform, Storage& storage) {
+  ShadingMesh shading = prepare_for_shading(mesh);
+  if (transform.determinant() < 0) {
+    reverse_winding(shading.triangles);
+    reverse_winding(shading.corners);
+    reverse_winding(shading.normals);
+  }
+  transform_normals(shading.normals, transform);
+
+  std::vector<uint16_t> slots(shading.faces.size());
+  for (size_t i = 0; i < slots.size(); ++i) slots[i] = mesh.face_materials[shading.faces[i]];
+  std::vector<Vec3f> positions(mesh.positions.size());
+  parallel_for(positions.size(), kChunk,
+               [&](size_t i) { positions[i] = to_float(transform.point(mesh.positions[i])); });
+
+  const Part part{.normals = storage.keep(std::move(shading.normals)),
+                  .uvs = storage.keep(by_triangle(mesh.uvs, shading)),
+                  .colors = storage.keep(by_triangle(mesh.colors, shading)),
+                  .slots = storage.keep(std::move(slots))};
+  return {std::move(positions), std::move(shading.triangles), part};
+}
+
+}  // namespace raywright

@@ -1,0 +1,63 @@
+#include "compile/tables.h"
+
+namespace raywright {
+namespace {
+
+constexpr int kSteps = GgxAlbedoTable::kSteps;
+
+GgxAlbedo integrate_albedo(Ggx ggx, float cosine) {
+  if (ggx.smooth()) return {1, schlick_weight(cosine)};
+  // What is lost comes from the few steepest facets, so the points of a Fibonacci lattice crowd towards
+  // those.
+  constexpr int kPoints = 144;
+  constexpr int kStride = 89;
+  const Vec3f out{safe_sqrt(1 - square(cosine)), 0, cosine};
+  GgxAlbedo lost{};
+  for (int i = 0; i < kPoints; ++i) {
+    const float rest = (static_cast<float>(i) + 0.5F) / kPoints;
+    const float around = (static_cast<float>(i * kStride % kPoints) + 0.5F) / kPoints;
+    const Vec3f facet = ggx.sample_visible(out, {around / 2, 1 - square(rest)});
+    const Vec3f in = reflect(out, facet);
+    const float kept =
+        in.z > 0 ? ggx.visibility(cosine, in.z) * in.z / ggx.reflection_density_factor(cosine) : 0;
+    lost = lost + GgxAlbedo{1 - kept, kept * schlick_weight(dot(out, facet))} * (2 * rest / kPoints);
+  }
+  return {1 - lost.total, lost.grazing};
+}
+
+/// Of the table as it is interpolated, so that what is divided by this comes out whole.
+GgxAlbedo cosine_weighted_average(const std::array<GgxAlbedo, kSteps + 1>& row) {
+  constexpr int kPoints = 8 * kSteps;
+  GgxAlbedo lost{};
+  for (int i = 0; i < kPoints; ++i) {
+    const float root = (static_cast<float>(i) + 0.5F) / kPoints;
+    const GgxAlbedo albedo = GgxAlbedoTable::Step::at(root).of(row);
+    lost = lost + GgxAlbedo{1 - albedo.total, albedo.grazing} * (4 * root * square(root) / kPoints);
+  }
+  return {1 - lost.total, lost.grazing};
+}
+
+Tables make_tables() {
+  Tables tables{};
+  for (int row = 0; row <= kSteps; ++row) {
+    const Ggx ggx{square(static_cast<float>(row) / kSteps)};
+    for (int column = 0; column <= kSteps; ++column) {
+      const float root = std::max(static_cast<float>(column), 0.1F) / kSteps;
+      tables.ggx_albedo.by_angle[row][column] = integrate_albedo(ggx, square(root));
+    }
+    tables.ggx_albedo.average[row] = cosine_weighted_average(tables.ggx_albedo.by_angle[row]);
+  }
+  for (size_t level = 0; level < tables.linear_levels.size(); ++level) {
+    tables.linear_levels[level] = srgb_to_linear(static_cast<float>(level) / 255);
+  }
+  return tables;
+}
+
+}  // namespace
+
+const Tables& shared_tables() {
+  static const Tables kTables = make_tables();
+  return kTables;
+}
+
+}  // namespace raywright

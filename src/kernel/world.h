@@ -1,0 +1,60 @@
+// A scene as the kernel sees it: flat, immutable arrays of floats that something else owns.
+#pragma once
+
+#include <array>
+#include <span>
+
+#include "kernel/bvh.h"
+#include "kernel/lights/environment.h"
+#include "kernel/materials/ggx.h"
+#include "kernel/texture.h"
+#include "scene/material.h"
+
+namespace raywright {
+
+/// A Material without its pointers; that says what the members mean.
+struct WorldMaterial {
+  Material::Kind kind;
+  bool two_sided_emission, catches_shadows;
+  Color color;
+  float roughness, metallic, ior;
+  /// What a surface of that index reflects head-on.
+  float f0;
+  Color absorption, emission;
+  TextureView color_texture;
+};
+
+template <typename T>
+using PerCorner = std::span<const std::array<T, 3>>;
+
+/// One placed mesh. Each span has an entry for every triangle, or is empty.
+struct Part {
+  /// Packed, as in ShadingMesh.
+  PerCorner<uint32_t> normals{};
+  PerCorner<Vec2f> uvs{};
+  PerCorner<Color> colors{};
+  /// Added to first_slot.
+  std::span<const uint16_t> slots{};
+  /// Into World::material_slots.
+  uint32_t first_slot = 0;
+};
+
+/// The same for every world.
+struct Tables {
+  GgxAlbedoTable ggx_albedo;
+  LevelTable linear_levels;
+};
+
+struct World {
+  /// The point of the scene that is at (0, 0, 0) here, chosen so that floats lose little.
+  Vec3d origin{};
+  Geometry geometry{};
+  std::span<const Part> parts{};
+  /// Indices of materials, in runs that parts share.
+  std::span<const uint32_t> material_slots{};
+  std::span<const WorldMaterial> materials{};
+  EnvironmentLight environment{};
+  const Tables* tables = nullptr;
+};
+
+}  // namespace raywright

@@ -1,0 +1,70 @@
+// Low-discrepancy samples: pairs of Sobol' dimensions, Owen-scrambled and shuffled by hashing
+// (Burley 2020, "Practical hash-based Owen scrambling").
+#pragma once
+
+#include "math/random.h"
+#include "math/vector.h"
+
+namespace raywright {
+
+RW_KERNEL constexpr uint32_t reverse_bits(uint32_t x) {
+  x = x >> 24 | (x >> 8 & 0xff00U) | (x << 8 & 0xff0000U) | x << 24;
+  x = (x >> 4 & 0x0f0f0f0fU) | (x & 0x0f0f0f0fU) << 4;
+  x = (x >> 2 & 0x33333333U) | (x & 0x33333333U) << 2;
+  return (x >> 1 & 0x55555555U) | (x & 0x55555555U) << 1;
+}
+
+/// One sample of one pixel. Its numbers depend on nothing else, so they may be drawn in any order.
+class Sampler {
+ public:
+  Sampler() = default;
+  RW_KERNEL Sampler(uint32_t pixel, uint32_t sample, uint32_t seed)
+      : pixel_key_(hash(seed, pixel)), reversed_sample_(reverse_bits(sample)) {}
+
+  /// In [0, 1)². Any aligned run of 2^k samples is stratified in every grid of 2^k cells; different
+  /// dimensions are independent.
+  RW_KERNEL Vec2f pair(uint32_t dimension) const {
+    const uint32_t key = key_of(dimension);
+    const uint32_t index = shuffled_index(key);
+    return {coordinate(index, key * 0x2c1b3c6dU + 1),
+            coordinate(second_dimension(index), key * 0x297a2d39U + 2)};
+  }
+
+  RW_KERNEL float number(uint32_t dimension) const {
+    const uint32_t key = key_of(dimension);
+    return coordinate(shuffled_index(key), key * 0x2c1b3c6dU + 1);
+  }
+
+ private:
+  /// Flips each bit by a hash of the bits below it (Laine and Karras 2011, with Vegdahl's constants).
+  RW_KERNEL static constexpr uint32_t scramble(uint32_t x, uint32_t key) {
+    x ^= x * 0x3d20adeaU;
+    x += key;
+    x *= key >> 16 | 1;
+    x ^= x * 0x05526c56U;
+    return x ^ x * 0x53a22864U;
+  }
+
+  /// Multiplies by Pascal's triangle modulo 2.
+  RW_KERNEL static constexpr uint32_t second_dimension(uint32_t x) {
+    x ^= x >> 1 & 0x55555555U;
+    x ^= x >> 2 & 0x33333333U;
+    x ^= x >> 4 & 0x0f0f0f0fU;
+    x ^= x >> 8 & 0x00ff00ffU;
+    return x ^ x >> 16;
+  }
+
+  RW_KERNEL static constexpr float coordinate(uint32_t digits, uint32_t key) {
+    return unit_float(reverse_bits(scramble(digits, key)));
+  }
+
+  RW_KERNEL uint32_t key_of(uint32_t dimension) const { return hash(pixel_key_ + dimension * 0x9e3779b9U); }
+  RW_KERNEL uint32_t shuffled_index(uint32_t key) const {
+    return reverse_bits(scramble(reversed_sample_, key));
+  }
+
+  uint32_t pixel_key_ = 0;
+  uint32_t reversed_sample_ = 0;
+};
+
+}  // namespace raywright
