@@ -1,0 +1,160 @@
+#include "render/develop.h"
+
+#include "base/parallel.h"
+
+namespace raywright {
+namespace {
+
+constexpr size_t kChunk = 1 << 14;
+
+template <typename ValueOf>
+Image<Color> layer(const Film& film, const ValueOf& value_of) {
+  Image<Color> image(film.size);
+  parallel_for(film.pixels.size(), kChunk, [&](size_t i) { image.pixels[i] = value_of(film.pixels[i]); });
+  return image;
+}
+
+/// Tells how much of the background's light a pixel's shadow catcher leaves.
+class ShadowMeter {
+ public:
+  ShadowMeter(const Film& film, bool raw) : raw_(raw) {
+    Vec3d sum;
+    for (const FilmPixel& pixel : film.pixels) {
+      sum += to_double(pixel.unshadowed);
+      samples_ += pixel.catcher_samples;
+    }
+    mean_unshadowed_ = to_float(sum / std::max(samples_, 1.0));
+  }
+
+  bool any() const { return samples_ > 0; }
+
+  /// The ratio of two estimates from the same samples has no noise in full light or in full shadow (Heitz,
+  /// Hill and McGuire 2018). It is slightly biased, so a raw picture divides by the mean of all pixels.
+  Color operator()(const FilmPixel& pixel) const {
+    if (pixel.catcher_samples == 0) return Color::all(1);
+    const Color unshadowed = raw_ ? mean_unshadowed_ * pixel.catcher_samples : pixel.unshadowed;
+    Color left = Color::all(1);
+    for (int channel = 0; channel < 3; ++channel) {
+      if (unshadowed[channel] > 0) left[channel] = pixel.caught[channel] / unshadowed[channel];
+    }
+    return mix(Color::all(1), left, pixel.catcher_samples / (pixel.samples - pixel.subject_samples));
+  }
+
+ private:
+  bool raw_;
+  double samples_ = 0;
+  Color mean_unshadowed_;
+};
+
+/// A shadow that the picture's border cut off would show as a box on whatever page the cut-out is put on. The
+/// faintest shade goes too, so that the rest of the background is exactly as asked.
+void fade_shadow(Image<Color>& shadow) {
+  constexpr float kMargin = 0.08F;
+  constexpr float kFaintest = 0.02F;
+  const Size size = shadow.size;
+  const float margin = kMargin * static_cast<float>(std::min(size.width, size.height));
+  const auto inside = [&](int place, int count) {
+    return smoothstep(0.0F, margin, static_cast<float>(std::min(place, count - 1 - place)));
+  };
+  for (int y = 0; y < size.height; ++y) {
+    for (int x = 0; x < size.width; ++x) {
+      const Color left = min(shadow.at(x, y) / (1 - kFaintest), Color::all(1));
+      shadow.at(x, y) = mix(Color::all(1), left, inside(x, size.width) * inside(y, size.height));
+    }
+  }
+}
+
+/// Gives the pixels that the subject covers the shadow of their neighbours, and the like, so that the
+/// denoiser sees no edge where one layer merely ends. `known` says which pixels have a value of their own.
+template <typename Known>
+void spread_over_edges(Image<Color>& image, const Film& film, const Known& known) {
+  constexpr int kReach = 3;
+  const Size size = image.size;
+  parallel_for(size.height, 16, [&](size_t row) {
+    const auto y = static_cast<int>(row);
+    for (int x = 0; x < size.width; ++x) {
+      if (known(film.at(x, y))) continue;
+      Color sum;
+      float count = 0;
+      for (int near_y = std::max(y - kReach, 0); near_y <= std::min(y + kReach, size.height - 1); ++near_y) {
+        for (int near_x = std::max(x - kReach, 0); near_x <= std::min(x + kReach, size.width - 1); ++near_x) {
+          if (!known(film.at(near_x, near_y))) continue;
+          sum += image.at(near_x, near_y);
+          count += 1;
+        }
+      }
+      if (count > 0) image.at(x, y) = sum / count;
+    }
+  });
+}
+
+class Developer {
+ public:
+  Developer(const Film& film, const RenderSettings& settings)
+      : film_(film), settings_(settings), shadow_of_(film, settings.raw) {
+    if (settings.denoise) denoiser_.emplace();
+  }
+
+  Picture whole() {
+    Image<Color> color = layer(film_, [&](const FilmPixel& pixel) {
+      return (pixel.subject + pixel.background * shadow_of_(pixel)) * (settings_.exposure / pixel.samples);
+    });
+    denoise(color);
+    return {with_alpha(color, [](const FilmPixel&) { return 1.0F; }), {}};
+  }
+
+  Picture cut_out() {
+    const auto coverage = [](const FilmPixel& pixel) { return pixel.subject_samples / pixel.samples; };
+    Image<Color> color = layer(film_, [&](const FilmPixel& pixel) {
+      return pixel.subject * (settings_.exposure / std::max(pixel.subject_samples, 1.0F));
+    });
+    if (denoiser_)
+      spread_over_edges(color, film_, [](const FilmPixel& pixel) { return pixel.subject_samples > 0; });
+    denoise(color);
+    return {with_alpha(color, coverage), shadow_of_.any() ? shadow() : Image<Color>{}};
+  }
+
+ private:
+  Image<Color> shadow() {
+    Image<Color> shadow = layer(film_, shadow_of_);
+    if (denoiser_) {
+      spread_over_edges(shadow, film_,
+                        [](const FilmPixel& pixel) { return pixel.subject_samples < pixel.samples; });
+      denoise(shadow);
+    }
+    if (!settings_.raw) fade_shadow(shadow);
+    return shadow;
+  }
+
+  void denoise(Image<Color>& color) {
+    if (!denoiser_) return;
+    denoiser_->denoise(color,
+                       layer(film_, [](const FilmPixel& pixel) { return pixel.albedo / pixel.samples; }),
+                       layer(film_, [](const FilmPixel& pixel) { return pixel.normal / pixel.samples; }),
+                       *settings_.denoise);
+  }
+
+  template <typename AlphaOf>
+  Image<Rgba> with_alpha(const Image<Color>& color, const AlphaOf& alpha_of) const {
+    Image<Rgba> image(color.size);
+    for (size_t i = 0; i < image.pixels.size(); ++i) {
+      const float alpha = alpha_of(film_.pixels[i]);
+      image.pixels[i] = {color.pixels[i] * alpha, alpha};
+    }
+    return image;
+  }
+
+  const Film& film_;
+  const RenderSettings& settings_;
+  ShadowMeter shadow_of_;
+  std::optional<Denoiser> denoiser_;
+};
+
+}  // namespace
+
+Picture develop(const Film& film, const RenderSettings& settings) {
+  Developer developer(film, settings);
+  return settings.cut_out ? developer.cut_out() : developer.whole();
+}
+
+}  // namespace raywright

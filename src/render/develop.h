@@ -1,0 +1,19 @@
+// From a film's sums to a picture.
+#pragma once
+
+#include "render/film.h"
+#include "render/settings.h"
+
+namespace raywright {
+
+struct Picture {
+  /// Exposed radiance, or a pass's values, multiplied by alpha. It is opaque unless cut out.
+  Image<Rgba> subject;
+  /// Only for a cut-out with a shadow catcher: the share of the background's light that is left, from 0 to 1.
+  Image<Color> shadow;
+};
+
+/// Averages, lays the layers over each other unless the settings ask for a cut-out, and denoises.
+Picture develop(const Film& film, const RenderSettings& settings);
+
+}  // namespace raywright
