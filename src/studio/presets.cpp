@@ -1,0 +1,63 @@
+#include "studio/presets.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <array>
+
+#include "base/error.h"
+
+namespace raywright {
+namespace {
+
+struct Preset {
+  std::string_view name;
+  Material::Kind kind;
+  uint32_t color;
+  float roughness = 0;
+  float metallic = 0;
+};
+
+using enum Material::Kind;
+
+constexpr std::array kPresets{
+    Preset{"plastic", kPbr, 0x2f7fd0, 0.33F},  Preset{"matte", kPbr, 0x8d959e, 0.7F},
+    Preset{"clay", kDiffuse, 0xc4896a},        Preset{"ceramic", kPbr, 0xe2ded6, 0.08F},
+    Preset{"steel", kPbr, 0xc3c6ca, 0.27F, 1}, Preset{"chrome", kPbr, 0xd2d4d6, 0.04F, 1},
+    Preset{"gold", kPbr, 0xffd98a, 0.22F, 1},  Preset{"copper", kPbr, 0xf7bd9e, 0.25F, 1},
+    Preset{"glass", kGlass, 0xe4f3f0},
+};
+
+/// Light that has crossed this share of a glass model has the colour asked for.
+constexpr double kGlassTintDepth = 0.2;
+
+}  // namespace
+
+std::vector<std::string> preset_names() {
+  std::vector<std::string> names;
+  names.reserve(kPresets.size());
+  for (const Preset& preset : kPresets) names.emplace_back(preset.name);
+  return names;
+}
+
+Material preset_material(std::string_view name, std::optional<Color> color, double model_size) {
+  const auto* preset = std::ranges::find(kPresets, name, &Preset::name);
+  if (preset == kPresets.end()) {
+    throw Error(fmt::format("there is no material '{}'; try {}", name, fmt::join(preset_names(), ", ")));
+  }
+  Material material{.kind = preset->kind,
+                    .name = std::string(name),
+                    .color = color.value_or(hex_color(preset->color)),
+                    .roughness = preset->roughness,
+                    .metallic = preset->metallic};
+  if (material.kind == kGlass) {
+    for (int channel = 0; channel < 3; ++channel) {
+      const double kept = std::clamp(material.color[channel], 1.0F / 1024, 1.0F);
+      material.absorption[channel] = static_cast<float>(-std::log(kept) / (kGlassTintDepth * model_size));
+    }
+    material.color = Color::all(1);
+  }
+  return material;
+}
+
+}  // namespace raywright
