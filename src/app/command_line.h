@@ -1,0 +1,49 @@
+// A command line declared as data, and its parser.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+namespace raywright {
+
+/// The command line is wrong, as opposed to the files that it names.
+class UsageError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+struct Option {
+  /// "-o,--output", or a bare word for a positional argument, which is required.
+  std::string names;
+  /// What its value looks like. Empty for a flag.
+  std::string value;
+  std::string help;
+  /// Called each time that the option is given. Throws UsageError with what it expected.
+  std::function<void(const std::string& value)> take;
+};
+
+struct OptionGroup {
+  std::string title;
+  std::vector<Option> options;
+};
+
+struct Subcommand {
+  std::string name;
+  std::string help;
+  std::vector<OptionGroup> groups;
+  std::string examples;
+  std::function<void()> run;
+};
+
+struct Program {
+  std::string name, version, help, examples;
+  std::vector<Subcommand> subcommands;
+};
+
+/// Hands each option its value and returns the chosen subcommand; null if help or the version was printed.
+const Subcommand* parse_command_line(const Program& program, int argc, const char* const* argv);
+
+}  // namespace raywright

@@ -1,0 +1,22 @@
+// What the subcommands do. Results go to standard output, and everything else to standard error.
+#pragma once
+
+#include <string>
+
+#include "job/request.h"
+
+namespace raywright {
+
+struct Arguments {
+  Request request;
+  std::string output;
+  /// 0 for one a core.
+  int threads = 0;
+  bool json = false;
+};
+
+void run_render(const Arguments& arguments);
+void run_info(const Arguments& arguments);
+void run_trace(const Arguments& arguments);
+
+}  // namespace raywright

@@ -1,0 +1,74 @@
+#include "job/finish.h"
+
+#include "base/parallel.h"
+#include "image/tone_map.h"
+
+namespace raywright {
+namespace {
+
+constexpr size_t kChunk = 1 << 14;
+
+Color shadow_at(const Picture& picture, size_t pixel) {
+  return picture.shadow.pixels.empty() ? Color::all(1) : picture.shadow.pixels[pixel];
+}
+
+/// Both colours are multiplied by their alpha.
+Rgba over(const Rgba& top, const Rgba& bottom) {
+  return {top.color + bottom.color * (1 - top.alpha), top.alpha + bottom.alpha * (1 - top.alpha)};
+}
+
+Rgba8 to_levels(Color encoded, float alpha) {
+  const auto level = [](float value) {
+    return static_cast<uint8_t>(std::min(std::max(0.0F, value), 1.0F) * 255 + 0.5F);
+  };
+  return {level(encoded.x), level(encoded.y), level(encoded.z), level(alpha)};
+}
+
+/// Linear colour on a display, for a value that is not multiplied by alpha.
+Color shown(Color value, Pass pass, float greatest_depth) {
+  switch (pass) {
+    case Pass::kPicture: return pbr_neutral(max(value, Color{}));
+    case Pass::kNormal: return srgb_to_linear(value * 0.5F + Color::all(0.5F));
+    case Pass::kDepth: return srgb_to_linear(value / greatest_depth);
+    default: return value;
+  }
+}
+
+}  // namespace
+
+Image<Rgba> finish_linear(const Picture& picture, const Background& background) {
+  Image<Rgba> image(picture.subject.size);
+  parallel_for(image.pixels.size(), kChunk, [&](size_t i) {
+    const Color shadow = shadow_at(picture, i);
+    const Rgba behind = background.kind == Background::Kind::kColor
+                            ? Rgba{background.color * shadow}
+                            : Rgba{{}, std::max(1 - luminance(shadow), 0.0F)};
+    image.pixels[i] = over(picture.subject.pixels[i], behind);
+  });
+  return image;
+}
+
+Image<Rgba8> finish_for_display(const Picture& picture, const Background& background, Pass pass) {
+  float greatest_depth = std::numeric_limits<float>::min();
+  if (pass == Pass::kDepth) {
+    for (const Rgba& pixel : picture.subject.pixels) greatest_depth = std::max(greatest_depth, pixel.color.x);
+  }
+  Image<Rgba8> image(picture.subject.size);
+  parallel_for(image.pixels.size(), kChunk, [&](size_t i) {
+    const auto [value, alpha] = picture.subject.pixels[i];
+    const Color color = alpha > 0 ? shown(value / alpha, pass, greatest_depth) : Color{};
+    const Color shadow = shadow_at(picture, i);
+    if (alpha == 1 || background.kind == Background::Kind::kColor) {
+      image.pixels[i] = to_levels(linear_to_srgb(mix(background.color * shadow, color, alpha)), 1);
+      return;
+    }
+    // Browsers and editors blend the encoded values, so the shadow's alpha is what gives the right grey
+    // there.
+    const Rgba both = over({linear_to_srgb(color) * alpha, alpha},
+                           {{}, std::max(1 - linear_to_srgb(luminance(shadow)), 0.0F)});
+    image.pixels[i] = to_levels(both.alpha > 0 ? both.color / both.alpha : Color{}, both.alpha);
+  });
+  return image;
+}
+
+}  // namespace raywright

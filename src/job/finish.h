@@ -1,0 +1,16 @@
+// From a developed picture to the pixels of a file.
+#pragma once
+
+#include "job/request.h"
+#include "render/develop.h"
+
+namespace raywright {
+
+/// For EXR and PFM: radiance or a pass's values as they are, multiplied by alpha.
+Image<Rgba> finish_linear(const Picture& picture, const Background& background);
+
+/// For the other formats. A picture is tone-mapped; albedo is sRGB; normals go from -1..1 to black..white;
+/// and depth from 0..greatest.
+Image<Rgba8> finish_for_display(const Picture& picture, const Background& background, Pass pass);
+
+}  // namespace raywright

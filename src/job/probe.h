@@ -1,0 +1,27 @@
+// First hits of rays that a user gives, in the scene's own coordinates.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "kernel/world.h"
+
+namespace raywright {
+
+struct ProbeRay {
+  Vec3d origin;
+  /// Of any length but zero.
+  Vec3d direction;
+};
+
+struct ProbeHit {
+  /// In lengths of the direction.
+  double t;
+  /// The geometric one, of unit length, out of a solid.
+  Vec3d normal;
+};
+
+std::vector<std::optional<ProbeHit>> probe(const World& world, std::span<const ProbeRay> rays);
+
+}  // namespace raywright

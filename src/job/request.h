@@ -1,0 +1,55 @@
+// What a user asks to have rendered. What is left unset, the quality or the scene decides.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+
+#include "load/load.h"
+#include "render/settings.h"
+#include "studio/studio.h"
+
+namespace raywright {
+
+enum class Quality : uint8_t { kDraft, kGood, kFinal };
+
+struct Background {
+  enum class Kind : uint8_t {
+    kOwn,          ///< the studio's backdrop
+    kEnvironment,  ///< whatever lights the scene
+    kTransparent,
+    kColor,  ///< laid in after tone mapping
+  };
+
+  Kind kind = Kind::kOwn;
+  Color color{};
+};
+
+struct Request {
+  std::filesystem::path input;
+  std::optional<Size> size{};
+  Quality quality = Quality::kGood;
+  std::optional<int> samples{};
+  std::optional<double> seconds{};
+  std::optional<int> bounces{};
+  bool raw = false;
+  uint32_t seed = 0;
+  Pass pass = Pass::kPicture;
+  /// In stops.
+  double exposure = 0;
+  Background background{};
+  std::optional<std::filesystem::path> environment{};
+  StudioOptions studio{};
+  LoadOptions load{};
+};
+
+inline constexpr Size kDefaultSize{1280, 720};
+/// The film takes about 100 bytes a pixel.
+inline constexpr int kMaxSide = 16383;
+inline constexpr size_t kMaxPixels = size_t{1} << 27;
+inline constexpr int kMaxSamples = 1 << 24;
+inline constexpr int kMaxBounces = 4096;
+
+/// Decides all that the request leaves open. Throws if the size is past the limits.
+RenderSettings settings_for(const Request& request);
+
+}  // namespace raywright
