@@ -8,7 +8,7 @@
 
 namespace raywright {
 
-/// Each is a larger network than the one before.
+/// Each is a larger network than the one before, and takes about twice as long.
 enum class DenoiseQuality : uint8_t { kFast, kBalanced, kHigh };
 
 /// Whether this build has the denoiser and this processor can run it.
