@@ -19,6 +19,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr size_t kMaxFileBytes = size_t{16} << 30;
+constexpr size_t kMaxStreamBytes = size_t{2} << 30;  // Lower, since only reading that far shows the size.
 constexpr size_t kFirstReadBytes = size_t{1} << 16;
 
 [[noreturn]] void fail(std::errc reason) {
@@ -121,10 +122,10 @@ Destination find_destination(fs::path path) {
   if (fs::exists(status)) checked(access(path.c_str(), W_OK));
   if (fs::is_other(status)) return {path, true};
   while (fs::is_symlink(path)) {
-    const fs::path next = path.parent_path() / fs::read_symlink(path);
-    // Standard output may lead to an open file that has no name.
-    if (fs::exists(status) && !fs::exists(next)) return {path, true};
-    path = next;
+    const fs::path folder = fs::canonical(fs::absolute(path).parent_path());
+    // A link there, such as the one behind /dev/stdout, stands for an open file and not for its name.
+    if (folder.string().starts_with("/proc/")) return {path, true};
+    path = folder / fs::read_symlink(path);
   }
   return {path, false};
 }
@@ -135,11 +136,13 @@ std::string read_file(const fs::path& path) {
   return naming_errors(path, "read", [&] {
     const OpenFile file(path, O_RDONLY);
     std::string bytes;
-    // One spare byte lets a regular file reach its end without growing the buffer. A pipe has no size.
-    size_t room = fs::is_regular_file(path) ? fs::file_size(path) + 1 : kFirstReadBytes;
+    const bool has_size = fs::is_regular_file(path);
+    const size_t limit = has_size ? kMaxFileBytes : kMaxStreamBytes;
+    // One spare byte lets a file reach its end without growing the buffer.
+    size_t room = has_size ? fs::file_size(path) + 1 : kFirstReadBytes;
     for (size_t filled = 0;; room = std::max(2 * filled, kFirstReadBytes)) {
-      if (room > kMaxFileBytes) {
-        throw Error(path.string(), fmt::format("the file is over the limit of {} GiB", kMaxFileBytes >> 30));
+      if (room > limit) {
+        throw Error(path.string(), fmt::format("the file is over the limit of {} GiB", limit >> 30));
       }
       bytes.resize(room);
       while (filled < room) {

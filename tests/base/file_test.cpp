@@ -1,8 +1,10 @@
 #include "base/file.h"
 
+#include <fcntl.h>
 #include <gmock/gmock.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <csignal>
 #include <thread>
@@ -69,6 +71,15 @@ TEST(File, StreamsThroughAPipe) {
   const std::jthread writer([&] { write_file(pipe, bytes); });
   EXPECT_EQ(read_file(pipe), bytes);
   EXPECT_TRUE(fs::is_fifo(pipe));
+}
+
+TEST(File, AddsToAFileThatTheShellOpened) {
+  const TempFolder folder;
+  const fs::path log = folder.write("log", "earlier, ");
+  const int descriptor = open(log.c_str(), O_WRONLY | O_APPEND);
+  write_file("/dev/fd/" + std::to_string(descriptor), "later");
+  close(descriptor);
+  EXPECT_EQ(read_file(log), "earlier, later");
 }
 
 TEST(File, TheCheckForeseesWriteErrorsAndNeitherLeavesAnything) {
