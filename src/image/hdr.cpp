@@ -15,7 +15,7 @@ namespace {
 using Rgbe = std::array<uint8_t, 4>;
 
 /// A run of 127 pixels takes two bytes for each of the four channels.
-constexpr double kMostPixelsPerByte = 127.0 / 8;
+constexpr double kPixelsPerRunByte = 127.0 / 8;
 
 uint8_t take_byte(std::string_view& bytes) {
   if (bytes.empty()) throw Error(kCutShort);
@@ -80,7 +80,7 @@ Color to_color(Rgbe pixel) {
 
 Image<Color> decode_hdr(std::string_view bytes) {
   const Size size = take_header(bytes);
-  check_claimed_size(size, bytes.size(), kMostPixelsPerByte);
+  check_claimed_size(size, bytes.size(), kPixelsPerRunByte);
   Image<Color> image(size);
   std::vector<Rgbe> row(size.width);
   for (int y = 0; y < size.height; ++y) {
