@@ -2,79 +2,147 @@
 
 #include "base/parallel.h"
 
+// A bend is the distance between two facets' unit normals: nearly the angle between them, in radians. A curve
+// shows as a run of like bends between facets of like depth, and a bend that is part of no such run is a
+// crease.
+
 namespace raywright {
 namespace {
 
 constexpr size_t kChunk = 4096;
 
-/// A shell is free-form if less than this share of its area is in facets of several triangles.
-constexpr double kMaxPlanarShare = 0.25;
-/// Facets of one curve are about equally deep. One that is this many times deeper than the next is another
-/// face.
+/// A shell is free-form if less than this share of its area is in polygons and long thin triangles.
+constexpr double kMaxMachinedShare = 0.25;
+/// A larger polygon, such as the base that a scan was given to stand on, is judged like those of machined
+/// parts.
+constexpr float kMaxFreeFormArea = 1e-3F;
+/// How many times the crease angle a free-form shell may bend. By default it stops short of a right angle.
+constexpr double kFreeFormFactor = 2.4;
+/// A triangle is thin if it is this many times longer than wide.
+constexpr double kThinRatio = 6;
+/// How many times greater than the next facet's these may be, within one curve.
+constexpr float kMaxBendRatio = 3;
 constexpr float kMaxDepthRatio = 2.2F;
+constexpr float kMaxAreaRatio = 8;
+/// A curve leaves a tangent face by at most one of its own steps; this allows for uneven ones.
+constexpr float kMaxTangentRatio = 1.25F;
+/// Between two curved facets, a bend below this (6 degrees) is never a crease.
+constexpr float kSlightBend = 0.1F;
 /// A facet's depth times its bend is eight times its gap from the curve that it would stand for. Beyond this
 /// share of the shell's size, nobody meant a curve. A cylinder of twelve sides stays below it.
-constexpr float kMaxDepthTimesBend = 0.12F;
-/// A curve leaves a tangent face by at most one of its own steps; this allows for uneven ones.
-constexpr float kMaxTangentSteps = 1.25F;
+constexpr float kMaxDepthTimesBend = 0.14F;
+/// The same, where there is no run to show a curve.
+constexpr float kMaxLoftDepthTimesBend = 0.002F;
+/// Only so many of a facet's longest sides are searched for a run, which keeps the time linear.
+constexpr size_t kSidesSearched = 12;
 
-/// The distance between the unit normals of two facets that meet at this angle.
 float bend_of(double degrees) {
   return static_cast<float>(2 * std::sin(radians(std::min(degrees, 180.0)) / 2));
 }
 
-class CreaseFinder {
+/// How a facet's area is spread over its plane.
+class Spread {
  public:
-  CreaseFinder(const Surface& surface, const Shells& shells, const Facets& facets)
-      : surface_(surface), shells_(shells), facets_(facets), smooth_(surface.mates.size()) {}
+  Spread(const Surface& surface, std::span<const uint32_t> triangles) {
+    const Vec3d origin = surface.point(3 * triangles[0]);
+    for (const uint32_t t : triangles) {
+      const auto [a, b, c] = surface.points(t);
+      const double area = length(surface.area_vector(t));
+      area_ += area;
+      // The midpoints of the sides integrate a quadratic exactly.
+      for (const Vec3d sum : {a + b, b + c, c + a}) {
+        const Vec3d p = sum * 0.5 - origin;
+        const Vec3d weighted = p * (area / 3);
+        first_moment_ += weighted;
+        second_moments_[0] += weighted * p.x;
+        second_moments_[1] += weighted * p.y;
+        second_moments_[2] += weighted * p.z;
+      }
+    }
+  }
 
-  Creases find(double crease_angle) && {
-    smooth_by_angle(crease_angle);
-    measure_depths();
-    const std::vector<uint8_t> amid_curve = map_facets([&](uint32_t f) { return is_amid_curve(f); });
-    std::vector<uint8_t> flat = map_facets([&](uint32_t f) {
-      return amid_curve[f] == 0 && !any_bend(f, [&](uint32_t side) {
-               return amid_curve[facet_beyond(side)] != 0 && may_curve_across(side);
-             });
-    });
-    // A curve takes two facets at least: one alone between flat faces is a chamfer.
-    flat = map_facets([&](uint32_t f) {
-      return flat[f] != 0 || !any_bend(f, [&](uint32_t side) { return flat[facet_beyond(side)] == 0; });
-    });
-    crease_around(flat);
-    return {std::move(smooth_), std::move(flat)};
+  /// The depth, along a unit vector, of a rectangle that is as widely spread.
+  double depth(Vec3d d) const {
+    const Vec3d row = second_moments_[0] * d.x + second_moments_[1] * d.y + second_moments_[2] * d.z;
+    return safe_sqrt(12 * (dot(row, d) / area_ - square(dot(first_moment_, d) / area_)));
   }
 
  private:
+  double area_ = 0;
+  Vec3d first_moment_;
+  std::array<Vec3d, 3> second_moments_;
+};
+
+class CreaseFinder {
+ public:
+  CreaseFinder(const Surface& surface, const Shells& shells, const Facets& facets, double crease_angle)
+      : surface_(surface),
+        shells_(shells),
+        facets_(facets),
+        limit_(bend_of(crease_angle)),
+        free_form_limit_(bend_of(kFreeFormFactor * crease_angle)),
+        fits_(surface.mates.size()),
+        depths_(surface.mates.size()) {}
+
+  Creases find() && {
+    find_free_form_shells();
+    parallel_chunks(facets_.list.size(), kChunk, [&](size_t begin, size_t end) {
+      std::vector<Bend> bends;
+      for (auto facet = static_cast<uint32_t>(begin); facet < end; ++facet) judge_sides(facet, bends);
+    });
+    const std::vector<uint8_t> amid_curve = map_facets([&](uint32_t facet) {
+      if (is_free_form(facet)) return true;
+      return any_side(facet, [&](uint32_t side) {
+        return bends_like_loft(side) || (joins_run(side) && joins_run(surface_.mates[side]));
+      });
+    });
+    Creases result;
+    result.flat_facets = map_facets([&](uint32_t facet) {
+      return !any_side(facet, [&](uint32_t side) {
+        return amid_curve[facet] != 0 || (amid_curve[facet_beyond(side)] != 0 && joins_run(side));
+      });
+    });
+    result.smooth_sides.resize(fits_.size());
+    parallel_for(fits_.size(), kChunk, [&](size_t side) {
+      result.smooth_sides[side] = is_smooth(static_cast<uint32_t>(side), result.flat_facets) ? 1 : 0;
+    });
+    return result;
+  }
+
+ private:
+  /// How the bend at a side compares with those across its own facet.
+  enum class Fit : uint8_t {
+    kSharp,    ///< past the crease angle, or a border
+    kInside,   ///< the same facet lies beyond
+    kAlone,    ///< much the greatest
+    kInRun,    ///< could be the next step of a curve
+    kTangent,  ///< could also be the last, before a flat face
+  };
+
+  struct Bend {
+    uint32_t side;
+    float size;
+    double length = 0;
+    /// The unit vector that leaves the facet squarely through the side.
+    Vec3d outwards{};
+  };
+
   uint32_t facet_beyond(uint32_t side) const { return facets_.of_side(surface_.mates[side]); }
   uint32_t shell_of(uint32_t facet) const { return shells_.of_triangle[facets_.triangles_of(facet)[0]]; }
 
-  float bend(uint32_t side) const {
+  float bend_at(uint32_t side) const {
     return length(facets_.at_side(side).normal - facets_.list[facet_beyond(side)].normal);
   }
 
-  /// The unit vector that leaves the facet squarely through this side, in its plane.
-  Vec3d outwards(uint32_t side) const {
-    return normalize(cross(surface_.along(side), to_double(facets_.at_side(side).normal)));
-  }
-
-  /// Whether `test(side)` holds for a smooth side that leads to another facet.
+  /// Whether `test(side)` holds for a side where the facet bends by less than the crease angle.
   template <typename Test>
-  bool any_bend(uint32_t facet, const Test& test) const {
+  bool any_side(uint32_t facet, const Test& test) const {
     for (const uint32_t t : facets_.triangles_of(facet)) {
       for (uint32_t side = 3 * t; side < 3 * t + 3; ++side) {
-        if (smooth_[side] != 0 && facet_beyond(side) != facet && test(side)) return true;
+        if (fits_[side] >= Fit::kAlone && test(side)) return true;
       }
     }
     return false;
-  }
-
-  template <typename Visit>
-  void for_each_bend(uint32_t facet, const Visit& visit) const {
-    any_bend(facet, [&](uint32_t side) {
-      visit(side);
-      return false;
-    });
   }
 
   template <typename Test>
@@ -84,105 +152,124 @@ class CreaseFinder {
     return result;
   }
 
-  void smooth_by_angle(double crease_angle) {
-    std::vector<double> planar_excess(shells_.list.size());
-    for (uint32_t f = 0; f < facets_.list.size(); ++f) {
-      const double planar = facets_.triangles_of(f).size() > 1 ? 1 : 0;
-      planar_excess[shell_of(f)] += facets_.list[f].area * (planar - kMaxPlanarShare);
-    }
-    const float limit = bend_of(crease_angle);
-    const float free_form_limit = bend_of(2 * crease_angle);
-    parallel_for(smooth_.size(), kChunk, [&](size_t i) {
-      const auto side = static_cast<uint32_t>(i);
-      const uint32_t mate = surface_.mates[side];
-      if (mate == kNone || surface_.vertex(side) == surface_.vertex(mate)) return;
-      if (facets_.at_side(side).area == 0 || facets_.at_side(mate).area == 0) return;
-      const bool free_form = planar_excess[shells_.of_triangle[side / 3]] < 0;
-      smooth_[side] = static_cast<uint8_t>(bend(side) < (free_form ? free_form_limit : limit));
-    });
+  /// Whether a facet is like those of scans: one stout triangle, with a gentle bend on some side.
+  bool looks_scanned(uint32_t facet) const {
+    if (facets_.triangles_of(facet).size() > 1) return false;
+    const uint32_t t = facets_.triangles_of(facet)[0];
+    const auto gentle = [&](uint32_t side) {
+      return surface_.mates[side] != kNone && bend_at(side) < limit_;
+    };
+    return surface_.longest_side_squared(t) < 2 * kThinRatio * length(surface_.area_vector(t)) &&
+           (gentle(3 * t) || gentle(3 * t + 1) || gentle(3 * t + 2));
   }
 
-  /// A facet's depth behind a side is that of a rectangle whose area is as widely spread.
-  void measure_depths() {
-    depths_.resize(smooth_.size());
-    parallel_for(facets_.list.size(), kChunk, [&](size_t f) {
-      const auto facet = static_cast<uint32_t>(f);
-      const Vec3d origin = surface_.point(3 * facets_.triangles_of(f)[0]);
-      double total = 0;
-      Vec3d first_moment;
-      std::array<Vec3d, 3> second_moments;
-      for (const uint32_t t : facets_.triangles_of(f)) {
-        const auto [a, b, c] = surface_.points(t);
-        const double area = length(surface_.area_vector(t));
-        total += area;
-        // The midpoints of the sides integrate a quadratic exactly.
-        for (const Vec3d sum : {a + b, b + c, c + a}) {
-          const Vec3d p = sum * 0.5 - origin;
-          const Vec3d weighted = p * (area / 3);
-          first_moment += weighted;
-          second_moments[0] += weighted * p.x;
-          second_moments[1] += weighted * p.y;
-          second_moments[2] += weighted * p.z;
+  void find_free_form_shells() {
+    const std::vector<uint8_t> scanned = map_facets([&](uint32_t facet) { return looks_scanned(facet); });
+    machined_excess_.resize(shells_.list.size());
+    for (uint32_t f = 0; f < scanned.size(); ++f) {
+      machined_excess_[shell_of(f)] += facets_.list[f].area * (1 - scanned[f] - kMaxMachinedShare);
+    }
+  }
+
+  bool is_free_form(uint32_t facet) const {
+    if (machined_excess_[shell_of(facet)] >= 0) return false;
+    return facets_.triangles_of(facet).size() <= 2 || facets_.list[facet].area < kMaxFreeFormArea;
+  }
+
+  /// Lists the bends that are not sharp, and settles the facet's other sides.
+  void find_bends(uint32_t facet, std::vector<Bend>& bends) {
+    bends.clear();
+    for (const uint32_t t : facets_.triangles_of(facet)) {
+      for (uint32_t side = 3 * t; side < 3 * t + 3; ++side) {
+        const uint32_t mate = surface_.mates[side];
+        if (mate == kNone || surface_.vertex(side) == surface_.vertex(mate)) continue;
+        const uint32_t beyond = facets_.of_side(mate);
+        if (facets_.list[facet].area == 0 || facets_.list[beyond].area == 0) continue;
+        const float size = bend_at(side);
+        if (beyond == facet) {
+          fits_[side] = Fit::kInside;
+        } else if (size < limit_ ||
+                   (size < free_form_limit_ && is_free_form(facet) && is_free_form(beyond))) {
+          bends.push_back({.side = side, .size = size});
         }
       }
-      const double size = length(shells_.list[shell_of(facet)].bounds.size());
-      for_each_bend(facet, [&](uint32_t side) {
-        const Vec3d d = outwards(side);
-        const Vec3d row = second_moments[0] * d.x + second_moments[1] * d.y + second_moments[2] * d.z;
-        const double variance = dot(row, d) / total - square(dot(first_moment, d) / total);
-        depths_[side] = static_cast<float>(safe_sqrt(12 * variance) / size);
-      });
-    });
-  }
-
-  /// Whether the side's facet could be one step of a curve, and the facet beyond it the next.
-  bool may_curve_across(uint32_t side) const {
-    return depths_[side] < kMaxDepthRatio * depths_[surface_.mates[side]] &&
-           depths_[side] * bend(side) < kMaxDepthTimesBend;
-  }
-
-  /// Whether a curve could come in on one side of the facet and go on from another.
-  bool is_amid_curve(uint32_t facet) const {
-    if (facets_.triangles_of(facet).size() == 1) {
-      // Nearly all triangles of a curved surface are alone in their plane, however uneven their sizes.
-      int bends = 0;
-      return any_bend(facet, [&](uint32_t side) {
-        return depths_[side] * bend(side) < kMaxDepthTimesBend && ++bends == 2;
-      });
     }
-    Vec3d sum;
-    return any_bend(facet, [&](uint32_t side) {
-      if (!may_curve_across(side)) return false;
-      const Vec3d direction = outwards(side);
-      const bool opposed = dot(direction, sum) < -0.5 * length(sum);
-      sum += direction;
-      return opposed;
-    });
   }
 
-  /// Leaves a side of a flat face smooth only where a curve is tangent to it.
-  void crease_around(std::span<const uint8_t> flat) {
-    const std::vector<uint8_t> beside_flat = map_facets([&](uint32_t f) {
-      return any_bend(f, [&](uint32_t side) { return flat[facet_beyond(side)] != 0; });
-    });
-    for (uint32_t facet = 0; facet < flat.size(); ++facet) {
-      if (beside_flat[facet] == 0) continue;
-      float step = 0;
-      for_each_bend(facet, [&](uint32_t side) {
-        if (flat[facet] == 0 && flat[facet_beyond(side)] == 0) step = std::max(step, bend(side));
-      });
-      for_each_bend(facet, [&](uint32_t side) {
-        if (flat[facet_beyond(side)] == 0 || bend(side) < kMaxTangentSteps * step) return;
-        smooth_[side] = smooth_[surface_.mates[side]] = 0;
-      });
+  /// Sets the fit and the depth of each of the facet's sides. `bends` is scratch space.
+  void judge_sides(uint32_t facet, std::vector<Bend>& bends) {
+    find_bends(facet, bends);
+    if (is_free_form(facet)) {
+      for (const Bend& bend : bends) fits_[bend.side] = Fit::kTangent;
+      return;
     }
+    if (bends.empty()) return;
+    for (Bend& bend : bends) {
+      const Vec3d along = surface_.along(bend.side);
+      bend.length = length(along);
+      bend.outwards = cross(along, to_double(facets_.list[facet].normal)) * (1 / bend.length);
+    }
+    if (bends.size() > kSidesSearched) {
+      std::ranges::nth_element(bends, bends.begin() + kSidesSearched, std::greater(), &Bend::length);
+    }
+    const auto longest = std::span(bends).first(std::min(bends.size(), kSidesSearched));
+    const bool triangle = facets_.triangles_of(facet).size() == 1;
+    const Spread spread(surface_, facets_.triangles_of(facet));
+    const double shell_size = length(shells_.list[shell_of(facet)].bounds.size());
+    for (const Bend& bend : bends) {
+      depths_[bend.side] = static_cast<float>(spread.depth(bend.outwards) / shell_size);
+      fits_[bend.side] = fit_of(bend, longest, triangle);
+    }
+  }
+
+  /// A triangle has no opposite sides, and may be half of a warped quadrilateral whose other half has the
+  /// run.
+  static Fit fit_of(const Bend& bend, std::span<const Bend> others, bool triangle) {
+    double onward = 0;
+    for (const Bend& other : others) {
+      if (other.side == bend.side) continue;
+      onward = std::max(onward, other.size * (triangle ? 1 : -dot(other.outwards, bend.outwards)));
+    }
+    if (bend.size < kMaxTangentRatio * onward) return Fit::kTangent;
+    return bend.size < kMaxBendRatio * onward || (triangle && others.size() > 1) ? Fit::kInRun : Fit::kAlone;
+  }
+
+  /// Whether the side's facet could be the next step of a curve that comes through the facet beyond.
+  bool joins_run(uint32_t side) const {
+    const uint32_t mate = surface_.mates[side];
+    if (fits_[mate] < Fit::kInRun || depths_[side] * bend_at(side) > kMaxDepthTimesBend) return false;
+    return depths_[side] < kMaxDepthRatio * depths_[mate] &&
+           facets_.at_side(side).area < kMaxAreaRatio * facets_.at_side(mate).area;
+  }
+
+  /// Hulls and lofts are made of triangles and thin strips that bend slightly, but in no regular run.
+  bool bends_like_loft(uint32_t side) const {
+    const float area = facets_.at_side(side).area;
+    if (bend_at(side) > kSlightBend || area > kMaxAreaRatio * facets_.list[facet_beyond(side)].area)
+      return false;
+    return facets_.triangles_of(facets_.of_side(side)).size() == 1 ||
+           (area > kThinRatio / 2 * square(depths_[side]) &&
+            depths_[side] * bend_at(side) < kMaxLoftDepthTimesBend);
+  }
+
+  bool is_smooth(uint32_t side, std::span<const uint8_t> flat) const {
+    if (fits_[side] <= Fit::kInside) return fits_[side] == Fit::kInside;
+    const uint32_t mate = surface_.mates[side];
+    const bool flat_here = flat[facets_.of_side(side)] != 0;
+    const bool flat_beyond = flat[facets_.of_side(mate)] != 0;
+    if (flat_here && flat_beyond) return false;
+    if (flat_here || flat_beyond) return fits_[flat_here ? mate : side] == Fit::kTangent;
+    return std::max(fits_[side], fits_[mate]) >= Fit::kInRun || bend_at(side) < kSlightBend;
   }
 
   const Surface& surface_;
   const Shells& shells_;
   const Facets& facets_;
-  std::vector<uint8_t> smooth_;
-  /// For each side with a smooth bend, how far its facet reaches behind it, as a share of the shell's size.
+  float limit_, free_form_limit_;
+  /// For each shell; negative if it is free-form.
+  std::vector<double> machined_excess_;
+  std::vector<Fit> fits_;
+  /// For each side with a bend, how far its facet reaches behind it, as a share of the shell's size.
   std::vector<float> depths_;
 };
 
@@ -190,7 +277,7 @@ class CreaseFinder {
 
 Creases find_creases(const Surface& surface, const Shells& shells, const Facets& facets,
                      double crease_angle) {
-  return CreaseFinder(surface, shells, facets).find(crease_angle);
+  return CreaseFinder(surface, shells, facets, crease_angle).find();
 }
 
 }  // namespace raywright

@@ -14,9 +14,9 @@ struct Creases {
   std::vector<uint8_t> flat_facets;
 };
 
-/// Edges sharper than `crease_angle`, in degrees, are creases. So are gentler ones between flat faces, or
-/// where a curve meets a flat face without being tangent to it. A free-form shell, which is curved nearly all
-/// over as scans and sculptures are, is smooth up to twice the angle.
+/// Edges sharper than `crease_angle`, in degrees, are creases. So are gentler ones that are no step of a
+/// curve: between flat faces, or where a curve meets another surface without being tangent to it. A free-form
+/// shell, which is curved nearly all over as scans and sculptures are, stays smooth well past the angle.
 Creases find_creases(const Surface& surface, const Shells& shells, const Facets& facets, double crease_angle);
 
 }  // namespace raywright

@@ -36,10 +36,6 @@ class FacetFinder {
  private:
   double size_of_shell(uint32_t triangle) const { return sizes_[shells_.of_triangle[triangle]]; }
 
-  static double longest_squared(Vec3d u, Vec3d v) {
-    return std::max({dot(u, u), dot(v, v), dot(u - v, u - v)});
-  }
-
   double tolerance_squared(uint32_t triangle, double length_squared) const {
     return std::min(square(kRounding * size_of_shell(triangle)), square(kMaxSlope) * length_squared);
   }
@@ -47,7 +43,7 @@ class FacetFinder {
   bool is_sliver(uint32_t triangle) const {
     const auto [a, b, c] = surface_.points(triangle);
     const Vec3d normal = cross(b - a, c - a);
-    const double longest = longest_squared(b - a, c - a);
+    const double longest = surface_.longest_side_squared(triangle);
     return dot(normal, normal) < square(kTrustedWidth) * tolerance_squared(triangle, longest) * longest;
   }
 
@@ -55,7 +51,7 @@ class FacetFinder {
   bool lies_in_plane(uint32_t triangle, Vec3d normal) const {
     const auto [a, b, c] = surface_.points(triangle);
     const auto [low, high] = std::minmax({0.0, dot(normal, b - a), dot(normal, c - a)});
-    const double tolerance = tolerance_squared(triangle, longest_squared(b - a, c - a));
+    const double tolerance = tolerance_squared(triangle, surface_.longest_side_squared(triangle));
     return square(high - low) < tolerance * dot(normal, normal) &&
            (dot(normal, cross(b - a, c - a)) > 0 || is_sliver(triangle));
   }

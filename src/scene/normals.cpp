@@ -10,9 +10,9 @@ namespace {
 
 constexpr size_t kChunk = 4096;
 
-/// Facets count in full down to this share of the largest at a vertex, so that holes cut in some strips of a
-/// cylinder leave no streak. Smaller ones fade, so that a fillet does not bend the wall that it ends.
-constexpr float kFullWeightArea = 0.25F;
+/// Facets count in full down to this share of the longest at a vertex, so that holes cut in some strips of a
+/// cylinder leave no streak. Shorter ones fade, so that a fillet does not bend the wall that it ends.
+constexpr double kFullWeightLength = 0.3;
 /// A vertex is the tip of a cone if its facets lean from their mean by more than this distance between unit
 /// vectors (15 degrees), and by more than twice any step between them.
 constexpr float kMinTipLean = 0.26F;
@@ -48,6 +48,9 @@ class NormalFinder {
   /// What one facet has of a fan: the corners at a vertex that no crease parts.
   struct Wedge {
     uint32_t facet, first_corner, last_corner;
+    float quarter_turns = 0;
+    /// Of the longer of its two edges.
+    double length_squared = 0;
   };
 
   uint32_t& normal_at(uint32_t corner) { return normals_[corner / 3][corner % 3]; }
@@ -90,34 +93,41 @@ class NormalFinder {
     } while (corner != kNone && corner != start);
   }
 
-  float angle_of(const Wedge& wedge) const {
+  void measure(Wedge& wedge) const {
     const Vec3d from = surface_.along(wedge.last_corner);
     const Vec3d to = -surface_.along(previous_side(wedge.first_corner));
+    wedge.length_squared = std::max(dot(from, from), dot(to, to));
     const double sine = dot(cross(from, to), to_double(facets_.list[wedge.facet].normal));
     const double cosine = dot(from, to);
-    const double scale = 1 / (std::abs(sine) + std::abs(cosine));
-    const float angle = std::atan2(static_cast<float>(sine * scale), static_cast<float>(cosine * scale));
-    // Only a wedge of several triangles can pass half a turn.
-    return angle < -0.01F && wedge.first_corner != wedge.last_corner ? angle + 2 * kPi : std::abs(angle);
+    // Measured round a diamond, not a circle: within 5 degrees, and much quicker.
+    const auto angle = static_cast<float>(1 - cosine / (std::abs(sine) + std::abs(cosine)));
+    // Only a wedge of several triangles can pass half a turn; a sliver may be a little inside out.
+    const bool reflex = sine < 0 && angle > 0.01F && wedge.first_corner != wedge.last_corner;
+    wedge.quarter_turns = reflex ? 4 - angle : angle;
   }
 
   /// Of any length. Facets count by their angles at the vertex (Thuermer and Wuethrich 1998).
-  Vec3f mean_normal(std::span<const Wedge> wedges) const {
-    Vec3f of_flat_faces;
-    float largest = 0;
+  Vec3f mean_normal(std::span<Wedge> wedges) const {
+    const Facet* flat = nullptr;
     for (const Wedge& wedge : wedges) {
       const Facet& facet = facets_.list[wedge.facet];
-      if (creases_.flat_facets[wedge.facet] != 0) of_flat_faces += facet.normal * facet.area;
-      largest = std::max(largest, facet.area);
+      if (creases_.flat_facets[wedge.facet] != 0 && (flat == nullptr || facet.area > flat->area))
+        flat = &facet;
     }
-    if (of_flat_faces != Vec3f{}) return of_flat_faces / largest;
+    if (flat != nullptr) return flat->normal;
     // Between two strips of a cylinder, the angles only tell how its end was cut.
     if (wedges.size() == 2)
       return facets_.list[wedges[0].facet].normal + facets_.list[wedges[1].facet].normal;
+
+    double full = 0;
+    for (Wedge& wedge : wedges) {
+      measure(wedge);
+      full = std::max(full, square(kFullWeightLength) * wedge.length_squared);
+    }
     Vec3f sum;
     for (const Wedge& wedge : wedges) {
-      const Facet& facet = facets_.list[wedge.facet];
-      sum += facet.normal * (angle_of(wedge) * std::min(facet.area / (kFullWeightArea * largest), 1.0F));
+      const auto share = static_cast<float>(std::min(wedge.length_squared / full, 1.0));
+      sum += facets_.list[wedge.facet].normal * (wedge.quarter_turns * share);
     }
     return sum;
   }

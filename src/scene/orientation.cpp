@@ -5,16 +5,16 @@
 namespace raywright {
 namespace {
 
-/// Spreads the winding of `seed` to all that mates lead to, as a new shell, whose triangles it lists in
-/// `sheet`.
-void grow_sheet(const Surface& surface, uint32_t seed, Orientation& result, std::vector<uint32_t>& sheet) {
+/// Spreads the winding of `seed` to all that mates lead to, as a new shell. `waiting` is scratch space.
+void grow_sheet(const Surface& surface, uint32_t seed, Orientation& result, std::vector<uint32_t>& waiting) {
   auto& [shells, reversed] = result;
   const auto index = static_cast<uint32_t>(shells.list.size());
   Shell& shell = shells.list.emplace_back();
   shells.of_triangle[seed] = index;
-  sheet.assign(1, seed);
-  for (size_t i = 0; i < sheet.size(); ++i) {
-    const uint32_t t = sheet[i];
+  waiting.assign(1, seed);
+  while (!waiting.empty()) {
+    const uint32_t t = waiting.back();
+    waiting.pop_back();
     for (uint32_t side = 3 * t; side < 3 * t + 3; ++side) {
       const uint32_t mate = surface.mates[side];
       if (mate == kNone) continue;
@@ -24,7 +24,7 @@ void grow_sheet(const Surface& surface, uint32_t seed, Orientation& result, std:
       if (shells.of_triangle[mate / 3] == kNone) {
         shells.of_triangle[mate / 3] = index;
         reversed[mate / 3] = wanted;
-        sheet.push_back(mate / 3);
+        waiting.push_back(mate / 3);
       } else if (reversed[mate / 3] != wanted) {
         shell.closed = false;  // It has one side only, like a Moebius strip.
       }
@@ -35,18 +35,23 @@ void grow_sheet(const Surface& surface, uint32_t seed, Orientation& result, std:
 /// Makes a shell of each sheet of mated triangles, and marks the lesser part of its area for reversal.
 Orientation find_sheets(const Surface& surface) {
   Orientation result;
-  result.shells.of_triangle.assign(surface.triangles.size(), kNone);
-  result.reversed.resize(surface.triangles.size());
-  std::vector<uint32_t> sheet;
-  for (uint32_t seed = 0; seed < surface.triangle_count(); ++seed) {
-    if (result.shells.of_triangle[seed] != kNone || surface.roles[seed] == Surface::Role::kLeftOut) continue;
-    grow_sheet(surface, seed, result, sheet);
-    if (result.shells.list.back().consistent) continue;
-    double votes = 0;
-    for (const uint32_t t : sheet)
-      votes += length(surface.area_vector(t)) * (result.reversed[t] != 0 ? -1 : 1);
-    if (votes >= 0) continue;
-    for (const uint32_t t : sheet) result.reversed[t] ^= 1U;
+  auto& [sheets, reversed] = result;
+  sheets.of_triangle.assign(surface.triangles.size(), kNone);
+  reversed.resize(surface.triangles.size());
+  std::vector<uint32_t> waiting;
+  std::vector<double> votes;
+  for (uint32_t t = 0; t < surface.triangle_count(); ++t) {
+    if (surface.roles[t] == Surface::Role::kLeftOut) continue;
+    if (sheets.of_triangle[t] == kNone) {
+      grow_sheet(surface, t, result, waiting);
+      votes.push_back(0);
+    }
+    const uint32_t sheet = sheets.of_triangle[t];
+    if (!sheets.list[sheet].consistent)
+      votes[sheet] += length(surface.area_vector(t)) * (1 - 2 * reversed[t]);
+  }
+  for (size_t t = 0; t < reversed.size(); ++t) {
+    if (sheets.of_triangle[t] != kNone && votes[sheets.of_triangle[t]] < 0) reversed[t] ^= 1U;
   }
   return result;
 }

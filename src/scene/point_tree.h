@@ -19,15 +19,17 @@ class PointTree {
     build(0, points_.size());
   }
 
-  /// Whether `test(point)` holds for a point in or on `box`. It stops at the first that passes.
-  template <typename Test>
-  bool any_in(const Bounds3d& box, const Test& test) const {
-    return search(0, points_.size(), box, test);
+  /// Whether `test(point)` holds for a point in or on `box`. Parts of the box for which `may_pass(part)` is
+  /// false are skipped.
+  template <typename MayPass, typename Test>
+  bool any_in(const Bounds3d& box, const MayPass& may_pass, const Test& test) const {
+    return search(0, points_.size(), box, may_pass, test);
   }
 
   template <typename Visit>
   void for_each_in(const Bounds3d& box, const Visit& visit) const {
-    any_in(box, [&](const Point& point) {
+    const auto everywhere = [](const Bounds3d&) { return true; };
+    any_in(box, everywhere, [&](const Point& point) {
       visit(point);
       return false;
     });
@@ -48,15 +50,19 @@ class PointTree {
     build(middle + 1, end);
   }
 
-  template <typename Test>
-  bool search(size_t begin, size_t end, const Bounds3d& box, const Test& test) const {
-    if (begin == end) return false;
+  template <typename MayPass, typename Test>
+  bool search(size_t begin, size_t end, const Bounds3d& box, const MayPass& may_pass,
+              const Test& test) const {
+    if (begin == end || box.empty() || !may_pass(box)) return false;
     const size_t middle = begin + (end - begin) / 2;
     const Vec3d p = points_[middle].position;
+    if (max(box.lower, min(p, box.upper)) == p && test(points_[middle])) return true;
     const int axis = axes_[middle];
-    return (max(box.lower, min(p, box.upper)) == p && test(points_[middle])) ||
-           (box.lower[axis] <= p[axis] && search(begin, middle, box, test)) ||
-           (box.upper[axis] >= p[axis] && search(middle + 1, end, box, test));
+    Bounds3d below = box;
+    Bounds3d above = box;
+    below.upper[axis] = std::min(box.upper[axis], p[axis]);
+    above.lower[axis] = std::max(box.lower[axis], p[axis]);
+    return search(begin, middle, below, may_pass, test) || search(middle + 1, end, above, may_pass, test);
   }
 
   /// The middle point of each run splits it, along that point's axis.

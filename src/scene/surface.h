@@ -59,6 +59,10 @@ struct Surface {
     const auto [a, b, c] = points(triangle);
     return cross(b - a, c - a) * 0.5;
   }
+  double longest_side_squared(uint32_t triangle) const {
+    const auto [a, b, c] = points(triangle);
+    return std::max({dot(b - a, b - a), dot(c - b, c - b), dot(a - c, a - c)});
+  }
 
   /// Reverses the winding of the triangles that are marked.
   void reverse(std::span<const uint8_t> marked);

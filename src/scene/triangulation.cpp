@@ -14,6 +14,11 @@ double turn(Vec3d a, Vec3d b, Vec3d c) {
   return cross(b - a, c - b).z;
 }
 
+/// Whether some of the box is on the line from a to b, or to its left.
+bool reaches_left_of(Vec3d a, Vec3d b, const Bounds3d& box) {
+  return turn(a, b, {b.y < a.y ? box.upper.x : box.lower.x, b.x > a.x ? box.upper.y : box.lower.y, 0}) >= 0;
+}
+
 /// Lays a face in the xy plane, anticlockwise. Dropping an axis, unlike turning, keeps straight runs
 /// straight.
 void flatten(const Mesh& mesh, size_t face, std::vector<Vec3d>& outline) {
@@ -63,7 +68,7 @@ class EarClipper {
       links_[before].after = after;
       links_[after].before = before;
       for (const uint32_t neighbour : {before, after}) {
-        links_[neighbour].turn = waiting_.size();
+        links_[neighbour].place = waiting_.size();
         waiting_.push_back(neighbour);
       }
       corner = after;
@@ -74,7 +79,7 @@ class EarClipper {
   struct Link {
     uint32_t before, after;
     /// Its latest place in the queue. Sending an ear's neighbours to the back keeps ears small.
-    size_t turn = 0;
+    size_t place = 0;
     bool clipped = false;
   };
 
@@ -82,7 +87,7 @@ class EarClipper {
   uint32_t next_ear(uint32_t otherwise) {
     while (tried_ < waiting_.size()) {
       const uint32_t corner = waiting_[tried_++];
-      if (!links_[corner].clipped && links_[corner].turn < tried_ && is_ear(corner)) return corner;
+      if (!links_[corner].clipped && links_[corner].place < tried_ && is_ear(corner)) return corner;
     }
     return otherwise;
   }
@@ -94,12 +99,15 @@ class EarClipper {
     // A repeated corner or the tip of a spike covers nothing, and would hide which way the outline turns.
     if (turn(a, b, c) == 0) return dot(b - a, c - b) <= 0;
     if (turn(a, b, c) < 0) return false;
-    return !dents_.any_in({min(a, min(b, c)), max(a, max(b, c))}, [&](const PointTree::Point& dent) {
-      const Vec3d p = dent.position;
-      // The way in to a hole passes the same places twice.
-      if (links_[dent.id].clipped || p == a || p == b || p == c) return false;
-      return turn(a, b, p) >= 0 && turn(b, c, p) >= 0 && turn(c, a, p) >= 0;
-    });
+    const auto meets_ear = [&](const Bounds3d& box) {
+      return reaches_left_of(a, b, box) && reaches_left_of(b, c, box) && reaches_left_of(c, a, box);
+    };
+    return !dents_.any_in(
+        {min(a, min(b, c)), max(a, max(b, c))}, meets_ear, [&](const PointTree::Point& dent) {
+          const Vec3d p = dent.position;
+          // The way in to a hole passes the same places twice.
+          return !links_[dent.id].clipped && p != a && p != b && p != c && meets_ear({p, p});
+        });
   }
 
   std::span<const Vec3d> outline_;
