@@ -2,11 +2,13 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
+#include <memory>
 #include <random>
 #include <system_error>
 #include <vector>
@@ -41,6 +43,13 @@ auto naming_errors(const fs::path& path, std::string_view verb, const Work& work
   } catch (const std::system_error& error) {
     throw Error(path.string(), fmt::format("cannot {}: {}", verb, error.code().message()));
   }
+}
+
+/// Faulting in small pages would take longer than the read that fills them. A refusal is no failure.
+void prefer_huge_pages(void* start, size_t size) {
+  constexpr size_t kHugePage = size_t{2} << 20;
+  if (std::align(kHugePage, kHugePage, start, size) != nullptr)
+    madvise(start, size - size % kHugePage, MADV_HUGEPAGE);
 }
 
 class OpenFile {
@@ -144,6 +153,8 @@ std::string read_file(const fs::path& path) {
       if (room > limit) {
         throw Error(path.string(), fmt::format("the file is over the limit of {} GiB", limit >> 30));
       }
+      bytes.reserve(room);
+      prefer_huge_pages(bytes.data(), room);
       bytes.resize(room);
       while (filled < room) {
         const size_t count = file.read_some(&bytes[filled], room - filled);

@@ -19,7 +19,8 @@ fs::path resolve_links(const fs::path& path) {
 
 bool is_file(const fs::path& path) {
   std::error_code ignored;
-  return fs::is_regular_file(path, ignored);
+  // The system would end the name at a null, and so open another file than the one that was checked.
+  return path.native().find('\0') == std::string::npos && fs::is_regular_file(path, ignored);
 }
 
 /// `folder / name`, unless only an entry that differs from it in case exists; of several, the least.

@@ -34,11 +34,14 @@ const Format& format_of(const std::filesystem::path& path) {
 void refuse_stand_ins(const ModelFile& file) {
   TextScanner text(file.bytes, file.name());
   const std::string_view first = text.next_word();
-  if (file.bytes.empty() || (first.empty() && file.bytes.find('\0') == std::string::npos)) {
+  if (first.empty() && file.bytes.find('\0') == std::string::npos) {
     throw Error(file.name(), "the file is empty");
   }
   if (first == "version" && text.word().starts_with("https://git-lfs")) {
     throw Error(file.name(), "this is a Git LFS pointer, not the model; `git lfs pull` fetches that");
+  }
+  if (file.bytes.starts_with("PK\3\4") || file.bytes.starts_with("\x1F\x8B\x08")) {
+    throw Error(file.name(), "this is a ZIP or gzip archive; unpack it, or give it its own extension");
   }
   for (const std::string_view tag : {"<!doctype", "<html", "<head", "<!--"}) {
     if (equals_ignoring_case(first.substr(0, tag.size()), tag)) {

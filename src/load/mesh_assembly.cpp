@@ -12,6 +12,8 @@ namespace raywright {
 namespace {
 
 constexpr uint32_t kNone = UINT32_MAX;
+/// More than these are particles, not parts, and trace faster as one mesh.
+constexpr size_t kMostParts = 10'000;
 
 bool is_usable(Vec3d position) {
   return is_finite(position) && max_component(abs(position)) <= kMaxCoordinate;
@@ -137,7 +139,7 @@ bool share_a_point(const Mesh& mesh, const std::vector<Run>& runs) {
   for (const Run& run : runs) {
     const uint32_t earlier_points = point_count;
     for (const uint32_t position : corners_of(mesh, run.first_face, run.last_face)) {
-      const uint32_t point = table.index_of(mesh.positions[position]);
+      const uint32_t point = table.index_of(table.key_for(mesh.positions[position]));
       if (point < earlier_points) return true;
       point_count = std::max(point_count, point + 1);
     }
@@ -195,7 +197,8 @@ NodePtr assemble(Mesh mesh, std::span<const Part> parts, const ModelFile& file) 
     if (!std::isfinite(uv.x) || !std::isfinite(uv.y)) uv = {};
   }
   std::vector<Run> runs = runs_of(parts, face_count);
-  if (runs.size() > 1 && share_a_point(mesh, runs)) runs = {{"", 0, face_count}};
+  if (runs.size() > kMostParts || (runs.size() > 1 && share_a_point(mesh, runs)))
+    runs = {{"", 0, face_count}};
   if (runs.size() == 1 && needs_every_position(mesh)) return node_of(runs[0].name, std::move(mesh));
 
   Node group;

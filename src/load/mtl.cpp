@@ -114,23 +114,22 @@ void MaterialLibrary::read(std::string_view names, const std::string& place) {
 
 void MaterialLibrary::read_library(std::string_view name, const std::string& place) {
   if (!names_read_.emplace(name).second) return;
-  const std::filesystem::path folder = model_path_.parent_path();
+  const std::optional<Error> failure = try_to_read(name);
+  if (!failure) return;
+  has_failed_ = true;
+  // Renaming a model and its library together leaves the old name inside the model.
+  const std::string namesake = model_path_.stem().string() + ".mtl";
+  const bool has_stand_in = names_read_.insert(namesake).second && !try_to_read(namesake);
+  warn_(place + ": " + failure->what() +
+        (has_stand_in ? "; reading " + quote(namesake) + " instead" : "; its materials are left out"));
+}
+
+std::optional<Error> MaterialLibrary::try_to_read(std::string_view name) {
   try {
-    parse(access_.find(name, folder));
-    return;
+    parse(access_.find(name, model_path_.parent_path()));
+    return std::nullopt;
   } catch (const Error& error) {
-    has_failed_ = true;
-    std::string outcome = "materials are left out";
-    // Renaming a model and its library together leaves the old name inside the model.
-    const std::filesystem::path namesake = std::filesystem::path(model_path_).replace_extension(".mtl");
-    try {
-      if (names_read_.insert(namesake.filename().string()).second) {
-        parse(namesake);
-        outcome = "reading " + namesake.filename().string() + " instead";
-      }
-    } catch (const Error&) {
-    }
-    warn_(place + ": " + error.what() + "; " + outcome);
+    return error;
   }
 }
 

@@ -53,6 +53,7 @@ class MaterialLibrary {
 
  private:
   void read_library(std::string_view name, const std::string& place);
+  std::optional<Error> try_to_read(std::string_view name);
   void parse(const std::filesystem::path& path);
 
   std::filesystem::path model_path_;

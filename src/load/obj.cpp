@@ -34,7 +34,9 @@ class ObjReader {
 
   Mesh read(std::vector<Part>& objects) {
     for (; text_.find_word(); text_.skip_line()) read_statement(text_.word(), objects);
-    check_index(greatest_position_, mesh_.positions.size(), "vertex");
+    check_limit(std::max(mesh_.positions.size(), mesh_.uvs.values.size()), kMaxVertices, "vertices", file_);
+    if (const auto fault = fault_of(greatest_position_, mesh_.positions.size(), "vertex"))
+      throw Error(*fault);
     finish_uvs();
     finish_materials();
     finish_colors();
@@ -62,8 +64,6 @@ class ObjReader {
     } else if (std::ranges::any_of(kIgnoredKeywords, is)) {
       text_.skip_statement();
     } else if (!keyword.starts_with('#')) {
-      if (keyword.size() > 1 && text_.unread().starts_with('\0'))
-        text_.fail("this is binary data, not OBJ text");
       warn_once(warned_of_keyword_,
                 fmt::format("{} and any other unknown statements are left out", quote(keyword)));
     }
@@ -149,11 +149,10 @@ class ObjReader {
     return fmt::format("{} index {} is out of range: there are {}", kind, index, count);
   }
 
-  void check_index(const GreatestIndex& greatest, size_t count, std::string_view kind) {
-    check_limit(count, kMaxVertices, "vertices", file_);
-    if (static_cast<size_t>(greatest.index) <= count) return;
+  std::optional<std::string> fault_of(const GreatestIndex& greatest, size_t count, std::string_view kind) {
+    if (static_cast<size_t>(greatest.index) <= count) return std::nullopt;
     text_.move_to(greatest.offset);
-    text_.fail(out_of_range(kind, greatest.index, count));
+    return text_.place() + ": " + out_of_range(kind, greatest.index, count);
   }
 
   void finish_uvs() {
@@ -162,11 +161,8 @@ class ObjReader {
       uvs = {};
       return;
     }
-    try {
-      check_index(greatest_uv_, uvs.values.size(), "texture coordinate");
-    } catch (const Error& error) {
-      file_.options.warn(error.what());
-    }
+    if (const auto fault = fault_of(greatest_uv_, uvs.values.size(), "texture coordinate"))
+      file_.options.warn(*fault);
     const auto origin = static_cast<uint32_t>(uvs.values.size());
     uvs.values.emplace_back();
     uvs.indices.resize(mesh_.corners.size(), kNoUv);

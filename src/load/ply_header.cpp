@@ -105,10 +105,12 @@ PlyHeader read_ply_header(TextScanner& text) {
 
   PlyHeader header;
   for (;; text.skip_line()) {
-    if (!text.find_word()) text.fail_expecting("'end_header'");
+    text.find_word();
     const std::string keyword = lower_word(text);
     if (keyword == "end_header") break;
-    if (text.at_line_end() && text.unread().empty()) text.fail_expecting("'end_header'");
+    if (text.unread().find_first_of("\r\n") == std::string_view::npos) {
+      text.fail("the file is truncated within its header");
+    }
     // Other lines are remarks, which not every writer marks as comments.
     if (keyword == "format") {
       header.byte_order = read_format(text);

@@ -17,6 +17,10 @@ constexpr size_t kVectorSize = 12;
 constexpr size_t kAttributeOffset = 4 * kVectorSize;
 constexpr size_t kRecordSize = kAttributeOffset + 2;
 
+Vec3d vector_at(const char* bytes) {
+  return {number_at<float>(bytes), number_at<float>(bytes + 4), number_at<float>(bytes + 8)};
+}
+
 size_t promised_count(std::string_view bytes) {
   return number_at<uint32_t>(&bytes[kCommentSize]);
 }
@@ -110,17 +114,20 @@ Mesh read_binary(const ModelFile& file) {
   const size_t count = record_count(file);
   check_limit(count, kMaxTriangles, "triangles", file);
   Mesh mesh;
-  mesh.corners.resize(3 * count);
+  mesh.corners.reserve(3 * count);
   std::vector<uint16_t> attributes(count);
   PositionTable table(count / 2 + count / 64);  // a closed surface has about half as many vertices as faces
-  for (size_t face = 0; face < count; ++face) {
-    const char* record = &file.bytes[kHeaderSize + face * kRecordSize];
-    for (size_t i = 0; i < 3; ++i) {
-      const char* corner = record + (i + 1) * kVectorSize;
-      mesh.corners[3 * face + i] = table.index_of(
-          {number_at<float>(corner), number_at<float>(corner + 4), number_at<float>(corner + 8)});
+  constexpr size_t kBatch = 32;
+  std::array<PositionTable::Key, 3 * kBatch> keys;
+  for (size_t first = 0; first < count; first += kBatch) {
+    const size_t size = std::min(kBatch, count - first);
+    for (size_t face = 0; face < size; ++face) {
+      const char* record = &file.bytes[kHeaderSize + (first + face) * kRecordSize];
+      for (size_t i = 0; i < 3; ++i)
+        keys[3 * face + i] = table.key_for(vector_at(record + (i + 1) * kVectorSize));
+      attributes[first + face] = number_at<uint16_t>(record + kAttributeOffset);
     }
-    attributes[face] = number_at<uint16_t>(record + kAttributeOffset);
+    for (size_t i = 0; i < 3 * size; ++i) mesh.corners.push_back(table.index_of(keys[i]));
   }
   mesh.positions = std::move(table).positions();
   FacetColors(std::string_view(file.bytes).substr(0, kCommentSize)).paint(mesh, std::move(attributes));
@@ -143,9 +150,9 @@ std::string read_solid_name(TextScanner& text) {
   return name;
 }
 
-/// Reads from after "facet" to the end of "endfacet", and returns the number of corners.
-size_t read_facet(TextScanner& text, PositionTable& table, Mesh& mesh) {
-  size_t size = 0;
+/// Reads from after "facet" to the end of "endfacet".
+void read_facet(TextScanner& text, const PositionTable& table, std::vector<PositionTable::Key>& corners) {
+  corners.clear();
   while (true) {
     text.find_word();
     const size_t start = text.offset();
@@ -157,12 +164,11 @@ size_t read_facet(TextScanner& text, PositionTable& table, Mesh& mesh) {
         text.find_word();
         position[axis] = text.number();
       }
-      mesh.corners.push_back(table.index_of(position));
-      ++size;
+      corners.push_back(table.key_for(position));
     } else if (is("normal")) {
       for (int axis = 0; axis < 3; ++axis) text.word();
     } else if (is("endfacet") || (is("end") && equals_ignoring_case(text.word(), "facet"))) {
-      return size;
+      return;
     } else if (word.starts_with('#')) {
       text.skip_line();
     } else if (!is("outer") && !is("loop") && !is("endloop") && !is("end") && !is("outerloop")) {
@@ -176,6 +182,7 @@ Mesh read_text(const ModelFile& file, std::vector<Part>& solids) {
   TextScanner text(file.bytes, file.name());
   PositionTable table;
   Mesh mesh;
+  std::vector<PositionTable::Key> corners;
   bool in_solid = false;
   while (text.find_word()) {
     const size_t start = text.offset();
@@ -183,7 +190,9 @@ Mesh read_text(const ModelFile& file, std::vector<Part>& solids) {
     const auto is = [&](std::string_view keyword) { return equals_ignoring_case(word, keyword); };
     if (is("facet")) {
       in_solid = true;
-      const size_t size = read_facet(text, table, mesh);
+      read_facet(text, table, corners);
+      for (const PositionTable::Key& corner : corners) mesh.corners.push_back(table.index_of(corner));
+      const size_t size = corners.size();
       if (size < 3) text.fail(fmt::format("a facet needs 3 vertices, and this one has {}", size));
       end_face(mesh, size, file);
     } else if (is("solid")) {

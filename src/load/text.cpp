@@ -3,6 +3,7 @@
 #include <fast_float/fast_float.h>
 #include <fmt/format.h>
 
+#include <cmath>
 #include <filesystem>
 #include <limits>
 
@@ -82,22 +83,23 @@ std::string_view TextScanner::rest_of_line() {
   return quoted ? rest.substr(1, rest.size() - 2) : rest;
 }
 
-std::optional<double> TextScanner::try_number() {
-  if (at_line_end()) return std::nullopt;
-  double value = 0;
+bool TextScanner::take_number(double& value) {
+  if (at_line_end()) return false;
   const auto [next, error] = fast_float::from_chars(at_, end_, value);
-  if (error != std::errc() || (next != end_ && !is_space_or_control(*next))) return try_unusual_number();
+  if (error != std::errc() || (next != end_ && !is_space_or_control(*next)))
+    return take_unusual_number(value);
   at_ = next;
-  return value;
+  return true;
 }
 
 /// Reads +1, 1,5 (a decimal comma), 1D3 (Fortran), 1.#INF (old Microsoft C) and "1," (an item of a list).
-std::optional<double> TextScanner::try_unusual_number() {
+bool TextScanner::take_unusual_number(double& value) {
   const char* start = at_;
   std::string_view written = word();
   if (const size_t mark = written.find('#'); mark != std::string_view::npos) {
     if (written.substr(0, mark).ends_with("1.") || written.substr(0, mark).ends_with("1,")) {
-      return std::numeric_limits<double>::quiet_NaN();
+      value = std::numeric_limits<double>::quiet_NaN();
+      return true;
     }
     written = written.substr(0, mark);
     at_ = start + mark;
@@ -110,17 +112,32 @@ std::optional<double> TextScanner::try_unusual_number() {
     if (c == ',') c = '.';
     if (to_lower(c) == 'd') c = 'e';
   }
-  double value = 0;
   const char* last = usual.data() + usual.size();
   const auto [next, error] = fast_float::from_chars(usual.data(), last, value);
-  if (error != std::errc::invalid_argument && next == last) return value;
+  if (error != std::errc::invalid_argument && next == last) return true;
   at_ = start;
-  return std::nullopt;
+  return false;
 }
 
 double TextScanner::number() {
-  if (const std::optional<double> value = try_number()) return *value;
+  double value = 0;
+  if (take_number(value)) return value;
   fail_expecting("a number");
+}
+
+std::optional<double> TextScanner::try_number() {
+  double value = 0;
+  return take_number(value) ? std::optional(value) : std::nullopt;
+}
+
+/// Scripts that save an array of indices often write 1.0 or 1.000e+00.
+int64_t TextScanner::integer_written_as_real(const char* start) {
+  double value = 0;
+  const auto [next, error] = fast_float::from_chars(start, end_, value);
+  const bool is_whole = error == std::errc() && std::abs(value) < 0x1p53 && value == std::floor(value);
+  at_ = is_whole ? next : start;
+  if (!is_whole) fail_expecting("a whole number");
+  return static_cast<int64_t>(value);
 }
 
 int64_t TextScanner::integer() {
@@ -136,6 +153,7 @@ int64_t TextScanner::integer() {
     fail_expecting("a whole number");
   }
   at_ = digit;
+  if (digit != end_ && *digit == '.') return integer_written_as_real(start);
   return negative ? -static_cast<int64_t>(value) : static_cast<int64_t>(value);
 }
 

@@ -57,7 +57,10 @@ class TextScanner {
   std::string_view word() {
     at_line_end();
     const char* start = at_;
-    while (at_ != end_ && (is_plain(*at_) || (!is_line_break(*at_) && blank_size() == 0))) ++at_;
+    for (;; ++at_) {
+      at_ = std::find_if_not(at_, end_, [](char c) { return is_plain(c); });
+      if (at_ == end_ || *at_ == ' ' || is_line_break(*at_) || blank_size() > 0) break;
+    }
     return {start, at_};
   }
 
@@ -113,7 +116,9 @@ class TextScanner {
   /// The length of the blank at the cursor, or 0.
   size_t blank_size() const;
   void skip_blanks();
-  std::optional<double> try_unusual_number();
+  bool take_number(double& value);
+  bool take_unusual_number(double& value);
+  int64_t integer_written_as_real(const char* start);
 
   std::string_view text_;
   std::string file_;
