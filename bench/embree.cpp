@@ -1,0 +1,132 @@
+#include "embree.h"
+
+#include <cstring>
+
+#include "base/error.h"
+#include "race.h"
+
+namespace raywright::bench {
+namespace {
+
+/// Rays are converted this many at a time, so that Embree finds them in the cache.
+constexpr size_t kBatch = 1024;
+
+void check(RTCDevice device) {
+  const RTCError error = rtcGetDeviceError(device);
+  if (error != RTC_ERROR_NONE) throw Error("Embree failed with error " + std::to_string(error));
+}
+
+template <typename T>
+void fill_buffer(RTCGeometry geometry, RTCBufferType type, RTCFormat format, const std::vector<T>& values) {
+  void* buffer = rtcSetNewGeometryBuffer(geometry, type, 0, format, sizeof(T), values.size());
+  if (buffer == nullptr) throw std::bad_alloc();
+  std::memcpy(buffer, values.data(), values.size() * sizeof(T));
+}
+
+/// `Packet` is RTCRayHit or a wider one. `ask` gets a mask of its valid lanes, and the packet.
+template <typename Packet, typename Ask>
+double trace_packets(std::span<const Ray> rays, std::span<float> distances, const Ask& ask) {
+  constexpr unsigned kWidth = sizeof(Packet::ray.tfar) / sizeof(float);
+  struct Call {
+    alignas(Packet) std::array<int, kWidth> valid;
+    Packet packet;
+  };
+  std::vector<Call> calls;
+  const auto rays_of = [&](size_t i) { return reinterpret_cast<RTCRayN*>(&calls[i / kWidth].packet.ray); };
+  double seconds = 0;
+  for (size_t first = 0; first < rays.size(); first += kBatch) {
+    const auto batch = rays.subspan(first, std::min(kBatch, rays.size() - first));
+    calls.assign((batch.size() + kWidth - 1) / kWidth, Call{});
+    for (size_t i = 0; i < batch.size(); ++i) {
+      const unsigned lane = i % kWidth;
+      calls[i / kWidth].valid[lane] = -1;
+      RTCRayN_org_x(rays_of(i), kWidth, lane) = batch[i].origin.x;
+      RTCRayN_org_y(rays_of(i), kWidth, lane) = batch[i].origin.y;
+      RTCRayN_org_z(rays_of(i), kWidth, lane) = batch[i].origin.z;
+      RTCRayN_dir_x(rays_of(i), kWidth, lane) = batch[i].direction.x;
+      RTCRayN_dir_y(rays_of(i), kWidth, lane) = batch[i].direction.y;
+      RTCRayN_dir_z(rays_of(i), kWidth, lane) = batch[i].direction.z;
+      RTCRayN_tfar(rays_of(i), kWidth, lane) = batch[i].t_max;
+      RTCRayN_mask(rays_of(i), kWidth, lane) = kNone;
+      RTCHitN_geomID(reinterpret_cast<RTCHitN*>(&calls[i / kWidth].packet.hit), kWidth, lane) =
+          RTC_INVALID_GEOMETRY_ID;
+    }
+    seconds += seconds_of([&] {
+      for (Call& call : calls) ask(call.valid.data(), call.packet);
+    });
+    for (size_t i = 0; i < batch.size(); ++i) {
+      const float t = RTCRayN_tfar(rays_of(i), kWidth, i % kWidth);
+      distances[first + i] = t == batch[i].t_max ? kInfinity : std::max(t, 0.0F);
+    }
+  }
+  return seconds;
+}
+
+}  // namespace
+
+std::vector<EmbreeMode> EmbreeMode::all() {
+  std::vector<EmbreeMode> modes;
+  for (const bool robust : {false, true}) {
+    modes.push_back({robust, 1, false});
+    for (const int width : {8, 16}) {
+      for (const bool coherent : {false, true}) modes.push_back({robust, width, coherent});
+    }
+  }
+  return modes;
+}
+
+std::string EmbreeMode::name() const {
+  return (width == 1 ? "single rays" : std::to_string(width) + " rays") + (coherent ? ", coherent" : "") +
+         (robust ? ", robust" : "");
+}
+
+std::string EmbreeScene::version() {
+  return RTC_VERSION_STRING;
+}
+
+EmbreeScene::EmbreeScene(const TriangleScene& scene)
+    : device_(rtcNewDevice(nullptr), rtcReleaseDevice), geometry_(nullptr, rtcReleaseGeometry) {
+  check(device_.get());
+  geometry_.reset(rtcNewGeometry(device_.get(), RTC_GEOMETRY_TYPE_TRIANGLE));
+  fill_buffer(geometry_.get(), RTC_BUFFER_TYPE_VERTEX, RTC_FORMAT_FLOAT3, scene.positions);
+  fill_buffer(geometry_.get(), RTC_BUFFER_TYPE_INDEX, RTC_FORMAT_UINT3, scene.triangles);
+  rtcCommitGeometry(geometry_.get());
+}
+
+double EmbreeScene::build(bool robust) {
+  Owned<RTCScene>& tree = robust ? robust_tree_ : default_tree_;
+  tree.reset(rtcNewScene(device_.get()));
+  rtcSetSceneFlags(tree.get(), robust ? RTC_SCENE_FLAG_ROBUST : RTC_SCENE_FLAG_NONE);
+  rtcAttachGeometry(tree.get(), geometry_.get());
+  const double seconds = seconds_of([&] { rtcCommitScene(tree.get()); });
+  check(device_.get());
+  return seconds;
+}
+
+double EmbreeScene::trace(EmbreeMode mode, Query query, std::span<const Ray> rays,
+                          std::span<float> distances) const {
+  RTCScene tree = (mode.robust ? robust_tree_ : default_tree_).get();
+  RTCIntersectArguments nearest;
+  RTCOccludedArguments occluded;
+  rtcInitIntersectArguments(&nearest);
+  rtcInitOccludedArguments(&occluded);
+  nearest.flags = occluded.flags = mode.coherent ? RTC_RAY_QUERY_FLAG_COHERENT : RTC_RAY_QUERY_FLAG_INCOHERENT;
+  nearest.feature_mask = occluded.feature_mask = RTC_FEATURE_FLAG_TRIANGLE;
+  const bool any = query == Query::kOccluded;
+  switch (mode.width) {
+    case 1:
+      return trace_packets<RTCRayHit>(rays, distances, [&](const int* /*valid*/, RTCRayHit& one) {
+        any ? rtcOccluded1(tree, &one.ray, &occluded) : rtcIntersect1(tree, &one, &nearest);
+      });
+    case 8:
+      return trace_packets<RTCRayHit8>(rays, distances, [&](const int* valid, RTCRayHit8& packet) {
+        any ? rtcOccluded8(valid, tree, &packet.ray, &occluded) : rtcIntersect8(valid, tree, &packet, &nearest);
+      });
+    default:
+      return trace_packets<RTCRayHit16>(rays, distances, [&](const int* valid, RTCRayHit16& packet) {
+        any ? rtcOccluded16(valid, tree, &packet.ray, &occluded) : rtcIntersect16(valid, tree, &packet, &nearest);
+      });
+  }
+}
+
+}  // namespace raywright::bench

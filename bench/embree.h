@@ -1,0 +1,52 @@
+// Embree 4, as a rival and as an oracle.
+#pragma once
+
+#include <embree4/rtcore.h>
+
+#include <memory>
+#include <span>
+
+#include "kernel/ray.h"
+#include "scenes.h"
+
+namespace raywright::bench {
+
+enum class Query : uint8_t { kNearest, kOccluded };
+
+/// One of the ways in which Embree can be asked.
+struct EmbreeMode {
+  bool robust;
+  /// Rays in a call: 1, 8 or 16.
+  int width;
+  bool coherent;
+
+  static std::vector<EmbreeMode> all();
+  std::string name() const;
+};
+
+/// A scene's triangles in Embree's buffers, which every build shares.
+class EmbreeScene {
+ public:
+  static std::string version();
+
+  explicit EmbreeScene(const TriangleScene& scene);
+
+  /// Builds the default or the robust tree anew, at the default quality and on all threads. Returns the
+  /// seconds taken.
+  double build(bool robust);
+
+  /// Traces on the calling thread, in a tree that has been built, and returns the seconds taken. Putting the
+  /// rays into Embree's form is not counted. A distance is infinite for a miss, and 0 for a blocked ray.
+  double trace(EmbreeMode mode, Query query, std::span<const Ray> rays, std::span<float> distances) const;
+
+ private:
+  template <typename Handle>
+  using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, void (*)(Handle)>;
+
+  Owned<RTCDevice> device_;
+  Owned<RTCGeometry> geometry_;
+  Owned<RTCScene> default_tree_{nullptr, rtcReleaseScene};
+  Owned<RTCScene> robust_tree_{nullptr, rtcReleaseScene};
+};
+
+}  // namespace raywright::bench

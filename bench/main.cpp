@@ -1,0 +1,63 @@
+// raywright-bench: times Raywright beside its rivals and prints Markdown tables.
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+
+#include "triangle_suite.h"
+
+namespace raywright::bench {
+namespace {
+
+struct SceneArguments {
+  std::vector<std::string> outside;
+  std::vector<std::tuple<std::string, double, double, double, double, double, double>> inside;
+  std::vector<std::pair<std::string, int>> grids;
+
+  std::vector<TriangleScene> load() const {
+    std::vector<TriangleScene> scenes;
+    scenes.reserve(outside.size() + inside.size() + grids.size());
+    for (const std::string& file : outside) scenes.push_back(load_scene(file));
+    for (const auto& [file, x, y, z, to_x, to_y, to_z] : inside) {
+      scenes.push_back(seen_from_inside(load_scene(file), {x, y, z}, {to_x, to_y, to_z}));
+    }
+    for (const auto& [file, side] : grids) scenes.push_back(grid_of(load_scene(file), side));
+    if (scenes.empty()) return generated_scenes();
+    return scenes;
+  }
+};
+
+int run(int argc, char** argv) {
+  std::map<std::string, Traversal> traversals;
+  for (const Traversal& traversal : supported_traversals()) traversals.emplace(traversal.name, traversal);
+  std::string traversal{best_traversal().name};
+  SceneArguments scenes;
+  int runs = 5;
+
+  CLI::App app("Times Raywright beside Embree. Given no models, it generates three scenes.");
+  app.add_option("models", scenes.outside, "Models to see from outside");
+  app.add_option("--inside", scenes.inside, "A model, a camera position in it, and the point looked at")
+      ->type_name("FILE X Y Z X Y Z")
+      ->allow_extra_args(false);
+  app.add_option("--grid", scenes.grids, "N x N x N copies of a model, not instanced")
+      ->type_name("FILE N")
+      ->allow_extra_args(false)
+      ->check(CLI::Range(1, 100).application_index(1));
+  app.add_option("--runs", runs, "Runs to take the best of")->check(CLI::PositiveNumber)->capture_default_str();
+  app.add_option("--traversal", traversal, "Instruction set")->check(CLI::IsMember(traversals))->capture_default_str();
+  CLI11_PARSE(app, argc, argv);
+
+  fmt::print("{}", run_triangle_suite(scenes.load(), traversals.at(traversal), runs));
+  return 0;
+}
+
+}  // namespace
+}  // namespace raywright::bench
+
+int main(int argc, char** argv) {
+  try {
+    return raywright::bench::run(argc, argv);
+  } catch (const std::exception& error) {
+    fmt::print(stderr, "error: {}\n", error.what());
+    return 1;
+  }
+}

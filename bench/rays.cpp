@@ -1,0 +1,73 @@
+#include "rays.h"
+
+#include "kernel/cpu/traversal.h"
+#include "math/random.h"
+
+namespace raywright::bench {
+namespace {
+
+constexpr int kWidth = 1024;
+constexpr int kHeight = 576;
+constexpr int kTile = 8;
+constexpr int kBounces = 2;
+
+std::vector<Ray> camera_rays(const Camera& camera, Random& random) {
+  const Vec3d forward = normalize(camera.to - camera.from);
+  const Vec3d right = normalize(cross(forward, camera.up));
+  const Vec3d down = cross(forward, right);
+  const double pixel = 2 * std::tan(radians(camera.fov / 2)) / kHeight;
+  std::vector<Ray> rays;
+  for (int top = -kHeight / 2; top < kHeight / 2; top += kTile) {
+    for (int left = -kWidth / 2; left < kWidth / 2; left += kTile) {
+      for (int i = 0; i < kTile * kTile; ++i) {
+        const int column = left + i % 4 + i / 32 * 4;
+        const int row = top + i / 4 % kTile;
+        const double x = (column + random.next_double()) * pixel;
+        const double y = (row + random.next_double()) * pixel;
+        rays.push_back({to_float(camera.from), kInfinity, to_float(normalize(forward + right * x + down * y))});
+      }
+    }
+  }
+  return rays;
+}
+
+Vec3f on_unit_sphere(Random& random) {
+  const float z = 2 * random.next_float() - 1;
+  const float angle = 2 * kPi * random.next_float();
+  const float radius = safe_sqrt(1 - z * z);
+  return {radius * std::cos(angle), radius * std::sin(angle), z};
+}
+
+}  // namespace
+
+RaySets cast_rays(const TriangleScene& scene, const Geometry& geometry) {
+  Random random(1);
+  const Camera& camera = scene.camera;
+  const double view_length = length(camera.to - camera.from);
+  const Vec3f light_center = to_float(mix(camera.from, camera.to, 0.5) + camera.up * (view_length / 2));
+  const auto light_radius = static_cast<float>(view_length / 8);
+  // Embree's default test needs more room than the renderer's own offsets leave.
+  const float clearance = 1e-5F * length(scene.bounds().size());
+
+  RaySets sets{camera_rays(camera, random), {}, {}};
+  std::vector<Ray> rays = sets.camera;
+  for (int bounce = 0; bounce < kBounces; ++bounce) {
+    std::vector<Hit> hits(rays.size());
+    best_traversal().nearest(geometry, rays, hits);
+    std::vector<Ray> next;
+    for (size_t i = 0; i < rays.size(); ++i) {
+      if (!hits[i].found()) continue;
+      Vec3f normal = geometry.leaf(hits[i].leaf).normal_at(hits[i].lane);
+      if (dot(normal, rays[i].direction) > 0) normal = -normal;
+      const Vec3f origin = rays[i].origin + rays[i].direction * hits[i].t + normal * clearance;
+      next.push_back({origin, kInfinity, normalize(normal + on_unit_sphere(random) * 0.999F)});
+      const Vec3f to_light = light_center + on_unit_sphere(random) * light_radius - origin;
+      if (dot(to_light, normal) > 0) sets.shadow.push_back({origin, length(to_light), normalize(to_light)});
+    }
+    sets.bounce.insert(sets.bounce.end(), next.begin(), next.end());
+    rays = std::move(next);
+  }
+  return sets;
+}
+
+}  // namespace raywright::bench

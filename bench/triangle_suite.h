@@ -1,0 +1,13 @@
+// Building trees over triangles, and tracing rays through them, beside Embree.
+#pragma once
+
+#include "kernel/cpu/traversal.h"
+#include "race.h"
+#include "scenes.h"
+
+namespace raywright::bench {
+
+/// Returns the suite's report, in Markdown.
+std::string run_triangle_suite(const std::vector<TriangleScene>& scenes, const Traversal& traversal, int runs);
+
+}  // namespace raywright::bench
