@@ -4,12 +4,10 @@
 
 #include "base/error.h"
 #include "race.h"
+#include "rays.h"
 
 namespace raywright::bench {
 namespace {
-
-/// Rays are converted this many at a time, so that Embree finds them in the cache.
-constexpr size_t kBatch = 1024;
 
 void check(RTCDevice device) {
   const RTCError error = rtcGetDeviceError(device);
@@ -33,9 +31,7 @@ double trace_packets(std::span<const Ray> rays, std::span<float> distances, cons
   };
   std::vector<Call> calls;
   const auto rays_of = [&](size_t i) { return reinterpret_cast<RTCRayN*>(&calls[i / kWidth].packet.ray); };
-  double seconds = 0;
-  for (size_t first = 0; first < rays.size(); first += kBatch) {
-    const auto batch = rays.subspan(first, std::min(kBatch, rays.size() - first));
+  return in_batches(rays, [&](size_t first, std::span<const Ray> batch) {
     calls.assign((batch.size() + kWidth - 1) / kWidth, Call{});
     for (size_t i = 0; i < batch.size(); ++i) {
       const unsigned lane = i % kWidth;
@@ -51,15 +47,15 @@ double trace_packets(std::span<const Ray> rays, std::span<float> distances, cons
       RTCHitN_geomID(reinterpret_cast<RTCHitN*>(&calls[i / kWidth].packet.hit), kWidth, lane) =
           RTC_INVALID_GEOMETRY_ID;
     }
-    seconds += seconds_of([&] {
+    const double seconds = seconds_of([&] {
       for (Call& call : calls) ask(call.valid.data(), call.packet);
     });
     for (size_t i = 0; i < batch.size(); ++i) {
       const float t = RTCRayN_tfar(rays_of(i), kWidth, i % kWidth);
       distances[first + i] = t == batch[i].t_max ? kInfinity : std::max(t, 0.0F);
     }
-  }
-  return seconds;
+    return seconds;
+  });
 }
 
 }  // namespace

@@ -11,7 +11,7 @@ namespace {
 struct SceneArguments {
   std::vector<std::string> outside;
   std::vector<std::tuple<std::string, double, double, double, double, double, double>> inside;
-  std::vector<std::pair<std::string, int>> grids;
+  std::vector<std::pair<std::string, std::string>> grids;
 
   std::vector<TriangleScene> load() const {
     std::vector<TriangleScene> scenes;
@@ -20,7 +20,7 @@ struct SceneArguments {
     for (const auto& [file, x, y, z, to_x, to_y, to_z] : inside) {
       scenes.push_back(seen_from_inside(load_scene(file), {x, y, z}, {to_x, to_y, to_z}));
     }
-    for (const auto& [file, side] : grids) scenes.push_back(grid_of(load_scene(file), side));
+    for (const auto& [file, side] : grids) scenes.push_back(grid_of(load_scene(file), std::stoi(side)));
     if (scenes.empty()) return generated_scenes();
     return scenes;
   }

@@ -17,6 +17,19 @@ struct RaySets {
   std::vector<Ray> shadow;
 };
 
+inline constexpr size_t kBatch = 2048;
+
+/// Adds up the seconds that `trace(first, batch)` returns for each batch. As in a renderer, each side has its
+/// batch in the cache and in its own form before its clock starts.
+template <typename Trace>
+double in_batches(std::span<const Ray> rays, const Trace& trace) {
+  double seconds = 0;
+  for (size_t first = 0; first < rays.size(); first += kBatch) {
+    seconds += trace(first, rays.subspan(first, std::min(kBatch, rays.size() - first)));
+  }
+  return seconds;
+}
+
 RaySets cast_rays(const TriangleScene& scene, const Geometry& geometry);
 
 }  // namespace raywright::bench

@@ -10,11 +10,8 @@
 namespace raywright::bench {
 namespace {
 
-/// Rays in one call of a traversal.
-constexpr size_t kBatch = 4096;
-
 /// Embree's modes are tried on one batch in this many.
-constexpr size_t kTrialStride = 16;
+constexpr size_t kTrialStride = 17;
 
 /// Both sides' trees over one scene.
 class Contest {
@@ -37,11 +34,12 @@ class Contest {
     constexpr Query kQuery = std::is_same_v<Answer, Hit> ? Query::kNearest : Query::kOccluded;
     std::vector<Answer> answers(rays.size());
     const TimedRun ours = [&] {
-      return seconds_of([&] {
-        for (size_t first = 0; first < rays.size(); first += kBatch) {
-          const size_t count = std::min(kBatch, rays.size() - first);
-          trace(geometry_, rays.subspan(first, count), std::span(answers).subspan(first, count));
-        }
+      return in_batches(rays, [&](size_t first, std::span<const Ray> batch) {
+        const std::vector<Ray> cached_rays(batch.begin(), batch.end());
+        std::vector<Answer> cached_answers(batch.size());
+        const double seconds = seconds_of([&] { trace(geometry_, cached_rays, cached_answers); });
+        std::ranges::copy(cached_answers, &answers[first]);
+        return seconds;
       });
     };
     const EmbreeMode mode = fastest_mode(kQuery, rays);

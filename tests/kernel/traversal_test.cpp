@@ -285,5 +285,19 @@ TEST(Traversal, IsWatertightAtAnyScaleAndPlace) {
   }
 }
 
+TEST(Traversal, IsWatertightWhereTrianglesAreFarLongerThanTheRay) {
+  // Its long edges run along the z axis, where coordinates have no rounding error to hide behind.
+  const TestWorld beam(closed_surface(8, [](Vec3d p) { return Vec3d{p.x + 1, p.y, p.z * 1000 + 100}; }));
+  Random random(10);
+  std::vector<Ray> rays;
+  for (int i = 0; i < 20'000; ++i) {
+    const Vec3d target{0, -1 + 0.25 * (i % 9), 0};
+    const Vec3d inside = random_point(random) + Vec3d{1.001, 0, 0};
+    const Vec3f origin = to_float(mix(target, inside, std::pow(1e-3, random.next_double())));
+    if (std::abs(origin.y) < 1) rays.push_back({origin, kInfinity, to_float(target - to_double(origin))});
+  }
+  for (const Answers& answers : trace_every_way(beam, rays)) EXPECT_EQ(answers.miss_count(), 0U) << answers.routine;
+}
+
 }  // namespace
 }  // namespace raywright

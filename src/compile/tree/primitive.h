@@ -4,25 +4,9 @@
 #include <bit>
 
 #include "kernel/bvh.h"
+#include "kernel/cpu/four_lanes.h"
 
 namespace raywright {
-
-// Every 64-bit processor has these, so the builder needs no version for each instruction set.
-using Float4 = float __attribute__((vector_size(16)));
-using Int4 = int32_t __attribute__((vector_size(16)));
-
-/// Gives `b` where `a` is NaN, as does max.
-inline Float4 min(Float4 a, Float4 b) {
-  return a < b ? a : b;
-}
-
-inline Float4 max(Float4 a, Float4 b) {
-  return a > b ? a : b;
-}
-
-inline Float4 to_float4(Vec3f v) {
-  return Float4{v.x, v.y, v.z, 0};
-}
 
 /// Not initialised by default, so that bins which are not used cost nothing.
 struct Box4 {

@@ -10,7 +10,12 @@ namespace raywright {
 namespace {
 
 constexpr int kAxes = 4;
-constexpr int kMaxBins = 32;
+constexpr int kMaxBins = 64;
+constexpr int kSizeAxis = 3;
+
+/// Halves split by size overlap wholly, which the heuristic cannot see, so such a split must be this many
+/// times cheaper than any other.
+constexpr float kSizeSplitHandicap = 2;
 
 /// A large group is worked on in parallel, in chunks of this many primitives.
 constexpr size_t kChunk = 16384;
@@ -42,7 +47,7 @@ struct Grid {
   Float4 scale;
 
   explicit Grid(const PrimitiveGroup& group)
-      : bin_count(static_cast<int>(std::min<size_t>(kMaxBins, 4 + group.primitives.size() / 8))),
+      : bin_count(static_cast<int>(std::min<size_t>(kMaxBins, 6 + group.primitives.size() / 16))),
         origin(group.keys.lower),
         scale(static_cast<float>(bin_count) / (group.keys.upper - group.keys.lower)) {}
 
@@ -67,7 +72,8 @@ struct Bin {
     }
   }
 
-  /// Area times the number of leaves needed. NaN where there is nothing, so such a split is never the best.
+  /// Area times weight; NaN where there is nothing, so that such a split is never the best. Half of the weight
+  /// is rounded up to whole leaves: that fills them, yet does not put strangers together just to fill one.
   Float4 cost() const {
     const auto sizes_along = [&](int axis) {
       const auto size = [&](int box) { return (boxes[box].upper - boxes[box].lower)[axis]; };
@@ -76,8 +82,9 @@ struct Bin {
     const Float4 x = sizes_along(0);
     const Float4 y = sizes_along(1);
     const Float4 z = sizes_along(2);
-    const Int4 leaves = (std::bit_cast<Int4>(weights) + (kBvhWidth - 1)) / kBvhWidth;
-    return (x * (y + z) + y * z) * __builtin_convertvector(leaves, Float4);
+    const auto weight = std::bit_cast<Int4>(weights);
+    const Int4 rounded_up = (weight + (kBvhWidth - 1)) & -kBvhWidth;
+    return (x * (y + z) + y * z) * (to_float4(weight) + to_float4(rounded_up));
   }
 };
 
@@ -125,6 +132,7 @@ std::optional<Boundary> cheapest_boundary(const Bins& bins, int bin_count) {
     best_bin = cost < best_cost ? Int4{} + i : best_bin;
     best_cost = min(cost, best_cost);
   }
+  best_cost[kSizeAxis] *= kSizeSplitHandicap;
   int axis = 0;
   for (int other = 1; other < kAxes; ++other) axis = best_cost[other] < best_cost[axis] ? other : axis;
   if (best_bin[axis] == 0) return std::nullopt;

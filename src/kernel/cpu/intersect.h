@@ -43,7 +43,7 @@ inline Float8 plane_depth(const Vector8& a, Float8 b_z, Float8 c_z, const Vector
 }
 
 /// The three axes, ending with `z`.
-inline std::array<int, 3> axes_ending_with(int z) {
+constexpr std::array<int, 3> axes_ending_with(int z) {
   constexpr std::array<int, 4> kCycle{1, 2, 0, 1};
   return {kCycle[z], kCycle[z + 1], z};
 }

@@ -11,6 +11,7 @@
 #include <bit>
 #include <cstring>
 
+#include "kernel/cpu/four_lanes.h"
 #include "kernel/cpu/traversal.h"
 
 #ifdef __x86_64__
@@ -28,9 +29,6 @@
 #endif
 
 namespace raywright {
-
-using Float4 = float __attribute__((vector_size(16)));
-using Int4 = int32_t __attribute__((vector_size(16)));
 
 /// For each byte, the numbers of its set bits, four bits each.
 inline constexpr std::array<uint32_t, 256> kSetBitPositions = [] {

@@ -48,9 +48,16 @@ inline Mask8 at_most(Float8 a, Float8 b) {
   return {a.low <= b.low, a.high <= b.high};
 }
 
+inline unsigned merge_lanes(Int4 v) {
+  return static_cast<unsigned>(v[0] | v[1] | v[2] | v[3]);
+}
+
+inline unsigned sign_bits(Int4 v) {
+  return merge_lanes((v < 0) & Int4{1, 2, 4, 8});
+}
+
 inline unsigned bits(Mask8 mask) {
-  const Int4 both = (mask.low & Int4{1, 2, 4, 8}) | (mask.high & Int4{16, 32, 64, 128});
-  return static_cast<unsigned>(both[0] | both[1] | both[2] | both[3]);
+  return merge_lanes((mask.low & Int4{1, 2, 4, 8}) | (mask.high & Int4{16, 32, 64, 128}));
 }
 
 inline Float8 select(Mask8 mask, Float8 if_set, Float8 otherwise) {
@@ -58,15 +65,15 @@ inline Float8 select(Mask8 mask, Float8 if_set, Float8 otherwise) {
 }
 
 inline Float8 min(Float8 a, Float8 b) {
-  return {a.low < b.low ? a.low : b.low, a.high < b.high ? a.high : b.high};
+  return {raywright::min(a.low, b.low), raywright::min(a.high, b.high)};
 }
 
 inline Float8 max(Float8 a, Float8 b) {
-  return {a.low > b.low ? a.low : b.low, a.high > b.high ? a.high : b.high};
+  return {raywright::max(a.low, b.low), raywright::max(a.high, b.high)};
 }
 
 inline Float8 least(Float8 v) {
-  const Float4 half = v.low < v.high ? v.low : v.high;
+  const Float4 half = raywright::min(v.low, v.high);
   return broadcast(std::min(std::min(half[0], half[1]), std::min(half[2], half[3])));
 }
 

@@ -42,6 +42,11 @@ inline float first_lane(Float8 v) {
   return v[0];
 }
 
+/// One bit a lane.
+inline unsigned sign_bits(Int4 v) {
+  return static_cast<unsigned>(_mm_movemask_ps(reinterpret_cast<__m128>(v)));
+}
+
 /// For each lane, the lane that it takes its value from.
 struct Shuffle {
   __m256i sources;

@@ -44,6 +44,13 @@ inline Float8 magnitude(Float8 v) {
   return max(v, -v);
 }
 
+/// NaN for a ray that is not finite or has no direction, else 0. `largest` is its direction's largest size.
+inline Float8 nan_unless_sound(const Vector8& origin, const Vector8& direction, Float8 largest) {
+  Float8 sum = broadcast(1);
+  for (int axis = 0; axis < 3; ++axis) sum = sum + magnitude(origin[axis]) + magnitude(direction[axis]);
+  return sum / largest * broadcast(4) * broadcast(0);
+}
+
 inline Float8 load_group(const PerRay<float>& values, int group) {
   return load(&values[group * kBvhWidth]);
 }
@@ -66,12 +73,11 @@ class Bundle {
       octant_ |= negative << axis;
     }
     for (int group = 0; group < kPacketGroups; ++group) prepare(group, candidates);
-    // Even if it is NaN, so that the packet always gets through its rays.
-    members_ |= RaySet{1} << leader;
     bound_members();
   }
 
-  RaySet members() const { return members_; }
+  /// Those that this bundle traces, and those that can hit nothing. The leader is one or the other.
+  RaySet settled() const { return settled_; }
 
   void trace() {
     struct Entry {
@@ -158,8 +164,10 @@ class Bundle {
     }
     group.shear_x = -direction[axes_[0]] * group.inverse[axes_[2]];
     group.shear_y = -direction[axes_[1]] * group.inverse[axes_[2]];
-    group.t_max = select(joins, load_group(hits_.t, number), broadcast(-kInfinity));
-    members_ |= RaySet{bits(joins)} << number * kBvhWidth;
+    const Float8 t_max = load_group(hits_.t, number);
+    const Mask8 traceable = less(broadcast(0), t_max + nan_unless_sound(group.origin, direction, largest));
+    group.t_max = select(joins & traceable, t_max, broadcast(-kInfinity));
+    settled_ |= RaySet{static_cast<uint8_t>(bits(joins) | ~bits(traceable))} << number * kBvhWidth;
   }
 
   /// The least and the greatest over the members.
@@ -202,8 +210,8 @@ class Bundle {
       const Float8 to_far = load(node.planes[near_plane_[axis] ^ 1].data()) - broadcast(extremes.far_origin);
       const Float8 low = broadcast(extremes.least_inverse);
       const Float8 high = broadcast(extremes.greatest_inverse);
-      near = max(near, min(to_near * low, to_near * high));
-      far = min(far, max(to_far * low, to_far * high));
+      near = max(min(to_near * low, to_near * high), near);
+      far = min(max(to_far * low, to_far * high), far);
     }
     return at_most(near, far * broadcast(kFarSlack));
   }
@@ -284,7 +292,7 @@ class Bundle {
     }
     trace_packet(geometry_, local, rays, instance, hits_);
     for (int group = 0; group < kPacketGroups; ++group) {
-      groups_[group].t_max = min(groups_[group].t_max, load_group(hits_.t, group));
+      groups_[group].t_max = min(load_group(hits_.t, group), groups_[group].t_max);
     }
   }
 
@@ -292,7 +300,7 @@ class Bundle {
   const Packet& packet_;
   PacketHits& hits_;
   uint32_t instance_;
-  RaySet members_ = 0;
+  RaySet settled_ = 0;
   int octant_ = 0;
   std::array<int, 3> axes_, near_plane_;
   std::array<Extremes, 3> extremes_;
@@ -306,7 +314,7 @@ inline void trace_packet(const Geometry& geometry, const Packet& packet, RaySet 
   while (rays != 0) {
     Bundle bundle(geometry, packet, rays, instance, hits);
     bundle.trace();
-    rays &= ~bundle.members();
+    rays &= ~bundle.settled();
   }
 }
 

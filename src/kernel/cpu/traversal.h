@@ -11,7 +11,8 @@
 namespace raywright {
 
 /// The traversal routines as compiled for one instruction set. Each runs on the calling thread, writes one
-/// answer for each ray, and is at its best with a few thousand rays.
+/// answer for each ray, and is at its best with a few thousand rays. A ray that is not finite, or has no
+/// direction, misses.
 struct Traversal {
   std::string_view name;
   /// The nearest hits of rays that have nothing in common.
