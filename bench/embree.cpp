@@ -106,7 +106,8 @@ double EmbreeScene::trace(EmbreeMode mode, Query query, std::span<const Ray> ray
   RTCOccludedArguments occluded;
   rtcInitIntersectArguments(&nearest);
   rtcInitOccludedArguments(&occluded);
-  nearest.flags = occluded.flags = mode.coherent ? RTC_RAY_QUERY_FLAG_COHERENT : RTC_RAY_QUERY_FLAG_INCOHERENT;
+  nearest.flags = occluded.flags =
+      mode.coherent ? RTC_RAY_QUERY_FLAG_COHERENT : RTC_RAY_QUERY_FLAG_INCOHERENT;
   nearest.feature_mask = occluded.feature_mask = RTC_FEATURE_FLAG_TRIANGLE;
   const bool any = query == Query::kOccluded;
   switch (mode.width) {
@@ -116,11 +117,13 @@ double EmbreeScene::trace(EmbreeMode mode, Query query, std::span<const Ray> ray
       });
     case 8:
       return trace_packets<RTCRayHit8>(rays, distances, [&](const int* valid, RTCRayHit8& packet) {
-        any ? rtcOccluded8(valid, tree, &packet.ray, &occluded) : rtcIntersect8(valid, tree, &packet, &nearest);
+        any ? rtcOccluded8(valid, tree, &packet.ray, &occluded)
+            : rtcIntersect8(valid, tree, &packet, &nearest);
       });
     default:
       return trace_packets<RTCRayHit16>(rays, distances, [&](const int* valid, RTCRayHit16& packet) {
-        any ? rtcOccluded16(valid, tree, &packet.ray, &occluded) : rtcIntersect16(valid, tree, &packet, &nearest);
+        any ? rtcOccluded16(valid, tree, &packet.ray, &occluded)
+            : rtcIntersect16(valid, tree, &packet, &nearest);
       });
   }
 }

@@ -42,8 +42,12 @@ int run(int argc, char** argv) {
       ->type_name("FILE N")
       ->allow_extra_args(false)
       ->check(CLI::Range(1, 100).application_index(1));
-  app.add_option("--runs", runs, "Runs to take the best of")->check(CLI::PositiveNumber)->capture_default_str();
-  app.add_option("--traversal", traversal, "Instruction set")->check(CLI::IsMember(traversals))->capture_default_str();
+  app.add_option("--runs", runs, "Runs to take the best of")
+      ->check(CLI::PositiveNumber)
+      ->capture_default_str();
+  app.add_option("--traversal", traversal, "Instruction set")
+      ->check(CLI::IsMember(traversals))
+      ->capture_default_str();
   CLI11_PARSE(app, argc, argv);
 
   fmt::print("{}", run_triangle_suite(scenes.load(), traversals.at(traversal), runs));

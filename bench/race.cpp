@@ -40,8 +40,8 @@ std::string results_table(const std::string& rival, const std::vector<Result>& r
       const double millions = static_cast<double>(result.count) / 1e6;
       const double ratio = result.rival_seconds / result.our_seconds;
       table += fmt::format("| {} | {} | {} | {:.1f} | {:.1f} | {:.2f} | {} | {} |\n", task, result.scene,
-                           result.count, millions / result.our_seconds, millions / result.rival_seconds, ratio,
-                           result.rival_mode, result.differences);
+                           result.count, millions / result.our_seconds, millions / result.rival_seconds,
+                           ratio, result.rival_mode, result.differences);
       product *= ratio;
       ++scenes;
     }

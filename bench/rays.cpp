@@ -24,7 +24,8 @@ std::vector<Ray> camera_rays(const Camera& camera, Random& random) {
         const int row = top + i / 4 % kTile;
         const double x = (column + random.next_double()) * pixel;
         const double y = (row + random.next_double()) * pixel;
-        rays.push_back({to_float(camera.from), kInfinity, to_float(normalize(forward + right * x + down * y))});
+        rays.push_back(
+            {to_float(camera.from), kInfinity, to_float(normalize(forward + right * x + down * y))});
       }
     }
   }

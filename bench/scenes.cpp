@@ -36,13 +36,15 @@ TriangleScene knot() {
   TriangleScene scene{"knot"};
   const auto spine = [](double u) {
     const double radius = 2 + std::cos(3 * kTurn * u);
-    return Vec3d{radius * std::cos(2 * kTurn * u), radius * std::sin(2 * kTurn * u), 1.5 * std::sin(3 * kTurn * u)};
+    return Vec3d{radius * std::cos(2 * kTurn * u), radius * std::sin(2 * kTurn * u),
+                 1.5 * std::sin(3 * kTurn * u)};
   };
   add_surface(scene, 640, 54, [&](double u, double v) {
     const Vec3d along = spine(u + 1e-4) - spine(u);
     const Vec3d side = normalize(cross(along, Vec3d{0, 0, 1}));
     const double radius = 0.7 + 0.06 * std::sin(40 * kTurn * u) * std::sin(5 * kTurn * v);
-    return spine(u) + (side * std::cos(kTurn * v) + normalize(cross(along, side)) * std::sin(kTurn * v)) * radius;
+    return spine(u) +
+           (side * std::cos(kTurn * v) + normalize(cross(along, side)) * std::sin(kTurn * v)) * radius;
   });
   return seen_from_outside(scene);
 }
@@ -93,7 +95,8 @@ TriangleScene load_scene(const std::filesystem::path& path) {
     for (const Vec3d p : mesh.positions) scene.positions.push_back(to_float(placement.to_world.point(p)));
     for (size_t face = 0; face < mesh.face_count(); ++face) {
       const auto corner = [&](size_t i) { return first + mesh.corners[mesh.face_start(face) + i]; };
-      for (size_t i = 2; i < mesh.face_size(face); ++i) scene.triangles.push_back({corner(0), corner(i - 1), corner(i)});
+      for (size_t i = 2; i < mesh.face_size(face); ++i)
+        scene.triangles.push_back({corner(0), corner(i - 1), corner(i)});
     }
   }
   return seen_from_outside(scene);
@@ -111,7 +114,8 @@ TriangleScene grid_of(const TriangleScene& scene, int side) {
   const Vec3f pitch = scene.bounds().size() * 1.1F;
   for (int copy = 0; copy < copies; ++copy) {
     const Vec3<int> cell{copy % side, copy / side % side, copy / side / side};
-    const Vec3f offset = pitch * Vec3f{static_cast<float>(cell.x), static_cast<float>(cell.y), static_cast<float>(cell.z)};
+    const Vec3f offset =
+        pitch * Vec3f{static_cast<float>(cell.x), static_cast<float>(cell.y), static_cast<float>(cell.z)};
     const auto first = static_cast<uint32_t>(grid.positions.size());
     for (const Vec3f position : scene.positions) grid.positions.push_back(position + offset);
     for (const auto [a, b, c] : scene.triangles) grid.triangles.push_back({first + a, first + b, first + c});

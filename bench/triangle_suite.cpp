@@ -23,8 +23,13 @@ class Contest {
   /// Must come first.
   Result race_building() {
     const auto times = best_times(
-        {[&] { return build(); }, [&] { return embree_.build(false); }, [&] { return embree_.build(true); }}, runs_);
-    return {"Tree building", scene_.name, scene_.triangles.size(), times[0], std::min(times[1], times[2]),
+        {[&] { return build(); }, [&] { return embree_.build(false); }, [&] { return embree_.build(true); }},
+        runs_);
+    return {"Tree building",
+            scene_.name,
+            scene_.triangles.size(),
+            times[0],
+            std::min(times[1], times[2]),
             times[1] < times[2] ? "default" : "robust"};
   }
 
@@ -44,7 +49,8 @@ class Contest {
     };
     const EmbreeMode mode = fastest_mode(kQuery, rays);
     std::vector<float> distances(rays.size());
-    const auto times = best_times({ours, [&] { return embree_.trace(mode, kQuery, rays, distances); }}, runs_);
+    const auto times =
+        best_times({ours, [&] { return embree_.trace(mode, kQuery, rays, distances); }}, runs_);
     size_t differences = 0;
     for (size_t i = 0; i < rays.size(); ++i) differences += agree(answers[i], distances[i]) ? 0 : 1;
     return {task, scene_.name, rays.size(), times[0], times[1], mode.name(), std::to_string(differences)};
@@ -93,7 +99,8 @@ class Contest {
 
 }  // namespace
 
-std::string run_triangle_suite(const std::vector<TriangleScene>& scenes, const Traversal& traversal, int runs) {
+std::string run_triangle_suite(const std::vector<TriangleScene>& scenes, const Traversal& traversal,
+                               int runs) {
   std::vector<Result> results;
   for (const TriangleScene& scene : scenes) {
     Contest contest(scene, runs);
@@ -107,8 +114,9 @@ std::string run_triangle_suite(const std::vector<TriangleScene>& scenes, const T
     race("Camera rays", rays.camera, traversal.nearest_coherent);
     results.push_back(building);
   }
-  return fmt::format("{} traversal against Embree {}; rays on one thread, building on {}; best of {} runs.\n\n{}",
-                     traversal.name, EmbreeScene::version(), thread_count(), runs, results_table("Embree", results));
+  return fmt::format(
+      "{} traversal against Embree {}; rays on one thread, building on {}; best of {} runs.\n\n{}",
+      traversal.name, EmbreeScene::version(), thread_count(), runs, results_table("Embree", results));
 }
 
 }  // namespace raywright::bench

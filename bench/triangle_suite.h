@@ -8,6 +8,7 @@
 namespace raywright::bench {
 
 /// Returns the suite's report, in Markdown.
-std::string run_triangle_suite(const std::vector<TriangleScene>& scenes, const Traversal& traversal, int runs);
+std::string run_triangle_suite(const std::vector<TriangleScene>& scenes, const Traversal& traversal,
+                               int runs);
 
 }  // namespace raywright::bench

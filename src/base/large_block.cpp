@@ -24,7 +24,8 @@ std::byte* in_huge_pages(void* mapping, size_t bytes) {
 
 std::byte* allocate(size_t bytes) {
   if (!is_mapped(bytes)) return static_cast<std::byte*>(operator new(bytes, kPageAlignment));
-  return in_huge_pages(mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0), bytes);
+  return in_huge_pages(mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0),
+                       bytes);
 }
 
 void release(std::byte* data, size_t bytes) {

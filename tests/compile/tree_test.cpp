@@ -88,7 +88,8 @@ class CheckedTree {
     for (uint32_t lane = 0; lane < used; ++lane) {
       ++triangle_visits_.at(leaf.part[lane]).at(leaf.triangle[lane]);
       for (int corner = 0; corner < 3; ++corner) {
-        EXPECT_TRUE(leaf.vertex_at(corner, lane) == parts_[leaf.part[lane]].corner(leaf.triangle[lane], corner));
+        EXPECT_TRUE(leaf.vertex_at(corner, lane) ==
+                    parts_[leaf.part[lane]].corner(leaf.triangle[lane], corner));
         all.extend(leaf.vertex_at(corner, lane));
       }
       const Vec3d normal = to_double(leaf.normal_at(lane));
@@ -120,7 +121,8 @@ TEST(Tree, HoldsEveryTriangleAndItemOnce) {
       for (uint32_t i = 0; i < item_count; ++i) items.push_back(item_at(to_float(random_point(random)), i));
       if (item_count > 1) items[1].bounds = {};
       const CheckedTree tree(
-          {{}, TriangleSoup::scattered(triangles, 0.1, 1), {}, TriangleSoup::scattered(triangles, 0.3, 2)}, items);
+          {{}, TriangleSoup::scattered(triangles, 0.1, 1), {}, TriangleSoup::scattered(triangles, 0.3, 2)},
+          items);
     }
   }
 }
@@ -153,7 +155,8 @@ TEST(Tree, CollapsesTheHighestBinaryTreeWithinTheDepthLimit) {
     levels[height][0].first_child_slots.back() = 1;
   }
   int depth = 0;
-  for (BinaryNode* node = levels.back().data(); !node->is_leaf(); ++depth) node = wide_children(*node, depth).nodes[0];
+  for (BinaryNode* node = levels.back().data(); !node->is_leaf(); ++depth)
+    node = wide_children(*node, depth).nodes[0];
   EXPECT_EQ(depth, kMaxBvhDepth);
 }
 

@@ -11,14 +11,16 @@ namespace {
 /// A tree over one soup as it is, and over instances of another.
 class TestWorld {
  public:
-  explicit TestWorld(TriangleSoup flat, TriangleSoup shared = {}, const std::vector<Transform>& placements = {})
+  explicit TestWorld(TriangleSoup flat, TriangleSoup shared = {},
+                     const std::vector<Transform>& placements = {})
       : flat_(std::move(flat)), shared_(std::move(shared)) {
     TreeTriangles mesh = shared_.as_part(0);
     const Tree tree = build_tree({&mesh, 1}, {}, block_);
     std::vector<TreeItem> items;
     for (const Transform& to_world : placements) {
-      items.push_back({round_outwards(to_world.bounds({to_double(tree.bounds.lower), to_double(tree.bounds.upper)})),
-                       NodeRef::to(NodeRef::kInstance, static_cast<uint32_t>(instances_.size()))});
+      items.push_back(
+          {round_outwards(to_world.bounds({to_double(tree.bounds.lower), to_double(tree.bounds.upper)})),
+           NodeRef::to(NodeRef::kInstance, static_cast<uint32_t>(instances_.size()))});
       instances_.push_back({to_world.inverse(), tree.root, 0, to_world});
     }
     mesh = flat_.as_part(0);
@@ -155,9 +157,10 @@ TestWorld world_with_instances() {
   const auto placed = [](Vec3d offset, Vec3d degrees, Vec3d scale) {
     return Transform::translation(offset) * Transform::euler_rotation(degrees) * Transform::scaling(scale);
   };
-  return TestWorld(TriangleSoup::scattered(150, 0.3, 1), TriangleSoup::scattered(120, 0.4, 2),
-                   {Transform{}, placed({0.3, 0, 0}, {}, {-1, 1, 1}), placed({0, 0.5, 0.2}, {20, 50, 70}, {0.3, 1.2, 0.6}),
-                    placed({-0.5, -0.5, 0}, {90, 10, 0}, {0.4, -0.4, 0.8})});
+  return TestWorld(
+      TriangleSoup::scattered(150, 0.3, 1), TriangleSoup::scattered(120, 0.4, 2),
+      {Transform{}, placed({0.3, 0, 0}, {}, {-1, 1, 1}), placed({0, 0.5, 0.2}, {20, 50, 70}, {0.3, 1.2, 0.6}),
+       placed({-0.5, -0.5, 0}, {90, 10, 0}, {0.4, -0.4, 0.8})});
 }
 
 TEST(Traversal, AgreesWithBruteForce) {
@@ -206,7 +209,8 @@ TEST(Traversal, MissesWithRaysThatMakeNoSenseAndSparesTheirNeighbours) {
   const std::vector<Answers> all = trace_every_way(world, rays);
   for (size_t way = 0; way < all.size(); ++way) {
     for (size_t i = 0; i < rays.size(); ++i) {
-      ASSERT_EQ(all[way].blocked[i], i % 2 == 0 ? 0 : expected[way].blocked[i]) << all[way].routine << ", ray " << i;
+      ASSERT_EQ(all[way].blocked[i], i % 2 == 0 ? 0 : expected[way].blocked[i])
+          << all[way].routine << ", ray " << i;
     }
   }
 }
@@ -218,7 +222,8 @@ TEST(Traversal, FindsEachStepOfTheDeepestTrees) {
   std::vector<Ray> rays;
   for (size_t i = 0; i < soup.triangles.size(); ++i) {
     const Vec3f center = (soup.corner(i, 0) + soup.corner(i, 1) + soup.corner(i, 2)) / 3.0F;
-    for (const float side : {1.0F, -1.0F}) rays.push_back({center * (0.95F * side), kInfinity, center * side});
+    for (const float side : {1.0F, -1.0F})
+      rays.push_back({center * (0.95F * side), kInfinity, center * side});
   }
   for (const Answers& answers : trace_every_way(world, rays)) {
     EXPECT_EQ(answers.miss_count(), 0U) << answers.routine;
@@ -265,7 +270,8 @@ void expect_watertight(const TestWorld& world, Vec3d center, double closest) {
       rays.push_back({origin, kInfinity, to_float(target - to_double(origin))});
     }
   }
-  for (const Answers& answers : trace_every_way(world, rays)) EXPECT_EQ(answers.miss_count(), 0U) << answers.routine;
+  for (const Answers& answers : trace_every_way(world, rays))
+    EXPECT_EQ(answers.miss_count(), 0U) << answers.routine;
 }
 
 TEST(Traversal, IsWatertightAtAnyScaleAndPlace) {
@@ -277,7 +283,8 @@ TEST(Traversal, IsWatertightAtAnyScaleAndPlace) {
       SCOPED_TRACE(testing::Message() << soup->triangles.size() << " triangles at scale " << scale);
       const Transform scaling = Transform::scaling(Vec3d::all(scale));
       expect_watertight(TestWorld(soup->transformed(scaling)), {}, 1e-3);
-      const Transform tilted = Transform::euler_rotation({10, 20, 30}) * Transform::scaling({-1, 2, 1}) * scaling;
+      const Transform tilted =
+          Transform::euler_rotation({10, 20, 30}) * Transform::scaling({-1, 2, 1}) * scaling;
       expect_watertight(TestWorld({}, *soup, {tilted}), {}, 1e-2);
       const Vec3d far = Vec3d{148376, 1234, -223423} * (scale / 2);
       expect_watertight(TestWorld(soup->transformed(Transform::translation(far) * scaling)), far, 1);
@@ -296,7 +303,8 @@ TEST(Traversal, IsWatertightWhereTrianglesAreFarLongerThanTheRay) {
     const Vec3f origin = to_float(mix(target, inside, std::pow(1e-3, random.next_double())));
     if (std::abs(origin.y) < 1) rays.push_back({origin, kInfinity, to_float(target - to_double(origin))});
   }
-  for (const Answers& answers : trace_every_way(beam, rays)) EXPECT_EQ(answers.miss_count(), 0U) << answers.routine;
+  for (const Answers& answers : trace_every_way(beam, rays))
+    EXPECT_EQ(answers.miss_count(), 0U) << answers.routine;
 }
 
 }  // namespace

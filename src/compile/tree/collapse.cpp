@@ -23,8 +23,10 @@ Run join(const BinaryNode& parent, const Run& first, const Run& second) {
   Run run{{}, first.count + second.count};
   for (int octant = 0; octant < 8; ++octant) {
     const Vec3f along = signed_step.corner(octant);
-    const uint32_t first_is_near = second.order[octant] | first.order[octant] << kBitsInOrderEntry * second.count;
-    const uint32_t first_is_far = first.order[octant] | second.order[octant] << kBitsInOrderEntry * first.count;
+    const uint32_t first_is_near = second.order[octant] | first.order[octant]
+                                                              << kBitsInOrderEntry * second.count;
+    const uint32_t first_is_far = first.order[octant] | second.order[octant]
+                                                            << kBitsInOrderEntry * first.count;
     run.order[octant] = along.x + along.y + along.z >= 0 ? first_is_near : first_is_far;
   }
   return run;

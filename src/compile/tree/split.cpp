@@ -54,7 +54,8 @@ struct Grid {
   /// On an axis where all keys are equal this is NaN, which counts as the last bin.
   Float4 position(const Primitive& primitive) const { return (primitive.key() - origin) * scale; }
   Int4 bins(const Primitive& primitive) const {
-    return __builtin_convertvector(min(position(primitive), Float4{} + static_cast<float>(bin_count - 1)), Int4);
+    return __builtin_convertvector(min(position(primitive), Float4{} + static_cast<float>(bin_count - 1)),
+                                   Int4);
   }
 };
 
@@ -72,8 +73,9 @@ struct Bin {
     }
   }
 
-  /// Area times weight; NaN where there is nothing, so that such a split is never the best. Half of the weight
-  /// is rounded up to whole leaves: that fills them, yet does not put strangers together just to fill one.
+  /// Area times weight; NaN where there is nothing, so that such a split is never the best. Half of the
+  /// weight is rounded up to whole leaves: that fills them, yet does not put strangers together just to fill
+  /// one.
   Float4 cost() const {
     const auto sizes_along = [&](int axis) {
       const auto size = [&](int box) { return (boxes[box].upper - boxes[box].lower)[axis]; };
@@ -210,7 +212,8 @@ PrimitiveGroup group_of(std::span<Primitive> primitives) {
 
 Halves split_by_area(const PrimitiveGroup& group) {
   const Grid grid(group);
-  const std::optional<Boundary> boundary = cheapest_boundary(fill_bins(group.primitives, grid), grid.bin_count);
+  const std::optional<Boundary> boundary =
+      cheapest_boundary(fill_bins(group.primitives, grid), grid.bin_count);
   return boundary ? partition(group.primitives, grid, *boundary) : split_at_median(group);
 }
 

@@ -26,7 +26,8 @@ Vec3f unit_normal(Vec3f a, Vec3f b, Vec3f c) {
 
 TreeInput::TreeInput(std::span<const TreeTriangles> meshes, std::span<const TreeItem> items)
     : meshes_(meshes), items_(items) {
-  for (const TreeTriangles& mesh : meshes) mesh_starts_.push_back(mesh_starts_.back() + mesh.triangles.size());
+  for (const TreeTriangles& mesh : meshes)
+    mesh_starts_.push_back(mesh_starts_.back() + mesh.triangles.size());
   if (mesh_starts_.back() + items.size() > kMaxPrimitives) {
     throw Error("the scene has more than " + std::to_string(kMaxPrimitives) + " triangles and instances");
   }
@@ -55,8 +56,8 @@ void TreeInput::write_primitives(std::span<Primitive> primitives) const {
   });
   parallel_for(item_indices_.size(), kChunk, [&](size_t i) {
     const Bounds3f& box = items_[item_indices_[i]].bounds;
-    primitives[triangle_count + i] =
-        Primitive::around({to_float4(box.lower), to_float4(box.upper)}, item_indices_[i] | Primitive::kItemBit);
+    primitives[triangle_count + i] = Primitive::around({to_float4(box.lower), to_float4(box.upper)},
+                                                       item_indices_[i] | Primitive::kItemBit);
   });
 }
 

@@ -104,7 +104,8 @@ class BatchTracer {
     for (Flight* flight : std::span(active_).first(active_count_)) {
       const NodeRef ref = flight->stack[--flight->height];
       const std::byte* const place = geometry.address(ref);
-      for (size_t byte = 0; byte < sizeof(BvhNode); byte += NodeRef::kLineBytes) __builtin_prefetch(place + byte);
+      for (size_t byte = 0; byte < sizeof(BvhNode); byte += NodeRef::kLineBytes)
+        __builtin_prefetch(place + byte);
       flight->place = place;
       queues_[ends.append(ref.kind())] = flight;
     }
@@ -151,7 +152,8 @@ class BatchTracer {
   static bool pierce_leaf(Flight& flight) {
     const auto& leaf = *static_cast<const TriangleLeaf*>(flight.place);
     const RayConstants& ray = flight.ray;
-    flight.pierced = pierces(ray.corner(leaf, 0), ray.corner(leaf, 1), ray.corner(leaf, 2), ray.shear_x(), ray.shear_y());
+    flight.pierced =
+        pierces(ray.corner(leaf, 0), ray.corner(leaf, 1), ray.corner(leaf, 2), ray.shear_x(), ray.shear_y());
     return bits(flight.pierced) != 0;
   }
 
@@ -160,7 +162,8 @@ class BatchTracer {
     const RayConstants& ray = flight.ray;
     Vector8 normal;
     for (int i = 0; i < 3; ++i) normal[i] = load(leaf.normal[ray.layout.axes[i]].data());
-    const Float8 depth = plane_depth(ray.corner(leaf, 0), ray.corner(leaf, 1)[2], ray.corner(leaf, 2)[2], normal, ray.shear_x(), ray.shear_y());
+    const Float8 depth = plane_depth(ray.corner(leaf, 0), ray.corner(leaf, 1)[2], ray.corner(leaf, 2)[2],
+                                     normal, ray.shear_x(), ray.shear_y());
     const Float8 t = depth * broadcast(ray.inverse[ray.layout.axes[2]]);
     const Float8 t_max = broadcast(flight.t_max);
     const Mask8 hit = flight.pierced & less(broadcast(0), t) & less(t, t_max);

@@ -44,7 +44,8 @@ struct RayConstants {
     const Int4 sign = reinterpret_cast<Int4>(direction) & INT32_MIN;
     // Floats with no sign compare as their bits do.
     const Int4 size = reinterpret_cast<Int4>(direction) ^ sign;
-    const Int4 largest = greater(size, greater(Int4{size[1], size[2], size[0], size[0]}, Int4{size[2], size[0], size[1], size[1]}));
+    const Int4 largest = greater(
+        size, greater(Int4{size[1], size[2], size[0], size[0]}, Int4{size[2], size[0], size[1], size[1]}));
     const int z = std::countr_zero(sign_bits(size == largest));
     layout = kRayLayouts[z][sign_bits(sign) & 7];
 
