@@ -9,7 +9,7 @@
 namespace raywright {
 namespace {
 
-constexpr size_t kChunk = 4096;
+constexpr size_t kFacetChunk = 4096;
 
 /// A shell is free-form if less than this share of its area is in polygons and long thin triangles.
 constexpr double kMaxMachinedShare = 0.25;
@@ -86,7 +86,7 @@ class CreaseFinder {
 
   Creases find() && {
     find_free_form_shells();
-    parallel_chunks(facets_.list.size(), kChunk, [&](size_t begin, size_t end) {
+    parallel_chunks(facets_.list.size(), kFacetChunk, [&](size_t begin, size_t end) {
       std::vector<Bend> bends;
       for (auto facet = static_cast<uint32_t>(begin); facet < end; ++facet) judge_sides(facet, bends);
     });
@@ -103,7 +103,7 @@ class CreaseFinder {
       });
     });
     result.smooth_sides.resize(fits_.size());
-    parallel_for(fits_.size(), kChunk, [&](size_t side) {
+    parallel_for(fits_.size(), 3 * kFacetChunk, [&](size_t side) {
       result.smooth_sides[side] = is_smooth(static_cast<uint32_t>(side), result.flat_facets) ? 1 : 0;
     });
     return result;
@@ -148,7 +148,7 @@ class CreaseFinder {
   template <typename Test>
   std::vector<uint8_t> map_facets(const Test& test) const {
     std::vector<uint8_t> result(facets_.list.size());
-    parallel_for(result.size(), kChunk, [&](size_t f) { result[f] = test(static_cast<uint32_t>(f)); });
+    parallel_for(result.size(), kFacetChunk, [&](size_t f) { result[f] = test(static_cast<uint32_t>(f)); });
     return result;
   }
 

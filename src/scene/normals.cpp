@@ -8,7 +8,7 @@
 namespace raywright {
 namespace {
 
-constexpr size_t kChunk = 4096;
+constexpr size_t kNormalChunk = 4096;
 
 /// Facets count in full down to this share of the longest at a vertex, so that holes cut in some strips of a
 /// cylinder leave no streak. Shorter ones fade, so that a fillet does not bend the wall that it ends.
@@ -25,14 +25,14 @@ class NormalFinder {
       : surface_(surface), facets_(facets), creases_(creases), normals_(surface.triangles.size()) {}
 
   std::vector<std::array<uint32_t, 3>> find() && {
-    parallel_chunks(surface_.mates.size(), kChunk, [&](size_t begin, size_t end) {
+    parallel_chunks(surface_.mates.size(), kNormalChunk, [&](size_t begin, size_t end) {
       std::vector<Wedge> wedges;
       for (auto corner = static_cast<uint32_t>(begin); corner < end; ++corner) {
         if (facets_.of_side(corner) == kNone) continue;
         if (const uint32_t start = start_of_fan_led_by(corner); start != kNone) shade_fan(start, wedges);
       }
     });
-    parallel_for(facets_.list.size(), kChunk, [&](size_t facet) {
+    parallel_for(facets_.list.size(), kNormalChunk, [&](size_t facet) {
       if (creases_.flat_facets[facet] == 0) shade_inner_corners(facet);
     });
     for (const auto [copy, original] : surface_.copies) {

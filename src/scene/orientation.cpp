@@ -5,50 +5,62 @@
 namespace raywright {
 namespace {
 
-/// Spreads the winding of `seed` to all that mates lead to, as a new shell. `waiting` is scratch space.
-void grow_sheet(const Surface& surface, uint32_t seed, Orientation& result, std::vector<uint32_t>& waiting) {
-  auto& [shells, reversed] = result;
-  const auto index = static_cast<uint32_t>(shells.list.size());
-  Shell& shell = shells.list.emplace_back();
-  shells.of_triangle[seed] = index;
-  waiting.assign(1, seed);
-  while (!waiting.empty()) {
-    const uint32_t t = waiting.back();
-    waiting.pop_back();
-    for (uint32_t side = 3 * t; side < 3 * t + 3; ++side) {
-      const uint32_t mate = surface.mates[side];
-      if (mate == kNone) continue;
-      const bool disagree = surface.vertex(side) == surface.vertex(mate);
-      if (disagree) shell.consistent = false;
-      const uint8_t wanted = disagree ? reversed[t] ^ 1U : reversed[t];
-      if (shells.of_triangle[mate / 3] == kNone) {
-        shells.of_triangle[mate / 3] = index;
-        reversed[mate / 3] = wanted;
-        waiting.push_back(mate / 3);
-      } else if (reversed[mate / 3] != wanted) {
-        shell.closed = false;  // It has one side only, like a Moebius strip.
-      }
-    }
+/// Sets that can be united, each known by its least member.
+class DisjointSets {
+ public:
+  explicit DisjointSets(size_t count) : parents_(count) { std::iota(parents_.begin(), parents_.end(), 0); }
+
+  uint32_t find(uint32_t member) {
+    while (parents_[member] != member) member = parents_[member] = parents_[parents_[member]];
+    return member;
   }
+
+  void unite(uint32_t a, uint32_t b) {
+    a = find(a);
+    b = find(b);
+    parents_[std::max(a, b)] = std::min(a, b);
+  }
+
+ private:
+  std::vector<uint32_t> parents_;
+};
+
+/// Member 2t is the front of triangle t, and 2t + 1 its back. Each set is one side of a sheet of mated
+/// triangles.
+DisjointSets join_fronts_and_backs(const Surface& surface) {
+  DisjointSets sets(2 * surface.triangles.size());
+  for (uint32_t side = 0; side < surface.mates.size(); ++side) {
+    const uint32_t mate = surface.mates[side];
+    if (mate > side) continue;
+    const uint32_t front = 2 * (side / 3);
+    const uint32_t beyond = 2 * (mate / 3) + (surface.vertex(side) == surface.vertex(mate) ? 1 : 0);
+    sets.unite(front, beyond);
+    sets.unite(front ^ 1U, beyond ^ 1U);
+  }
+  return sets;
 }
 
-/// Makes a shell of each sheet of mated triangles, and marks the lesser part of its area for reversal.
+/// Makes a shell of each sheet, and marks the lesser part of its area for reversal.
 Orientation find_sheets(const Surface& surface) {
+  DisjointSets sets = join_fronts_and_backs(surface);
   Orientation result;
   auto& [sheets, reversed] = result;
   sheets.of_triangle.assign(surface.triangles.size(), kNone);
   reversed.resize(surface.triangles.size());
-  std::vector<uint32_t> waiting;
   std::vector<double> votes;
   for (uint32_t t = 0; t < surface.triangle_count(); ++t) {
     if (surface.roles[t] == Surface::Role::kLeftOut) continue;
-    if (sheets.of_triangle[t] == kNone) {
-      grow_sheet(surface, t, result, waiting);
+    const uint32_t first = sets.find(2 * t);
+    if (first == 2 * t) {
+      sheets.of_triangle[t] = static_cast<uint32_t>(sheets.list.size());
+      // A sheet with one side only, like a Moebius strip, encloses nothing.
+      sheets.list.emplace_back().closed = sets.find(2 * t + 1) != first;
       votes.push_back(0);
     }
-    const uint32_t sheet = sheets.of_triangle[t];
-    if (!sheets.list[sheet].consistent)
-      votes[sheet] += length(surface.area_vector(t)) * (1 - 2 * reversed[t]);
+    const uint32_t sheet = sheets.of_triangle[t] = sheets.of_triangle[first / 2];
+    reversed[t] = first % 2;
+    sheets.list[sheet].consistent &= reversed[t] == 0;
+    votes[sheet] += length(surface.area_vector(t)) * (1 - 2 * reversed[t]);
   }
   for (size_t t = 0; t < reversed.size(); ++t) {
     if (sheets.of_triangle[t] != kNone && votes[sheets.of_triangle[t]] < 0) reversed[t] ^= 1U;
@@ -68,25 +80,6 @@ void find_borders(const Surface& surface, Shells& sheets) {
       sheets.list[sheet].closed = false;
   }
 }
-
-/// Sets that can be united, each known by its least member.
-class DisjointSets {
- public:
-  explicit DisjointSets(size_t count) : parents_(count) { std::iota(parents_.begin(), parents_.end(), 0); }
-
-  uint32_t find(uint32_t member) {
-    while (parents_[member] != member) member = parents_[member] = parents_[parents_[member]];
-    return member;
-  }
-
-  void unite(uint32_t a, uint32_t b) {
-    const auto [least, other] = std::minmax({find(a), find(b)});
-    parents_[other] = least;
-  }
-
- private:
-  std::vector<uint32_t> parents_;
-};
 
 /// A sheet whose sides run as often up a junction as down it passes through. The sheets that end there close
 /// each other if together they do the same, and are open if not.

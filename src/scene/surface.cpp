@@ -10,7 +10,7 @@
 namespace raywright {
 namespace {
 
-constexpr size_t kChunk = 8192;
+constexpr size_t kJoinChunk = 8192;
 
 uint64_t hash_place(Vec3d p) {
   uint64_t bits = 0;
@@ -33,14 +33,14 @@ void weld(std::span<const Vec3d> positions, std::span<Triangle> triangles) {
     return false;
   };
   const auto mask = static_cast<uint32_t>(table.size() - 1);
-  parallel_chunks(positions.size(), kChunk, [&](size_t begin, size_t end) {
+  parallel_chunks(positions.size(), kJoinChunk, [&](size_t begin, size_t end) {
     // Hashing in a loop of its own lets the cache misses of the next overlap.
     for (size_t i = begin; i < end; ++i) slots[i] = static_cast<uint32_t>(hash_place(positions[i])) & mask;
     for (size_t i = begin; i < end; ++i) {
       while (!claim(slots[i], static_cast<uint32_t>(i))) slots[i] = (slots[i] + 1) & mask;
     }
   });
-  parallel_for(triangles.size(), kChunk, [&](size_t i) {
+  parallel_for(triangles.size(), kJoinChunk, [&](size_t i) {
     for (uint32_t& index : triangles[i]) index = table[slots[index]];
   });
 }
@@ -154,7 +154,7 @@ void Surface::reverse(std::span<const uint8_t> marked) {
   const auto renumber = [&](uint32_t& side) {
     if (side != kNone && marked[side / 3] != 0) side = side + 2 - 2 * (side % 3);
   };
-  parallel_for(triangles.size(), kChunk, [&](size_t t) {
+  parallel_for(triangles.size(), kJoinChunk, [&](size_t t) {
     if (marked[t] != 0) {
       reverse_winding(triangles[t]);
       std::swap(mates[3 * t], mates[3 * t + 2]);
@@ -176,8 +176,9 @@ Surface join_triangles(std::span<const Vec3d> positions, std::vector<Triangle> t
   surface.mates.assign(3 * surface.triangles.size(), kNone);
 
   const SidesByVertex sides(surface);
-  std::vector<EdgeJoiner> joiners(positions.size() / kChunk + 1, EdgeJoiner(surface));
-  parallel_for(positions.size(), kChunk, [&](size_t v) { joiners[v / kChunk].join_at_vertex(sides.at(v)); });
+  std::vector<EdgeJoiner> joiners(positions.size() / kJoinChunk + 1, EdgeJoiner(surface));
+  parallel_for(positions.size(), kJoinChunk,
+               [&](size_t v) { joiners[v / kJoinChunk].join_at_vertex(sides.at(v)); });
   for (const EdgeJoiner& joiner : joiners) joiner.finish();
   for (const auto [triangle, original] : surface.copies) {
     surface.roles[triangle] = Surface::Role::kLeftOut;
