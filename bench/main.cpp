@@ -11,6 +11,7 @@ namespace {
 struct SceneArguments {
   std::vector<std::string> outside;
   std::vector<std::tuple<std::string, double, double, double, double, double, double>> inside;
+  /// The count is checked but kept as text: with a number here, g++ 12 warns inside CLI11.
   std::vector<std::pair<std::string, std::string>> grids;
 
   std::vector<TriangleScene> load() const {

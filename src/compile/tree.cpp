@@ -16,6 +16,20 @@ std::span<T> array_in(LargeBlock& block) {
   return {reinterpret_cast<T*>(block.data()), block.size() / sizeof(T)};
 }
 
+/// The triangle test errs in proportion to a triangle's size, but the box test allows only for errors in
+/// proportion to the ray's length. So a short ray could slip between long triangles: given to one, but
+/// missing its box. Room on two axes is enough to cover that; a flat box stays flat, so that rays leaving it
+/// skip it.
+Bounds3f padded(const Bounds3f& box) {
+  if (box.empty()) return box;
+  const Vec3f size = box.size();
+  const int thinnest = max_axis(-size);
+  Vec3f reach = Vec3f::all(max_component(size));
+  reach[thinnest] = size[thinnest];
+  const Vec3f room = reach * rounding_error<float>(8);
+  return {box.lower - room, box.upper + room};
+}
+
 /// Lays a binary tree out as a wide one, depth first. Measuring every subtree beforehand lets threads write
 /// them side by side, each to a place that does not depend on the others' progress.
 class TreeWriter {
@@ -71,7 +85,7 @@ class TreeWriter {
     Lanes<uint32_t> child_lines{};
     uint32_t next_line = line + kNodeLines;
     for (uint32_t i = 0; i < kBvhWidth; ++i) {
-      const Bounds3f box = i < children.count ? children.nodes[i]->bounds : Bounds3f{};
+      const Bounds3f box = i < children.count ? padded(children.nodes[i]->bounds) : Bounds3f{};
       for (int axis = 0; axis < 3; ++axis) {
         wide.planes[2 * static_cast<size_t>(axis)][i] = box.lower[axis];
         wide.planes[2 * static_cast<size_t>(axis) + 1][i] = box.upper[axis];
@@ -102,7 +116,7 @@ Tree build_tree(std::span<const TreeTriangles> meshes, std::span<const TreeItem>
   input.write_primitives(primitives);
   BinaryTree binary(primitives);
 
-  // Letting the boxes go before the tree is written lowers the peak by a quarter.
+  // Letting the boxes go before the tree is written lowers the peak of memory.
   LargeBlock number_memory(primitives.size() * sizeof(uint32_t));
   const auto numbers = array_in<uint32_t>(number_memory);
   parallel_for(numbers.size(), size_t{1} << 16, [&](size_t i) { numbers[i] = primitives[i].number(); });

@@ -40,8 +40,8 @@ struct NodeRef {
 };
 
 struct alignas(NodeRef::kLineBytes) BvhNode {
-  /// The children's boxes: lower x, upper x, lower y and so on. An unused child has lower = +infinity and
-  /// upper = -infinity.
+  /// The children's boxes, with a little room for rounding: lower x, upper x, lower y and so on. An unused
+  /// child has lower = +infinity and upper = -infinity.
   std::array<Lanes<float>, 6> planes;
   Lanes<NodeRef> children;
   /// For each octant of directions (bit 0 set if x is negative, and so on), all eight children's numbers from

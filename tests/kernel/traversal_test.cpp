@@ -298,7 +298,8 @@ TEST(Traversal, IsWatertightWhereTrianglesAreFarLongerThanTheRay) {
   Random random(10);
   std::vector<Ray> rays;
   for (int i = 0; i < 20'000; ++i) {
-    const Vec3d target{0, -1 + 0.25 * (i % 9), 0};
+    const double beside_edge = random.between(-1, 1) * std::pow(10, random.between(-8, -4));
+    const Vec3d target{0, -1 + 0.25 * (i % 9) + beside_edge, 0};
     const Vec3d inside = random_point(random) + Vec3d{1.001, 0, 0};
     const Vec3f origin = to_float(mix(target, inside, std::pow(1e-3, random.next_double())));
     if (std::abs(origin.y) < 1) rays.push_back({origin, kInfinity, to_float(target - to_double(origin))});
