@@ -59,15 +59,12 @@ Image<float> sampling_weights(const Image<Color>& image) {
   return weights;
 }
 
-}  // namespace
-
-EnvironmentLight compile_environment(const Environment& environment, Storage& storage) {
-  EnvironmentLight light{.color = environment.color};
-  if (!environment.image) return light;
-  const Image<Color>& image = storage.share(environment.image);
+PanoramaLight compile_panorama(const Panorama& panorama, Storage& storage) {
+  PanoramaLight light{.color = panorama.scale};
+  const Image<Color>& image = storage.share(panorama.image);
   light.pixels = image.pixels;
   light.size = image.size;
-  const double turns = environment.rotation / 360;
+  const double turns = panorama.rotation / 360;
   light.rotation = std::min(static_cast<float>(turns - std::floor(turns)), kBelowOne);
 
   const Image<float> weights = sampling_weights(image);
@@ -86,6 +83,29 @@ EnvironmentLight compile_environment(const Environment& environment, Storage& st
     light.cells = storage.keep(std::move(cells));
   }
   return light;
+}
+
+RoomLight compile_room(const Room& room, Storage& storage) {
+  std::vector<RoomPanel> panels;
+  float total = 0;
+  for (const SoftBox& box : room.soft_boxes) {
+    const auto half = [](double degrees) { return static_cast<float>(std::tan(radians(degrees / 2))); };
+    const float power = luminance(box.radiance) * half(box.width) * half(box.height);
+    panels.push_back({{to_float(box.axes.x), to_float(box.axes.y), to_float(box.axes.z)},
+                      {half(box.width), half(box.height)},
+                      box.radiance,
+                      power});
+    total += power;
+  }
+  for (RoomPanel& panel : panels) panel.chance /= total;
+  return {room.floor, room.horizon, room.ceiling, storage.keep(std::move(panels))};
+}
+
+}  // namespace
+
+EnvironmentLight compile_environment(const Environment& environment, Storage& storage) {
+  if (const auto* room = std::get_if<Room>(&environment)) return {.room = compile_room(*room, storage)};
+  return {.panorama = compile_panorama(std::get<Panorama>(environment), storage)};
 }
 
 }  // namespace raywright

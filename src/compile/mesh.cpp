@@ -7,7 +7,7 @@
 namespace raywright {
 namespace {
 
-constexpr size_t kChunk = 1 << 14;
+constexpr size_t kValuesPerTask = 1 << 14;
 
 template <typename T>
 void reverse_winding(std::vector<std::array<T, 3>>& triangles) {
@@ -18,7 +18,7 @@ template <typename Value>
 std::vector<std::array<Value, 3>> by_triangle(const CornerAttribute<Value>& attribute,
                                               const ShadingMesh& mesh) {
   std::vector<std::array<Value, 3>> values(attribute.empty() ? 0 : mesh.triangles.size());
-  parallel_for(values.size(), kChunk, [&](size_t i) {
+  parallel_for(values.size(), kValuesPerTask, [&](size_t i) {
     for (int k = 0; k < 3; ++k) values[i][k] = attribute.at(mesh.corners[i][k], mesh.triangles[i][k]);
   });
   return values;
@@ -27,7 +27,7 @@ std::vector<std::array<Value, 3>> by_triangle(const CornerAttribute<Value>& attr
 void transform_normals(std::vector<std::array<uint32_t, 3>>& normals, const Transform& transform) {
   if (Transform{transform.x, transform.y, transform.z} == Transform{}) return;
   const Transform inverse = transform.inverse();
-  parallel_for(normals.size(), kChunk, [&](size_t i) {
+  parallel_for(normals.size(), kValuesPerTask, [&](size_t i) {
     if (normals[i][0] == kNoUnitVector) return;
     for (uint32_t& packed : normals[i]) {
       const Vec3d normal = inverse.transposed(to_double(unpack_unit_vector(packed)));
@@ -50,7 +50,7 @@ CompiledMesh compile_mesh(const Mesh& mesh, const Transform& transform, Storage&
   std::vector<uint16_t> slots(shading.faces.size());
   for (size_t i = 0; i < slots.size(); ++i) slots[i] = mesh.face_materials[shading.faces[i]];
   std::vector<Vec3f> positions(mesh.positions.size());
-  parallel_for(positions.size(), kChunk,
+  parallel_for(positions.size(), kValuesPerTask,
                [&](size_t i) { positions[i] = to_float(transform.point(mesh.positions[i])); });
 
   const Part part{.normals = storage.keep(std::move(shading.normals)),

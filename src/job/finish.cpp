@@ -6,7 +6,7 @@
 namespace raywright {
 namespace {
 
-constexpr size_t kChunk = 1 << 14;
+constexpr size_t kPixelsPerTask = 1 << 14;
 
 Color shadow_at(const Picture& picture, size_t pixel) {
   return picture.shadow.pixels.empty() ? Color::all(1) : picture.shadow.pixels[pixel];
@@ -38,7 +38,7 @@ Color shown(Color value, Pass pass, float greatest_depth) {
 
 Image<Rgba> finish_linear(const Picture& picture, const Background& background) {
   Image<Rgba> image(picture.subject.size);
-  parallel_for(image.pixels.size(), kChunk, [&](size_t i) {
+  parallel_for(image.pixels.size(), kPixelsPerTask, [&](size_t i) {
     const Color shadow = shadow_at(picture, i);
     const Rgba behind = background.kind == Background::Kind::kColor
                             ? Rgba{background.color * shadow}
@@ -54,7 +54,7 @@ Image<Rgba8> finish_for_display(const Picture& picture, const Background& backgr
     for (const Rgba& pixel : picture.subject.pixels) greatest_depth = std::max(greatest_depth, pixel.color.x);
   }
   Image<Rgba8> image(picture.subject.size);
-  parallel_for(image.pixels.size(), kChunk, [&](size_t i) {
+  parallel_for(image.pixels.size(), kPixelsPerTask, [&](size_t i) {
     const auto [value, alpha] = picture.subject.pixels[i];
     const Color color = alpha > 0 ? shown(value / alpha, pass, greatest_depth) : Color{};
     const Color shadow = shadow_at(picture, i);

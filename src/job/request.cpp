@@ -16,13 +16,13 @@ struct Effort {
 
 /// By Quality.
 constexpr std::array kEfforts{
-    Effort{8, 0.05F, 12, DenoiseQuality::kFast},
-    Effort{32, 0.025F, 24, DenoiseQuality::kBalanced},
+    Effort{4, 0.05F, 12, DenoiseQuality::kFast},
+    Effort{16, 0.03F, 24, DenoiseQuality::kBalanced},
     Effort{512, 0.008F, 64, DenoiseQuality::kHigh},
 };
 
 /// Without a denoiser, noise is brought down by this factor with more samples instead.
-constexpr int kUndenoisedGain = 3;
+constexpr int kUndenoisedGain = 4;
 
 }  // namespace
 

@@ -25,7 +25,7 @@ Scene stage(const Request& request, const LoadOptions& load, Size size) {
 
 Still::Still(const Request& request, ImageFormat format)
     : format_(format), background_(request.background), settings_(settings_for(request)) {
-  if (background_.kind == Background::Kind::kTransparent && format == ImageFormat::kJpeg) {
+  if (background_.kind == Background::Kind::kTransparent && !has_alpha(format) && !is_linear(format)) {
     throw Error("a JPEG cannot be transparent: write a PNG, WebP or EXR, or choose a background colour");
   }
   LoadOptions load = request.load;

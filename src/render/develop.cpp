@@ -1,16 +1,18 @@
 #include "render/develop.h"
 
 #include "base/parallel.h"
+#include "render/drift.h"
 
 namespace raywright {
 namespace {
 
-constexpr size_t kChunk = 1 << 14;
+constexpr size_t kPixelsPerTask = 1 << 14;
 
 template <typename ValueOf>
 Image<Color> layer(const Film& film, const ValueOf& value_of) {
   Image<Color> image(film.size);
-  parallel_for(film.pixels.size(), kChunk, [&](size_t i) { image.pixels[i] = value_of(film.pixels[i]); });
+  parallel_for(film.pixels.size(), kPixelsPerTask,
+               [&](size_t i) { image.pixels[i] = value_of(film.pixels[i]); });
   return image;
 }
 
@@ -99,7 +101,7 @@ class Developer {
     Image<Color> color = layer(film_, [&](const FilmPixel& pixel) {
       return (pixel.subject + pixel.background * shadow_of_(pixel)) * (settings_.exposure / pixel.samples);
     });
-    denoise(color);
+    denoise_with_background(color);
     return {with_alpha(color, [](const FilmPixel&) { return 1.0F; }), {}};
   }
 
@@ -120,10 +122,17 @@ class Developer {
     if (denoiser_) {
       spread_over_edges(shadow, film_,
                         [](const FilmPixel& pixel) { return pixel.subject_samples < pixel.samples; });
-      denoise(shadow);
+      denoise_with_background(shadow);
     }
     if (!settings_.raw) fade_shadow(shadow);
     return shadow;
+  }
+
+  void denoise_with_background(Image<Color>& color) {
+    if (!denoiser_) return;
+    const Image<Color> noisy = color;
+    denoise(color);
+    restore_background_means(color, noisy, film_);
   }
 
   void denoise(Image<Color>& color) {

@@ -48,15 +48,33 @@ inline Frame<double> camera_axes(const Camera& camera) {
   return {right, cross(back, right), back};
 }
 
-/// Light from infinitely far away.
-struct Environment {
-  /// Multiplies the image, if there is one.
-  Color color{};
-  /// Equirectangular, with +y at the top and -z in the middle.
-  std::shared_ptr<const Image<Color>> image{};
+/// Equirectangular, with +y at the top and -z in the middle.
+struct Panorama {
+  std::shared_ptr<const Image<Color>> image;
+  Color scale = Color::all(1);
   /// Right-handed about the y axis, in degrees.
   double rotation = 0;
 };
+
+struct SoftBox {
+  /// z points at it.
+  Frame<double> axes;
+  /// As seen, in degrees.
+  double width, height;
+  /// The mean over it, on top of the walls'.
+  Color radiance;
+};
+
+/// Radiances below, level and straight up, and soft boxes, which must not overlap.
+struct Room {
+  Color floor{}, horizon{}, ceiling{};
+  std::vector<SoftBox> soft_boxes{};
+
+  static Room plain(Color color) { return {color, color, color}; }
+};
+
+/// Light from infinitely far away.
+using Environment = std::variant<Room, Panorama>;
 
 /// What the camera sees where it meets nothing, in place of the environment: a radiance that fades from the
 /// top of the picture to the bottom.

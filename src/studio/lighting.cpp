@@ -5,76 +5,56 @@
 namespace raywright {
 namespace {
 
-constexpr Size kMapSize{256, 128};
+/// The radiance of a white matte floor. A light grey one then comes out just under the tone mapper's
+/// shoulder.
+constexpr float kFloorLight = 1.15F;
 
-struct SoftBox {
+struct Lamp {
   /// In degrees. Azimuth 0 is behind the camera, and 90 at its right.
   double azimuth, elevation;
   double width, height;
   Color radiance;
 };
 
-constexpr std::array kSoftBoxes{
-    SoftBox{-52, 47, 40, 34, {8.0F, 7.8F, 7.45F}},
-    SoftBox{68, 20, 30, 44, {1.15F, 1.22F, 1.35F}},
-    SoftBox{152, 40, 46, 20, {2.9F, 3.0F, 3.2F}},
+constexpr std::array kLamps{
+    Lamp{-64, 48, 42, 36, {6.9F, 6.75F, 6.45F}},
+    Lamp{62, 20, 26, 38, {1.2F, 1.28F, 1.42F}},
+    Lamp{160, 42, 64, 32, {1.25F, 1.29F, 1.38F}},
 };
 
-/// The room is dimmest at the horizon, which gives metal something dark to mirror.
-constexpr Color kHorizon{0.15F, 0.153F, 0.16F};
-constexpr Color kCeiling{0.34F, 0.345F, 0.36F};
+/// The walls are dim, which gives metal something dark to mirror.
+constexpr Color kHorizon{0.13F, 0.133F, 0.14F};
+constexpr Color kCeiling{0.27F, 0.275F, 0.29F};
 
-Vec3d direction_of(int x, int y, Size size) {
-  const double around = radians(360 * (x + 0.5) / size.width);
-  const double down = radians(180 * (y + 0.5) / size.height);
-  return {-std::sin(down) * std::sin(around), std::cos(down), std::sin(down) * std::cos(around)};
-}
-
-/// A rectangle with soft edges, a little brighter in the middle like the real thing.
-void paint(const SoftBox& box, const Image<Vec3d>& directions, Image<Color>& map) {
-  const Transform to_box = Transform::euler_rotation({-box.elevation, box.azimuth, 0}).inverse();
-  const double half_width = std::tan(radians(box.width / 2));
-  const double half_height = std::tan(radians(box.height / 2));
-  for (size_t i = 0; i < map.pixels.size(); ++i) {
-    const Vec3d direction = to_box.vector(directions.pixels[i]);
-    if (direction.z <= 0) continue;
-    const double x = std::abs(direction.x / direction.z) / half_width;
-    const double y = std::abs(direction.y / direction.z) / half_height;
-    const double inside = smoothstep(1.12, 0.88, x) * smoothstep(1.12, 0.88, y);
-    if (inside > 0)
-      map.pixels[i] += box.radiance * static_cast<float>(inside * (1.15 - 0.22 * (x * x + y * y)));
+/// The radiance of a white matte floor under a panorama.
+float floor_light(const Image<Color>& panorama) {
+  const auto [width, height] = panorama.size;
+  const auto sine_squared = [](double down) {
+    return square(std::sin(std::numbers::pi * std::min(down, 0.5)));
+  };
+  double light = 0;
+  for (int y = 0; 2 * y < height; ++y) {
+    double row = 0;
+    for (int x = 0; x < width; ++x) row += luminance(panorama.at(x, y));
+    light += row / width * (sine_squared((y + 1.0) / height) - sine_squared(static_cast<double>(y) / height));
   }
+  return static_cast<float>(light);
 }
 
 }  // namespace
 
-Image<Color> studio_lights(Color floor) {
-  Image<Vec3d> directions(kMapSize);
-  Image<Color> map(kMapSize);
-  for (int y = 0; y < kMapSize.height; ++y) {
-    for (int x = 0; x < kMapSize.width; ++x) {
-      directions.at(x, y) = direction_of(x, y, kMapSize);
-      map.at(x, y) = mix(kHorizon, kCeiling, static_cast<float>(std::abs(directions.at(x, y).y)));
-    }
+Environment studio_lights(double azimuth, Color floor) {
+  Room room{.floor = floor * kFloorLight, .horizon = kHorizon, .ceiling = kCeiling};
+  for (const Lamp& lamp : kLamps) {
+    const Transform turn = Transform::euler_rotation({-lamp.elevation, azimuth + lamp.azimuth, 0});
+    room.soft_boxes.push_back({{turn.x, turn.y, turn.z}, lamp.width, lamp.height, lamp.radiance});
   }
-  for (const SoftBox& box : kSoftBoxes) paint(box, directions, map);
-  std::fill(map.pixels.begin() + std::ssize(map.pixels) / 2, map.pixels.end(), floor * floor_light(map));
-  return map;
+  return room;
 }
 
-Color floor_light(const Image<Color>& environment) {
-  const auto [width, height] = environment.size;
-  const auto sine_squared = [](double turn) {
-    return square(std::sin(std::numbers::pi * std::min(turn, 0.5)));
-  };
-  Vec3d light;
-  for (int y = 0; 2 * y < height; ++y) {
-    Vec3d row;
-    for (int x = 0; x < width; ++x) row += to_double(environment.at(x, y));
-    light +=
-        row * ((sine_squared((y + 1.0) / height) - sine_squared(static_cast<double>(y) / height)) / width);
-  }
-  return to_float(light);
+Environment panorama_lights(std::shared_ptr<const Image<Color>> image) {
+  const float light = floor_light(*image);
+  return Panorama{std::move(image), Color::all(light > 0 ? kFloorLight / light : 1)};
 }
 
 }  // namespace raywright

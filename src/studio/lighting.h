@@ -5,11 +5,11 @@
 
 namespace raywright {
 
-/// Soft boxes around a camera that looks along -z: a key light above its left, a fill at its right, and a rim
-/// light behind the model. Below the horizon is a floor of the given albedo.
-Image<Color> studio_lights(Color floor);
+/// Soft boxes around a camera that stands at `azimuth`: a key light above its left, a fill at its right, and
+/// a rim light behind the model. The floor has the given albedo.
+Environment studio_lights(double azimuth, Color floor);
 
-/// The radiance of a white matte floor under this environment.
-Color floor_light(const Image<Color>& environment);
+/// A panorama, scaled to light the floor as brightly as the studio's own lights do.
+Environment panorama_lights(std::shared_ptr<const Image<Color>> image);
 
 }  // namespace raywright

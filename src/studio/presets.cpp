@@ -21,7 +21,7 @@ struct Preset {
 using enum Material::Kind;
 
 constexpr std::array kPresets{
-    Preset{"plastic", kPbr, 0x2f7fd0, 0.33F},  Preset{"matte", kPbr, 0x8d959e, 0.7F},
+    Preset{"plastic", kPbr, 0x5590cc, 0.33F},  Preset{"matte", kPbr, 0x8d959e, 0.7F},
     Preset{"clay", kDiffuse, 0xc4896a},        Preset{"ceramic", kPbr, 0xe2ded6, 0.08F},
     Preset{"steel", kPbr, 0xc3c6ca, 0.27F, 1}, Preset{"chrome", kPbr, 0xd2d4d6, 0.04F, 1},
     Preset{"gold", kPbr, 0xffd98a, 0.22F, 1},  Preset{"copper", kPbr, 0xf7bd9e, 0.25F, 1},

@@ -38,18 +38,6 @@ NodePtr make_ground(const Bounds3d& model, Color color) {
            .shape = std::make_shared<const Mesh>(std::move(square))});
 }
 
-/// The lights turn with the camera, so that every view is lit alike.
-Environment make_environment(const StudioOptions& options, Color ground, double azimuth) {
-  const auto image =
-      options.environment ? options.environment : std::make_shared<const Image<Color>>(studio_lights(ground));
-  // White things then come out white whatever the picture's own exposure was.
-  constexpr float kFloorLight = 1.15F;
-  const float light = luminance(floor_light(*image));
-  return {.color = Color::all(light > 0 ? kFloorLight / light : 1),
-          .image = image,
-          .rotation = options.environment ? 0 : azimuth};
-}
-
 Camera aim(Camera camera, const StudioOptions& options, const Transform& pose) {
   if (options.target) {
     const Vec3d target = pose.point(*options.target);
@@ -86,7 +74,8 @@ Scene build_studio(const Scene& model, const StudioOptions& options, double aspe
   if (options.ground && camera.from.y > bounds.lower.y) root.children.push_back(make_ground(bounds, ground));
   return {.root = std::make_shared<Node>(std::move(root)),
           .camera = camera,
-          .environment = make_environment(options, ground, view.azimuth),
+          .environment = options.environment ? panorama_lights(options.environment)
+                                             : studio_lights(view.azimuth, ground),
           .backdrop = options.shows_environment ? std::nullopt : std::optional(kBackdrop)};
 }
 

@@ -90,7 +90,7 @@ class PathTracer final : public Method {
   }
 
   Color environment_light(const Path& path, const Ray& ray) const {
-    const EnvironmentRay sky = world_.environment.along(ray.direction);
+    const DistantLight sky = world_.environment.along(ray.direction);
     return path.throughput * sky.radiance * mis_weight(path.density, sky.density);
   }
 
@@ -133,7 +133,7 @@ class PathTracer final : public Method {
   template <typename Bsdf>
   void sample_light(const Path& path, const ShadingPoint& point, const Bsdf& bsdf) {
     if (!world_.environment.sampled()) return;
-    const EnvironmentRay sky = world_.environment.sample(samplers_[path.sample].pair(dimension(kLight)));
+    const DistantLight sky = world_.environment.sample(samplers_[path.sample].pair(dimension(kLight)));
     const Vec3f in = point.frame.to_local(sky.direction);
     const Response response = bsdf.respond(in);
     if (response.density == 0 || sky.density == 0) return;
