@@ -1,0 +1,101 @@
+#include "support/program.h"
+
+#include <gmock/gmock.h>
+
+#include <nlohmann/json.hpp>
+
+namespace raywright {
+namespace {
+
+using testing::AllOf;
+using testing::HasSubstr;
+using testing::StartsWith;
+
+class Command : public testing::Test, public Workplace {
+ protected:
+  Command() {
+    write("wedge.obj", "v 0 0 0\nv 3 0 0\nv 0 2 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n");
+  }
+
+  void expect_refusal(const std::string& arguments, int status, const std::string& cause) const {
+    const Outcome outcome = run(arguments);
+    EXPECT_EQ(outcome.status, status) << arguments;
+    EXPECT_THAT(outcome.err, AllOf(StartsWith("error: "), HasSubstr(cause)));
+    EXPECT_EQ(outcome.out, "");
+  }
+};
+
+TEST_F(Command, NamesThePictureAfterTheModelAndSaysNothing) {
+  const Outcome outcome = run("render wedge.obj --size 64x36");
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_EQ(outcome.out + outcome.err, "");
+  EXPECT_EQ(decode_image(read_file(path() / "wedge.png"), "").size, (Size{64, 36}));
+  EXPECT_EQ(run("render wedge.obj --size 8x8 --raw -o new/folder/").status, 0);
+  EXPECT_TRUE(exists(path() / "new/folder/wedge.png"));
+}
+
+TEST_F(Command, ATransparentBackgroundKeepsTheShadow) {
+  const auto shaded_pixels = [&](const std::string& options) {
+    const Image<Rgba8> image = picture("render wedge.obj --size 96x64 --background transparent " + options);
+    EXPECT_EQ(image.at(0, 0).a, 0);
+    return std::ranges::count_if(image.pixels, [](Rgba8 pixel) { return pixel.a > 20 && pixel.b == 0; });
+  };
+  EXPECT_GT(shaded_pixels(""), 100);
+  EXPECT_EQ(shaded_pixels("--no-ground"), 0);
+}
+
+TEST_F(Command, ABackgroundColourComesOutExactly) {
+  EXPECT_EQ(picture("render wedge.obj --size 64x36 --background white").at(2, 2), (Rgba8{255, 255, 255}));
+  EXPECT_EQ(picture("render wedge.obj --size 64x36 --background '#123456' --exposure 2").at(63, 35),
+            (Rgba8{0x12, 0x34, 0x56}));
+}
+
+TEST_F(Command, TheAlbedoPassShowsTheColourAskedFor) {
+  const Image<Rgba8> image =
+      picture("render wedge.obj --size 32x32 --color e8641b --pass albedo --no-ground");
+  EXPECT_GT(std::ranges::count(image.pixels, Rgba8{0xe8, 0x64, 0x1b}), 50);
+}
+
+TEST_F(Command, InfoGivesTheFigures) {
+  const auto info = nlohmann::json::parse(run("info wedge.obj --json").out);
+  EXPECT_EQ(info["triangles"], 4);
+  EXPECT_EQ(info["bounds"]["max"], nlohmann::json({3, 2, 1}));
+  EXPECT_NEAR(info["volume"], 1, 1e-12);
+  EXPECT_NEAR(info["area"], 9, 1e-12);
+}
+
+TEST_F(Command, TraceAnswersEachLineInUnitsOfItsDirection) {
+  EXPECT_EQ(run("trace wedge.obj", "0.5 0.5 -4 0 0 2\r\n\n9 9 9 1 0 0").out, "2 0 0 -1\nmiss\n");
+  EXPECT_THAT(run("trace wedge.obj", "0 0 0 0 0 1\n1 2 3\n").err,
+              HasSubstr("standard input:2: expected six numbers"));
+}
+
+TEST_F(Command, WrongUsageGetsStatusTwoAndAHint) {
+  expect_refusal("render wedge.obj --colour red", 2, "did you mean '--color'?");
+  expect_refusal("wedge.obj", 2, "raywright render wedge.obj");
+  expect_refusal("render wedge.obj --size 12", 2, "--size: expected a width and a height");
+  expect_refusal("render wedge.obj --material wood", 2, "steel");
+  expect_refusal("render wedge.obj --view 30,nan", 2, "--view");
+}
+
+TEST_F(Command, BadInputOrOutputIsRefusedAndNothingIsLost) {
+  write("earlier.png", "earlier");
+  expect_refusal("render absent.stl -o earlier.png", 1, "absent.stl");
+  expect_refusal("render wedge.obj --spp 1000000 -o earlier.png/a.png", 1, "earlier.png");
+  expect_refusal("render wedge.obj -o a.docx", 1, ".png");
+  expect_refusal("render wedge.obj --size 900000x2", 1, "at most");
+  expect_refusal("render wedge.obj --background transparent -o a.jpg", 1, "transparent");
+  EXPECT_EQ(read_file(path() / "earlier.png"), "earlier");
+}
+
+TEST_F(Command, NeverOverwritesATextureOfItsModel) {
+  const std::string texture = encode_image(Image<Rgba8>({2, 2}), ImageFormat::kPng);
+  write("chair.png", texture);
+  write("chair.mtl", "newmtl seat\nmap_Kd chair.png\n");
+  write("chair.obj", "mtllib chair.mtl\nusemtl seat\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n");
+  expect_refusal("render chair.obj", 1, "overwrite");
+  EXPECT_EQ(read_file(path() / "chair.png"), texture);
+}
+
+}  // namespace
+}  // namespace raywright

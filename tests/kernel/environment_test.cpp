@@ -1,0 +1,63 @@
+#include "compile/environment.h"
+
+#include <gtest/gtest.h>
+
+#include "studio/lighting.h"
+#include "support/statistics.h"
+
+namespace raywright {
+namespace {
+
+Panorama patchy_sky(double rotation) {
+  Image<Color> image({16, 8});
+  Random random(4);
+  for (Color& pixel : image.pixels) pixel = Color::all(std::pow(random.next_float(), 4.0F));
+  return {std::make_shared<const Image<Color>>(image), Color::all(1), rotation};
+}
+
+TEST(Environment, SamplesFollowTheirDensityAndMatchLookUps) {
+  for (const Environment& environment : {Environment{patchy_sky(70)}, studio_lights(20, Color::all(0.5F))}) {
+    Storage storage;
+    const EnvironmentLight light = compile_environment(environment, storage);
+    EXPECT_GT(chi_square_fit([&](Vec2f u) { return light.sample(u).direction; },
+                             [&](Vec3f direction) { return light.along(direction).density; }),
+              significance(2));
+    for (const Vec2f u : {Vec2f{0.1F, 0.7F}, {0.55F, 0.3F}, {0.97F, 0.5F}}) {
+      const DistantLight sampled = light.sample(u);
+      EXPECT_NEAR(light.along(sampled.direction).radiance.x / sampled.radiance.x, 1, 1e-3);
+      EXPECT_NEAR(light.along(sampled.direction).density / sampled.density, 1, 1e-3);
+    }
+  }
+}
+
+TEST(Environment, APanoramaIsSeenFromInsideAndTurnsRightHanded) {
+  Image<Color> image({4, 2});
+  image.at(2, 0) = Color::all(1);
+  Storage storage;
+  const auto seen = [&](double rotation, Vec3f direction) {
+    const Panorama panorama{std::make_shared<const Image<Color>>(image), Color::all(1), rotation};
+    return compile_environment(panorama, storage).along(direction).radiance.x;
+  };
+  // Just right of the middle, in the upper half.
+  EXPECT_NEAR(seen(0, {0.5F, std::sqrt(0.5F), -0.5F}), 1, 1e-5);
+  EXPECT_NEAR(seen(90, {-0.5F, std::sqrt(0.5F), -0.5F}), 1, 1e-5);
+}
+
+TEST(Environment, TheStudioAndAPanoramaLightTheFloorAlike) {
+  const auto floor_light = [](const Environment& environment) {
+    Storage storage;
+    const EnvironmentLight light = compile_environment(environment, storage);
+    Random random(1);
+    Estimate sum;
+    for (int i = 0; i < 200'000; ++i) {
+      sum.add(
+          luminance(light.along(to_float(normalize(random_direction(random) + Vec3d{0, 1, 0}))).radiance));
+    }
+    return sum.mean();
+  };
+  const auto dim = std::make_shared<const Image<Color>>(Size{8, 4}, Color::all(0.01F));
+  EXPECT_NEAR(floor_light(studio_lights(0, {})) / floor_light(panorama_lights(dim)), 1, 0.05);
+}
+
+}  // namespace
+}  // namespace raywright

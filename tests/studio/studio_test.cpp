@@ -1,0 +1,72 @@
+#include "studio/studio.h"
+
+#include <gtest/gtest.h>
+
+#include "scene/extent.h"
+#include "support/shapes.h"
+#include "support/statistics.h"
+
+namespace raywright {
+namespace {
+
+/// Where points fall in the picture, which runs from -1 to 1 each way.
+Bounds3d projected(const std::vector<Vec3d>& points, const Camera& camera, double aspect) {
+  const double half_height = std::tan(radians(camera.fov / 2));
+  Bounds3d box;
+  for (const Vec3d point : points) {
+    const Vec3d local = camera_axes(camera).to_local(point - camera.from);
+    box.extend({local.x / (-local.z * half_height * aspect), local.y / (-local.z * half_height), -local.z});
+  }
+  return box;
+}
+
+TEST(Framing, AnyCloudIsCentredWholeAndLarge) {
+  Random random(8);
+  for (int trial = 0; trial < 300; ++trial) {
+    const Vec3d stretch{std::pow(10, random.between(-2, 0)), std::pow(10, random.between(-2, 0)), 1};
+    std::vector<Vec3d> points(20);
+    for (Vec3d& point : points) point = random_direction(random) * stretch + Vec3d{1e4, 0, -3e3};
+    const auto reach = [&](Vec3d direction) {
+      return dot(std::ranges::max(points, {}, [&](Vec3d point) { return dot(point, direction); }), direction);
+    };
+    const double aspect = std::pow(3, random.between(-1, 1));
+    const ViewAngles view{random.between(20, 160), trial == 0 ? 90 : random.between(-90, 90)};
+    const Bounds3d box = projected(points, frame(reach, view, aspect), aspect);
+    EXPECT_GT(box.lower.z, 0);
+    EXPECT_NEAR(std::max(box.size().x, box.size().y) / 2, 0.84, 0.005);
+    EXPECT_LT(std::hypot(box.center().x, box.center().y), 0.01);
+  }
+}
+
+Scene tower(Axis up) {
+  return {.root = place(cube_mesh(), {}, Transform::scaling({1, 2, 5})), .up = up};
+}
+
+TEST(Studio, StandsTheModelUprightOnItsGround) {
+  const Scene studio = build_studio(tower(Axis::kZ), {}, 1);
+  ASSERT_EQ(studio.root->children.size(), 2U);
+  EXPECT_EQ(Outline(studio.root->children[0]).bounds().size(), (Vec3d{2, 10, 4}));
+  EXPECT_NEAR(Outline(studio.root->children[1]).bounds().upper.y, -5, 0.002);
+  EXPECT_EQ(
+      Outline(build_studio(tower(Axis::kZ), {.up = Axis::kX, .ground = false}, 1).root).bounds().size().y, 2);
+}
+
+TEST(Studio, HasNoGroundWhenSeenFromBelow) {
+  EXPECT_EQ(build_studio(tower(Axis::kY), {.view = ViewAngles{0, -60}}, 1).root->children.size(), 1U);
+}
+
+TEST(Studio, AimsAtATargetGivenInTheModelsOwnAxes) {
+  EXPECT_EQ(build_studio(tower(Axis::kZ), {.target = Vec3d{1, 2, 5}}, 1).camera->to, (Vec3d{1, 5, -2}));
+}
+
+TEST(Studio, KeepsTheModelsMaterialUnlessOneIsAskedFor) {
+  const auto metallic = [](const StudioOptions& options) {
+    const Scene studio = build_studio(tower(Axis::kY), options, 1);
+    return placements(*studio.root).front().material->metallic;
+  };
+  EXPECT_EQ(metallic({}), 0);
+  EXPECT_EQ(metallic({.material = "gold"}), 1);
+}
+
+}  // namespace
+}  // namespace raywright

@@ -1,0 +1,41 @@
+// Running the program as a user would.
+#pragma once
+
+#include <sys/wait.h>
+
+#include <string>
+
+#include "image/image_file.h"
+#include "support/temp_folder.h"
+
+namespace raywright {
+
+struct Outcome {
+  int status;
+  std::string out, err;
+};
+
+/// An empty working folder to run the program in.
+class Workplace : public TempFolder {
+ public:
+  /// `arguments` are read by the shell.
+  Outcome run(const std::string& arguments, const std::string& input = "") const {
+    const TempFolder pipes;
+    const std::string command = "cd '" + path().string() + "' && '" RAYWRIGHT_PROGRAM "' " + arguments +
+                                " <'" + pipes.write("in", input).string() + "' >'" +
+                                (pipes.path() / "out").string() + "' 2>'" + (pipes.path() / "err").string() +
+                                "'";
+    const int status = std::system(command.c_str());
+    return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read_file(pipes.path() / "out"),
+            read_file(pipes.path() / "err")};
+  }
+
+  /// Throws the program's message if it fails.
+  Image<Rgba8> picture(const std::string& arguments) const {
+    const Outcome outcome = run(arguments + " -o -");
+    if (outcome.status != 0) throw std::runtime_error(outcome.err);
+    return decode_image(outcome.out, "the output");
+  }
+};
+
+}  // namespace raywright
