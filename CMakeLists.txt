@@ -18,6 +18,9 @@ if(NOT "${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}" MATCHES "^GNU 12
   add_compile_options(-Wno-error)
 endif()
 
+# -O3 is much slower to compile, and pays only in the loops that ask for it below.
+string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+
 include(cmake/dependencies.cmake)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp)
@@ -25,6 +28,12 @@ file(GLOB_RECURSE program_sources CONFIGURE_DEPENDS src/app/*.cpp)
 file(GLOB_RECURSE bench_sources CONFIGURE_DEPENDS bench/*.cpp)
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS tests/*.cpp)
 list(FILTER library_sources EXCLUDE REGEX "/src/app/[^/]*$")
+
+file(GLOB_RECURSE hot_sources src/kernel/*.cpp src/compile/tree/*.cpp src/render/methods/*.cpp src/render/expose.cpp)
+set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
+# The command line's parser is large and runs once.
+set_source_files_properties(src/app/command_line.cpp src/app/options.cpp src/app/info_command.cpp
+  PROPERTIES COMPILE_OPTIONS -O0)
 
 add_library(libraywright STATIC ${library_sources})
 set_target_properties(libraywright PROPERTIES OUTPUT_NAME raywright)

@@ -28,6 +28,7 @@ Still::Still(const Request& request, ImageFormat format)
   if (background_.kind == Background::Kind::kTransparent && !has_alpha(format) && !is_linear(format)) {
     throw Error("a JPEG cannot be transparent: write a PNG, WebP or EXR, or choose a background colour");
   }
+  check_encodable(settings_.size, format);
   LoadOptions load = request.load;
   load.on_read = [&](const std::filesystem::path& path) { files_read_.push_back(path); };
   const Scene scene = stage(request, load, settings_.size);
