@@ -15,7 +15,7 @@ Bounds3d projected(const std::vector<Vec3d>& points, const Camera& camera, doubl
   Bounds3d box;
   for (const Vec3d point : points) {
     const Vec3d local = camera_axes(camera).to_local(point - camera.from);
-    box.extend({local.x / (-local.z * half_height * aspect), local.y / (-local.z * half_height), -local.z});
+    box.extend(Vec3d{local.x / (-local.z * half_height * aspect), local.y / (-local.z * half_height), -local.z});
   }
   return box;
 }
