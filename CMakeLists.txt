@@ -32,7 +32,7 @@ list(FILTER library_sources EXCLUDE REGEX "/src/app/[^/]*$")
 file(GLOB_RECURSE hot_sources src/kernel/*.cpp src/compile/tree/*.cpp src/render/methods/*.cpp src/render/expose.cpp)
 set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 # The command line's parser is large and runs once.
-set_source_files_properties(src/app/command_line.cpp src/app/options.cpp src/app/info_command.cpp
+set_source_files_properties(src/app/command_line.cpp src/app/options.cpp src/app/figure_commands.cpp
   PROPERTIES COMPILE_OPTIONS -O0)
 
 add_library(libraywright STATIC ${library_sources})

@@ -89,7 +89,7 @@ Bounds3f TriangleScene::bounds() const {
 TriangleScene load_scene(const std::filesystem::path& path) {
   TriangleScene scene{path.stem().string()};
   const Scene model = load_model(path);
-  for (const Placement& placement : placements(*model.root)) {
+  for_each_placement(*model.root, [&](const Placement& placement) {
     const Mesh& mesh = *std::get<MeshPtr>(*placement.shape);
     const auto first = static_cast<uint32_t>(scene.positions.size());
     for (const Vec3d p : mesh.positions) scene.positions.push_back(to_float(placement.to_world.point(p)));
@@ -98,7 +98,7 @@ TriangleScene load_scene(const std::filesystem::path& path) {
       for (size_t i = 2; i < mesh.face_size(face); ++i)
         scene.triangles.push_back({corner(0), corner(i - 1), corner(i)});
     }
-  }
+  });
   return seen_from_outside(scene);
 }
 

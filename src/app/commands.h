@@ -13,10 +13,13 @@ struct Arguments {
   /// 0 for one a core.
   int threads = 0;
   bool json = false;
+  /// The standard error that measuring aims for, as a share of the volume.
+  double relative_error = 2e-4;
 };
 
 void run_render(const Arguments& arguments);
 void run_info(const Arguments& arguments);
+void run_measure(const Arguments& arguments);
 void run_trace(const Arguments& arguments);
 
 }  // namespace raywright

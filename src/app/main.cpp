@@ -15,6 +15,7 @@ int main(int argc, char** argv) {
   std::signal(SIGXFSZ, SIG_IGN);
   Arguments arguments;
   arguments.request.load.warn = [](const std::string& message) { print_message("warning", message); };
+  arguments.request.load.print = [](const std::string& line) { print_message("print", line); };
   try {
     const Program program = describe_program(arguments);
     const Subcommand* subcommand = parse_command_line(program, argc, argv);

@@ -35,9 +35,12 @@ OptionGroup input_options(Arguments& arguments) {
   Request& request = arguments.request;
   return {"Input and resources",
           {
-              {"INPUT", "FILE", "A model: STL, OBJ or PLY", [&](Text text) { request.input = text; }},
+              {"INPUT", "FILE", "A model (STL, OBJ or PLY) or a Lua scene",
+               [&](Text text) { request.input = text; }},
               {"--allow-read", "FOLDER", "Let the input read the files that it names from this folder too",
                [&](Text text) { request.load.readable_folders.emplace_back(text); }},
+              {"--script-seconds", "N", "How long a Lua scene may run (default: 30)",
+               [&](Text text) { request.load.script_seconds = parse_number(text, 0.001, 1e6); }},
               {"--threads", "N", "Use this many threads (default: one for each core)",
                [&](Text text) { arguments.threads = static_cast<int>(parse_integer(text, 1, kMaxThreads)); }},
           }};
@@ -49,7 +52,7 @@ OptionGroup picture_options(Arguments& arguments) {
           {
               {"-o,--output", "FILE", ".png, .jpg, .webp, .exr or .pfm; a folder; or - for standard output",
                [&](Text text) { arguments.output = text; }},
-              {"--size", "WxH", "In pixels (default: 1280x720)",
+              {"--size", "WxH", "In pixels (default: the scene's own, else 1280x720)",
                [&](Text text) { request.size = parse_size(text); }},
               {"--background", "COLOR", "A colour, 'transparent' or 'environment'; the shadow stays",
                [&](Text text) { request.background = parse_background(text); }},
@@ -88,6 +91,18 @@ OptionGroup studio_options(Request& request) {
       }};
 }
 
+Option seed_option(Request& request) {
+  return {"--seed", "N", "Another seed gives other noise (default: 0)",
+          [&](Text text) { request.seed = static_cast<uint32_t>(parse_integer(text, 0, UINT32_MAX)); }};
+}
+
+OptionGroup measure_options(Arguments& arguments) {
+  return {"Effort",
+          {{"--error", "SHARE", "Aim for this standard error, as a share of the volume (default: 0.0002)",
+            [&](Text text) { arguments.relative_error = parse_number(text, 1e-6, 1); }},
+           seed_option(arguments.request)}};
+}
+
 OptionGroup effort_options(Request& request) {
   return {
       "Effort",
@@ -102,8 +117,7 @@ OptionGroup effort_options(Request& request) {
            [&](Text text) { request.bounces = static_cast<int>(parse_integer(text, 0, kMaxBounces)); }},
           {"--raw", "", "The plain estimate: box filter, no denoising, no bias",
            [&](Text) { request.raw = true; }},
-          {"--seed", "N", "Another seed gives other noise (default: 0)",
-           [&](Text text) { request.seed = static_cast<uint32_t>(parse_integer(text, 0, UINT32_MAX)); }},
+          seed_option(request),
       }};
 }
 
@@ -115,7 +129,7 @@ Program describe_program(Arguments& arguments) {
                          {{"--json", "", "Print one JSON object", [&](Text) { arguments.json = true; }}}};
   return {.name = "raywright",
           .version = RAYWRIGHT_VERSION,
-          .help = "Raywright turns a 3D model into a studio picture, on the CPU.",
+          .help = "Raywright turns a 3D model or a Lua scene into a picture, on the CPU.",
           .examples = R"(Examples:
   raywright render part.stl                    writes part.png
   raywright render part.stl --material steel --background transparent
@@ -137,6 +151,11 @@ Program describe_program(Arguments& arguments) {
                {json, input},
                "Example:\n  raywright info part.stl --json",
                [&] { run_info(arguments); }},
+              {"measure",
+               "Find the volume and the centre of mass, by casting rays",
+               {json, measure_options(arguments), input},
+               "Example:\n  raywright measure bracket.lua --json",
+               [&] { run_measure(arguments); }},
               {"trace",
                "For each line 'ox oy oz dx dy dz' of standard input, print 't nx ny nz' or 'miss'",
                {input},

@@ -17,6 +17,16 @@ class Error : public std::runtime_error {
       : Error(file + ":" + std::to_string(line), cause) {}
 };
 
+/// Runs `work`, whose errors know their cause but not their file.
+template <typename Work>
+auto naming_file(const std::string& file, const Work& work) {
+  try {
+    return work();
+  } catch (const Error& error) {
+    throw Error(file, error.what());
+  }
+}
+
 /// Receives what the user should know but need not stop for, worded like an Error's message.
 using WarningSink = std::function<void(const std::string& message)>;
 

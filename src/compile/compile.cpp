@@ -1,115 +1,199 @@
 #include "compile/compile.h"
 
 #include <deque>
-#include <unordered_map>
+#include <map>
 
+#include "compile/csg.h"
 #include "compile/environment.h"
-#include "compile/materials.h"
-#include "compile/mesh.h"
+#include "compile/lamps.h"
+#include "compile/sharing.h"
 #include "compile/tables.h"
-#include "scene/extent.h"
-#include "scene/placement.h"
+#include "compile/workshop.h"
+#include "kernel/shapes/csg.h"
 
 namespace raywright {
 namespace {
 
 /// The middle of the typical shape, so that neither a vast floor nor a stray speck pulls it away.
-Vec3d choose_origin(const std::vector<Placement>& placed, BoundsCache& bounds) {
-  if (placed.empty()) return {};
-  std::array<std::vector<double>, 3> centers;
-  for (const Placement& placement : placed) {
-    const Vec3d center = placement.to_world.point(bounds.of(*placement.shape).center());
-    for (int axis = 0; axis < 3; ++axis) centers[axis].push_back(center[axis]);
+Vec3d median_of(std::vector<Vec3d> centers) {
+  Vec3d median;
+  std::erase_if(centers, [](Vec3d center) { return !is_finite(center); });
+  for (int axis = 0; axis < 3 && !centers.empty(); ++axis) {
+    const auto middle = centers.begin() + std::ssize(centers) / 2;
+    std::ranges::nth_element(centers, middle, {}, [&](Vec3d center) { return center[axis]; });
+    median[axis] = (*middle)[axis];
   }
-  Vec3d origin;
-  for (int axis = 0; axis < 3; ++axis) {
-    const auto middle = centers[axis].begin() + std::ssize(placed) / 2;
-    std::ranges::nth_element(centers[axis], middle);
-    origin[axis] = *middle;
-  }
-  return origin;
+  return median;
 }
 
-class GeometryCompiler {
- public:
-  explicit GeometryCompiler(CompiledWorld& result) : result_(result), materials_(result.storage) {}
+/// What goes into one tree.
+struct TreeContents {
+  /// Whether it is the world's own tree, the only one that may hold instances and lamps.
+  bool top;
+  std::deque<CompiledMesh> meshes{};
+  std::vector<TreeTriangles> triangles{};
+  std::vector<TreeItem> items{};
+};
 
-  void compile(std::vector<Placement> placed) {
-    World& world = result_.world;
-    world.origin = choose_origin(placed, bounds_);
-    for (const Placement& placement : placed) ++prototypes_[std::get<MeshPtr>(*placement.shape).get()].uses;
-    for (Placement& placement : placed) {
-      placement.to_world.origin -= world.origin;
-      add_mesh(*std::get<MeshPtr>(*placement.shape), placement);
-    }
-    world.geometry.root = build_tree(triangles_, items_, result_.trees).root;
-    world.geometry.block = result_.trees.data();
-    world.geometry.instances = result_.storage.keep(std::move(instances_));
-    world.parts = result_.storage.keep(std::move(parts_));
-    materials_.finish(world);
+class SceneCompiler {
+ public:
+  SceneCompiler(const Scene& scene, CompiledWorld& result)
+      : scene_(scene), world_(result.world), workshop_(result), sharing_(*scene.root) {}
+
+  void compile() {
+    std::vector<Vec3d> centers;
+    list_centers(*scene_.root, {}, centers);
+    world_.origin = median_of(std::move(centers));
+    const Transform recentre = Transform::translation(-world_.origin);
+
+    TreeContents top{.top = true};
+    add(*scene_.root, {.to_world = recentre}, top);
+    Storage& storage = workshop_.storage;
+    world_.geometry.root = build_tree(top.triangles, top.items, workshop_.trees).root;
+    world_.geometry.block = workshop_.trees.data();
+    world_.geometry.instances = storage.keep(std::move(instances_));
+    world_.geometry.shapes = storage.keep(std::move(shapes_)).data();
+    world_.parts = storage.keep(std::move(workshop_.parts));
+    workshop_.materials.finish(world_);
+    lamps_.add(scene_.lights, recentre);
+    lamps_.finish(world_, storage);
+    world_.environment = compile_environment(scene_.environment, storage);
+    world_.tables = &shared_tables();
   }
 
  private:
-  /// A mesh with a tree of its own, around its own centre.
-  struct Prototype {
-    size_t uses = 0;
-    std::optional<Tree> tree;
-    Part part;
+  /// A shape or a group, with the material that it inherits.
+  using Dressed = std::tuple<const void*, const Material*, bool>;
+
+  struct GroupTree {
+    Tree tree;
+    Vec3d center;
   };
 
-  void add_mesh(const Mesh& mesh, const Placement& placement) {
-    const auto number = static_cast<uint32_t>(parts_.size());
-    Prototype& prototype = prototypes_[&mesh];
-    // Entering an instance costs more than testing one leaf of triangles.
-    const bool shared = prototype.uses > 1 && mesh.triangle_count() > kBvhWidth;
-    Part part;
-    if (shared && is_finite(placement.to_world.inverse().origin)) {
-      add_instance(mesh, placement, prototype, number);
-      part = prototype.part;
+  void list_centers(const Node& node, const Transform& parent, std::vector<Vec3d>& centers) {
+    if (node.children.empty() || sharing_.is_instanced(node)) {
+      centers.push_back(parent.point(workshop_.boxes.of(node).center()));
+      return;
+    }
+    for (const NodePtr& child : node.children) list_centers(*child, parent * node.transform, centers);
+  }
+
+  void add(const Node& node, const Placement& parent, TreeContents& tree) {
+    const Placement placement = parent.of(node);
+    if (tree.top && sharing_.is_instanced(node) && !glows(placement.material) && has_volume(placement)) {
+      add_group_instance(node, placement, tree);
     } else {
-      const CompiledMesh& compiled =
-          meshes_.emplace_back(compile_mesh(mesh, placement.to_world, result_.storage));
-      triangles_.push_back(compiled.as_part(number));
-      part = compiled.part;
+      add_contents(node, placement, tree);
     }
-    if (placement.replaces_materials) part = {.normals = part.normals, .uvs = part.uvs};
-    part.first_slot = materials_.slots_for(mesh, placement);
-    parts_.push_back(part);
   }
 
-  void add_instance(const Mesh& mesh, const Placement& placement, Prototype& prototype, uint32_t part) {
-    const Vec3d center = bounds_.of(*placement.shape).center();
-    if (!prototype.tree) {
-      const CompiledMesh compiled = compile_mesh(mesh, Transform::translation(-center), result_.storage);
-      prototype.tree = build_tree(std::array{compiled.as_part(0)}, {}, result_.trees);
-      prototype.part = compiled.part;
+  void add_contents(const Node& node, const Placement& placement, TreeContents& tree) {
+    if (const auto* mesh = std::get_if<MeshPtr>(&node.shape)) {
+      add_mesh(*mesh, placement, tree);
+    } else if (const auto* csg = std::get_if<Shared<Csg>>(&node.shape)) {
+      const auto [entry, added] =
+          solids_.try_emplace({csg->get(), placement.material, placement.replaces_materials});
+      if (added) entry->second = compile_csg(**csg, placement, workshop_);
+      if (entry->second) add_piece(*entry->second, placement, tree);
+    } else {
+      for (const Piece& piece : workshop_.pieces_of(node.shape)) add_piece(piece, placement, tree);
     }
-    const Bounds3f& box = prototype.tree->bounds;
+    for (const NodePtr& child : node.children) add(*child, placement, tree);
+  }
+
+  static bool has_volume(const Placement& placement) {
+    return is_finite(placement.to_world.inverse().origin);
+  }
+
+  void add_piece(const Piece& piece, const Placement& placement, TreeContents& tree) {
+    const auto number = static_cast<uint32_t>(shapes_.size());
+    PlacedShape shape{placement.to_world.inverse(), piece.primitive,
+                      workshop_.materials.index_of(placement.material)};
+    if (!is_finite(shape.to_object.origin)) return;
+    if (const WorldMaterial& material = brightest_material(shape); tree.top && material.emission != Color{}) {
+      shape.lamp = lamps_.add_shape(number, shape, piece.bounds, material);
+    }
+    shapes_.push_back(shape);
+    Bounds3d box = placement.to_world.bounds(piece.bounds);
+    if (is_simple(*placement.shape)) box = workshop_.boxes.of(*placement.shape, placement.to_world);
+    tree.items.push_back({round_outwards(box), NodeRef::to(NodeRef::kShape, number)});
+  }
+
+  const WorldMaterial& brightest_material(const PlacedShape& shape) const {
+    const MaterialList& materials = workshop_.materials;
+    const auto* const* program = std::get_if<const CsgProgram*>(&shape.primitive);
+    if (program == nullptr) return materials[shape.material];
+    const auto brightness = [&](const CsgOperand& operand) {
+      return luminance(materials[operand.shape.material].emission);
+    };
+    return materials[std::ranges::max_element((*program)->operands, {}, brightness)->shape.material];
+  }
+
+  void add_mesh(const MeshPtr& mesh, const Placement& placement, TreeContents& tree) {
+    const bool lamp = glows(placement.material) || glows(*placement.shape);
+    if (tree.top && sharing_.is_instanced(*mesh) && !lamp && has_volume(placement)) {
+      const auto& [own_tree, part, center] = workshop_.tree_of(mesh);
+      return add_instance({own_tree, center}, placement, workshop_.add_part(part, *mesh, placement), tree);
+    }
+    const CompiledMesh& compiled =
+        tree.meshes.emplace_back(compile_mesh(*mesh, placement.to_world, workshop_.storage));
+    const uint32_t part = workshop_.add_part(compiled.part, *mesh, placement);
+    tree.triangles.push_back(compiled.as_part(part));
+    if (lamp) add_triangle_lamps(compiled, part);
+  }
+
+  void add_triangle_lamps(const CompiledMesh& mesh, uint32_t number) {
+    Part& part = workshop_.parts[number];
+    std::vector<uint32_t> lamps(mesh.triangles.size());
+    for (uint32_t i = 0; i < lamps.size(); ++i) {
+      const auto [a, b, c] = mesh.triangles[i];
+      lamps[i] = lamps_.add({{mesh.positions[a], mesh.positions[b], mesh.positions[c]}, number, i},
+                            workshop_.materials.in_slot(part.slot_of(i)));
+    }
+    part.lamps = workshop_.storage.keep(std::move(lamps));
+  }
+
+  void add_group_instance(const Node& group, const Placement& placement, TreeContents& tree) {
+    const auto [entry, added] =
+        groups_.try_emplace({&group, placement.material, placement.replaces_materials});
+    if (added) {
+      const Vec3d center = group.transform.inverse().point(workshop_.boxes.of(group).center());
+      if (!is_finite(center)) return;
+      Placement own = placement;
+      own.to_world = Transform::translation(-center);
+      TreeContents contents{.top = false};
+      add_contents(group, own, contents);
+      entry->second = {build_tree(contents.triangles, contents.items, workshop_.trees), center};
+    }
+    add_instance(entry->second, placement, 0, tree);
+  }
+
+  void add_instance(const GroupTree& shared, const Placement& placement, uint32_t first_part,
+                    TreeContents& tree) {
+    const Bounds3f& box = shared.tree.bounds;
     if (box.empty()) return;
-    const Transform to_world = placement.to_world * Transform::translation(center);
-    items_.push_back({round_outwards(to_world.bounds({to_double(box.lower), to_double(box.upper)})),
-                      NodeRef::to(NodeRef::kInstance, static_cast<uint32_t>(instances_.size()))});
-    instances_.push_back({to_world.inverse(), prototype.tree->root, part, to_world});
+    const Transform to_world = placement.to_world * Transform::translation(shared.center);
+    tree.items.push_back({round_outwards(to_world.bounds({to_double(box.lower), to_double(box.upper)})),
+                          NodeRef::to(NodeRef::kInstance, static_cast<uint32_t>(instances_.size()))});
+    instances_.push_back({to_world.inverse(), shared.tree.root, first_part, to_world});
   }
 
-  CompiledWorld& result_;
-  MaterialList materials_;
-  BoundsCache bounds_;
-  std::unordered_map<const Mesh*, Prototype> prototypes_;
-  std::deque<CompiledMesh> meshes_;
-  std::vector<TreeTriangles> triangles_;
-  std::vector<TreeItem> items_;
+  const Scene& scene_;
+  World& world_;
+  Workshop workshop_;
+  Sharing sharing_;
+  LampList lamps_;
   std::vector<Instance> instances_;
-  std::vector<Part> parts_;
+  std::vector<PlacedShape> shapes_;
+  std::map<Dressed, GroupTree> groups_;
+  std::map<Dressed, std::optional<Piece>> solids_;
 };
 
 }  // namespace
 
 CompiledWorld compile(const Scene& scene) {
   CompiledWorld result;
-  GeometryCompiler(result).compile(placements(*scene.root));
-  result.world.environment = compile_environment(scene.environment, result.storage);
-  result.world.tables = &shared_tables();
+  SceneCompiler(scene, result).compile();
   return result;
 }
 

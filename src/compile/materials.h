@@ -17,14 +17,17 @@ class MaterialList {
   /// The start of a run of slots: one for each of the mesh's own materials, or a single one.
   uint32_t slots_for(const Mesh& mesh, const Placement& placement);
 
+  /// Null stands for a neutral grey. A `painted` material is white, so that a mesh's colours show as they
+  /// are.
+  uint32_t index_of(const Material* material, bool painted = false);
+
+  const WorldMaterial& operator[](uint32_t index) const { return materials_[index]; }
+  const WorldMaterial& in_slot(uint32_t slot) const { return materials_[slots_[slot]]; }
+
   /// Hands the arrays to `world`. Nothing may be added after this.
   void finish(World& world);
 
  private:
-  /// Null stands for a neutral grey. A `painted` material is white, so that a mesh's colours show as they
-  /// are.
-  uint32_t index_of(const Material* material, bool painted);
-
   Storage& storage_;
   std::vector<WorldMaterial> materials_;
   std::vector<uint32_t> slots_;

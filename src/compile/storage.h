@@ -17,6 +17,11 @@ class Storage {
   }
 
   template <typename T>
+  const T& keep_one(T value) {
+    return share(std::make_shared<const T>(std::move(value)));
+  }
+
+  template <typename T>
   const T& share(std::shared_ptr<const T> value) {
     owned_.push_back(value);
     return *value;

@@ -26,8 +26,8 @@ constexpr int kUndenoisedGain = 4;
 
 }  // namespace
 
-RenderSettings settings_for(const Request& request) {
-  const Size size = request.size.value_or(kDefaultSize);
+RenderSettings settings_for(const Request& request, const Scene& scene) {
+  const Size size = request.size.value_or(scene.size.value_or(kDefaultSize));
   if (std::max(size.width, size.height) > kMaxSide || size.area() > kMaxPixels) {
     throw Error(
         fmt::format("a picture of {}x{} is past the limit: at most {} pixels a side and {} million in all",

@@ -50,6 +50,6 @@ inline constexpr int kMaxSamples = 1 << 24;
 inline constexpr int kMaxBounces = 4096;
 
 /// Decides all that the request leaves open. Throws if the size is past the limits.
-RenderSettings settings_for(const Request& request);
+RenderSettings settings_for(const Request& request, const Scene& scene);
 
 }  // namespace raywright

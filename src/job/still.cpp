@@ -1,11 +1,12 @@
 #include "job/still.h"
 
 #include "job/finish.h"
+#include "job/survey.h"
 
 namespace raywright {
 namespace {
 
-Scene stage(const Request& request, const LoadOptions& load, Size size) {
+StudioOptions studio_options(const Request& request, const LoadOptions& load) {
   StudioOptions studio = request.studio;
   if (request.environment) {
     load.on_read(*request.environment);
@@ -13,27 +14,37 @@ Scene stage(const Request& request, const LoadOptions& load, Size size) {
   }
   studio.shows_environment = request.background.kind == Background::Kind::kEnvironment;
   if (request.background.kind == Background::Kind::kColor) studio.ground_color = request.background.color;
-  const Scene model = load_model(request.input, load);
-  try {
-    return build_studio(model, studio, size.aspect());
-  } catch (const Error& error) {
-    throw Error(request.input.string(), error.what());
-  }
+  studio.surface_points = surface_points;
+  return studio;
+}
+
+bool is_unlit(const Scene& scene, const World& world) {
+  const auto glows = [](const WorldMaterial& material) { return material.emission != Color{}; };
+  return is_dark(scene.environment) && scene.lights.empty() && std::ranges::none_of(world.materials, glows);
 }
 
 }  // namespace
 
-Still::Still(const Request& request, ImageFormat format)
-    : format_(format), background_(request.background), settings_(settings_for(request)) {
+Still::Still(const Request& request, ImageFormat format) : format_(format), background_(request.background) {
   if (background_.kind == Background::Kind::kTransparent && !has_alpha(format) && !is_linear(format)) {
     throw Error("a JPEG cannot be transparent: write a PNG, WebP or EXR, or choose a background colour");
   }
-  check_encodable(settings_.size, format);
   LoadOptions load = request.load;
   load.on_read = [&](const std::filesystem::path& path) { files_read_.push_back(path); };
-  const Scene scene = stage(request, load, settings_.size);
-  compiled_ = compile(scene);
-  view_ = compile_view(scene.camera.value_or(Camera{}), settings_.size, compiled_.world);
+  const StudioOptions studio = studio_options(request, load);
+  Scene scene = load_scene(request.input, load);
+  settings_ = settings_for(request, scene);
+  check_encodable(settings_.size, format);
+  naming_file(request.input.string(), [&] {
+    scene = stage(std::move(scene), studio, settings_.size.aspect());
+    compiled_ = compile(scene);
+  });
+  if (settings_.pass == Pass::kPicture && is_unlit(scene, compiled_.world)) {
+    load.warn(
+        request.input.string() +
+        ": nothing gives light, so the picture is black; add rw.environment{ color = 1 }, or use rw.studio");
+  }
+  view_ = compile_view(*scene.camera, settings_.size, compiled_.world);
   backdrop_ = scene.backdrop;
 }
 

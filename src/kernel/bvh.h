@@ -25,6 +25,7 @@ struct NodeRef {
     kTriangles,    ///< a TriangleLeaf, likewise
     kInstance,     ///< an index into Geometry::instances
     kInstanceEnd,  ///< only on a traversal's stack: back to world space
+    kShape,        ///< an index into Geometry::shapes
     kEnd = 7,      ///< nothing; at the bottom of a stack, the ray is done
   };
   static constexpr int kKindBits = 3;
@@ -78,12 +79,15 @@ struct Instance {
   Transform to_world;
 };
 
+struct PlacedShape;
+
 /// All that traversal reads.
 struct Geometry {
   const std::byte* block = nullptr;
   /// Always an inner node, even if the world is empty; so is an instance's.
   NodeRef root = NodeRef::none();
   std::span<const Instance> instances{};
+  const PlacedShape* shapes = nullptr;
 
   RW_KERNEL const std::byte* address(NodeRef ref) const { return block + ref.index() * NodeRef::kLineBytes; }
   RW_KERNEL const BvhNode& node(NodeRef ref) const { return *reinterpret_cast<const BvhNode*>(address(ref)); }

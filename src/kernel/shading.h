@@ -4,12 +4,22 @@
 #include "kernel/materials/diffuse.h"
 #include "kernel/materials/glass.h"
 #include "kernel/materials/pbr.h"
+#include "kernel/shapes/shape.h"
+#include "kernel/shapes/shape_surface.h"
 #include "kernel/shapes/triangle.h"
 
 namespace raywright {
 
 RW_KERNEL SurfacePoint surface_at(const World& world, const Ray& ray, const Hit& hit) {
-  return triangle_surface(world, ray, hit);
+  if (hit.leaf.kind() == NodeRef::kTriangles) return triangle_surface(world, ray, hit);
+  if (const auto surface = shape_surface(world, hit.leaf.index(), hit.instance, ray)) return *surface;
+  // CSG may see a skin vanish only once it looks past the ray's end. Nothing is known of it but its place.
+  const Vec3f facing = -normalize(ray.direction);
+  return {.position = ray.origin + ray.direction * hit.t,
+          .clearance = rounding_error<float>(8) * (length(ray.origin) + length(ray.direction) * hit.t),
+          .normal = facing,
+          .shading_normal = facing,
+          .material = &world.materials[world.geometry.shapes[hit.leaf.index()].material]};
 }
 
 /// A surface as seen from one direction.
@@ -29,10 +39,6 @@ struct ShadingPoint {
             facing_normal(surface.normal * side, surface.shading_normal * side, towards_viewer))),
         out(frame.to_local(towards_viewer)) {
     out.z = std::max(out.z, std::numeric_limits<float>::epsilon());
-  }
-
-  RW_KERNEL Color emission() const {
-    return side > 0 || surface.material->two_sided_emission ? surface.material->emission : Color{};
   }
 
   /// A ray in the local direction `in`. One that grazes a bulging facet starts from the curved surface, so

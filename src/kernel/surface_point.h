@@ -20,9 +20,37 @@ struct SurfacePoint {
   Vec2f uv{};
   Color tint = Color::all(1);
   const WorldMaterial* material;
+  /// Which of the world's lamps it is on, if any.
+  uint32_t lamp = kNone;
+
+  /// Takes all but the position from an object's space to the one around it.
+  RW_KERNEL void carry_out_of(const Transform& to_object) {
+    const Vec3d carried = to_object.transposed(to_double(normal));
+    const double height_scale = 1 / length(carried);
+    const bool flat = shading_normal == normal;
+    normal = to_float(carried * height_scale);
+    shading_normal = flat ? normal : to_float(normalize(to_object.transposed(to_double(shading_normal))));
+    sag *= static_cast<float>(height_scale);
+    clearance *= static_cast<float>(height_scale);
+  }
+
+  /// Allows for rounding it to floats, and then for stepping off it.
+  RW_KERNEL void set_position(Vec3d exact) {
+    position = to_float(exact);
+    clearance += rounding_error<float>(3) * dot(abs(position), abs(normal));
+  }
 
   /// Where rays start on the normal's side (`side` = 1) or on the other (-1).
   RW_KERNEL Vec3f just_off(float side) const { return position + normal * (side * clearance); }
+
+  /// The ray that goes straight on, as if the surface were not there.
+  RW_KERNEL Ray ray_through(Vec3f direction) const {
+    return {just_off(std::copysign(1.0F, dot(direction, normal))), kInfinity, direction};
+  }
+
+  RW_KERNEL Color emission(Vec3f towards) const {
+    return dot(towards, normal) > 0 || material->two_sided_emission ? material->emission : Color{};
+  }
 
   RW_KERNEL Color color(const World& world) const {
     const Color plain = material->color * tint;
@@ -31,10 +59,5 @@ struct SurfacePoint {
                : plain * material->color_texture.at(uv, world.tables->linear_levels);
   }
 };
-
-/// What rounding a position to floats, and then stepping off it, can add along the normal.
-RW_KERNEL float position_error(Vec3f position, Vec3f normal) {
-  return rounding_error<float>(3) * dot(abs(position), abs(normal));
-}
 
 }  // namespace raywright

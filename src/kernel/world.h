@@ -6,6 +6,8 @@
 
 #include "kernel/bvh.h"
 #include "kernel/lights/environment.h"
+#include "kernel/lights/lamp_tree.h"
+#include "kernel/lights/sun.h"
 #include "kernel/materials/ggx.h"
 #include "kernel/texture.h"
 #include "scene/material.h"
@@ -37,6 +39,12 @@ struct Part {
   std::span<const uint16_t> slots{};
   /// Into World::material_slots.
   uint32_t first_slot = 0;
+  /// Which of the world's lamps each triangle is, or kNone.
+  std::span<const uint32_t> lamps{};
+
+  RW_KERNEL uint32_t slot_of(uint32_t triangle) const {
+    return first_slot + (slots.empty() ? 0 : slots[triangle]);
+  }
 };
 
 /// The same for every world.
@@ -54,6 +62,8 @@ struct World {
   std::span<const uint32_t> material_slots{};
   std::span<const WorldMaterial> materials{};
   EnvironmentLight environment{};
+  Suns suns{};
+  LampTree lamps{};
   const Tables* tables = nullptr;
 };
 

@@ -62,4 +62,8 @@ Scene load_model(const std::filesystem::path& path, const LoadOptions& options) 
   return format.read(std::move(file));
 }
 
+Scene load_scene(const std::filesystem::path& path, const LoadOptions& options) {
+  return load_model(path, options);
+}
+
 }  // namespace raywright

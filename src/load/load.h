@@ -12,6 +12,10 @@ namespace raywright {
 struct LoadOptions {
   /// Folders, besides its own, from which a file may read the files that it names.
   std::vector<std::filesystem::path> readable_folders{};
+  /// How long one evaluation of a Lua scene may take.
+  double script_seconds = 30;
+  /// Receives each line that a Lua scene prints.
+  std::function<void(const std::string&)> print{};
   WarningSink warn = [](const std::string&) {};
   /// If set, hears of every file that is read, so that no output is written over one.
   std::function<void(const std::filesystem::path&)> on_read{};
@@ -19,5 +23,8 @@ struct LoadOptions {
 
 /// Reads a model, by its extension, in its own coordinates. The scene has no camera and no light.
 Scene load_model(const std::filesystem::path& path, const LoadOptions& options = {});
+
+/// Reads a model, or runs a Lua scene.
+Scene load_scene(const std::filesystem::path& path, const LoadOptions& options = {});
 
 }  // namespace raywright

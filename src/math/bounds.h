@@ -28,6 +28,12 @@ struct Bounds {
   }
 };
 
+template <typename T>
+RW_KERNEL Bounds<T> overlap(const Bounds<T>& a, const Bounds<T>& b) {
+  const Bounds<T> common{max(a.lower, b.lower), min(a.upper, b.upper)};
+  return common.empty() ? Bounds<T>{} : common;
+}
+
 using Bounds3f = Bounds<float>;
 using Bounds3d = Bounds<double>;
 

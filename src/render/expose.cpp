@@ -94,7 +94,10 @@ class Worker {
 
   Color background(Pixel pixel, const Ray& ray) const {
     if (settings_.pass != Pass::kPicture) return {};
-    if (!shot_.backdrop) return shot_.world.environment.along(ray.direction).radiance;
+    if (!shot_.backdrop) {
+      return shot_.world.environment.along(ray.direction).radiance +
+             shot_.world.suns.along(ray.direction, kInfinity);
+    }
     const float down = (static_cast<float>(pixel.y) + 0.5F) / static_cast<float>(film_.size.height);
     return mix(shot_.backdrop->top, shot_.backdrop->bottom, down);
   }

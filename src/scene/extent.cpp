@@ -5,62 +5,145 @@
 namespace raywright {
 namespace {
 
+constexpr double kNoReach = -kInfinityOf<double>;
+
+double reach_of(const Bounds3d& box, Vec3d direction) {
+  return box.empty() ? kNoReach : dot(box.center(), direction) + dot(box.size(), abs(direction)) / 2;
+}
+
 /// Over the positions that faces use: files often hold others.
 double reach_of(const Mesh& mesh, Vec3d direction) {
-  constexpr size_t kChunk = 1 << 16;
-  std::vector<double> reaches(mesh.corners.size() / kChunk + 1, -kInfinityOf<double>);
-  parallel_chunks(mesh.corners.size(), kChunk, [&](size_t begin, size_t end) {
-    double reach = -kInfinityOf<double>;
+  constexpr size_t kCornersPerTask = 1 << 16;
+  std::vector<double> reaches(mesh.corners.size() / kCornersPerTask + 1, kNoReach);
+  parallel_chunks(mesh.corners.size(), kCornersPerTask, [&](size_t begin, size_t end) {
+    double reach = kNoReach;
     for (size_t i = begin; i < end; ++i)
       reach = std::max(reach, dot(mesh.positions[mesh.corners[i]], direction));
-    reaches[begin / kChunk] = reach;
+    reaches[begin / kCornersPerTask] = reach;
   });
   return std::ranges::max(reaches);
 }
 
-double reach_of(const Bounds3d& box, Vec3d direction) {
-  return dot(box.center(), direction) + dot(box.size(), abs(direction)) / 2;
+/// Nothing, unless the shape is one that has a formula for it.
+std::optional<double> simple_reach(const Shape& shape, Vec3d d) {
+  using Reach = std::optional<double>;
+  const auto across = [&] { return std::sqrt(square(d.x) + square(d.z)); };
+  return std::visit(
+      Overloaded{
+          [](std::monostate) -> Reach { return kNoReach; }, [&](Sphere) -> Reach { return length(d); },
+          [&](Box) -> Reach { return dot(abs(d), Vec3d::all(1)); }, [&](Disk) -> Reach { return across(); },
+          [&](Quad) -> Reach { return std::max(d.x, 0.0) + std::max(d.y, 0.0); },
+          [&](Cone cone) -> Reach { return std::max(across() - d.y, cone.top_radius * across() + d.y); },
+          [&](Torus torus) -> Reach { return across() + torus.minor * length(d); },
+          []<typename T>(const Shared<T>&) -> Reach { return {}; }},
+      shape);
+}
+
+template <typename Reach>
+Bounds3d bounds_by(const Reach& reach) {
+  return {{-reach({-1, 0, 0}), -reach({0, -1, 0}), -reach({0, 0, -1})},
+          {reach({1, 0, 0}), reach({0, 1, 0}), reach({0, 0, 1})}};
+}
+
+Bounds3d mesh_bounds(const Mesh& mesh) {
+  Bounds3d box;
+  for (const uint32_t position : mesh.corners) box.extend(mesh.positions[position]);
+  return box;
+}
+
+Bounds3d curve_bounds(const Curve& curve) {
+  Bounds3d box;
+  for (const Curve::Control& control : curve.controls) {
+    box.extend(
+        Bounds3d{control.point - Vec3d::all(control.radius), control.point + Vec3d::all(control.radius)});
+  }
+  return box;
+}
+
+Bounds3d csg_bounds(const Csg& csg, BoundsCache& boxes) {
+  if (csg.operands.empty()) return {};
+  Bounds3d box = boxes.of(*csg.operands.front());
+  for (const NodePtr& operand : std::span(csg.operands).subspan(1)) {
+    if (csg.operation == Csg::Operation::kUnion) box.extend(boxes.of(*operand));
+    if (csg.operation == Csg::Operation::kIntersection) box = overlap(box, boxes.of(*operand));
+  }
+  return box;
 }
 
 }  // namespace
 
-Bounds3d BoundsCache::of(const Shape& shape) {
-  const Mesh& mesh = *std::get<MeshPtr>(shape);
-  const auto [entry, added] = meshes_.try_emplace(&mesh);
-  if (added) {
-    for (const uint32_t position : mesh.corners) entry->second.extend(mesh.positions[position]);
-  }
-  return entry->second;
+Bounds3d BoundsCache::of(const Shape& shape, const Transform& transform) {
+  if (!is_simple(shape)) return transform.bounds(of_large(shape));
+  return bounds_by([&](Vec3d axis) {
+    return *simple_reach(shape, transform.transposed(axis)) + dot(transform.origin, axis);
+  });
 }
 
-Outline::Outline(NodePtr root) : root_(std::move(root)), placements_(placements(*root_)) {
-  BoundsCache cache;
-  for (const Placement& placement : placements_)
-    boxes_.push_back(placement.to_world.bounds(cache.of(*placement.shape)));
-}
-
-double Outline::reach(Vec3d direction) const {
-  double reach = -kInfinityOf<double>;
-  const auto visit = [&](const Placement& placement) {
-    const double own =
-        reach_of(*std::get<MeshPtr>(*placement.shape), placement.to_world.transposed(direction));
-    reach = std::max(reach, own + dot(placement.to_world.origin, direction));
+Bounds3d BoundsCache::of_large(const Shape& shape) {
+  const auto once = [&](const auto& pointer, const auto& find) {
+    const auto entry = known_.find(pointer.get());
+    return entry != known_.end() ? entry->second : known_[pointer.get()] = find(*pointer);
   };
-  if (placements_.empty()) return reach;
-  // Starting with the likeliest lets the boxes rule out most of the rest.
-  const auto likeliest = static_cast<size_t>(
-      std::ranges::max_element(boxes_, {}, [&](const Bounds3d& box) { return reach_of(box, direction); }) -
-      boxes_.begin());
-  visit(placements_[likeliest]);
-  for (size_t i = 0; i < placements_.size(); ++i) {
-    if (i != likeliest && reach_of(boxes_[i], direction) > reach) visit(placements_[i]);
-  }
-  return reach;
+  return std::visit(
+      Overloaded{[&](const MeshPtr& mesh) { return once(mesh, mesh_bounds); },
+                 [&](const Shared<Subdivision>& surface) { return once(surface->cage, mesh_bounds); },
+                 [&](const Shared<Csg>& csg) {
+                   return once(csg, [&](const Csg& solid) { return csg_bounds(solid, *this); });
+                 },
+                 [](const Shared<Curve>& curve) { return curve_bounds(*curve); },
+                 [](const Shared<Quadric>& quadric) { return quadric->box; },
+                 [](const Shared<Implicit>& implicit) { return implicit->box; },
+                 [](const auto&) { return Bounds3d{}; }},
+      shape);
 }
 
-Bounds3d Outline::bounds() const {
-  return {{-reach({-1, 0, 0}), -reach({0, -1, 0}), -reach({0, 0, -1})},
-          {reach({1, 0, 0}), reach({0, 1, 0}), reach({0, 0, 1})}};
+Bounds3d BoundsCache::of(const Node& node) {
+  if (node.children.empty()) return of(node.shape, node.transform);
+  if (const auto entry = known_.find(&node); entry != known_.end()) return entry->second;
+  Bounds3d box = of(node.shape);
+  for (const NodePtr& child : node.children) box.extend(of(*child));
+  return known_[&node] = node.transform.bounds(box);
+}
+
+Outline::Outline(NodePtr root, SurfacePoints surface_points)
+    : root_(std::move(root)), surface_points_(std::move(surface_points)) {}
+
+double Outline::reach(Vec3d direction) {
+  constexpr double kNegligibleShare = 0.01;
+  negligible_ = kNegligibleShare * dot(boxes_.of(*root_).size(), abs(direction));
+  return reach(*root_, direction, kNoReach);
+}
+
+Bounds3d Outline::bounds() {
+  return bounds_by([&](Vec3d axis) { return reach(axis); });
+}
+
+double Outline::reach(const Node& node, Vec3d direction, double floor) {
+  if (!node.children.empty() && reach_of(boxes_.of(node), direction) <= floor) return floor;
+  const double offset = dot(node.transform.origin, direction);
+  const Vec3d own = node.transform.transposed(direction);
+  double farthest = reach(node.shape, own, floor - offset);
+  // Children often lie in rows. Striding through them finds a far one early, whose reach rules out most
+  // others.
+  constexpr size_t kStride = 61;
+  for (size_t first = 0; first < std::min(kStride, node.children.size()); ++first) {
+    for (size_t i = first; i < node.children.size(); i += kStride)
+      farthest = reach(*node.children[i], own, farthest);
+  }
+  return std::max(floor, farthest + offset);
+}
+
+double Outline::reach(const Shape& shape, Vec3d direction, double floor) {
+  if (const std::optional<double> exact = simple_reach(shape, direction)) return std::max(floor, *exact);
+  const Bounds3d box = boxes_.of(shape);
+  const double at_most = reach_of(box, direction);
+  if (at_most <= floor) return floor;
+  if (const auto* mesh = std::get_if<MeshPtr>(&shape)) return std::max(floor, reach_of(**mesh, direction));
+  if (!surface_points_ || dot(box.size(), abs(direction)) < negligible_) return at_most;
+  const auto [entry, added] = points_.try_emplace(&shape);
+  if (added) entry->second = surface_points_(shape);
+  for (const Vec3d point : entry->second) floor = std::max(floor, dot(point, direction));
+  return floor;
 }
 
 }  // namespace raywright

@@ -1,36 +1,51 @@
-// How far shapes reach.
+// How far shapes reach. A reach is the greatest dot product of a direction with any point: the support
+// function of the convex hull, which is exact where a box would be loose.
 #pragma once
 
+#include <functional>
 #include <unordered_map>
 
-#include "scene/placement.h"
+#include "scene/scene.h"
 
 namespace raywright {
 
-/// The box around each shape in its own space, found once however often the shape is placed.
+/// Boxes around shapes and nodes, each found once however often it is placed. The nodes must outlive this.
 class BoundsCache {
  public:
-  Bounds3d of(const Shape& shape);
+  /// Tight for meshes and simple shapes; the others may lie well inside.
+  Bounds3d of(const Shape& shape, const Transform& transform = {});
+  /// In its parent's space.
+  Bounds3d of(const Node& node);
 
  private:
-  std::unordered_map<const Mesh*, Bounds3d> meshes_;
+  Bounds3d of_large(const Shape& shape);
+
+  std::unordered_map<const void*, Bounds3d> known_;
 };
 
-/// The outline of all that lies under a node, as its convex hull: exact, where a box would be loose.
+/// The convex outline of all that lies under a node.
 class Outline {
  public:
-  explicit Outline(NodePtr root);
+  /// Points all over the surface of a shape whose outline only tracing or refining can find.
+  using SurfacePoints = std::function<std::vector<Vec3d>(const Shape&)>;
 
-  /// The greatest dot product of `direction` with any point of any shape.
-  double reach(Vec3d direction) const;
+  /// Without `surface_points`, such shapes count for their boxes.
+  explicit Outline(NodePtr root, SurfacePoints surface_points = {});
 
-  Bounds3d bounds() const;
+  double reach(Vec3d direction);
+  Bounds3d bounds();
 
  private:
+  /// These return `floor` where they cannot beat it, and take little time over that.
+  double reach(const Node& node, Vec3d direction, double floor);
+  double reach(const Shape& shape, Vec3d direction, double floor);
+
   NodePtr root_;
-  std::vector<Placement> placements_;
-  /// Around each placement, to pass over most of them.
-  std::vector<Bounds3d> boxes_;
+  SurfacePoints surface_points_;
+  BoundsCache boxes_;
+  std::unordered_map<const Shape*, std::vector<Vec3d>> points_;
+  /// A shape that is narrower than this along the current direction may as well fill its box.
+  double negligible_ = 0;
 };
 
 }  // namespace raywright

@@ -1,23 +1,33 @@
-// A scene's hierarchy, unfolded into a list.
+// A scene's hierarchy, unfolded.
 #pragma once
 
-#include <vector>
+#include <functional>
 
 #include "scene/scene.h"
 
 namespace raywright {
 
-/// One appearance of a shape.
+/// One appearance of a node, with all that it inherits.
 struct Placement {
-  const Shape* shape;
-  Transform to_world;
+  const Shape* shape = nullptr;
+  Transform to_world{};
   /// Its own or the inherited one; null if there is neither.
-  const Material* material;
+  const Material* material = nullptr;
   /// Whether `material` also replaces a mesh's own.
-  bool replaces_materials;
+  bool replaces_materials = false;
+
+  /// The placement of a child of the node that this one stands for.
+  Placement of(const Node& child) const {
+    const bool own = child.material && !replaces_materials;
+    return {&child.shape, to_world * child.transform, own ? child.material.get() : material,
+            own ? child.replaces_materials : replaces_materials};
+  }
+
+  bool has_shape() const { return !std::holds_alternative<std::monostate>(*shape); }
 };
 
-/// Every shape under `root`, once for each path to it, in order. The result points into the nodes.
-std::vector<Placement> placements(const Node& root);
+/// Visits every shape under `node`, once for each path to it, in order. The operands of CSG are not visited.
+void for_each_placement(const Node& node, const std::function<void(const Placement&)>& visit,
+                        const Placement& parent = {});
 
 }  // namespace raywright

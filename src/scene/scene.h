@@ -9,16 +9,15 @@
 
 #include "image/image.h"
 #include "math/transform.h"
+#include "scene/light.h"
 #include "scene/material.h"
-#include "scene/mesh.h"
+#include "scene/shapes.h"
 
 namespace raywright {
 
-/// What a node shows itself; nothing, for a plain group.
-using Shape = std::variant<std::monostate, MeshPtr>;
-
-struct Node;
-using NodePtr = std::shared_ptr<const Node>;
+/// Limits that readers hold scenes to. Both count the operands of CSG, and the second counts each path.
+inline constexpr size_t kMaxNodeDepth = 4096;
+inline constexpr size_t kMaxPlacements = 50'000'000;
 
 /// A node that several parents share is drawn once for each path to it.
 struct Node {
@@ -76,6 +75,12 @@ struct Room {
 /// Light from infinitely far away.
 using Environment = std::variant<Room, Panorama>;
 
+inline bool is_dark(const Environment& environment) {
+  const auto* room = std::get_if<Room>(&environment);
+  return room != nullptr && room->floor + room->horizon + room->ceiling == Color{} &&
+         room->soft_boxes.empty();
+}
+
 /// What the camera sees where it meets nothing, in place of the environment: a radiance that fades from the
 /// top of the picture to the bottom.
 struct Backdrop {
@@ -88,7 +93,12 @@ struct Scene {
   NodePtr root;
   std::optional<Camera> camera{};
   Environment environment{};
+  std::vector<Light> lights{};
   std::optional<Backdrop> backdrop{};
+  /// The picture size that the scene asks for.
+  std::optional<Size> size{};
+  /// Whether it is a model, to be shown in a studio, and not a scene that is complete in itself.
+  bool wants_studio = true;
   /// The axis that points up, by the habit of the file's format.
   Axis up = Axis::kY;
 };

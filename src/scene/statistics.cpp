@@ -85,11 +85,14 @@ class MeshFigures {
 Statistics statistics(const Scene& scene) {
   Statistics total;
   std::map<const Mesh*, MeshFigures> figures;
-  for (const Placement& placement : placements(*scene.root)) {
-    const Mesh& mesh = *std::get<MeshPtr>(*placement.shape);
-    if (mesh.corners.empty()) continue;
-    figures.try_emplace(&mesh, mesh).first->second.add_to(total, placement.to_world);
-  }
+  for_each_placement(*scene.root, [&](const Placement& placement) {
+    const auto* mesh = std::get_if<MeshPtr>(placement.shape);
+    if (mesh == nullptr) {
+      ++total.other_shapes;
+    } else if (!(*mesh)->corners.empty()) {
+      figures.try_emplace(mesh->get(), **mesh).first->second.add_to(total, placement.to_world);
+    }
+  });
   total.volume = total.closed ? std::optional(total.volume.value_or(0)) : std::nullopt;
   return total;
 }

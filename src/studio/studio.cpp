@@ -1,7 +1,6 @@
 #include "studio/studio.h"
 
 #include "base/error.h"
-#include "scene/extent.h"
 #include "studio/lighting.h"
 #include "studio/presets.h"
 
@@ -49,34 +48,64 @@ Camera aim(Camera camera, const StudioOptions& options, const Transform& pose) {
   return camera;
 }
 
-}  // namespace
+/// Measures the subject only when asked: a scene with its own camera may be large, and need never be.
+class Subject {
+ public:
+  Subject(NodePtr node, const StudioOptions& options) : outline_(std::move(node), options.surface_points) {}
 
-Scene build_studio(const Scene& model, const StudioOptions& options, double aspect) {
-  const auto subject = std::make_shared<Node>(
-      Node{.transform = upright(options.up.value_or(model.up)) * Transform::euler_rotation(options.rotation),
-           .replaces_materials = options.material || options.color,
-           .children = {model.root}});
-  const Outline outline(subject);
-  const Bounds3d bounds = outline.bounds();
-  const double size = length(bounds.size());
-  if (bounds.empty() || size == 0) throw Error("there is nothing to see: the model has no size");
+  const Bounds3d& bounds() {
+    if (bounds_.empty()) bounds_ = outline_.bounds();
+    if (bounds_.empty() || bounds_.size() == Vec3d{})
+      throw Error("there is nothing to see: no shape has any size");
+    return bounds_;
+  }
 
-  const ViewAngles view = options.view.value_or(natural_view(bounds));
-  const Camera camera = aim(frame([&](Vec3d direction) { return outline.reach(direction); }, view, aspect),
-                            options, subject->transform);
-  subject->material = std::make_shared<Material>(
-      preset_material(options.material.value_or(std::string(kDefaultPreset)), options.color, size));
+  Camera framed(std::optional<ViewAngles> view, double aspect) {
+    const ViewAngles natural = natural_view(bounds());
+    return frame([&](Vec3d direction) { return outline_.reach(direction); }, view.value_or(natural), aspect);
+  }
 
+ private:
+  Outline outline_;
+  Bounds3d bounds_;
+};
+
+void build_studio(Scene& scene, const Bounds3d& bounds, const StudioOptions& options) {
   // No real floor is as white as a page, or as black.
   const Color ground =
       min(max(options.ground_color.value_or(kGroundColor), Color::all(0.03F)), Color::all(0.78F));
-  Node root{.children = {subject}};
-  if (options.ground && camera.from.y > bounds.lower.y) root.children.push_back(make_ground(bounds, ground));
-  return {.root = std::make_shared<Node>(std::move(root)),
-          .camera = camera,
-          .environment = options.environment ? panorama_lights(options.environment)
-                                             : studio_lights(view.azimuth, ground),
-          .backdrop = options.shows_environment ? std::nullopt : std::optional(kBackdrop)};
+  if (options.ground && scene.camera->from.y > bounds.lower.y) {
+    scene.root = std::make_shared<Node>(Node{.children = {scene.root, make_ground(bounds, ground)}});
+  }
+  // The lights turn with the camera, so that every view is lit alike.
+  const Vec3d right = camera_axes(*scene.camera).x;
+  if (is_dark(scene.environment))
+    scene.environment = studio_lights(std::atan2(-right.z, right.x) / radians(1), ground);
+  if (!options.shows_environment) scene.backdrop = kBackdrop;
+}
+
+}  // namespace
+
+Scene stage(Scene scene, const StudioOptions& options, double aspect) {
+  const Transform pose = upright(options.up.value_or(scene.up)) * Transform::euler_rotation(options.rotation);
+  const auto posed = std::make_shared<Node>(Node{
+      .transform = pose, .replaces_materials = options.material || options.color, .children = {scene.root}});
+  scene.root = posed;
+  scene.up = Axis::kY;
+  for (Light& light : scene.lights) light = transformed(light, pose);
+
+  Subject subject(posed, options);
+  if (!scene.camera || options.view) scene.camera = subject.framed(options.view, aspect);
+  scene.camera = aim(*scene.camera, options, pose);
+  if (scene.wants_studio || posed->replaces_materials) {
+    const std::string preset = options.material.value_or(std::string(kDefaultPreset));
+    posed->material =
+        std::make_shared<Material>(preset_material(preset, options.color, length(subject.bounds().size())));
+  }
+  if (options.environment) scene.environment = panorama_lights(options.environment);
+  if (scene.wants_studio) build_studio(scene, subject.bounds(), options);
+  scene.wants_studio = false;
+  return scene;
 }
 
 }  // namespace raywright

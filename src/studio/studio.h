@@ -1,15 +1,16 @@
-// Building a photographer's studio around a model.
+// Getting a scene ready for its picture. A model gets a photographer's studio built around it.
 #pragma once
 
 #include <optional>
 #include <string>
 
+#include "scene/extent.h"
 #include "scene/scene.h"
 #include "studio/framing.h"
 
 namespace raywright {
 
-/// What is left unset, the studio chooses.
+/// What is left unset, the scene or the studio chooses.
 struct StudioOptions {
   std::optional<Axis> up{};
   /// In degrees, about the model's own x, then y, then z.
@@ -28,9 +29,12 @@ struct StudioOptions {
   bool ground = true;
   /// The ground's, as the model mirrors it and is lit by it.
   std::optional<Color> ground_color{};
+  /// For framing shapes that are not meshes.
+  Outline::SurfacePoints surface_points{};
 };
 
-/// The model upright with y up, on a ground, lit and framed for a picture of the given width over height.
-Scene build_studio(const Scene& model, const StudioOptions& options, double aspect);
+/// The scene with y up and with a camera, for a picture of the given width over height. If it wants a studio,
+/// it is also stood on a ground and lit.
+Scene stage(Scene scene, const StudioOptions& options, double aspect);
 
 }  // namespace raywright

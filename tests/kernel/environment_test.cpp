@@ -23,7 +23,7 @@ TEST(Environment, SamplesFollowTheirDensityAndMatchLookUps) {
                              [&](Vec3f direction) { return light.along(direction).density; }),
               significance(2));
     for (const Vec2f u : {Vec2f{0.1F, 0.7F}, {0.55F, 0.3F}, {0.97F, 0.5F}}) {
-      const DistantLight sampled = light.sample(u);
+      const IncomingLight sampled = light.sample(u);
       EXPECT_NEAR(light.along(sampled.direction).radiance.x / sampled.radiance.x, 1, 1e-3);
       EXPECT_NEAR(light.along(sampled.direction).density / sampled.density, 1, 1e-3);
     }

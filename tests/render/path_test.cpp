@@ -64,7 +64,7 @@ TEST(PathTracer, LightAndMaterialSamplesAddUpUnderAPanorama) {
 }
 
 TEST(PathTracer, ThreadsChangeNothingAndTheSeedDoes) {
-  const Scene studio = build_studio({.root = std::make_shared<Node>(Node{.shape = cube_mesh()})}, {}, 1.5);
+  const Scene studio = stage({.root = std::make_shared<Node>(Node{.shape = cube_mesh()})}, {}, 1.5);
   const auto pixels = [&](int threads, uint32_t seed) {
     Picture picture;
     with_threads(threads, [&] {

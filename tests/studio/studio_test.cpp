@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "scene/extent.h"
+#include "scene/placement.h"
 #include "support/shapes.h"
 #include "support/statistics.h"
 
@@ -43,26 +43,26 @@ Scene tower(Axis up) {
 }
 
 TEST(Studio, StandsTheModelUprightOnItsGround) {
-  const Scene studio = build_studio(tower(Axis::kZ), {}, 1);
+  const Scene studio = stage(tower(Axis::kZ), {}, 1);
   ASSERT_EQ(studio.root->children.size(), 2U);
   EXPECT_EQ(Outline(studio.root->children[0]).bounds().size(), (Vec3d{2, 10, 4}));
   EXPECT_NEAR(Outline(studio.root->children[1]).bounds().upper.y, -5, 0.002);
-  EXPECT_EQ(
-      Outline(build_studio(tower(Axis::kZ), {.up = Axis::kX, .ground = false}, 1).root).bounds().size().y, 2);
+  EXPECT_EQ(Outline(stage(tower(Axis::kZ), {.up = Axis::kX, .ground = false}, 1).root).bounds().size().y, 2);
 }
 
 TEST(Studio, HasNoGroundWhenSeenFromBelow) {
-  EXPECT_EQ(build_studio(tower(Axis::kY), {.view = ViewAngles{0, -60}}, 1).root->children.size(), 1U);
+  EXPECT_EQ(Outline(stage(tower(Axis::kY), {.view = ViewAngles{0, -60}}, 1).root).bounds().size().x, 2);
 }
 
 TEST(Studio, AimsAtATargetGivenInTheModelsOwnAxes) {
-  EXPECT_EQ(build_studio(tower(Axis::kZ), {.target = Vec3d{1, 2, 5}}, 1).camera->to, (Vec3d{1, 5, -2}));
+  EXPECT_EQ(stage(tower(Axis::kZ), {.target = Vec3d{1, 2, 5}}, 1).camera->to, (Vec3d{1, 5, -2}));
 }
 
 TEST(Studio, KeepsTheModelsMaterialUnlessOneIsAskedFor) {
   const auto metallic = [](const StudioOptions& options) {
-    const Scene studio = build_studio(tower(Axis::kY), options, 1);
-    return placements(*studio.root).front().material->metallic;
+    const Scene studio = stage(tower(Axis::kY), options, 1);
+    const Node& subject = *studio.root->children.front();
+    return Placement{}.of(subject).of(*subject.children.front()).material->metallic;
   };
   EXPECT_EQ(metallic({}), 0);
   EXPECT_EQ(metallic({.material = "gold"}), 1);

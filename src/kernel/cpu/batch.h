@@ -84,11 +84,13 @@ class BatchTracer {
         piercing[piercing_count] = flight;
         piercing_count += static_cast<size_t>(pierce_leaf(*flight));
       }
+      for (Flight* flight : queue(NodeRef::kShape)) prefetch_shape(*flight);
       for (Flight* flight : queue(NodeRef::kEnd)) finish(*flight);
       for (Flight* flight : queue(NodeRef::kInstance)) enter_instance(*flight);
       for (Flight* flight : queue(NodeRef::kInstanceEnd)) leave_instance(*flight);
       for (Flight* flight : std::span(piercing).first(piercing_count)) measure_hits(*flight);
       for (Flight* flight : queue(NodeRef::kInner)) visit_node(*flight);
+      for (Flight* flight : queue(NodeRef::kShape)) visit_shape(*flight);
       route();
     }
   }
@@ -189,6 +191,26 @@ class BatchTracer {
     store(compress(kept, distances), &flight.distances[base]);
     store(compress(kept, load(&flight.stack[base])), &flight.stack[base]);
     flight.height = base + std::popcount(kept);
+  }
+
+  void prefetch_shape(const Flight& flight) const {
+    const PlacedShape& shape = geometry_.shapes[flight.last_popped().index()];
+    __builtin_prefetch(&shape.to_object);
+    __builtin_prefetch(&shape.primitive);
+  }
+
+  void visit_shape(Flight& flight) const {
+    const NodeRef ref = flight.last_popped();
+    const float t =
+        distance_to_shape(geometry_, ref.index(), flight.instance, rays_[flight.number], flight.t_max);
+    const auto any = static_cast<size_t>(t < flight.t_max);
+    flight.hits[any] = {t, ref, 0, flight.instance};
+    flight.t_max = t;
+    if constexpr (kAnyHit) {
+      flight.height -= any * (flight.height - kStackBottom);
+    } else {
+      drop_entries_beyond(flight, broadcast(t));
+    }
   }
 
   void enter_instance(Flight& flight) {

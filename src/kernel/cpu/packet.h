@@ -19,6 +19,8 @@ using RaySet = uint64_t;
 
 struct alignas(32) Packet {
   std::array<PerRay<float>, 3> origin, direction;
+  /// As they were given: exact shapes carry them into an instance without rounding.
+  const Ray* world_rays;
 
   void set(int number, const Ray& ray) {
     for (int axis = 0; axis < 3; ++axis) {
@@ -243,7 +245,10 @@ class Bundle {
         if (static_cast<uint8_t>(rays >> group * kBvhWidth) != 0) visit_triangles(ref, group);
       }
     } else {
-      visit_instance(ref.index(), rays);
+      ref.kind() == NodeRef::kShape ? visit_shape(ref, rays) : visit_instance(ref.index(), rays);
+      for (int group = 0; group < kPacketGroups; ++group) {
+        groups_[group].t_max = min(load_group(hits_.t, group), groups_[group].t_max);
+      }
     }
     update_reach();
   }
@@ -291,8 +296,16 @@ class Bundle {
       local.set(number, to_object(geometry_.instances[instance], packet_.ray(number)));
     }
     trace_packet(geometry_, local, rays, instance, hits_);
-    for (int group = 0; group < kPacketGroups; ++group) {
-      groups_[group].t_max = min(load_group(hits_.t, group), groups_[group].t_max);
+  }
+
+  void visit_shape(NodeRef ref, RaySet rays) {
+    for (; rays != 0; rays &= rays - 1) {
+      const int i = std::countr_zero(rays);
+      const float t = distance_to_shape(geometry_, ref.index(), instance_, packet_.world_rays[i], hits_.t[i]);
+      if (!(t < hits_.t[i])) continue;
+      hits_.t[i] = t;
+      hits_.leaf[i] = ref;
+      hits_.instance[i] = instance_;
     }
   }
 
@@ -327,6 +340,7 @@ inline void trace_packets(const Geometry& geometry, std::span<const Ray> rays, s
       packet.set(i, rays[first + i]);
       hits.t[i] = rays[first + i].t_max;
     }
+    packet.world_rays = &rays[first];
     hits.leaf.fill(NodeRef::none());
     trace_packet(geometry, packet, ~RaySet{0} >> (kPacketRays - count), kNone, hits);
     for (int i = 0; i < count; ++i) {

@@ -14,11 +14,11 @@ struct EnvironmentLight {
   RW_KERNEL bool sampled() const { return panorama.sampled() || !room.panels.empty(); }
 
   /// `direction` has unit length.
-  RW_KERNEL DistantLight along(Vec3f direction) const {
+  RW_KERNEL IncomingLight along(Vec3f direction) const {
     return panorama.pixels.empty() ? room.along(direction) : panorama.along(direction);
   }
 
-  RW_KERNEL DistantLight sample(Vec2f u) const {
+  RW_KERNEL IncomingLight sample(Vec2f u) const {
     return panorama.pixels.empty() ? room.sample(u) : panorama.sample(u);
   }
 };

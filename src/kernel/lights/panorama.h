@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "kernel/lights/distant.h"
+#include "kernel/lights/incoming.h"
 #include "kernel/texture.h"
 #include "math/warp.h"
 
@@ -24,7 +24,7 @@ struct PanoramaLight {
   RW_KERNEL bool sampled() const { return !rows.empty(); }
 
   /// `direction` has unit length.
-  RW_KERNEL DistantLight along(Vec3f direction) const {
+  RW_KERNEL IncomingLight along(Vec3f direction) const {
     const float sine = std::sqrt(square(direction.x) + square(direction.z));
     const Vec2f place{wrap(turns_of(direction.x, -direction.z) + 0.5F + rotation),
                       2 * turns_of(sine, direction.y)};
@@ -36,7 +36,7 @@ struct PanoramaLight {
             density_of(cell(place.x, grid.width), cell(place.y, grid.height), sine)};
   }
 
-  RW_KERNEL DistantLight sample(Vec2f u) const {
+  RW_KERNEL IncomingLight sample(Vec2f u) const {
     const uint32_t row = sample_table(rows, u.y);
     const uint32_t column = sample_table(cells_of(row), u.x);
     const Vec2f place{(static_cast<float>(column) + u.x) / static_cast<float>(grid.width),

@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "kernel/lights/distant.h"
+#include "kernel/lights/incoming.h"
 #include "math/warp.h"
 
 namespace raywright {
@@ -25,7 +25,7 @@ struct RoomLight {
   /// No two overlap.
   std::span<const RoomPanel> panels{};
 
-  RW_KERNEL DistantLight along(Vec3f direction) const {
+  RW_KERNEL IncomingLight along(Vec3f direction) const {
     for (const RoomPanel& panel : panels) {
       const Vec3f local = panel.axes.to_local(direction);
       const float outside = std::max(std::abs(local.x) - panel.half_size.x * local.z,
@@ -38,7 +38,7 @@ struct RoomLight {
     return {direction, walls(direction), 0};
   }
 
-  RW_KERNEL DistantLight sample(Vec2f u) const {
+  RW_KERNEL IncomingLight sample(Vec2f u) const {
     size_t index = 0;
     float below = 0;
     for (size_t i = 0; i + 1 < panels.size(); ++i) {
@@ -58,7 +58,8 @@ struct RoomLight {
     return direction.y < 0 ? floor : mix(horizon, ceiling, direction.y);
   }
 
-  RW_KERNEL DistantLight through(const RoomPanel& panel, Vec2f place, Vec3f direction, float distance) const {
+  RW_KERNEL IncomingLight through(const RoomPanel& panel, Vec2f place, Vec3f direction,
+                                  float distance) const {
     return {direction,
             walls(direction) + panel.radiance * (RoomPanel::profile(place.x) * RoomPanel::profile(place.y)),
             panel.chance / (4 * panel.half_size.x * panel.half_size.y) * distance * square(distance)};

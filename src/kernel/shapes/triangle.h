@@ -1,6 +1,7 @@
 // The surface of a triangle that a ray has hit.
 #pragma once
 
+#include "kernel/shapes/crossing.h"
 #include "kernel/surface_point.h"
 #include "math/unit_vector.h"
 
@@ -36,53 +37,58 @@ RW_KERNEL void shade_smooth(const std::array<uint32_t, 3>& packed, const std::ar
   surface.sag = interpolate(sags, weights);
 }
 
-RW_KERNEL SurfacePoint triangle_surface(const World& world, const Ray& ray, const Hit& hit) {
-  const TriangleLeaf& leaf = world.geometry.leaf(hit.leaf);
-  const Instance* instance = hit.instance == kNone ? nullptr : &world.geometry.instances[hit.instance];
-  Vec3d origin = to_double(ray.origin);
-  Vec3d direction = to_double(ray.direction);
-  if (instance != nullptr) {
-    origin = instance->to_object.point(origin);
-    direction = instance->to_object.vector(direction);
-  }
+/// Traversal measures a ray's height over the plane from the first corner, with a rounded normal.
+RW_KERNEL float triangle_clearance(Vec3d from_first_corner, Vec3f normal) {
+  return rounding_error<float>(8) * dot(abs(to_float(from_first_corner)), abs(normal));
+}
 
+/// What a mesh says of a point of one of its triangles, but for its normals.
+RW_KERNEL void read_attributes(const World& world, const Part& part, uint32_t triangle, Vec3f weights,
+                               SurfacePoint& surface) {
+  surface.material = &world.materials[world.material_slots[part.slot_of(triangle)]];
+  surface.uv = part.uvs.empty() ? Vec2f{weights.y, weights.z} : interpolate(part.uvs[triangle], weights);
+  if (!part.colors.empty()) surface.tint = interpolate(part.colors[triangle], weights);
+  if (!part.lamps.empty()) surface.lamp = part.lamps[triangle];
+}
+
+/// Fills in `surface` in the space of the triangle's tree, where `line` is too. Returns the unrounded
+/// position.
+RW_KERNEL Vec3d own_triangle_surface(const World& world, const TriangleLeaf& leaf, uint32_t lane,
+                                     uint32_t first_part, const Line& line, SurfacePoint& surface) {
   // A point made from the corners is on the triangle however far the ray has come.
-  const Vec3d first = to_double(leaf.vertex_at(0, hit.lane));
-  const Vec3d edge1 = to_double(leaf.vertex_at(1, hit.lane)) - first;
-  const Vec3d edge2 = to_double(leaf.vertex_at(2, hit.lane)) - first;
-  const Vec2d place = barycentrics(origin - first, direction, edge1, edge2);
+  const Vec3d first = to_double(leaf.vertex_at(0, lane));
+  const Vec3d edge1 = to_double(leaf.vertex_at(1, lane)) - first;
+  const Vec3d edge2 = to_double(leaf.vertex_at(2, lane)) - first;
+  const Vec2d place = barycentrics(line.origin - first, line.direction, edge1, edge2);
   const Vec3d from_first = edge1 * place.x + edge2 * place.y;
   const Vec3f weights = to_float({1 - place.x - place.y, place.x, place.y});
 
-  SurfacePoint surface;
-  surface.position = to_float(first + from_first);
-  surface.normal = surface.shading_normal = leaf.normal_at(hit.lane);
-  // Traversal measures a ray's height over the plane from the first corner, with a rounded normal.
-  surface.clearance = rounding_error<float>(8) * dot(abs(to_float(from_first)), abs(surface.normal)) +
-                      position_error(surface.position, surface.normal);
+  surface.normal = surface.shading_normal = leaf.normal_at(lane);
+  surface.clearance = triangle_clearance(from_first, surface.normal);
+  surface.set_position(first + from_first);
 
-  const Part& part = world.parts[leaf.part[hit.lane] + (instance != nullptr ? instance->first_part : 0)];
-  const uint32_t triangle = leaf.triangle[hit.lane];
-  surface.material = &world.materials[world.material_slots[part.first_slot +
-                                                           (part.slots.empty() ? 0 : part.slots[triangle])]];
-  surface.uv = part.uvs.empty() ? Vec2f{weights.y, weights.z} : interpolate(part.uvs[triangle], weights);
-  if (!part.colors.empty()) surface.tint = interpolate(part.colors[triangle], weights);
+  const Part& part = world.parts[first_part + leaf.part[lane]];
+  const uint32_t triangle = leaf.triangle[lane];
+  read_attributes(world, part, triangle, weights, surface);
   if (!part.normals.empty() && part.normals[triangle][0] != kNoUnitVector) {
     shade_smooth(part.normals[triangle],
                  {to_float(-from_first), to_float(edge1 - from_first), to_float(edge2 - from_first)}, weights,
                  surface);
   }
-  if (instance == nullptr) return surface;
+  return first + from_first;
+}
 
-  const Vec3d normal = instance->to_object.transposed(to_double(surface.normal));
-  const double height_scale = 1 / length(normal);
-  surface.position = to_float(instance->to_world.point(first + from_first));
-  surface.normal = to_float(normal * height_scale);
-  surface.shading_normal =
-      to_float(normalize(instance->to_object.transposed(to_double(surface.shading_normal))));
-  surface.sag *= static_cast<float>(height_scale);
-  surface.clearance =
-      static_cast<float>(surface.clearance * height_scale) + position_error(surface.position, surface.normal);
+RW_KERNEL SurfacePoint triangle_surface(const World& world, const Ray& ray, const Hit& hit) {
+  const Instance* instance = hit.instance == kNone ? nullptr : &world.geometry.instances[hit.instance];
+  Line line{to_double(ray.origin), to_double(ray.direction)};
+  if (instance != nullptr) line = line.through(instance->to_object);
+  SurfacePoint surface;
+  const Vec3d position = own_triangle_surface(world, world.geometry.leaf(hit.leaf), hit.lane,
+                                              instance != nullptr ? instance->first_part : 0, line, surface);
+  if (instance != nullptr) {
+    surface.carry_out_of(instance->to_object);
+    surface.set_position(instance->to_world.point(position));
+  }
   return surface;
 }
 

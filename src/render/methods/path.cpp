@@ -1,8 +1,9 @@
-// Path tracing (Kajiya 1986), a bounce at a time over a whole batch. Each vertex samples a light and its
-// material, and the two are weighed by multiple importance sampling (Veach and Guibas 1995).
+// Path tracing (Kajiya 1986), a bounce at a time over a whole batch. Each vertex samples each family of
+// lights and its material, and these are weighed by multiple importance sampling (Veach and Guibas 1995).
 #include <vector>
 
 #include "kernel/cpu/traversal.h"
+#include "kernel/lights/lamp_sampling.h"
 #include "kernel/shading.h"
 #include "render/method.h"
 
@@ -17,7 +18,15 @@ constexpr float kBrightestBounce = 12;
 constexpr int kBouncesBeforeRoulette = 2;
 constexpr float kSafeThroughput = 0.5F;
 
-enum Dimension : uint8_t { kLight, kScatter, kRoulette, kDimensionsPerBounce };
+enum Dimension : uint8_t {
+  kEnvironment,
+  kSun,
+  kLampChoice,
+  kLamp,
+  kScatter,
+  kRoulette,
+  kDimensionsPerBounce
+};
 
 struct Path {
   Color throughput = Color::all(1);
@@ -90,8 +99,17 @@ class PathTracer final : public Method {
   }
 
   Color environment_light(const Path& path, const Ray& ray) const {
-    const DistantLight sky = world_.environment.along(ray.direction);
-    return path.throughput * sky.radiance * mis_weight(path.density, sky.density);
+    const IncomingLight sky = world_.environment.along(ray.direction);
+    return path.throughput * (sky.radiance * mis_weight(path.density, sky.density) +
+                              world_.suns.along(ray.direction, path.density));
+  }
+
+  Color emitted_light(const Path& path, const Ray& ray, const Hit& hit, const SurfacePoint& surface) const {
+    const Color light = path.throughput * surface.emission(-ray.direction);
+    if (path.density == kInfinity || surface.lamp == kNone) return light;
+    const float density = lamp_density(world_.lamps.lamps[surface.lamp], ray.origin, ray.direction, hit.t);
+    const float chance = world_.lamps.chance_of(surface.lamp, ray.origin);
+    return chance > 0 ? light * mis_weight(path.density, density * chance) : light;
   }
 
   Color limited(Color light, const Path& path, int bounces) const {
@@ -113,7 +131,7 @@ class PathTracer final : public Method {
       path.throughput *= {std::exp(-depth.x), std::exp(-depth.y), std::exp(-depth.z)};
     }
     if (material.emission != Color{})
-      sample.light += limited(path.throughput * point.emission(), path, bounces_);
+      sample.light += limited(emitted_light(path, ray, hit, surface), path, bounces_);
 
     const Color color = surface.color(world_);
     if (path.sharp_so_far) {
@@ -124,25 +142,47 @@ class PathTracer final : public Method {
     with_bsdf(world_, point, color, [&](const auto& bsdf) {
       if (!bsdf.sharp()) {
         path.sharp_so_far = false;
-        sample_light(path, point, bsdf);
+        sample_lights(path, point, bsdf);
       }
       carry_on(path, point, bsdf.sample(samplers_[path.sample].pair(dimension(kScatter))));
     });
   }
 
   template <typename Bsdf>
-  void sample_light(const Path& path, const ShadingPoint& point, const Bsdf& bsdf) {
-    if (!world_.environment.sampled()) return;
-    const DistantLight sky = world_.environment.sample(samplers_[path.sample].pair(dimension(kLight)));
-    const Vec3f in = point.frame.to_local(sky.direction);
+  void sample_lights(const Path& path, const ShadingPoint& point, const Bsdf& bsdf) {
+    const Sampler& sampler = samplers_[path.sample];
+    if (world_.environment.sampled())
+      connect(path, point, bsdf, world_.environment.sample(sampler.pair(dimension(kEnvironment))));
+    if (!world_.suns.lights.empty())
+      connect(path, point, bsdf, world_.suns.sample(sampler.pair(dimension(kSun))));
+    if (world_.lamps.lamps.empty()) return;
+    const Vec3f from = point.surface.just_off(point.side);
+    const auto [lamp, chance] = world_.lamps.choose_for(
+        from, world_.lamps.lamps.size() > 1 ? sampler.number(dimension(kLampChoice)) : 0);
+    if (chance == 0) return;
+    auto [light, target] =
+        sample_lamp(world_, world_.lamps.lamps[lamp], from, sampler.pair(dimension(kLamp)));
+    light.scale_chance(chance);
+    if (!connect(path, point, bsdf, light)) return;
+    Ray& ray = shadow_rays_.back();
+    ray = {ray.origin, 1, target - ray.origin};
+  }
+
+  /// Queues a shadow ray, unless the light could bring nothing.
+  template <typename Bsdf>
+  bool connect(const Path& path, const ShadingPoint& point, const Bsdf& bsdf, const IncomingLight& incoming) {
+    if (incoming.density == 0) return false;
+    const Vec3f in = point.frame.to_local(incoming.direction);
     const Response response = bsdf.respond(in);
-    if (response.density == 0 || sky.density == 0) return;
-    const Color light = limited(path.throughput * response.value * sky.radiance *
-                                    (mis_weight(sky.density, response.density) / sky.density),
-                                path, bounces_ + 1);
+    const float weight =
+        incoming.density == kInfinity ? 1 : mis_weight(incoming.density, response.density) / incoming.density;
+    const Color light =
+        limited(path.throughput * response.value * incoming.radiance * weight, path, bounces_ + 1);
+    if (!(max_component(light) > 0)) return false;
     if (bounces_ == 0) samples_[path.sample].unshadowed += light;
-    shadow_rays_.push_back(point.leave(in, sky.direction));
+    shadow_rays_.push_back(point.leave(in, incoming.direction));
     shadowed_.push_back({light, path.sample});
+    return true;
   }
 
   void carry_on(Path path, const ShadingPoint& point, const Scatter& scatter) {

@@ -1,0 +1,170 @@
+#include "job/measure.h"
+
+#include <fmt/format.h>
+
+#include <bit>
+
+#include "base/parallel.h"
+#include "compile/compile.h"
+#include "kernel/shapes/box.h"
+#include "kernel/shapes/shape.h"
+#include "math/sobol.h"
+#include "math/warp.h"
+#include "scene/extent.h"
+#include "scene/placement.h"
+#include "scene/solid.h"
+
+namespace raywright {
+namespace {
+
+/// With this many, two standard errors hold the true value 95% of the time, as they would with endlessly
+/// many.
+constexpr size_t kRepeats = 64;
+constexpr uint32_t kFirstLines = 1 << 9;
+constexpr uint32_t kMostLines = 1 << 19;
+
+/// The closed shapes under the root, as the operands of one union.
+std::vector<NodePtr> closed_shapes(const Scene& scene, const WarningSink& warn) {
+  std::vector<NodePtr> closed;
+  SolidCheck check;
+  std::optional<std::string> first_fault;
+  size_t open = 0;
+  for_each_placement(*scene.root, [&](const Placement& placement) {
+    const std::optional<std::string> fault = check.fault_of(*placement.shape);
+    if (!fault)
+      closed.push_back(
+          std::make_shared<Node>(Node{.transform = placement.to_world, .shape = *placement.shape}));
+    if (fault && open++ == 0) first_fault = fault;
+  });
+  if (closed.empty())
+    throw Error(first_fault ? *first_fault + ", so it has no volume" : "there is nothing to measure");
+  if (first_fault)
+    warn(fmt::format("{} open {} left out ({})", open, open == 1 ? "shape is" : "shapes are", *first_fault));
+  return closed;
+}
+
+/// Boxes that do not overlap and hold all the given ones, so that no rays are spent on the space between.
+void separate(std::span<Bounds3d> boxes, int axis, int axes_left, std::vector<Bounds3d>& regions) {
+  std::ranges::sort(boxes, {}, [&](const Bounds3d& box) { return box.lower[axis]; });
+  Bounds3d run;
+  size_t start = 0;
+  for (size_t i = 0; i < boxes.size(); ++i) {
+    run.extend(boxes[i]);
+    if (i + 1 < boxes.size() && boxes[i + 1].lower[axis] <= run.upper[axis]) continue;
+    const bool all = i + 1 - start == boxes.size();
+    if (i == start || (all && axes_left == 1)) {
+      regions.push_back(run);
+    } else {
+      separate(boxes.subspan(start, i + 1 - start), (axis + 1) % 3, all ? axes_left - 1 : 2, regions);
+    }
+    run = {};
+    start = i + 1;
+  }
+}
+
+struct Moments {
+  double volume = 0;
+  Vec3d first;
+};
+
+/// Lines are parallel in each repeat, and spread evenly over the outline of a region that is stretched to a
+/// cube.
+class VolumeMeter {
+ public:
+  VolumeMeter(const World& world, std::vector<Bounds3d> regions)
+      : world_(world), regions_(std::move(regions)) {
+    for (const Bounds3d& region : regions_) total_weight_ += weight_of(region);
+  }
+
+  Moments repeat(uint32_t lines, uint32_t seed) const {
+    Moments sum;
+    for (uint32_t i = 0; i < regions_.size(); ++i) {
+      const auto share = static_cast<uint32_t>(std::ceil(lines * weight_of(regions_[i]) / total_weight_));
+      add_region(regions_[i], std::bit_ceil(std::max(share, 1U)), hash(seed, i), sum);
+    }
+    return sum;
+  }
+
+ private:
+  /// Errors fall faster than the root of the count, so small regions get more than their share.
+  static double weight_of(const Bounds3d& region) {
+    return std::sqrt(region.size().x * region.size().y * region.size().z);
+  }
+
+  void add_region(const Bounds3d& region, uint32_t lines, uint32_t seed, Moments& sum) const {
+    const Transform stretch = Transform::translation(region.center()) * Transform::scaling(region.size() / 2);
+    const Frame<double> axes =
+        Frame<double>::around(normalize(to_double(sample_cap(Sampler(0, 0, seed).pair(1), 2))));
+    const auto reach = [](Vec3d axis) { return dot(abs(axis), Vec3d::all(1)); };
+    const double weight = 4 * reach(axes.x) * reach(axes.y) * stretch.determinant() / lines;
+    for (uint32_t i = 0; i < lines; ++i) {
+      const Vec2f u = Sampler(0, i, seed).pair(0);
+      const Vec3d from = axes.to_world({(2.0 * u.x - 1) * reach(axes.x), (2.0 * u.y - 1) * reach(axes.y), 0});
+      add_line(Line{from, axes.z}.through(stretch), region, weight, sum);
+    }
+  }
+
+  void add_line(const Line& line, const Bounds3d& region, double weight, Moments& sum) const {
+    const Stretch inside = inside_box(line, region);
+    const Primitive& solid = world_.geometry.shapes[0].primitive;
+    std::array<Crossing, 256> room;
+    std::optional<double> entered;
+    for (double from = inside.enter; from < inside.exit;) {
+      CrossingList list(room, from, inside.exit);
+      find_crossings(world_.geometry, solid, line, list);
+      for (const Crossing& crossing : list.found()) {
+        if (crossing.entering) {
+          entered = entered.value_or(crossing.t);
+        } else if (entered) {
+          sum.volume += weight * (crossing.t - *entered);
+          sum.first += line.at((crossing.t + *entered) / 2) * (weight * (crossing.t - *entered));
+          entered.reset();
+        }
+      }
+      from = list.full() ? room.back().t : inside.exit;
+    }
+  }
+
+  const World& world_;
+  std::vector<Bounds3d> regions_;
+  double total_weight_ = 0;
+};
+
+}  // namespace
+
+Measurement measure(const Scene& scene, const WarningSink& warn, double relative_error, uint32_t seed) {
+  std::vector<NodePtr> shapes = closed_shapes(scene, warn);
+  BoundsCache cache;
+  std::vector<Bounds3d> boxes;
+  for (const NodePtr& shape : shapes) {
+    // The margin is for vertices that were rounded to floats.
+    const Bounds3d box = cache.of(*shape);
+    const Vec3d margin = Vec3d::all(rounding_error<float>(16) * max_component(box.size()));
+    if (!box.empty()) boxes.push_back({box.lower - margin, box.upper + margin});
+  }
+  std::vector<Bounds3d> regions;
+  separate(boxes, 0, 3, regions);
+  const CompiledWorld compiled =
+      compile({.root = std::make_shared<Node>(Node{
+                   .shape = std::make_shared<const Csg>(Csg{Csg::Operation::kUnion, std::move(shapes)})})});
+  Measurement result{.center_of_mass = Vec3d::all(std::nan(""))};
+  if (compiled.world.geometry.shapes == nullptr) return result;
+
+  const VolumeMeter meter(compiled.world, std::move(regions));
+  for (uint32_t lines = kFirstLines;; lines *= 4) {
+    std::array<Moments, kRepeats> repeats;
+    parallel_for(kRepeats, 1, [&](size_t i) {
+      repeats[i] = meter.repeat(lines, hash(hash(seed, lines), static_cast<uint32_t>(i)));
+    });
+    Moments mean;
+    for (const Moments& repeat : repeats)
+      mean = {mean.volume + repeat.volume / kRepeats, mean.first + repeat.first / kRepeats};
+    double variance = 0;
+    for (const Moments& repeat : repeats) variance += square(repeat.volume - mean.volume) / (kRepeats - 1);
+    result = {mean.volume, std::max(std::sqrt(variance / kRepeats), mean.volume * rounding_error<float>(4)),
+              mean.first / mean.volume};
+    if (result.standard_error < relative_error * result.volume || lines >= kMostLines) return result;
+  }
+}
+
+}  // namespace raywright

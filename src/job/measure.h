@@ -1,0 +1,22 @@
+// Volumes, by casting rays.
+#pragma once
+
+#include "base/error.h"
+#include "scene/scene.h"
+
+namespace raywright {
+
+struct Measurement {
+  /// Where solids overlap, that space counts once.
+  double volume = 0;
+  /// From the spread of independent repeats, and never less than what rounding can do.
+  double standard_error = 0;
+  /// Of a uniform solid. Not finite if there is no volume.
+  Vec3d center_of_mass;
+};
+
+/// Casts more rays until the standard error is under `relative_error` of the volume, or a limit of work is
+/// reached. Shapes that are open are left out with a warning; if all are, that is an error.
+Measurement measure(const Scene& scene, const WarningSink& warn, double relative_error, uint32_t seed = 0);
+
+}  // namespace raywright

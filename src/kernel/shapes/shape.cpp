@@ -1,0 +1,106 @@
+// The one place that knows every kind of exact shape.
+#include "kernel/shapes/shape.h"
+
+#include "kernel/shapes/csg.h"
+#include "kernel/shapes/flat.h"
+#include "kernel/shapes/implicit.h"
+#include "kernel/shapes/quadric.h"
+#include "kernel/shapes/shape_surface.h"
+#include "kernel/shapes/sphere.h"
+#include "kernel/shapes/torus.h"
+#include "kernel/shapes/triangle.h"
+
+namespace raywright {
+namespace {
+
+RW_KERNEL Line line_in(const Geometry& geometry, uint32_t instance, const Ray& ray) {
+  const Line line{to_double(ray.origin), to_double(ray.direction)};
+  return instance == kNone ? line : line.through(geometry.instances[instance].to_object);
+}
+
+/// All but its position, in the shape's own space, where `line` is too.
+RW_KERNEL SurfacePoint own_surface(const World& world, const PlacedShape& shape, const Line& line,
+                                   const Crossing& crossing) {
+  const Vec3d point = line.at(crossing.t);
+  const LocalSurface local = std::visit(
+      Overloaded{[](const CsgProgram*) { return LocalSurface{}; },
+                 [&](const auto& primitive) { return local_surface(primitive, point, crossing.face); }},
+      shape.primitive);
+  // Transforming the line, solving and evaluating, for this ray and the next, round numbers of these sizes.
+  const double sizes = max_component(abs(line.origin)) + max_component(abs(point)) +
+                       max_component(abs(shape.to_object.origin)) + 1;
+  SurfacePoint surface;
+  surface.normal = surface.shading_normal = to_float(normalize(local.normal));
+  surface.clearance = static_cast<float>(local.error + rounding_error<double>(256) * sizes);
+  surface.uv = local.uv;
+  surface.material = &world.materials[shape.material];
+  return surface;
+}
+
+RW_KERNEL SurfacePoint csg_surface(const World& world, const CsgProgram& program, const Line& line,
+                                   const Crossing& crossing) {
+  const CsgOperand& operand = program.operands[crossing.operand];
+  const Line local = line.through(operand.shape.to_object);
+  SurfacePoint surface;
+  if (operand.mesh == NodeRef::none()) {
+    surface = own_surface(world, operand.shape, local, crossing);
+  } else {
+    const TriangleLeaf& leaf =
+        world.geometry.leaf(NodeRef::to(NodeRef::kTriangles, crossing.face / kBvhWidth));
+    own_triangle_surface(world, leaf, crossing.face % kBvhWidth, operand.part, local, surface);
+  }
+  if (crossing.reversed) {
+    surface.normal = -surface.normal;
+    surface.shading_normal = -surface.shading_normal;
+    surface.sag = -surface.sag;
+  }
+  surface.carry_out_of(operand.shape.to_object);
+  return surface;
+}
+
+}  // namespace
+
+void find_crossings(const Geometry& geometry, const Primitive& primitive, const Line& line,
+                    CrossingList& list) {
+  std::visit(
+      Overloaded{[&](const CsgProgram* program) { find_csg_crossings(geometry, *program, line, list); },
+                 [&](const auto& simple) { find_crossings(simple, line, list); }},
+      primitive);
+}
+
+float distance_to_shape(const Geometry& geometry, uint32_t shape, uint32_t instance, const Ray& ray,
+                        float t_max) {
+  const PlacedShape& placed = geometry.shapes[shape];
+  const Line line = line_in(geometry, instance, ray).through(placed.to_object);
+  Crossing first;
+  CrossingList list({&first, 1}, 0, t_max);
+  // Spheres come by the million, and cost less than finding out what else a shape is.
+  if (std::holds_alternative<Sphere>(placed.primitive)) {
+    find_crossings(Sphere{}, line, list);
+  } else {
+    find_crossings(geometry, placed.primitive, line, list);
+  }
+  return list.full() ? static_cast<float>(first.t) : t_max;
+}
+
+std::optional<SurfacePoint> shape_surface(const World& world, uint32_t shape, uint32_t instance,
+                                          const Ray& ray) {
+  const Geometry& geometry = world.geometry;
+  const PlacedShape& placed = geometry.shapes[shape];
+  const Line line = line_in(geometry, instance, ray).through(placed.to_object);
+  Crossing first;
+  CrossingList list({&first, 1}, 0, kInfinityOf<double>);
+  find_crossings(geometry, placed.primitive, line, list);
+  if (!list.full()) return std::nullopt;
+
+  const auto* const* program = std::get_if<const CsgProgram*>(&placed.primitive);
+  SurfacePoint surface = program != nullptr ? csg_surface(world, **program, line, first)
+                                            : own_surface(world, placed, line, first);
+  surface.lamp = placed.lamp;
+  surface.carry_out_of(placed.to_object);
+  if (instance != kNone) surface.carry_out_of(geometry.instances[instance].to_object);
+  surface.set_position(line_in(geometry, kNone, ray).at(first.t));
+  return surface;
+}
+
+}  // namespace raywright

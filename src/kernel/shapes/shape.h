@@ -1,0 +1,36 @@
+// An exact shape in its place.
+#pragma once
+
+#include <variant>
+
+#include "kernel/ray.h"
+#include "kernel/shapes/crossing.h"
+#include "scene/shapes.h"
+
+namespace raywright {
+
+struct ImplicitView;
+struct CsgProgram;
+
+using Primitive = std::variant<Sphere, Box, Disk, Quad, Cone, Torus, const Quadric*, const ImplicitView*,
+                               const CsgProgram*>;
+
+struct alignas(NodeRef::kLineBytes) PlacedShape {
+  /// From the space of the tree that holds it.
+  Transform to_object;
+  Primitive primitive;
+  uint32_t material;
+  /// Which of the world's lamps it is, if any.
+  uint32_t lamp = kNone;
+};
+
+/// `line` is in the primitive's own space.
+void find_crossings(const Geometry& geometry, const Primitive& primitive, const Line& line,
+                    CrossingList& list);
+
+/// Where a ray first meets a shape, if that is before `t_max`; else `t_max`. The ray is in world space, and
+/// `instance` may be kNone.
+float distance_to_shape(const Geometry& geometry, uint32_t shape, uint32_t instance, const Ray& ray,
+                        float t_max);
+
+}  // namespace raywright

@@ -1,0 +1,29 @@
+// Finding roots.
+#pragma once
+
+#include "math/formula.h"
+
+namespace raywright {
+
+/// Where a function changes between positive and not, given two places on either side of that. `f` returns a
+/// Dual<double>. Newton's method does the work, and bisection steps in whenever that leaves the bracket or is
+/// slow.
+template <typename Function>
+RW_KERNEL double bracketed_root(const Function& f, double not_positive, double positive) {
+  constexpr int kMostSteps = 100;
+  const double resolution = rounding_error<double>(2) * (std::abs(not_positive) + std::abs(positive));
+  double x = (not_positive + positive) / 2;
+  double last_step = std::abs(positive - not_positive);
+  for (int i = 0; i < kMostSteps && last_step > resolution; ++i) {
+    const auto [value, slope] = f(x);
+    (value <= 0 ? not_positive : positive) = x;
+    double next = x - value / slope;
+    if (!((next - not_positive) * (next - positive) <= 0 && std::abs(next - x) < 0.75 * last_step))
+      next = (not_positive + positive) / 2;
+    last_step = std::abs(next - x);
+    x = next;
+  }
+  return x;
+}
+
+}  // namespace raywright

@@ -1,0 +1,42 @@
+// Lights that have no shape.
+#pragma once
+
+#include <variant>
+
+#include "image/color.h"
+#include "math/transform.h"
+
+namespace raywright {
+
+/// A point light, or a spot light if its angle is under 180.
+struct PointLight {
+  Vec3d position{};
+  /// For each steradian.
+  Color intensity{};
+  /// The spot's axis, of any length.
+  Vec3d direction{0, -1, 0};
+  /// From the axis to the edge, in degrees.
+  double angle = 180;
+  /// The share of that angle over which the light fades out.
+  double softness = 0;
+};
+
+struct Sun {
+  /// That the light travels, of any length.
+  Vec3d direction{0, -1, 0};
+  /// On a surface that faces it.
+  Color irradiance{};
+  /// Across its disk, in degrees, under 180.
+  double angle = 0;
+};
+
+using Light = std::variant<PointLight, Sun>;
+
+/// Moved and turned, but no brighter or wider.
+inline Light transformed(Light light, const Transform& transform) {
+  if (auto* point = std::get_if<PointLight>(&light)) point->position = transform.point(point->position);
+  std::visit([&](auto& kind) { kind.direction = transform.vector(kind.direction); }, light);
+  return light;
+}
+
+}  // namespace raywright

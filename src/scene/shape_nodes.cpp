@@ -1,0 +1,42 @@
+#include "scene/shape_nodes.h"
+
+namespace raywright {
+
+Transform along_axis(Vec3d origin, Vec3d axis, double radius) {
+  // Around z, a frame is the identity; these coordinates put y in z's place.
+  const Frame<double> frame = Frame<double>::around(normalize(Vec3d{axis.z, axis.x, axis.y}));
+  const auto restored = [&](Vec3d v) { return Vec3d{v.y, v.z, v.x} * radius; };
+  return {restored(frame.y), axis, restored(frame.x), origin};
+}
+
+Node sphere_node(Vec3d center, double radius) {
+  return {.transform = Transform::translation(center) * Transform::scaling(Vec3d::all(radius)),
+          .shape = Sphere{}};
+}
+
+Node box_node(const Bounds3d& box) {
+  return {.transform = Transform::translation(box.center()) * Transform::scaling(box.size() / 2),
+          .shape = Box{}};
+}
+
+Node disk_node(Vec3d center, Vec3d normal, double radius, double inner_radius) {
+  return {.transform = along_axis(center, normalize(normal) * radius, radius),
+          .shape = Disk{inner_radius / radius}};
+}
+
+Node quad_node(Vec3d corner, Vec3d u, Vec3d v) {
+  const Vec3d normal = cross(u, v);
+  return {.transform = {u, v, normal / std::sqrt(length(normal)), corner}, .shape = Quad{}};
+}
+
+Node cone_node(Vec3d from, Vec3d to, double from_radius, double to_radius, bool caps) {
+  if (from_radius < to_radius) return cone_node(to, from, to_radius, from_radius, caps);
+  return {.transform = along_axis((from + to) / 2, (to - from) / 2, from_radius),
+          .shape = Cone{to_radius / from_radius, caps}};
+}
+
+Node torus_node(double major, double minor) {
+  return {.transform = Transform::scaling(Vec3d::all(major)), .shape = Torus{minor / major}};
+}
+
+}  // namespace raywright
