@@ -22,21 +22,12 @@ uint32_t MaterialList::index_of(const Material* material, bool painted) {
   if (!added) return entry->second;
   const Material& source = material != nullptr ? *material : Material{};
   TextureView texture;
-  if (source.color_texture) {
-    const Image<Rgba8>& image = storage_.share(source.color_texture).image;
+  if (source.maps[kColorMap].texture) {
+    const Image<Rgba8>& image = storage_.share(source.maps[kColorMap].texture).image;
     texture = {image.pixels, image.size};
   }
-  materials_.push_back({.kind = source.kind,
-                        .two_sided_emission = source.two_sided_emission,
-                        .catches_shadows = source.catches_shadows,
-                        .color = painted ? Color::all(1) : source.color,
-                        .roughness = source.roughness,
-                        .metallic = source.metallic,
-                        .ior = source.ior,
-                        .f0 = square((source.ior - 1) / (source.ior + 1)),
-                        .absorption = source.absorption,
-                        .emission = source.emission,
-                        .color_texture = texture});
+  materials_.push_back({source, texture});
+  if (painted) materials_.back().color = Color::all(1);
   return entry->second;
 }
 

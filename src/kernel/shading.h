@@ -67,10 +67,10 @@ template <typename Use>
 RW_KERNEL void with_bsdf(const World& world, const ShadingPoint& point, Color color, const Use& use) {
   const WorldMaterial& material = *point.surface.material;
   switch (material.kind) {
-    case Material::Kind::kDiffuse: return use(DiffuseBsdf{color});
+    default: return use(DiffuseBsdf{color});
     case Material::Kind::kPbr:
       return use(PbrBsdf(world.tables->ggx_albedo, point.out, color, material.metallic, material.roughness,
-                         material.f0));
+                         square((material.ior - 1) / (material.ior + 1))));
     case Material::Kind::kGlass:
       return use(GlassBsdf{point.out, point.side > 0 ? material.ior : 1 / material.ior});
   }

@@ -14,15 +14,7 @@
 
 namespace raywright {
 
-/// A Material without its pointers; that says what the members mean.
-struct WorldMaterial {
-  Material::Kind kind;
-  bool two_sided_emission, catches_shadows;
-  Color color;
-  float roughness, metallic, ior;
-  /// What a surface of that index reflects head-on.
-  float f0;
-  Color absorption, emission;
+struct WorldMaterial : MaterialValues {
   TextureView color_texture;
 };
 

@@ -62,8 +62,8 @@ Scene load_model(const std::filesystem::path& path, const LoadOptions& options) 
   return format.read(std::move(file));
 }
 
-Scene load_scene(const std::filesystem::path& path, const LoadOptions& options) {
-  return load_model(path, options);
+std::vector<Scene> load_scenes(const std::filesystem::path& path, const LoadOptions& options) {
+  return {load_model(path, options)};
 }
 
 }  // namespace raywright

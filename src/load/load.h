@@ -9,11 +9,16 @@
 
 namespace raywright {
 
+/// The two generations of CS488 scenes compose their transforms in opposite orders.
+enum class Dialect : uint8_t { kOld, kNew };
+
 struct LoadOptions {
   /// Folders, besides its own, from which a file may read the files that it names.
   std::vector<std::filesystem::path> readable_folders{};
   /// How long one evaluation of a Lua scene may take.
   double script_seconds = 30;
+  /// Without this, a course scene's dialect is told from what it uses.
+  std::optional<Dialect> dialect{};
   /// Receives each line that a Lua scene prints.
   std::function<void(const std::string&)> print{};
   WarningSink warn = [](const std::string&) {};
@@ -24,7 +29,11 @@ struct LoadOptions {
 /// Reads a model, by its extension, in its own coordinates. The scene has no camera and no light.
 Scene load_model(const std::filesystem::path& path, const LoadOptions& options = {});
 
-/// Reads a model, or runs a Lua scene.
-Scene load_scene(const std::filesystem::path& path, const LoadOptions& options = {});
+/// Reads a model, or runs a Lua scene. There is at least one scene, and only a course scene gives more.
+std::vector<Scene> load_scenes(const std::filesystem::path& path, const LoadOptions& options = {});
+
+inline Scene load_scene(const std::filesystem::path& path, const LoadOptions& options = {}) {
+  return std::move(load_scenes(path, options).front());
+}
 
 }  // namespace raywright

@@ -183,8 +183,9 @@ void decode_colors(CornerAttribute<Color>& colors, float least_scale) {
 }
 
 MaterialPtr painted_material(Color color, TexturePtr texture) {
-  return std::make_shared<Material>(
-      Material{.kind = Material::Kind::kPbr, .color = color, .color_texture = std::move(texture)});
+  Material material{{.kind = Material::Kind::kPbr, .color = color}};
+  material.maps[kColorMap].texture = std::move(texture);
+  return std::make_shared<Material>(std::move(material));
 }
 
 NodePtr assemble(Mesh mesh, std::span<const Part> parts, const ModelFile& file) {

@@ -160,7 +160,7 @@ const MtlDefinition* MaterialLibrary::find(const std::string& name) const {
 
 MaterialPtr MaterialLibrary::make_material(const std::string& name, const MtlDefinition& definition,
                                            bool with_texture) {
-  Material material{.kind = Material::Kind::kPbr, .name = name, .roughness = roughness_of(definition)};
+  Material material{{.kind = Material::Kind::kPbr, .roughness = roughness_of(definition)}, name};
   material.metallic = definition.metallic.value_or(0);
   // Without the map that confines it, the glow would cover the whole surface.
   if (!definition.has_emission_map) material.emission = definition.emission;
@@ -174,11 +174,11 @@ MaterialPtr MaterialLibrary::make_material(const std::string& name, const MtlDef
     return std::make_shared<Material>(material);
   }
   if (with_texture) {
-    material.color_texture =
+    material.maps[kColorMap].texture =
         textures_.load(definition.texture_name, definition.texture_folder, definition.texture_place);
   }
   // In the programs that write these files a texture replaces the colour, and Kd is left black or grey.
-  if (material.color_texture) {
+  if (material.maps[kColorMap].texture) {
     material.color = Color::all(1);
   } else if (definition.diffuse != Color{}) {
     material.color = definition.diffuse.value_or(material.color);

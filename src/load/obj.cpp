@@ -206,7 +206,8 @@ class ObjReader {
   void finish_colors() {
     std::vector<Color>& colors = mesh_.colors.values;
     // A scan carries the same colours in its vertices and its texture; their product would be too dark.
-    if (std::ranges::any_of(mesh_.materials, [](const MaterialPtr& m) { return m && m->color_texture; })) {
+    if (std::ranges::any_of(mesh_.materials,
+                            [](const MaterialPtr& m) { return m && m->maps[kColorMap].texture; })) {
       colors.clear();
     }
     if (colors.empty()) return;

@@ -19,6 +19,8 @@ struct PointLight {
   double angle = 180;
   /// The share of that angle over which the light fades out.
   double softness = 0;
+  /// The intensity is divided by x + y d + z d² at a distance d. Only the default is physical.
+  Vec3d falloff{0, 0, 1};
 };
 
 struct Sun {

@@ -38,7 +38,10 @@ struct Mesh {
   /// Where each face starts in `corners`, and then their count. Empty if every face is a triangle.
   std::vector<uint32_t> face_starts;
 
-  CornerAttribute<Vec2f> uvs;
+  CornerAttribute<Vec2f> uvs, second_uvs;
+  /// The file's own shading normals, for formats whose normals can be trusted. They replace the crease
+  /// angle's.
+  CornerAttribute<Vec3f> normals;
   CornerAttribute<Color> colors;
 
   /// The file's own materials. A null one stands for faces that have none.

@@ -38,6 +38,12 @@ struct Camera {
   Vec3d up{0, 1, 0};
   /// The full vertical angle, in degrees.
   double fov = 30;
+  /// If set, the camera is orthographic and sees this much from top to bottom.
+  std::optional<double> height{};
+  /// The lens's diameter. With 0, all is sharp.
+  double aperture = 0;
+  /// How far ahead things are sharp; by default, as far as `to`.
+  std::optional<double> focus{};
 };
 
 /// To the picture's right, to its top, and back towards the eye.
@@ -99,6 +105,13 @@ struct Scene {
   std::optional<Size> size{};
   /// Whether it is a model, to be shown in a studio, and not a scene that is complete in itself.
   bool wants_studio = true;
+  /// For the classic methods: light that reaches everything. Diffuse colour times this is added to a surface.
+  Color ambient{};
+  /// A scene of the CS488 course: it is traced by Whitted's method, and its picture has no tone mapping or
+  /// gamma.
+  bool from_course = false;
+  /// The picture file that the scene names for itself; empty if none.
+  std::string output{};
   /// The axis that points up, by the habit of the file's format.
   Axis up = Axis::kY;
 };

@@ -45,11 +45,11 @@ Material preset_material(std::string_view name, std::optional<Color> color, doub
   if (preset == kPresets.end()) {
     throw Error(fmt::format("there is no material '{}'; try {}", name, fmt::join(preset_names(), ", ")));
   }
-  Material material{.kind = preset->kind,
-                    .name = std::string(name),
-                    .color = color.value_or(hex_color(preset->color)),
-                    .roughness = preset->roughness,
-                    .metallic = preset->metallic};
+  Material material{{.kind = preset->kind,
+                     .color = color.value_or(hex_color(preset->color)),
+                     .roughness = preset->roughness,
+                     .metallic = preset->metallic},
+                    std::string(name)};
   if (material.kind == kGlass) {
     for (int channel = 0; channel < 3; ++channel) {
       const double kept = std::clamp(material.color[channel], 1.0F / 1024, 1.0F);

@@ -33,7 +33,7 @@ NodePtr make_ground(const Bounds3d& model, Color color) {
   square.corners = {0, 1, 2, 0, 2, 3};
   return std::make_shared<Node>(
       Node{.name = "ground",
-           .material = std::make_shared<Material>(Material{.color = color, .catches_shadows = true}),
+           .material = std::make_shared<Material>(Material{{.color = color, .catches_shadows = true}}),
            .shape = std::make_shared<const Mesh>(std::move(square))});
 }
 

@@ -126,7 +126,7 @@ TEST_F(Mtl, ATextureReplacesTheColourAndMovesOnlyItsOwnFaces) {
   const Mesh mesh = load_with("Kd 0 0 0\nmap_Kd -clamp on -s 2 3 1 -o -0.5 -mm 0 1 -my map.png \n");
   EXPECT_EQ(material_of(mesh, 0), nullptr);
   EXPECT_EQ(material_of(mesh, 1)->color, Color::all(1));
-  EXPECT_EQ(material_of(mesh, 1)->color_texture->image.at(0, 0).r, 7);
+  EXPECT_EQ(material_of(mesh, 1)->maps[kColorMap].texture->image.at(0, 0).r, 7);
   EXPECT_EQ(value_at(mesh, mesh.uvs, 0), (Vec2f{1, 1}));
   EXPECT_EQ(value_at(mesh, mesh.uvs, 3), (Vec2f{1.5F, 3}));
 }

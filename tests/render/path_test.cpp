@@ -16,7 +16,8 @@ RenderSettings raw(int samples, int bounces) {
 const Camera kHeadOn{.from = {0, 0, 5}, .fov = 1};
 
 TEST(PathTracer, AGlowingRoomSumsItsBounces) {
-  const Material wall{.color = Color::all(0.5F), .emission = Color::all(0.5F), .two_sided_emission = true};
+  const MaterialValues wall{
+      .color = Color::all(0.5F), .emission = Color::all(0.5F), .two_sided_emission = true};
   const Scene room{.root = place(cube_mesh(), wall), .camera = Camera{.from = {0, 0, 0.1}, .fov = 90}};
   for (const int bounces : {0, 1, 2, 30}) {
     EXPECT_NEAR(mean_color(render_scene(room, raw(256, bounces))).x, 1 - std::pow(0.5, bounces + 1), 0.004);
@@ -41,8 +42,9 @@ TEST(PathTracer, AConvexShapeShowsItsAlbedoAtAnyScaleAndPlace) {
 }
 
 TEST(PathTracer, ASlabOfGlassPassesWhatAllItsInnerReflectionsAddUpTo) {
-  const Material glass{.kind = Material::Kind::kGlass, .color = Color::all(1), .absorption = {0, 0.25F, 0}};
-  const Material lamp{.color = {}, .emission = Color::all(1)};
+  const MaterialValues glass{
+      .kind = Material::Kind::kGlass, .color = Color::all(1), .absorption = {0, 0.25F, 0}};
+  const MaterialValues lamp{.color = {}, .emission = Color::all(1)};
   const Scene scene{.root = group_of({place(cube_mesh(), glass),
                                       place(cube_mesh(), lamp, Transform::translation({0, 0, -3}))}),
                     .camera = kHeadOn};

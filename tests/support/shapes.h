@@ -15,9 +15,10 @@ inline MeshPtr cube_mesh() {
   return std::make_shared<const Mesh>(mesh);
 }
 
-inline NodePtr place(Shape shape, const Material& material = {}, const Transform& transform = {}) {
-  return std::make_shared<Node>(Node{
-      .transform = transform, .material = std::make_shared<Material>(material), .shape = std::move(shape)});
+inline NodePtr place(Shape shape, const MaterialValues& material = {}, const Transform& transform = {}) {
+  return std::make_shared<Node>(Node{.transform = transform,
+                                     .material = std::make_shared<Material>(Material{material}),
+                                     .shape = std::move(shape)});
 }
 
 inline NodePtr group_of(std::vector<NodePtr> children, const Transform& transform = {}) {
