@@ -29,7 +29,8 @@ file(GLOB_RECURSE bench_sources CONFIGURE_DEPENDS bench/*.cpp)
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS tests/*.cpp)
 list(FILTER library_sources EXCLUDE REGEX "/src/app/[^/]*$")
 
-file(GLOB_RECURSE hot_sources src/kernel/*.cpp src/compile/tree/*.cpp src/render/methods/*.cpp src/render/expose.cpp)
+file(GLOB_RECURSE hot_sources src/kernel/*.cpp src/compile/tree/*.cpp src/render/methods/*.cpp src/render/expose.cpp
+  src/render/tracer.cpp)
 set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 # The command line's parser is large and runs once.
 set_source_files_properties(src/app/command_line.cpp src/app/options.cpp src/app/figure_commands.cpp

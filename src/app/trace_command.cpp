@@ -34,9 +34,9 @@ std::optional<ProbeRay> parse_ray(std::string_view line, size_t number) {
   return ray;
 }
 
-void answer(const World& world, std::span<const ProbeRay> rays) {
+void answer(Tracing& tracing, std::span<const ProbeRay> rays) {
   std::string text;
-  for (const std::optional<ProbeHit>& hit : probe(world, rays)) {
+  for (const std::optional<ProbeHit>& hit : probe(tracing, rays)) {
     // Adding zero turns -0 into 0.
     const Vec3d normal = hit ? hit->normal + Vec3d{} : Vec3d{};
     text +=
@@ -60,6 +60,7 @@ bool read_more(std::string& text) {
 /// Answers each line as soon as it has come, so that a script can choose its next ray by the last answer.
 void run_trace(const Arguments& arguments) {
   const CompiledWorld compiled = compile(load_scene(arguments.request.input, arguments.request.load));
+  Tracing tracing(compiled.world);
   std::string pending;
   size_t line_number = 0;
   for (bool more = true; more;) {
@@ -75,7 +76,7 @@ void run_trace(const Arguments& arguments) {
     pending.erase(0, start);
     if (pending.size() > kLongestLine)
       throw Error(kSource, line_number + 1, "the line is far too long to be a ray");
-    answer(compiled.world, rays);
+    answer(tracing, rays);
   }
 }
 

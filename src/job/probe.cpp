@@ -1,8 +1,6 @@
 #include "job/probe.h"
 
 #include "base/parallel.h"
-#include "kernel/cpu/traversal.h"
-#include "kernel/shading.h"
 
 namespace raywright {
 namespace {
@@ -16,20 +14,20 @@ double scale_of(Vec3d direction) {
 
 }  // namespace
 
-std::vector<std::optional<ProbeHit>> probe(const World& world, std::span<const ProbeRay> rays) {
+std::vector<std::optional<ProbeHit>> probe(Tracing& tracing, std::span<const ProbeRay> rays) {
   std::vector<std::optional<ProbeHit>> answers(rays.size());
   parallel_chunks(rays.size(), kBatchRays, [&](size_t begin, size_t end) {
     std::vector<Ray> batch;
     for (const auto& [origin, direction] : rays.subspan(begin, end - begin)) {
       batch.push_back(
-          {to_float(origin - world.origin), kInfinity, to_float(direction * scale_of(direction))});
+          {to_float(origin - tracing.world.origin), kInfinity, to_float(direction * scale_of(direction))});
     }
-    std::vector<Hit> hits(batch.size());
-    best_traversal().nearest(world.geometry, batch, hits);
+    Tracer tracer(tracing);
+    const std::span<const Hit> hits = tracer.nearest(batch);
     for (size_t i = 0; i < batch.size(); ++i) {
       if (!hits[i].found()) continue;
       answers[begin + i] = {hits[i].t * scale_of(rays[begin + i].direction),
-                            to_double(surface_at(world, batch[i], hits[i]).normal)};
+                            to_double(tracer.surface(batch[i], hits[i]).normal)};
     }
   });
   return answers;

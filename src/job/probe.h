@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "kernel/world.h"
+#include "render/tracer.h"
 
 namespace raywright {
 
@@ -22,6 +22,6 @@ struct ProbeHit {
   Vec3d normal;
 };
 
-std::vector<std::optional<ProbeHit>> probe(const World& world, std::span<const ProbeRay> rays);
+std::vector<std::optional<ProbeHit>> probe(Tracing& tracing, std::span<const ProbeRay> rays);
 
 }  // namespace raywright

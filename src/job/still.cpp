@@ -55,8 +55,8 @@ bool Still::reads(const std::filesystem::path& path) const {
 }
 
 std::string Still::render(const ProgressSink& progress) const {
-  const Picture picture =
-      develop(expose({compiled_.world, view_, backdrop_}, settings_, progress), settings_);
+  Tracing tracing(compiled_.world);
+  const Picture picture = develop(expose({tracing, view_, backdrop_}, settings_, progress), settings_);
   if (is_linear(format_)) return encode_image(finish_linear(picture, background_), format_);
   return encode_image(finish_for_display(picture, background_, settings_.pass), format_);
 }

@@ -5,9 +5,8 @@
 #include "base/parallel.h"
 #include "compile/compile.h"
 #include "job/measure.h"
-#include "kernel/cpu/traversal.h"
-#include "kernel/shading.h"
 #include "math/sobol.h"
+#include "render/tracer.h"
 #include "scene/placement.h"
 #include "scene/solid.h"
 
@@ -17,6 +16,7 @@ namespace {
 /// Where a grid of rays from each side of a box first meets the world.
 std::vector<Vec3d> points_seen(const World& world, const Bounds3d& box) {
   constexpr int kGrid = 128;
+  Tracing tracing(world);
   std::array<std::vector<Vec3d>, 6> sides;
   parallel_for(sides.size(), 1, [&](size_t side) {
     const int axis = static_cast<int>(side / 2);
@@ -31,8 +31,8 @@ std::vector<Vec3d> points_seen(const World& world, const Bounds3d& box) {
       rays.push_back({to_float(box.lower + box.size() * share - direction - world.origin), kInfinity,
                       to_float(direction)});
     }
-    std::vector<Hit> hits(rays.size());
-    best_traversal().nearest(world.geometry, rays, hits);
+    Tracer tracer(tracing);
+    const std::span<const Hit> hits = tracer.nearest(rays);
     for (size_t i = 0; i < rays.size(); ++i) {
       if (hits[i].found())
         sides[side].push_back(world.origin + to_double(rays[i].origin) +
@@ -46,6 +46,7 @@ std::vector<Vec3d> points_seen(const World& world, const Bounds3d& box) {
 
 /// Cauchy and Crofton: random lines through a sphere cross a surface inside it in proportion to its area.
 double traced_area(const World& world, const Bounds3d& box, uint32_t lines) {
+  Tracing tracing(world);
   const double radius = 0.51 * length(box.size());
   std::vector<size_t> crossings(lines / 1024);
   parallel_chunks(lines, 1024, [&](size_t begin, size_t end) {
@@ -57,14 +58,13 @@ double traced_area(const World& world, const Bounds3d& box, uint32_t lines) {
                                to_double(axes.to_world({across.x, across.y, -1})) * radius),
                       kInfinity, axes.z});
     }
-    std::vector<Hit> hits;
+    Tracer tracer(tracing);
     while (!rays.empty()) {
-      hits.resize(rays.size());
-      best_traversal().nearest(world.geometry, rays, hits);
+      const std::span<const Hit> hits = tracer.nearest(rays);
       std::vector<Ray> onwards;
       for (size_t i = 0; i < rays.size(); ++i) {
         if (hits[i].found())
-          onwards.push_back(surface_at(world, rays[i], hits[i]).ray_through(rays[i].direction));
+          onwards.push_back(tracer.surface(rays[i], hits[i]).ray_through(rays[i].direction));
       }
       crossings[begin / 1024] += onwards.size();
       rays = std::move(onwards);

@@ -1,26 +1,12 @@
-// From a hit to its surface, and from a surface to its material's BSDF.
+// From a surface to its material's BSDF.
 #pragma once
 
 #include "kernel/materials/diffuse.h"
 #include "kernel/materials/glass.h"
 #include "kernel/materials/pbr.h"
-#include "kernel/shapes/shape.h"
-#include "kernel/shapes/shape_surface.h"
-#include "kernel/shapes/triangle.h"
+#include "kernel/surface_point.h"
 
 namespace raywright {
-
-RW_KERNEL SurfacePoint surface_at(const World& world, const Ray& ray, const Hit& hit) {
-  if (hit.leaf.kind() == NodeRef::kTriangles) return triangle_surface(world, ray, hit);
-  if (const auto surface = shape_surface(world, hit.leaf.index(), hit.instance, ray)) return *surface;
-  // CSG may see a skin vanish only once it looks past the ray's end. Nothing is known of it but its place.
-  const Vec3f facing = -normalize(ray.direction);
-  return {.position = ray.origin + ray.direction * hit.t,
-          .clearance = rounding_error<float>(8) * (length(ray.origin) + length(ray.direction) * hit.t),
-          .normal = facing,
-          .shading_normal = facing,
-          .material = &world.materials[world.geometry.shapes[hit.leaf.index()].material]};
-}
 
 /// A surface as seen from one direction.
 struct ShadingPoint {

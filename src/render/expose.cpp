@@ -2,10 +2,10 @@
 
 #include <atomic>
 #include <chrono>
+#include <deque>
 #include <mutex>
 
 #include "base/parallel.h"
-#include "kernel/cpu/traversal.h"
 #include "math/warp.h"
 
 namespace raywright {
@@ -45,18 +45,16 @@ class Worker {
       : shot_(shot),
         settings_(settings),
         film_(film),
-        method_(
-            (settings.pass == Pass::kPicture ? make_path_tracer : make_pass_reader)(shot.world, settings)) {}
+        tracer_(shot.tracing),
+        method_((settings.pass == Pass::kPicture ? make_path_tracer : make_pass_reader)(tracer_, settings)) {}
 
   void sample(std::span<const Pixel> blocks, Round round) {
     pixels_.clear();
     for (const Pixel block : blocks)
       for_each_pixel(block, film_.size, [&](Pixel pixel) { pixels_.push_back(pixel); });
     generate_rays(round);
-    hits_.resize(rays_.size());
-    best_traversal().nearest_coherent(shot_.world.geometry, rays_, hits_);
     samples_.assign(rays_.size(), {});
-    method_->shade({rays_, hits_, samplers_}, samples_);
+    method_->shade({rays_, tracer_.nearest_coherent(rays_), samplers_}, samples_);
 
     size_t next = 0;
     for (const Pixel pixel : pixels_) {
@@ -95,8 +93,8 @@ class Worker {
   Color background(Pixel pixel, const Ray& ray) const {
     if (settings_.pass != Pass::kPicture) return {};
     if (!shot_.backdrop) {
-      return shot_.world.environment.along(ray.direction).radiance +
-             shot_.world.suns.along(ray.direction, kInfinity);
+      return tracer_.world().environment.along(ray.direction).radiance +
+             tracer_.world().suns.along(ray.direction, kInfinity);
     }
     const float down = (static_cast<float>(pixel.y) + 0.5F) / static_cast<float>(film_.size.height);
     return mix(shot_.backdrop->top, shot_.backdrop->bottom, down);
@@ -105,11 +103,11 @@ class Worker {
   const Shot& shot_;
   const RenderSettings& settings_;
   Film& film_;
+  Tracer tracer_;
   std::unique_ptr<Method> method_;
   std::vector<Pixel> pixels_;
   std::vector<Sampler> samplers_;
   std::vector<Ray> rays_;
-  std::vector<Hit> hits_;
   std::vector<Sample> samples_;
 };
 
@@ -197,7 +195,7 @@ class Exposure {
   const ProgressSink& progress_;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   Film film_;
-  std::vector<Worker> workers_;
+  std::deque<Worker> workers_;
   /// Those that still need samples.
   std::vector<Block> blocks_;
   /// Samples of one pixel of each block, so far.

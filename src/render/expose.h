@@ -17,7 +17,7 @@ using ProgressSink = std::function<void(double done)>;
 
 /// What is to be seen, and from where.
 struct Shot {
-  const World& world;
+  Tracing& tracing;
   View view;
   std::optional<Backdrop> backdrop;
 };

@@ -4,10 +4,9 @@
 #include <memory>
 #include <span>
 
-#include "kernel/ray.h"
-#include "kernel/world.h"
 #include "math/sobol.h"
 #include "render/settings.h"
+#include "render/tracer.h"
 
 namespace raywright {
 
@@ -47,8 +46,8 @@ class Method {
   virtual void shade(const CameraRays& camera, std::span<Sample> samples) = 0;
 };
 
-/// The world and the settings must outlive the result.
-std::unique_ptr<Method> make_path_tracer(const World& world, const RenderSettings& settings);
-std::unique_ptr<Method> make_pass_reader(const World& world, const RenderSettings& settings);
+/// The arguments must outlive the result. The tracer is the one that finds the camera rays' hits.
+std::unique_ptr<Method> make_path_tracer(Tracer& tracer, const RenderSettings& settings);
+std::unique_ptr<Method> make_pass_reader(Tracer& tracer, const RenderSettings& settings);
 
 }  // namespace raywright

@@ -9,9 +9,9 @@ namespace raywright {
 
 inline Picture render_scene(const Scene& scene, const RenderSettings& settings) {
   const CompiledWorld compiled = compile(scene);
+  Tracing tracing(compiled.world);
   return develop(
-      expose({compiled.world, compile_view(*scene.camera, settings.size, compiled.world), scene.backdrop},
-             settings),
+      expose({tracing, compile_view(*scene.camera, settings.size, compiled.world), scene.backdrop}, settings),
       settings);
 }
 

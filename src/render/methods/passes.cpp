@@ -7,12 +7,13 @@ namespace {
 
 class PassReader final : public Method {
  public:
-  PassReader(const World& world, const RenderSettings& settings) : world_(world), settings_(settings) {}
+  PassReader(Tracer& tracer, const RenderSettings& settings)
+      : tracer_(tracer), world_(tracer.world()), settings_(settings) {}
 
   void shade(const CameraRays& camera, std::span<Sample> samples) override {
     for (size_t i = 0; i < samples.size(); ++i) {
       if (!camera.hits[i].found()) continue;
-      const SurfacePoint surface = surface_at(world_, camera.rays[i], camera.hits[i]);
+      const SurfacePoint surface = tracer_.surface(camera.rays[i], camera.hits[i]);
       if (surface.material->catches_shadows && settings_.cut_out) continue;
       samples[i] = {.seen = Sample::Seen::kSubject, .light = read(surface, camera.rays[i], camera.hits[i])};
     }
@@ -28,14 +29,15 @@ class PassReader final : public Method {
     }
   }
 
+  Tracer& tracer_;
   const World& world_;
   const RenderSettings& settings_;
 };
 
 }  // namespace
 
-std::unique_ptr<Method> make_pass_reader(const World& world, const RenderSettings& settings) {
-  return std::make_unique<PassReader>(world, settings);
+std::unique_ptr<Method> make_pass_reader(Tracer& tracer, const RenderSettings& settings) {
+  return std::make_unique<PassReader>(tracer, settings);
 }
 
 }  // namespace raywright

@@ -2,7 +2,6 @@
 // lights and its material, and these are weighed by multiple importance sampling (Veach and Guibas 1995).
 #include <vector>
 
-#include "kernel/cpu/traversal.h"
 #include "kernel/lights/lamp_sampling.h"
 #include "kernel/shading.h"
 #include "render/method.h"
@@ -46,8 +45,8 @@ struct ShadowedLight {
 
 class PathTracer final : public Method {
  public:
-  PathTracer(const World& world, const RenderSettings& settings)
-      : world_(world), settings_(settings), traversal_(best_traversal()) {}
+  PathTracer(Tracer& tracer, const RenderSettings& settings)
+      : tracer_(tracer), world_(tracer.world()), settings_(settings) {}
 
   void shade(const CameraRays& camera, std::span<Sample> samples) override {
     samplers_ = camera.samplers;
@@ -66,10 +65,9 @@ class PathTracer final : public Method {
 
  private:
   void trace_shadows() {
-    blocked_.resize(shadow_rays_.size());
-    traversal_.occluded(world_.geometry, shadow_rays_, blocked_);
-    for (size_t i = 0; i < blocked_.size(); ++i) {
-      samples_[shadowed_[i].sample].light += shadowed_[i].light * static_cast<float>(1 - blocked_[i]);
+    const std::span<const uint8_t> blocked = tracer_.occluded(shadow_rays_);
+    for (size_t i = 0; i < blocked.size(); ++i) {
+      samples_[shadowed_[i].sample].light += shadowed_[i].light * static_cast<float>(1 - blocked[i]);
     }
     shadow_rays_.clear();
     shadowed_.clear();
@@ -80,15 +78,14 @@ class PathTracer final : public Method {
     rays_.swap(next_rays_);
     next_paths_.clear();
     next_rays_.clear();
-    hits_.resize(rays_.size());
-    traversal_.nearest(world_.geometry, rays_, hits_);
+    const std::span<const Hit> hits = tracer_.nearest(rays_);
     for (size_t i = 0; i < paths_.size(); ++i) {
       const Path& path = paths_[i];
       Sample& sample = samples_[path.sample];
       const bool from_catcher = bounces_ == 1 && sample.seen == Sample::Seen::kShadowCatcher;
-      if (hits_[i].found()) {
+      if (hits[i].found()) {
         if (from_catcher) sample.unshadowed += environment_light(path, rays_[i]);
-        arrive(path, rays_[i], hits_[i]);
+        arrive(path, rays_[i], hits[i]);
       } else {
         const Color light = limited(environment_light(path, rays_[i]), path, bounces_);
         sample.light += light;
@@ -119,7 +116,7 @@ class PathTracer final : public Method {
   }
 
   void arrive(Path path, const Ray& ray, const Hit& hit) {
-    SurfacePoint surface = surface_at(world_, ray, hit);
+    SurfacePoint surface = tracer_.surface(ray, hit);
     if (settings_.raw) surface.sag = 0;
     const ShadingPoint point(surface, -ray.direction);
     const WorldMaterial& material = *surface.material;
@@ -207,24 +204,22 @@ class PathTracer final : public Method {
     return CameraRays::kFirstFreeDimension + bounces_ * kDimensionsPerBounce + which;
   }
 
+  Tracer& tracer_;
   const World& world_;
   const RenderSettings& settings_;
-  const Traversal& traversal_;
   std::span<const Sampler> samplers_;
   std::span<Sample> samples_;
   /// How often the paths in hand have scattered.
   int bounces_ = 0;
   std::vector<Path> paths_, next_paths_;
   std::vector<Ray> rays_, next_rays_, shadow_rays_;
-  std::vector<Hit> hits_;
   std::vector<ShadowedLight> shadowed_;
-  std::vector<uint8_t> blocked_;
 };
 
 }  // namespace
 
-std::unique_ptr<Method> make_path_tracer(const World& world, const RenderSettings& settings) {
-  return std::make_unique<PathTracer>(world, settings);
+std::unique_ptr<Method> make_path_tracer(Tracer& tracer, const RenderSettings& settings) {
+  return std::make_unique<PathTracer>(tracer, settings);
 }
 
 }  // namespace raywright

@@ -1,0 +1,46 @@
+// How methods and jobs cast rays.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "kernel/cpu/traversal.h"
+#include "kernel/surface_point.h"
+#include "kernel/world.h"
+
+namespace raywright {
+
+/// What all threads that trace one world share. The world must outlive it.
+class Tracing {
+ public:
+  explicit Tracing(const World& world) : world(world) {}
+
+  const World& world;
+  const Traversal& traversal = best_traversal();
+};
+
+/// One thread's means of tracing, best used with a few thousand rays at a time.
+class Tracer {
+ public:
+  explicit Tracer(Tracing& tracing) : tracing_(tracing) {}
+
+  const World& world() const { return tracing_.world; }
+
+  /// One hit for each ray, good until the next call of either of these two. The second is faster where each
+  /// run of 64 rays is a narrow bundle.
+  std::span<const Hit> nearest(std::span<const Ray> rays);
+  std::span<const Hit> nearest_coherent(std::span<const Ray> rays);
+
+  /// 1 for each ray that hits anything, else 0. Good until the next call.
+  std::span<const uint8_t> occluded(std::span<const Ray> rays);
+
+  /// For a hit that is still good.
+  SurfacePoint surface(const Ray& ray, const Hit& hit) const;
+
+ private:
+  Tracing& tracing_;
+  std::vector<Hit> hits_;
+  std::vector<uint8_t> blocked_;
+};
+
+}  // namespace raywright
