@@ -108,17 +108,18 @@ class VolumeMeter {
     const Stretch inside = inside_box(line, region);
     const Primitive& solid = world_.geometry.shapes[0].primitive;
     std::array<Crossing, 256> room;
-    std::optional<double> entered;
+    // Infinite while the line is outside.
+    double entered = kInfinityOf<double>;
     for (double from = inside.enter; from < inside.exit;) {
       CrossingList list(room, from, inside.exit);
       find_crossings(world_.geometry, solid, line, list);
       for (const Crossing& crossing : list.found()) {
         if (crossing.entering) {
-          entered = entered.value_or(crossing.t);
-        } else if (entered) {
-          sum.volume += weight * (crossing.t - *entered);
-          sum.first += line.at((crossing.t + *entered) / 2) * (weight * (crossing.t - *entered));
-          entered.reset();
+          entered = std::min(entered, crossing.t);
+        } else if (entered < crossing.t) {
+          sum.volume += weight * (crossing.t - entered);
+          sum.first += line.at((crossing.t + entered) / 2) * (weight * (crossing.t - entered));
+          entered = kInfinityOf<double>;
         }
       }
       from = list.full() ? room.back().t : inside.exit;
