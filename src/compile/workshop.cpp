@@ -1,6 +1,7 @@
 #include "compile/workshop.h"
 
 #include "base/error.h"
+#include "compile/curve.h"
 #include "kernel/shapes/implicit.h"
 
 namespace raywright {
@@ -32,6 +33,11 @@ std::span<const Piece> Workshop::pieces_of(const Shape& shape) {
             return once(implicit, [&] {
               const ImplicitView view{storage.share(implicit).formula, implicit->box};
               return std::vector<Piece>{{&storage.keep_one(view), implicit->box}};
+            });
+          },
+          [&](const Shared<Curve>& curve) {
+            return once(curve, [&] {
+              return std::vector<Piece>{{&compile_curve(*curve, storage), boxes.of(shape)}};
             });
           },
           []<typename T>(const Shared<T>&) -> Pieces { throw Error("this kind of shape cannot be traced"); },

@@ -7,12 +7,11 @@ namespace raywright {
 
 /// Where a function changes between positive and not, given two places on either side of that. `f` returns a
 /// Dual<double>. Newton's method does the work, and bisection steps in whenever that leaves the bracket or is
-/// slow.
+/// slow. It starts at `x`, and ends with a step no longer than `resolution`.
 template <typename Function>
-RW_KERNEL double bracketed_root(const Function& f, double not_positive, double positive) {
+RW_KERNEL double bracketed_root(const Function& f, double not_positive, double positive, double x,
+                                double resolution) {
   constexpr int kMostSteps = 100;
-  const double resolution = rounding_error<double>(2) * (std::abs(not_positive) + std::abs(positive));
-  double x = (not_positive + positive) / 2;
   double last_step = std::abs(positive - not_positive);
   for (int i = 0; i < kMostSteps && last_step > resolution; ++i) {
     const auto [value, slope] = f(x);
@@ -24,6 +23,13 @@ RW_KERNEL double bracketed_root(const Function& f, double not_positive, double p
     x = next;
   }
   return x;
+}
+
+/// To the last digit.
+template <typename Function>
+RW_KERNEL double bracketed_root(const Function& f, double not_positive, double positive) {
+  return bracketed_root(f, not_positive, positive, (not_positive + positive) / 2,
+                        rounding_error<double>(2) * (std::abs(not_positive) + std::abs(positive)));
 }
 
 }  // namespace raywright

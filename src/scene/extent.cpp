@@ -1,6 +1,7 @@
 #include "scene/extent.h"
 
 #include "base/parallel.h"
+#include "scene/sweep.h"
 
 namespace raywright {
 namespace {
@@ -52,12 +53,8 @@ Bounds3d mesh_bounds(const Mesh& mesh) {
 }
 
 Bounds3d curve_bounds(const Curve& curve) {
-  Bounds3d box;
-  for (const Curve::Control& control : curve.controls) {
-    box.extend(
-        Bounds3d{control.point - Vec3d::all(control.radius), control.point + Vec3d::all(control.radius)});
-  }
-  return box;
+  const std::vector<Sweep> sweeps = sweeps_of(curve);
+  return bounds_by([&](Vec3d axis) { return raywright::reach_of(sweeps, axis); });
 }
 
 Bounds3d csg_bounds(const Csg& csg, BoundsCache& boxes) {
@@ -90,7 +87,7 @@ Bounds3d BoundsCache::of_large(const Shape& shape) {
                  [&](const Shared<Csg>& csg) {
                    return once(csg, [&](const Csg& solid) { return csg_bounds(solid, *this); });
                  },
-                 [](const Shared<Curve>& curve) { return curve_bounds(*curve); },
+                 [&](const Shared<Curve>& curve) { return once(curve, curve_bounds); },
                  [](const Shared<Quadric>& quadric) { return quadric->box; },
                  [](const Shared<Implicit>& implicit) { return implicit->box; },
                  [](const auto&) { return Bounds3d{}; }},
@@ -139,6 +136,8 @@ double Outline::reach(const Shape& shape, Vec3d direction, double floor) {
   const double at_most = reach_of(box, direction);
   if (at_most <= floor) return floor;
   if (const auto* mesh = std::get_if<MeshPtr>(&shape)) return std::max(floor, reach_of(**mesh, direction));
+  if (const auto* curve = std::get_if<Shared<Curve>>(&shape))
+    return std::max(floor, reach_of(sweeps_of(**curve), direction));
   if (!surface_points_ || dot(box.size(), abs(direction)) < negligible_) return at_most;
   const auto [entry, added] = points_.try_emplace(&shape);
   if (added) entry->second = surface_points_(shape);

@@ -12,7 +12,7 @@ namespace raywright {
 /// Boxes around shapes and nodes, each found once however often it is placed. The nodes must outlive this.
 class BoundsCache {
  public:
-  /// Tight for meshes and simple shapes; the others may lie well inside.
+  /// Tight for meshes, curves and simple shapes; the others may lie well inside.
   Bounds3d of(const Shape& shape, const Transform& transform = {});
   /// In its parent's space.
   Bounds3d of(const Node& node);

@@ -2,6 +2,7 @@
 #include "kernel/shapes/shape.h"
 
 #include "kernel/shapes/csg.h"
+#include "kernel/shapes/curve.h"
 #include "kernel/shapes/flat.h"
 #include "kernel/shapes/implicit.h"
 #include "kernel/shapes/quadric.h"

@@ -9,11 +9,12 @@
 
 namespace raywright {
 
+struct CurveView;
 struct ImplicitView;
 struct CsgProgram;
 
 using Primitive = std::variant<Sphere, Box, Disk, Quad, Cone, Torus, const Quadric*, const ImplicitView*,
-                               const CsgProgram*>;
+                               const CurveView*, const CsgProgram*>;
 
 struct alignas(NodeRef::kLineBytes) PlacedShape {
   /// From the space of the tree that holds it.
