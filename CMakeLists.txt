@@ -22,6 +22,7 @@ endif()
 string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 
 include(cmake/dependencies.cmake)
+include(cmake/embed_lua.cmake)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp)
 file(GLOB_RECURSE program_sources CONFIGURE_DEPENDS src/app/*.cpp)
@@ -42,6 +43,8 @@ target_include_directories(libraywright PUBLIC src)
 target_link_libraries(libraywright
   PUBLIC TBB::tbb fmt::fmt
   PRIVATE FastFloat::fast_float PkgConfig::codecs)
+target_link_libraries(libraywright PRIVATE PkgConfig::lua)
+embed_lua(libraywright src/load/lua/sandbox.lua kSandboxSource)
 if(OpenImageDenoise_FOUND)
   target_link_libraries(libraywright PRIVATE OpenImageDenoise)
   set_source_files_properties(src/render/denoise.cpp PROPERTIES COMPILE_DEFINITIONS RAYWRIGHT_HAS_OIDN)

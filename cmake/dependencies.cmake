@@ -7,6 +7,8 @@ find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(codecs REQUIRED IMPORTED_TARGET libdeflate libturbojpeg libwebp OpenEXR stb)
+# Built as C++, Lua raises its errors as exceptions, so they unwind our frames properly.
+pkg_search_module(lua REQUIRED IMPORTED_TARGET lua5.4-c++ lua++5.4 lua++)
 
 # Only these two are looked for in ./dev's conda folder, which also holds copies of system libraries.
 set(conda_prefix "${PROJECT_SOURCE_DIR}/.deps/conda")

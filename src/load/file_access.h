@@ -23,10 +23,11 @@ class FileAccess {
   /// The bytes of exactly this file, if it is permitted.
   std::string read(const std::filesystem::path& path) const;
 
- private:
   bool permits(const std::filesystem::path& path) const;
+  /// Throws the error for a file that is missing or not permitted, and was called `name`.
   [[noreturn]] void refuse(const std::filesystem::path& path, std::string_view name) const;
 
+ private:
   /// With their links resolved; the owner's comes first.
   std::vector<std::filesystem::path> folders_;
   decltype(LoadOptions::on_read) on_read_;

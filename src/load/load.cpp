@@ -6,6 +6,7 @@
 #include <array>
 
 #include "base/file.h"
+#include "load/lua/scene_script.h"
 #include "load/readers.h"
 #include "load/text.h"
 
@@ -63,6 +64,7 @@ Scene load_model(const std::filesystem::path& path, const LoadOptions& options) 
 }
 
 std::vector<Scene> load_scenes(const std::filesystem::path& path, const LoadOptions& options) {
+  if (equals_ignoring_case(path.extension().string(), ".lua")) return SceneScript(path, options).run();
   return {load_model(path, options)};
 }
 

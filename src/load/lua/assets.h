@@ -1,0 +1,59 @@
+// What is worked out once for a script: the models and pictures that it names, and which things are solid.
+#pragma once
+
+#include <map>
+#include <unordered_set>
+
+#include "load/lua/value.h"
+#include "scene/solid.h"
+
+namespace raywright {
+
+class ScriptAssets {
+ public:
+  /// The one that belongs to this state.
+  static ScriptAssets& of(lua_State* lua);
+
+  explicit ScriptAssets(Script& script) : script_(script) {}
+
+  /// Reading a file does not count against the script's time. With a crease angle, that replaces each mesh's
+  /// own, and its normals.
+  SceneItem model(const std::filesystem::path& path, std::optional<double> crease_angle);
+  TexturePtr texture(const std::filesystem::path& path);
+  /// A texture from above, with its green in every channel.
+  TexturePtr grey_texture(const TexturePtr& texture);
+  Shared<Image<Color>> panorama(const std::filesystem::path& path);
+
+  /// Nothing if all under the node is solid; else a phrase. No group or mesh is looked at twice.
+  std::optional<std::string> why_not_solid(const NodePtr& node);
+
+ private:
+  /// The same for every name of a file.
+  static std::filesystem::path identity_of(const std::filesystem::path& path);
+  void note_read(const std::filesystem::path& path) const;
+
+  Script& script_;
+  std::map<std::pair<std::filesystem::path, std::optional<double>>, SceneItem> models_;
+  std::map<std::filesystem::path, TexturePtr> textures_;
+  std::map<TexturePtr, TexturePtr> grey_textures_;
+  std::map<std::filesystem::path, Shared<Image<Color>>> panoramas_;
+  SolidCheck solids_;
+  std::unordered_set<NodePtr> solid_groups_;
+};
+
+/// The file that `name` gives, starting from the file that is running.
+std::filesystem::path named_file(const LuaTable& arguments, const LuaValue& name);
+
+/// A copy of a hierarchy in which each mesh has become what `replace` makes of it. Sharing is kept. Other
+/// shapes are an error.
+NodePtr replace_meshes(Script& script, const NodePtr& root,
+                       const std::function<Shape(const MeshPtr&)>& replace);
+
+size_t bytes_of(const Mesh& mesh);
+
+template <typename T>
+size_t bytes_of(const std::vector<T>& values) {
+  return values.capacity() * sizeof(T);
+}
+
+}  // namespace raywright

@@ -1,0 +1,47 @@
+// The table `rw`, whose constructors make the parts of a scene. docs/scenes.md describes them.
+#pragma once
+
+#include "load/lua/value.h"
+
+namespace raywright {
+
+struct RwConstructor {
+  std::string_view name;
+  ScriptObject (*make)(const LuaTable& arguments);
+  /// With spaces between them: its own, and those of its family.
+  std::string_view keys, common_keys{};
+  size_t most_items = 0;
+};
+
+std::span<const RwConstructor> shape_constructors();
+std::span<const RwConstructor> mesh_constructors();
+std::span<const RwConstructor> group_constructors();
+std::span<const RwConstructor> material_constructors();
+std::span<const RwConstructor> light_constructors();
+
+/// Sets the global.
+void open_rw(lua_State* lua);
+
+/// What a group holds.
+struct GroupContents {
+  std::vector<NodePtr> nodes{};
+  std::vector<Shared<LightGroup>> lights{};
+  UnfoldedSize size{};
+
+  void add(const SceneItem& item);
+};
+
+inline constexpr std::string_view kPlacementKeys = "scale rotate translate matrix material name";
+
+/// Makes an item of `node` with `contents` in it, as the placement keys say.
+SceneItem place_node(const LuaTable& arguments, Node node, GroupContents contents = {});
+
+/// `to` less `from`, which must differ.
+Vec3d axis_between(const LuaValue& to, Vec3d from, std::optional<Vec3d> default_to = {});
+
+/// As far as rounding can tell. Neither has zero length.
+inline bool are_parallel(Vec3d a, Vec3d b) {
+  return length(cross(normalize(a), normalize(b))) <= 4 * std::numeric_limits<double>::epsilon();
+}
+
+}  // namespace raywright
