@@ -45,6 +45,7 @@ target_link_libraries(libraywright
   PRIVATE FastFloat::fast_float PkgConfig::codecs)
 target_link_libraries(libraywright PRIVATE PkgConfig::lua)
 embed_lua(libraywright src/load/lua/sandbox.lua kSandboxSource)
+embed_lua(libraywright src/load/lua/gr.lua kCourseSource)
 if(OpenImageDenoise_FOUND)
   target_link_libraries(libraywright PRIVATE OpenImageDenoise)
   set_source_files_properties(src/render/denoise.cpp PROPERTIES COMPILE_DEFINITIONS RAYWRIGHT_HAS_OIDN)

@@ -116,7 +116,7 @@ void open_sandbox(lua_State* lua) {
 
 void push_file_chunk(lua_State* lua, std::string bytes, const std::filesystem::path& path) {
   make_plain_utf8(bytes, path);
-  if (bytes.starts_with("#!")) bytes.replace(0, 2, "--");
+  if (bytes.starts_with('#')) bytes.insert(0, "--");  // as Lua's own loader skips such a line
   if (luaL_loadbufferx(lua, bytes.data(), bytes.size(), ("@" + path.string()).c_str(), "t") == LUA_OK) return;
   if (text_at(lua, -1).find("near '<\\") != std::string_view::npos) {
     push_text(lua,
@@ -133,7 +133,7 @@ void run_built_in(lua_State* lua, const char* source, std::initializer_list<luaL
   if (luaL_loadbufferx(lua, source, std::string_view(source).size(), "=[built in]", "t") != LUA_OK)
     lua_error(lua);
   lua_insert(lua, -2);
-  lua_call(lua, 1, 0);
+  lua_call(lua, 1, 1);
 }
 
 std::array<std::filesystem::path, 3> places_for(lua_State* lua, std::string_view name) {

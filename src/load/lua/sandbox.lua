@@ -20,6 +20,7 @@ end
 
 -- Output
 
+local LONGEST_LINE <const> = 4096
 local unfinished_line = ""
 
 local function write(...)
@@ -32,6 +33,7 @@ local function write(...)
     start = line_end + 1
   end
   unfinished_line = sub(text, start)
+  if #unfinished_line > LONGEST_LINE then write("\n") end
 end
 
 function globals.print(...)
@@ -121,4 +123,8 @@ function globals.setmetatable(value, ...)
     fail("__gc is not available to a scene")
   end
   return setmetatable(value, ...)
+end
+
+return function()
+  if unfinished_line ~= "" then write("\n") end
 end

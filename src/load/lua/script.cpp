@@ -93,7 +93,8 @@ std::string Script::describe_failure(lua_State* lua, int status) const {
   std::string_view message = lua_tostring(lua, -1);
   // The lines of a chunk that is not a file mean nothing on their own.
   if (message.starts_with("[built in]")) message.remove_prefix(place_length(message));
-  if (place_length(message) > 0 && !message.starts_with("[string")) return std::string(message);
+  const bool has_line = place_length(message) > 0 && !message.starts_with("[string");
+  if (has_line || message.starts_with(path_.string() + ": ")) return std::string(message);
   return fmt::format("{}: {}", place(lua), message);
 }
 
