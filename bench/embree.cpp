@@ -24,7 +24,7 @@ void fill_buffer(RTCGeometry geometry, RTCBufferType type, RTCFormat format, con
 /// `Packet` is RTCRayHit or a wider one. `ask` gets a mask of its valid lanes, and the packet.
 template <typename Packet, typename Ask>
 double trace_packets(std::span<const Ray> rays, std::span<float> distances, const Ask& ask) {
-  constexpr unsigned kWidth = sizeof(Packet::ray.tfar) / sizeof(float);
+  constexpr unsigned kWidth = sizeof(Packet::ray) / sizeof(RTCRay);
   struct Call {
     alignas(Packet) std::array<int, kWidth> valid;
     Packet packet;

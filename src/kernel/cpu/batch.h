@@ -33,10 +33,8 @@ class BatchTracer {
     float t_max;
     uint32_t instance;
     uint32_t number;
-    /// The leaf's triangles that the ray's line passes through.
-    Mask8 pierced;
-    /// The second is the nearest so far. A step that finds nothing writes to the first, to avoid a branch.
-    std::array<Hit, 2> hits;
+    /// The second is the answer so far. A step that finds nothing may write to the first, to avoid a branch.
+    alignas(Hit) std::array<Answer, 2> answers;
     std::array<NodeRef, kStackSize> stack;
     std::array<float, kStackSize> distances;
 
@@ -78,18 +76,16 @@ class BatchTracer {
       start_next_ray(flight);
     }
     while (active_count_ > 0) {
-      std::array<Flight*, kInFlight> piercing;
-      size_t piercing_count = 0;
+      // Leaves are the likeliest to be far away in memory, so they are asked for first and visited last.
       for (Flight* flight : queue(NodeRef::kTriangles)) {
-        piercing[piercing_count] = flight;
-        piercing_count += static_cast<size_t>(pierce_leaf(*flight));
+        prefetch(flight->place, sizeof(BvhNode), offsetof(TriangleLeaf, triangle));
       }
       for (Flight* flight : queue(NodeRef::kShape)) prefetch_shape(*flight);
       for (Flight* flight : queue(NodeRef::kEnd)) finish(*flight);
       for (Flight* flight : queue(NodeRef::kInstance)) enter_instance(*flight);
       for (Flight* flight : queue(NodeRef::kInstanceEnd)) leave_instance(*flight);
-      for (Flight* flight : std::span(piercing).first(piercing_count)) measure_hits(*flight);
       for (Flight* flight : queue(NodeRef::kInner)) visit_node(*flight);
+      for (Flight* flight : queue(NodeRef::kTriangles)) visit_leaf(*flight);
       for (Flight* flight : queue(NodeRef::kShape)) visit_shape(*flight);
       route();
     }
@@ -99,16 +95,20 @@ class BatchTracer {
     return {&queues_[kind * kInFlight], queue_ends_.size(kind)};
   }
 
+  [[gnu::always_inline]] static void prefetch(const void* place, size_t first_byte, size_t end_byte) {
+    for (size_t byte = first_byte; byte < end_byte; byte += NodeRef::kLineBytes) {
+      __builtin_prefetch(static_cast<const std::byte*>(place) + byte);
+    }
+  }
+
   /// Pops each stack, and queues the ray by what it found there.
   void route() {
     QueueEnds ends;
     const Geometry geometry = geometry_;
     for (Flight* flight : std::span(active_).first(active_count_)) {
       const NodeRef ref = flight->stack[--flight->height];
-      const std::byte* const place = geometry.address(ref);
-      for (size_t byte = 0; byte < sizeof(BvhNode); byte += NodeRef::kLineBytes)
-        __builtin_prefetch(place + byte);
-      flight->place = place;
+      flight->place = geometry.address(ref);
+      prefetch(flight->place, 0, sizeof(BvhNode));
       queues_[ends.append(ref.kind())] = flight;
     }
     queue_ends_ = ends;
@@ -150,37 +150,41 @@ class BatchTracer {
     flight.height = height + std::popcount(lanes);
   }
 
-  /// Most leaves are missed, so distances are left to a step of their own.
-  static bool pierce_leaf(Flight& flight) {
+  static void visit_leaf(Flight& flight) {
     const auto& leaf = *static_cast<const TriangleLeaf*>(flight.place);
     const RayConstants& ray = flight.ray;
-    flight.pierced =
-        pierces(ray.corner(leaf, 0), ray.corner(leaf, 1), ray.corner(leaf, 2), ray.shear_x(), ray.shear_y());
-    return bits(flight.pierced) != 0;
-  }
-
-  static void measure_hits(Flight& flight) {
-    const auto& leaf = *static_cast<const TriangleLeaf*>(flight.place);
-    const RayConstants& ray = flight.ray;
+    const auto& axes = ray.layout.axes;
+    std::array<Vector8, 3> corners;
     Vector8 normal;
-    for (int i = 0; i < 3; ++i) normal[i] = load(leaf.normal[ray.layout.axes[i]].data());
-    const Float8 depth = plane_depth(ray.corner(leaf, 0), ray.corner(leaf, 1)[2], ray.corner(leaf, 2)[2],
-                                     normal, ray.shear_x(), ray.shear_y());
-    const Float8 t = depth * broadcast(ray.inverse[ray.layout.axes[2]]);
+    for (int i = 0; i < 3; ++i) {
+      for (int corner = 0; corner < 3; ++corner) {
+        corners[corner][i] = load(leaf.vertices[corner][axes[i]].data()) - broadcast(ray.origin[axes[i]]);
+      }
+      normal[i] = load(leaf.normal[axes[i]].data());
+    }
+    const auto& [a, b, c] = corners;
+    const Float8 shear_x = broadcast(ray.shear[axes[0]]);
+    const Float8 shear_y = broadcast(ray.shear[axes[1]]);
+    const Float8 t = plane_depth(a, b[2], c[2], normal, shear_x, shear_y) * broadcast(ray.inverse[axes[2]]);
     const Float8 t_max = broadcast(flight.t_max);
-    const Mask8 hit = flight.pierced & less(broadcast(0), t) & less(t, t_max);
+    const Mask8 hit = pierces(a, b, c, shear_x, shear_y) & less(broadcast(0), t) & less(t, t_max);
     const auto any = static_cast<size_t>(bits(hit) != 0);
     if constexpr (kAnyHit) {
-      flight.hits[any].leaf = flight.last_popped();
-      flight.height -= any * (flight.height - kStackBottom);
+      end_if_blocked(flight, any);
     } else {
       const Float8 candidates = select(hit, t, t_max);
       const Float8 nearest = least(candidates);
       const auto lane = static_cast<uint32_t>(std::countr_zero(bits(at_most(candidates, nearest))));
       flight.t_max = first_lane(nearest);
-      flight.hits[any] = {first_lane(nearest), flight.last_popped(), lane, flight.instance};
+      flight.answers[any] = {flight.t_max, flight.last_popped(), lane, flight.instance};
       drop_entries_beyond(flight, nearest);
     }
+  }
+
+  /// `blocked` is 0 or 1.
+  static void end_if_blocked(Flight& flight, size_t blocked) {
+    flight.answers[1] = static_cast<uint8_t>(blocked);
+    flight.height -= blocked * (flight.height - kStackBottom);
   }
 
   /// Only the top eight entries are looked at. One that is missed costs a step that finds nothing.
@@ -204,11 +208,11 @@ class BatchTracer {
     const float t =
         distance_to_shape(geometry_, ref.index(), flight.instance, rays_[flight.number], flight.t_max);
     const auto any = static_cast<size_t>(t < flight.t_max);
-    flight.hits[any] = {t, ref, 0, flight.instance};
-    flight.t_max = t;
     if constexpr (kAnyHit) {
-      flight.height -= any * (flight.height - kStackBottom);
+      end_if_blocked(flight, any);
     } else {
+      flight.t_max = t;
+      flight.answers[any] = {t, ref, 0, flight.instance};
       drop_entries_beyond(flight, broadcast(t));
     }
   }
@@ -226,11 +230,7 @@ class BatchTracer {
   }
 
   void finish(Flight& flight) {
-    if constexpr (kAnyHit) {
-      answers_[flight.number] = static_cast<uint8_t>(flight.hits[1].found());
-    } else {
-      answers_[flight.number] = flight.hits[1];
-    }
+    answers_[flight.number] = flight.answers[1];
     if (next_ray_ < rays_.size()) {
       start_next_ray(flight);
     } else {
@@ -244,7 +244,7 @@ class BatchTracer {
     flight.number = next_ray_++;
     flight.t_max = ray.t_max;
     flight.instance = kNone;
-    flight.hits[1] = {};
+    flight.answers[1] = {};
     flight.height = kStackBottom;
     if (flight.ray.set(ray)) start_at_root(flight, geometry_.root);
   }

@@ -31,13 +31,12 @@
 
 namespace raywright {
 
-/// For each byte, the numbers of its set bits, four bits each.
-inline constexpr std::array<uint32_t, 256> kSetBitPositions = [] {
-  std::array<uint32_t, 256> table{};
+/// For each byte, the numbers of its set bits.
+alignas(32) inline constexpr auto kSetBitPositions = [] {
+  std::array<Lanes<uint32_t>, 256> table{};
   for (uint32_t byte = 0; byte < table.size(); ++byte) {
-    for (int bit = 7; bit >= 0; --bit) {
-      if ((byte >> bit & 1) != 0) table[byte] = table[byte] << 4 | bit;
-    }
+    size_t count = 0;
+    for (uint32_t rest = byte; rest != 0; rest &= rest - 1) table[byte][count++] = std::countr_zero(rest);
   }
   return table;
 }();

@@ -26,7 +26,7 @@ inline Float8 select(Mask8 mask, Float8 if_set, Float8 otherwise) {
 
 /// Moves the lanes of the set bits to the front, in order.
 inline Float8 compress(unsigned lanes, Float8 v) {
-  return Shuffle::unpack(kSetBitPositions[lanes])(v);
+  return Shuffle{reinterpret_cast<__m256i>(load(kSetBitPositions[lanes].data()))}(v);
 }
 
 }  // namespace raywright::RW_ISA

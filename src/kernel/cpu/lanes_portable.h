@@ -82,20 +82,24 @@ inline float first_lane(Float8 v) {
 }
 
 struct Shuffle {
-  uint32_t nibbles;
+  Lanes<uint32_t> sources;
 
-  static Shuffle unpack(uint32_t nibbles) { return {nibbles}; }
+  static Shuffle unpack(uint32_t nibbles) {
+    Shuffle shuffle;
+    for (int lane = 0; lane < kBvhWidth; ++lane) shuffle.sources[lane] = nibbles >> 4 * lane & 7;
+    return shuffle;
+  }
 
   Float8 operator()(Float8 v) const {
     const auto from = std::bit_cast<Lanes<uint32_t>>(v);
     Lanes<uint32_t> to;
-    for (int lane = 0; lane < kBvhWidth; ++lane) to[lane] = from[nibbles >> 4 * lane & 7];
+    for (int lane = 0; lane < kBvhWidth; ++lane) to[lane] = from[sources[lane]];
     return load(to.data());
   }
 };
 
 inline Float8 compress(unsigned lanes, Float8 v) {
-  return Shuffle::unpack(kSetBitPositions[lanes])(v);
+  return Shuffle{kSetBitPositions[lanes]}(v);
 }
 
 }  // namespace raywright::RW_ISA

@@ -60,18 +60,6 @@ struct RayConstants {
     return sign_bits((origin + shear + far_offset[z]) * 0 != 0) == 0;
   }
 
-  /// One corner of each of a leaf's triangles, as `pierces` takes it.
-  Vector8 corner(const TriangleLeaf& leaf, int which) const {
-    Vector8 relative;
-    for (int i = 0; i < 3; ++i) {
-      relative[i] = load(leaf.vertices[which][layout.axes[i]].data()) - broadcast(origin[layout.axes[i]]);
-    }
-    return relative;
-  }
-
-  Float8 shear_x() const { return broadcast(shear[layout.axes[0]]); }
-  Float8 shear_y() const { return broadcast(shear[layout.axes[1]]); }
-
  private:
   static Int4 greater(Int4 a, Int4 b) { return a > b ? a : b; }
 };
