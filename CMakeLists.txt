@@ -40,9 +40,10 @@ set_source_files_properties(src/app/command_line.cpp src/app/options.cpp src/app
 add_library(libraywright STATIC ${library_sources})
 set_target_properties(libraywright PROPERTIES OUTPUT_NAME raywright)
 target_include_directories(libraywright PUBLIC src)
+target_include_directories(libraywright SYSTEM PRIVATE ${OpenSubdiv_INCLUDE_DIR})
 target_link_libraries(libraywright
   PUBLIC TBB::tbb fmt::fmt
-  PRIVATE FastFloat::fast_float PkgConfig::codecs)
+  PRIVATE FastFloat::fast_float PkgConfig::codecs ${OpenSubdiv_LIBRARY})
 target_link_libraries(libraywright PRIVATE PkgConfig::lua)
 embed_lua(libraywright src/load/lua/sandbox.lua kSandboxSource)
 embed_lua(libraywright src/load/lua/gr.lua kCourseSource)

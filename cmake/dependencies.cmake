@@ -10,6 +10,10 @@ pkg_check_modules(codecs REQUIRED IMPORTED_TARGET libdeflate libturbojpeg libweb
 # Built as C++, Lua raises its errors as exceptions, so they unwind our frames properly.
 pkg_search_module(lua REQUIRED IMPORTED_TARGET lua5.4-c++ lua++5.4 lua++)
 
+# Debian's CMake package for OpenSubdiv names files that it does not install.
+find_library(OpenSubdiv_LIBRARY osdCPU REQUIRED)
+find_path(OpenSubdiv_INCLUDE_DIR opensubdiv/bfr/surface.h REQUIRED)
+
 # Only these two are looked for in ./dev's conda folder, which also holds copies of system libraries.
 set(conda_prefix "${PROJECT_SOURCE_DIR}/.deps/conda")
 find_package(OpenImageDenoise 2.3 QUIET HINTS "${conda_prefix}")

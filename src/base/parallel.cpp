@@ -23,6 +23,10 @@ void with_threads(int threads, const std::function<void()>& work) {
   tbb::task_arena(threads).execute(work);
 }
 
+void in_isolation(const std::function<void()>& work) {
+  tbb::this_task_arena::isolate(work);
+}
+
 int thread_count() {
   return tbb::this_task_arena::max_concurrency();
 }

@@ -7,6 +7,7 @@
 #include "compile/environment.h"
 #include "compile/lamps.h"
 #include "compile/sharing.h"
+#include "compile/subdivision/patches.h"
 #include "compile/tables.h"
 #include "compile/workshop.h"
 #include "kernel/shapes/csg.h"
@@ -37,8 +38,13 @@ struct TreeContents {
 
 class SceneCompiler {
  public:
-  SceneCompiler(const Scene& scene, CompiledWorld& result)
-      : scene_(scene), world_(result.world), workshop_(result), sharing_(*scene.root) {}
+  SceneCompiler(const Scene& scene, const std::optional<Viewpoint>& viewpoint, CompiledWorld& result)
+      : scene_(scene),
+        viewpoint_(viewpoint),
+        world_(result.world),
+        workshop_(result),
+        sharing_(*scene.root, viewpoint.has_value()),
+        patches_(result.storage, result.trees) {}
 
   void compile() {
     std::vector<Vec3d> centers;
@@ -55,6 +61,10 @@ class SceneCompiler {
     world_.geometry.shapes = storage.keep(std::move(shapes_)).data();
     world_.parts = storage.keep(std::move(workshop_.parts));
     workshop_.materials.finish(world_);
+    if (viewpoint_) {
+      viewpoint_->eye -= world_.origin;
+      patches_.finish(*viewpoint_, world_);
+    }
     lamps_.add(scene_.lights, recentre);
     lamps_.finish(world_, storage);
     world_.environment = compile_environment(scene_.environment, storage);
@@ -88,8 +98,13 @@ class SceneCompiler {
   }
 
   void add_contents(const Node& node, const Placement& placement, TreeContents& tree) {
-    if (const auto* mesh = std::get_if<MeshPtr>(&node.shape)) {
-      add_mesh(*mesh, placement, tree);
+    if (sharing_.is_diced(node.shape) && !glows(placement.material) && has_volume(placement)) {
+      const Subdivision& surface = *std::get<Shared<Subdivision>>(node.shape);
+      const PatchList::Entry& faces = patches_.place(surface, placement);
+      add_instance({faces.tree, faces.center}, placement,
+                   workshop_.add_part(faces.part, *surface.cage, placement), tree);
+    } else if (const MeshPtr mesh = workshop_.mesh_of(node.shape)) {
+      add_mesh(mesh, placement, tree);
     } else if (const auto* csg = std::get_if<Shared<Csg>>(&node.shape)) {
       const auto [entry, added] =
           solids_.try_emplace({csg->get(), placement.material, placement.replaces_materials});
@@ -131,7 +146,7 @@ class SceneCompiler {
 
   void add_mesh(const MeshPtr& mesh, const Placement& placement, TreeContents& tree) {
     const bool lamp = glows(placement.material) || glows(*placement.shape);
-    if (tree.top && sharing_.is_instanced(*mesh) && !lamp && has_volume(placement)) {
+    if (tree.top && sharing_.is_instanced(*placement.shape) && !lamp && has_volume(placement)) {
       const auto& [own_tree, part, center] = workshop_.tree_of(mesh);
       return add_instance({own_tree, center}, placement, workshop_.add_part(part, *mesh, placement), tree);
     }
@@ -179,9 +194,11 @@ class SceneCompiler {
   }
 
   const Scene& scene_;
+  std::optional<Viewpoint> viewpoint_;
   World& world_;
   Workshop workshop_;
   Sharing sharing_;
+  PatchList patches_;
   LampList lamps_;
   std::vector<Instance> instances_;
   std::vector<PlacedShape> shapes_;
@@ -191,10 +208,15 @@ class SceneCompiler {
 
 }  // namespace
 
-CompiledWorld compile(const Scene& scene) {
+CompiledWorld compile(const Scene& scene, const std::optional<Viewpoint>& viewpoint) {
   CompiledWorld result;
-  SceneCompiler(scene, result).compile();
+  SceneCompiler(scene, viewpoint, result).compile();
   return result;
+}
+
+Viewpoint viewpoint_of(const Camera& camera, Size size) {
+  if (camera.height) return {.eye = camera.from, .pixel_size = *camera.height / size.height};
+  return {.eye = camera.from, .pixel_angle = radians(camera.fov) / size.height};
 }
 
 View compile_view(const Camera& camera, Size size, const World& world) {

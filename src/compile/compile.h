@@ -3,6 +3,7 @@
 
 #include "base/large_block.h"
 #include "compile/storage.h"
+#include "compile/subdivision/fineness.h"
 #include "kernel/camera.h"
 #include "kernel/world.h"
 #include "scene/scene.h"
@@ -16,7 +17,10 @@ struct CompiledWorld {
   Storage storage;
 };
 
-CompiledWorld compile(const Scene& scene);
+/// With a viewpoint, subdivision surfaces are left to be diced as finely as it needs, where rays go.
+CompiledWorld compile(const Scene& scene, const std::optional<Viewpoint>& viewpoint = {});
+
+Viewpoint viewpoint_of(const Camera& camera, Size size);
 
 View compile_view(const Camera& camera, Size size, const World& world);
 

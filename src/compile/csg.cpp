@@ -44,7 +44,7 @@ class CsgCompiler {
     if (!is_finite(placement.to_world.inverse().origin)) return;
     if (const auto* csg = std::get_if<Shared<Csg>>(placement.shape))
       return collect(**csg, placement, members);
-    if (const auto* mesh = std::get_if<MeshPtr>(placement.shape)) return collect(*mesh, placement, members);
+    if (const MeshPtr mesh = workshop_.mesh_of(*placement.shape)) return collect(mesh, placement, members);
     for (const Piece& piece : workshop_.pieces_of(*placement.shape)) {
       add_operand(
           {{placement.to_world.inverse(), piece.primitive, workshop_.materials.index_of(placement.material)}},

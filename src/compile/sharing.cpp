@@ -1,21 +1,44 @@
 #include "compile/sharing.h"
 
 namespace raywright {
+namespace {
 
-bool glows(const Shape& shape) {
-  const auto* mesh = std::get_if<MeshPtr>(&shape);
-  return mesh != nullptr &&
-         std::ranges::any_of((*mesh)->materials, [](const MaterialPtr& own) { return glows(own.get()); });
+/// Which mesh a shape becomes, null if none, and about how many primitives it is.
+struct MeshSource {
+  const void* identity = nullptr;
+  const Mesh* faces = nullptr;
+  double primitives = 1;
+};
+
+MeshSource mesh_source(const Shape& shape) {
+  if (const auto* mesh = std::get_if<MeshPtr>(&shape)) {
+    return {mesh->get(), mesh->get(), static_cast<double>((*mesh)->triangle_count())};
+  }
+  const auto* surface = std::get_if<Shared<Subdivision>>(&shape);
+  if (surface == nullptr) return {};
+  constexpr int kUsualLevels = 4;
+  const Mesh& cage = *(*surface)->cage;
+  return {
+      surface->get(), &cage,
+      static_cast<double>(cage.triangle_count()) * std::pow(4.0, (*surface)->levels.value_or(kUsualLevels))};
 }
 
-Sharing::Sharing(const Node& root) {
+}  // namespace
+
+bool glows(const Shape& shape) {
+  const Mesh* mesh = mesh_source(shape).faces;
+  return mesh != nullptr &&
+         std::ranges::any_of(mesh->materials, [](const MaterialPtr& own) { return glows(own.get()); });
+}
+
+Sharing::Sharing(const Node& root, bool dicing) : dicing_(dicing) {
   std::vector<const Node*> order;
   list_groups(root, order);
   groups_[&root].uses = 1;
   for (auto group = order.rbegin(); group != order.rend(); ++group) {
     const double uses = groups_[*group].uses;
     const auto use_shape = [&](const Node& node) {
-      if (const auto* mesh = std::get_if<MeshPtr>(&node.shape)) mesh_uses_[mesh->get()] += uses;
+      if (const void* mesh = mesh_source(node.shape).identity) mesh_uses_[mesh] += uses;
     };
     use_shape(**group);
     for (const NodePtr& child : (*group)->children) {
@@ -39,7 +62,7 @@ Sharing::Sharing(const Node& root) {
       group.primitives += inner.primitives;
       group.inner_uses =
           std::max({group.inner_uses, inner.inner_uses, inner.shapes > kFewShapes ? inner.uses : 0});
-      group.glows = group.glows || inner.glows;
+      group.needs_own_place = group.needs_own_place || inner.needs_own_place;
     }
   }
 }
@@ -53,19 +76,29 @@ void Sharing::list_groups(const Node& group, std::vector<const Node*>& children_
 }
 
 void Sharing::count(const Node& node, Group& total) const {
-  total.glows = total.glows || glows(node.material.get()) || glows(node.shape);
+  total.needs_own_place =
+      total.needs_own_place || glows(node.material.get()) || glows(node.shape) || is_diced(node.shape);
   if (std::holds_alternative<std::monostate>(node.shape)) return;
-  const auto* mesh = std::get_if<MeshPtr>(&node.shape);
+  const MeshSource mesh = mesh_source(node.shape);
   total.shapes += 1;
-  total.primitives += mesh != nullptr ? static_cast<double>((*mesh)->triangle_count()) : 1;
-  if (mesh != nullptr && is_instanced(**mesh))
-    total.inner_uses = std::max(total.inner_uses, mesh_uses_.at(mesh->get()));
+  total.primitives += mesh.primitives;
+  if (is_instanced(node.shape)) total.inner_uses = std::max(total.inner_uses, mesh_uses_.at(mesh.identity));
+}
+
+bool Sharing::is_diced(const Shape& shape) const {
+  const auto* surface = std::get_if<Shared<Subdivision>>(&shape);
+  return dicing_ && surface != nullptr && !(*surface)->levels && !glows(shape);
+}
+
+bool Sharing::is_instanced(const Shape& shape) const {
+  const MeshSource mesh = mesh_source(shape);
+  return mesh.primitives > kFewTriangles && mesh_uses_.at(mesh.identity) > 1;
 }
 
 bool Sharing::is_instanced(const Node& group) const {
   if (group.children.empty()) return false;
   const Group& facts = groups_.at(&group);
-  if (facts.uses < 2 || facts.shapes <= kFewShapes || facts.glows) return false;
+  if (facts.uses < 2 || facts.shapes <= kFewShapes || facts.needs_own_place) return false;
   // If something inside is shared more widely, one copy of all this must not outweigh the instances of it.
   return facts.inner_uses <= facts.uses || facts.primitives <= facts.uses;
 }

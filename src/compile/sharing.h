@@ -10,18 +10,22 @@ namespace raywright {
 /// Instances do not nest. So where shared things hold shared things, one level has to be chosen.
 class Sharing {
  public:
-  explicit Sharing(const Node& root);
+  /// `dicing` says whether subdivision surfaces may be left to be diced on demand.
+  Sharing(const Node& root, bool dicing);
 
-  /// Entering an instance costs more than testing one leaf of triangles.
-  bool is_instanced(const Mesh& mesh) const {
-    return mesh_uses_.at(&mesh) > 1 && mesh.triangle_count() > kFewTriangles;
-  }
+  /// Such a surface is always an instance. One that gives light is refined ahead, as lamps need its
+  /// triangles.
+  bool is_diced(const Shape& shape) const;
+
+  /// For a mesh, or a surface refined ahead.
+  bool is_instanced(const Shape& shape) const;
 
   /// Whether all that is under a group gets one tree.
   bool is_instanced(const Node& group) const;
 
  private:
-  static constexpr size_t kFewTriangles = 8;
+  /// Entering an instance costs more than testing one leaf of triangles.
+  static constexpr double kFewTriangles = 8;
   static constexpr double kFewShapes = 3;
 
   /// Counts are doubles, as they multiply.
@@ -32,18 +36,19 @@ class Sharing {
     double shapes = 0, primitives = 0;
     /// The most uses of anything under it that is itself worth instancing.
     double inner_uses = 0;
-    /// Lamps need places of their own.
-    bool glows = false;
+    /// Lamps need places of their own, and diced surfaces instances.
+    bool needs_own_place = false;
   };
 
   void list_groups(const Node& group, std::vector<const Node*>& children_first);
   void count(const Node& node, Group& total) const;
 
+  bool dicing_;
   std::unordered_map<const Node*, Group> groups_;
-  std::unordered_map<const Mesh*, double> mesh_uses_;
+  std::unordered_map<const void*, double> mesh_uses_;
 };
 
-/// Whether the shape is a mesh with a material of its own that gives light.
+/// Whether the shape is a mesh or a cage with a material of its own that gives light.
 bool glows(const Shape& shape);
 
 inline bool glows(const Material* material) {

@@ -9,7 +9,7 @@ namespace {
 
 constexpr uint32_t kNodeLines = sizeof(BvhNode) / NodeRef::kLineBytes;
 constexpr uint32_t kLeafLines = sizeof(TriangleLeaf) / NodeRef::kLineBytes;
-constexpr size_t kMaxBlockLines = size_t{1} << (32 - NodeRef::kKindBits);
+constexpr size_t kMaxBlockLines = NodeRef::kMaxIndex;
 
 template <typename T>
 std::span<T> array_in(LargeBlock& block) {
@@ -40,7 +40,7 @@ class TreeWriter {
   NodeRef append(BinaryNode& root) {
     measure(root, 0);
     const size_t line = block_.size() / NodeRef::kLineBytes;
-    if (line + root.lines > kMaxBlockLines) throw Error("the scene's geometry takes more than 32 GiB");
+    if (line + root.lines > kMaxBlockLines) throw Error("the scene's geometry takes more than 16 GiB");
     block_.grow(root.lines * NodeRef::kLineBytes);
     return write_inner(root, 0, static_cast<uint32_t>(line));
   }

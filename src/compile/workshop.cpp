@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "compile/curve.h"
+#include "compile/subdivision/refine.h"
 #include "kernel/shapes/implicit.h"
 
 namespace raywright {
@@ -45,6 +46,15 @@ std::span<const Piece> Workshop::pieces_of(const Shape& shape) {
             return Pieces(&(simple_ = {simple, boxes.of(shape)}), 1);
           }},
       shape);
+}
+
+MeshPtr Workshop::mesh_of(const Shape& shape) {
+  if (const auto* mesh = std::get_if<MeshPtr>(&shape)) return *mesh;
+  const auto* surface = std::get_if<Shared<Subdivision>>(&shape);
+  if (surface == nullptr) return nullptr;
+  MeshPtr& mesh = refined_[surface->get()];
+  if (!mesh) mesh = std::make_shared<const Mesh>(refine(**surface));
+  return mesh;
 }
 
 uint32_t Workshop::add_part(Part part, const Mesh& mesh, const Placement& placement) {

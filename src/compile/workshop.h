@@ -33,6 +33,9 @@ class Workshop {
   const MeshTree& tree_of(const MeshPtr& mesh);
   std::span<const Piece> pieces_of(const Shape& shape);
 
+  /// A mesh itself, or a subdivision surface refined ahead, once. Null for any other shape.
+  MeshPtr mesh_of(const Shape& shape);
+
   /// Gives the part its materials, and returns its number.
   uint32_t add_part(Part part, const Mesh& mesh, const Placement& placement);
 
@@ -43,6 +46,7 @@ class Workshop {
   std::vector<Part> parts;
 
  private:
+  std::unordered_map<const Subdivision*, MeshPtr> refined_;
   std::unordered_map<MeshPtr, MeshTree> mesh_trees_;
   std::unordered_map<const void*, std::vector<Piece>> pieces_;
   /// The last simple shape that was asked for.

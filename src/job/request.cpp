@@ -44,7 +44,8 @@ RenderSettings settings_for(const Request& request, const Scene& scene) {
                           .seed = request.seed,
                           .exposure = picture ? static_cast<float>(std::exp2(request.exposure)) : 1,
                           .cut_out = request.background.kind == Background::Kind::kTransparent ||
-                                     request.background.kind == Background::Kind::kColor};
+                                     request.background.kind == Background::Kind::kColor,
+                          .patch_cap = request.patch_cap};
   if (picture && !request.raw) {
     settings.noise_target = effort.noise_target;
     if (denoiser_available()) {

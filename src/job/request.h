@@ -36,6 +36,7 @@ struct Request {
   Pass pass = Pass::kPicture;
   /// In stops.
   double exposure = 0;
+  size_t patch_cap = kDefaultPatchCap;
   Background background{};
   std::optional<std::filesystem::path> environment{};
   StudioOptions studio{};

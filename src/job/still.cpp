@@ -37,7 +37,7 @@ Still::Still(const Request& request, ImageFormat format) : format_(format), back
   check_encodable(settings_.size, format);
   naming_file(request.input.string(), [&] {
     scene = stage(std::move(scene), studio, settings_.size.aspect());
-    compiled_ = compile(scene);
+    compiled_ = compile(scene, viewpoint_of(*scene.camera, settings_.size));
   });
   if (settings_.pass == Pass::kPicture && is_unlit(scene, compiled_.world)) {
     load.warn(
@@ -55,7 +55,7 @@ bool Still::reads(const std::filesystem::path& path) const {
 }
 
 std::string Still::render(const ProgressSink& progress) const {
-  Tracing tracing(compiled_.world);
+  Tracing tracing(compiled_.world, settings_.patch_cap);
   const Picture picture = develop(expose({tracing, view_, backdrop_}, settings_, progress), settings_);
   if (is_linear(format_)) return encode_image(finish_linear(picture, background_), format_);
   return encode_image(finish_for_display(picture, background_, settings_.pass), format_);

@@ -4,6 +4,7 @@
 
 #include "base/parallel.h"
 #include "compile/compile.h"
+#include "compile/subdivision/refine.h"
 #include "job/measure.h"
 #include "math/sobol.h"
 #include "render/tracer.h"
@@ -77,6 +78,11 @@ double traced_area(const World& world, const Bounds3d& box, uint32_t lines) {
 }  // namespace
 
 std::vector<Vec3d> surface_points(const Shape& shape) {
+  if (const auto* surface = std::get_if<Shared<Subdivision>>(&shape)) {
+    Subdivision coarse = **surface;
+    if (coarse.levels > 3) coarse.levels.reset();
+    return refine(coarse, 1e-3).positions;
+  }
   const CompiledWorld compiled = compile({.root = std::make_shared<Node>(Node{.shape = shape})});
   const Bounds3d box = BoundsCache().of(shape);
   std::vector<Vec3d> points = points_seen(compiled.world, box);

@@ -26,17 +26,23 @@ struct NodeRef {
     kInstance,     ///< an index into Geometry::instances
     kInstanceEnd,  ///< only on a traversal's stack: back to world space
     kShape,        ///< an index into Geometry::shapes
+    kPatch,        ///< part of a subdivision surface; a line of the diced block that starts with its root
     kEnd = 7,      ///< nothing; at the bottom of a stack, the ray is done
   };
   static constexpr int kKindBits = 3;
   static constexpr size_t kLineBytes = 64;
+  /// Set in what lies in Geometry::diced_block.
+  static constexpr uint32_t kDicedBit = 1U << 31;
+  static constexpr uint32_t kMaxIndex = (kDicedBit >> kKindBits) - 1;
 
   uint32_t bits;
 
   RW_KERNEL static constexpr NodeRef to(Kind kind, uint32_t index) { return {index << kKindBits | kind}; }
   RW_KERNEL static constexpr NodeRef none() { return to(kEnd, 0); }
   RW_KERNEL constexpr Kind kind() const { return static_cast<Kind>(bits & ((1U << kKindBits) - 1)); }
-  RW_KERNEL constexpr uint32_t index() const { return bits >> kKindBits; }
+  RW_KERNEL constexpr uint32_t index() const { return bits >> kKindBits & kMaxIndex; }
+  RW_KERNEL constexpr NodeRef diced() const { return {bits | kDicedBit}; }
+  RW_KERNEL constexpr bool is_diced() const { return (bits & kDicedBit) != 0; }
   bool operator==(const NodeRef&) const = default;
 };
 
@@ -88,8 +94,17 @@ struct Geometry {
   NodeRef root = NodeRef::none();
   std::span<const Instance> instances{};
   const PlacedShape* shapes = nullptr;
+  /// The patches of subdivision surfaces, and the trees of those that are diced; see render/patch_cache.h. No
+  /// path through them has more than kMaxBvhDepth inner nodes.
+  const std::byte* diced_block = nullptr;
 
-  RW_KERNEL const std::byte* address(NodeRef ref) const { return block + ref.index() * NodeRef::kLineBytes; }
+  RW_KERNEL const std::byte* address(NodeRef ref) const {
+    return (ref.is_diced() ? diced_block : block) + ref.index() * NodeRef::kLineBytes;
+  }
+  /// An inner node, or none until the patch is diced, which another thread may do at any time.
+  NodeRef patch_root(NodeRef patch) const {
+    return {__atomic_load_n(reinterpret_cast<const uint32_t*>(address(patch)), __ATOMIC_ACQUIRE)};
+  }
   RW_KERNEL const BvhNode& node(NodeRef ref) const { return *reinterpret_cast<const BvhNode*>(address(ref)); }
   RW_KERNEL const TriangleLeaf& leaf(NodeRef ref) const {
     return *reinterpret_cast<const TriangleLeaf*>(address(ref));

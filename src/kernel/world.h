@@ -45,6 +45,8 @@ struct Tables {
   LevelTable linear_levels;
 };
 
+struct PatchSources;
+
 struct World {
   /// The point of the scene that is at (0, 0, 0) here, chosen so that floats lose little.
   Vec3d origin{};
@@ -57,6 +59,8 @@ struct World {
   Suns suns{};
   LampTree lamps{};
   const Tables* tables = nullptr;
+  /// Null unless the geometry holds patches. Then only a Tracer can trace it.
+  const PatchSources* patches = nullptr;
 };
 
 }  // namespace raywright

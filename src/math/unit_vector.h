@@ -1,6 +1,8 @@
 // A unit vector in 32 bits, by the octahedral map (Cigolle et al. 2014). It is off by under 0.004 degrees.
 #pragma once
 
+#include <array>
+
 #include "math/vector.h"
 
 namespace raywright {
@@ -15,6 +17,16 @@ RW_KERNEL uint32_t pack_unit_vector(Vec3f v) {
   const float y = v.z >= 0 ? v.y : std::copysign(1 - std::abs(v.x), v.y);
   const auto level = [](float value) { return static_cast<uint32_t>(value * 32767 + 32768.5F); };
   return level(x) << 16 | level(y);
+}
+
+/// kNoUnitVector at all three corners if any normal is zero or not finite.
+RW_KERNEL std::array<uint32_t, 3> pack_corner_normals(const std::array<Vec3f, 3>& normals) {
+  std::array<uint32_t, 3> packed{};
+  for (int corner = 0; corner < 3; ++corner) {
+    if (!is_finite(normals[corner]) || normals[corner] == Vec3f{}) return {};
+    packed[corner] = pack_unit_vector(normals[corner]);
+  }
+  return packed;
 }
 
 RW_KERNEL Vec3f unpack_unit_vector(uint32_t packed) {

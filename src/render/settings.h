@@ -10,6 +10,9 @@ namespace raywright {
 
 enum class Pass : uint8_t { kPicture, kAlbedo, kNormal, kDepth };
 
+inline constexpr size_t kDefaultPatchCap = size_t{1} << 30;
+inline constexpr size_t kMaxPatchCap = size_t{8} << 30;
+
 struct RenderSettings {
   Size size{};
   Pass pass = Pass::kPicture;
@@ -29,6 +32,8 @@ struct RenderSettings {
   float exposure = 1;
   /// Leaves out the background, and keeps the shadows on it apart.
   bool cut_out = false;
+  /// How many bytes of diced subdivision surfaces are kept. It changes only the time taken.
+  size_t patch_cap = kDefaultPatchCap;
 };
 
 }  // namespace raywright

@@ -7,16 +7,20 @@
 #include "kernel/cpu/traversal.h"
 #include "kernel/surface_point.h"
 #include "kernel/world.h"
+#include "render/patch_cache.h"
+#include "render/settings.h"
 
 namespace raywright {
 
 /// What all threads that trace one world share. The world must outlive it.
 class Tracing {
  public:
-  explicit Tracing(const World& world) : world(world) {}
+  explicit Tracing(const World& world, size_t patch_cap = kDefaultPatchCap)
+      : world(world), patches(world, patch_cap) {}
 
   const World& world;
   const Traversal& traversal = best_traversal();
+  PatchCache patches;
 };
 
 /// One thread's means of tracing, best used with a few thousand rays at a time.
@@ -38,9 +42,15 @@ class Tracer {
   SurfacePoint surface(const Ray& ray, const Hit& hit) const;
 
  private:
+  using Search = decltype(Traversal::nearest);
+
+  std::span<const Hit> find(Search search, std::span<const Ray> rays);
+
   Tracing& tracing_;
   std::vector<Hit> hits_;
   std::vector<uint8_t> blocked_;
+  /// Those of the hits on patches, which the cache may drop at any time.
+  std::vector<SurfacePoint> patch_surfaces_;
 };
 
 }  // namespace raywright

@@ -11,7 +11,7 @@ struct ShadingMesh {
   /// Indices of the mesh's positions. Each closed shell is wound to face out of the solid (so a cavity faces
   /// inwards); each open sheet is wound one way, that of most of its area.
   std::vector<Triangle> triangles;
-  /// The same triangles as indices of the mesh's corners. Empty unless the mesh has uvs or colours.
+  /// The same triangles as indices of the mesh's corners. Empty unless the mesh has uvs, colours or normals.
   std::vector<Triangle> corners;
   /// The face that each triangle came from. Empty unless the mesh has face_materials.
   std::vector<uint32_t> faces;
@@ -20,7 +20,8 @@ struct ShadingMesh {
   std::vector<std::array<uint32_t, 3>> normals;
 };
 
-/// Splits polygons, mends the winding, and finds the normals that the mesh's crease angle asks for.
+/// Splits polygons, mends the winding, and takes the mesh's own normals or finds those that its crease angle
+/// asks for.
 ShadingMesh prepare_for_shading(const Mesh& mesh);
 
 }  // namespace raywright

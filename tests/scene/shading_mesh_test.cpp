@@ -5,7 +5,7 @@
 #include "base/parallel.h"
 #include "math/random.h"
 #include "math/unit_vector.h"
-#include "scene/shapes.h"
+#include "support/meshes.h"
 
 namespace raywright {
 namespace {
@@ -255,6 +255,28 @@ TEST(ShadingMesh, KeepsEveryTriangleOfARandomTangle) {
           std::ranges::is_permutation(shading.triangles[t], std::span(mesh.corners).subspan(3 * t, 3)));
     }
     for (const auto& normals : shading.normals) ASSERT_EQ(std::ranges::count(normals, kNoUnitVector) % 3, 0);
+  }
+}
+
+TEST(ShadingMesh, TakesTheMeshsOwnNormals) {
+  // Every other face is wound inwards. Normals that follow it are turned, and those that do not are kept.
+  for (const bool follow_winding : {false, true}) {
+    Mesh mesh = flipped(cube(Vec3d::all(-1), 2), 2);
+    for (size_t i = 0; i < mesh.positions.size(); ++i) {
+      mesh.normals.values.push_back(to_float(mesh.positions[i]) *
+                                    (follow_winding && i / 4 % 2 == 0 ? -3.0F : 3.0F));
+    }
+    for (const Corner& corner : shaded_corners(mesh)) {
+      EXPECT_LT(length(corner.normal - normalize(corner.position)), kPacking);
+    }
+    mesh.normals.values[0] = {};
+    mesh.normals.values[5].y = kInfinity;
+    const std::vector<Corner> corners = shaded_corners(mesh);
+    EXPECT_TRUE(corners[0].flat || corners[3].flat);
+    EXPECT_TRUE(corners[6].flat || corners[9].flat);
+    EXPECT_FALSE(corners[12].flat);
+    mesh.crease_angle = 0;
+    EXPECT_TRUE(prepare_for_shading(mesh).normals.empty());
   }
 }
 

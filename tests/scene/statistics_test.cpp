@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "scene/shapes.h"
+#include "support/meshes.h"
 
 namespace raywright {
 namespace {

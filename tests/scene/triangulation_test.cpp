@@ -3,7 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "math/random.h"
-#include "scene/shapes.h"
+#include "support/meshes.h"
 
 namespace raywright {
 namespace {

@@ -23,7 +23,7 @@ class BatchTracer {
   static constexpr int kInFlight = 32;
   /// Below the bottom lie enough end markers to read eight entries from any height.
   static constexpr size_t kStackBottom = kBvhWidth;
-  static constexpr size_t kStackSize = kStackBottom + 2 * (kBvhWidth - 1) * kMaxBvhDepth + 3 * kBvhWidth;
+  static constexpr size_t kStackSize = kStackBottom + 3 * (kBvhWidth - 1) * kMaxBvhDepth + 3 * kBvhWidth;
 
   struct alignas(NodeRef::kLineBytes) Flight {
     RayConstants ray;
@@ -81,6 +81,7 @@ class BatchTracer {
         prefetch(flight->place, sizeof(BvhNode), offsetof(TriangleLeaf, triangle));
       }
       for (Flight* flight : queue(NodeRef::kShape)) prefetch_shape(*flight);
+      for (Flight* flight : queue(NodeRef::kPatch)) enter_patch(*flight);
       for (Flight* flight : queue(NodeRef::kEnd)) finish(*flight);
       for (Flight* flight : queue(NodeRef::kInstance)) enter_instance(*flight);
       for (Flight* flight : queue(NodeRef::kInstanceEnd)) leave_instance(*flight);
@@ -215,6 +216,17 @@ class BatchTracer {
       flight.answers[any] = {t, ref, 0, flight.instance};
       drop_entries_beyond(flight, broadcast(t));
     }
+  }
+
+  void enter_patch(Flight& flight) {
+    const NodeRef root = geometry_.patch_root(flight.last_popped());
+    if (root != NodeRef::none()) return start_at_root(flight, root);
+    if constexpr (kAnyHit) {
+      flight.answers[1] = Traversal::kParked;
+    } else {
+      flight.answers[1].leaf = flight.last_popped();
+    }
+    flight.height = kStackBottom;
   }
 
   void enter_instance(Flight& flight) {

@@ -88,7 +88,7 @@ class Bundle {
       /// One bit for each group that may reach the child.
       uint32_t groups;
     };
-    std::array<Entry, (kBvhWidth - 1) * kMaxBvhDepth + 1> stack;
+    std::array<Entry, 2 * (kBvhWidth - 1) * kMaxBvhDepth + 1> stack;
     int height = 0;
     const auto open = [&](NodeRef ref, uint32_t groups) {
       const BvhNode& node = geometry_.node(ref);
@@ -105,7 +105,10 @@ class Bundle {
          (1U << kPacketGroups) - 1);
     while (height > 0) {
       auto [parent, child, groups] = stack[--height];
-      const NodeRef ref = parent->children[child];
+      NodeRef ref = parent->children[child];
+      if (ref.kind() == NodeRef::kPatch) {
+        if (const NodeRef root = geometry_.patch_root(ref); root != NodeRef::none()) ref = root;
+      }
       const Box box = box_of(*parent, child);
       if (ref.kind() == NodeRef::kInner) {
         // One group that enters is reason enough, and those before it need not be asked again.
@@ -245,7 +248,9 @@ class Bundle {
         if (static_cast<uint8_t>(rays >> group * kBvhWidth) != 0) visit_triangles(ref, group);
       }
     } else {
-      ref.kind() == NodeRef::kShape ? visit_shape(ref, rays) : visit_instance(ref.index(), rays);
+      if (ref.kind() == NodeRef::kPatch) park(ref, rays);
+      if (ref.kind() == NodeRef::kShape) visit_shape(ref, rays);
+      if (ref.kind() == NodeRef::kInstance) visit_instance(ref.index(), rays);
       for (int group = 0; group < kPacketGroups; ++group) {
         groups_[group].t_max = min(load_group(hits_.t, group), groups_[group].t_max);
       }
@@ -286,6 +291,14 @@ class Bundle {
       record(hits_.leaf, broadcast(std::bit_cast<float>(ref)));
       record(hits_.lane, broadcast(std::bit_cast<float>(lane)));
       record(hits_.instance, broadcast(std::bit_cast<float>(instance_)));
+    }
+  }
+
+  /// Nothing is nearer than 0, so the rays find no more.
+  void park(NodeRef patch, RaySet rays) {
+    for (; rays != 0; rays &= rays - 1) {
+      hits_.t[std::countr_zero(rays)] = 0;
+      hits_.leaf[std::countr_zero(rays)] = patch;
     }
   }
 

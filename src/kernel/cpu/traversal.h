@@ -12,14 +12,16 @@ namespace raywright {
 
 /// The traversal routines as compiled for one instruction set. Each runs on the calling thread, writes one
 /// answer for each ray, and is at its best with a few thousand rays. A ray that is not finite, or has no
-/// direction, misses.
+/// direction, misses. One that reaches a patch which is not diced parks there: that patch is its hit's leaf.
 struct Traversal {
+  static constexpr uint8_t kParked = 2;
+
   std::string_view name;
   /// The nearest hits of rays that have nothing in common.
   void (*nearest)(const Geometry& geometry, std::span<const Ray> rays, std::span<Hit> hits);
   /// The same answers, faster where each run of 64 rays, and each run of 8 in it, is a narrow bundle.
   void (*nearest_coherent)(const Geometry& geometry, std::span<const Ray> rays, std::span<Hit> hits);
-  /// 1 for each ray that hits anything, else 0.
+  /// 1 for each ray that hits anything, kParked for one that parks, else 0.
   void (*occluded)(const Geometry& geometry, std::span<const Ray> rays, std::span<uint8_t> blocked);
 };
 

@@ -48,7 +48,7 @@ RW_KERNEL SurfacePoint csg_surface(const World& world, const CsgProgram& program
   } else {
     const TriangleLeaf& leaf =
         world.geometry.leaf(NodeRef::to(NodeRef::kTriangles, crossing.face / kBvhWidth));
-    own_triangle_surface(world, leaf, crossing.face % kBvhWidth, operand.part, local, surface);
+    own_triangle_surface(world, leaf, crossing.face % kBvhWidth, world.parts[operand.part], local, surface);
   }
   if (crossing.reversed) {
     surface.normal = -surface.normal;

@@ -54,7 +54,7 @@ RW_KERNEL void read_attributes(const World& world, const Part& part, uint32_t tr
 /// Fills in `surface` in the space of the triangle's tree, where `line` is too. Returns the unrounded
 /// position.
 RW_KERNEL Vec3d own_triangle_surface(const World& world, const TriangleLeaf& leaf, uint32_t lane,
-                                     uint32_t first_part, const Line& line, SurfacePoint& surface) {
+                                     const Part& part, const Line& line, SurfacePoint& surface) {
   // A point made from the corners is on the triangle however far the ray has come.
   const Vec3d first = to_double(leaf.vertex_at(0, lane));
   const Vec3d edge1 = to_double(leaf.vertex_at(1, lane)) - first;
@@ -67,7 +67,6 @@ RW_KERNEL Vec3d own_triangle_surface(const World& world, const TriangleLeaf& lea
   surface.clearance = triangle_clearance(from_first, surface.normal);
   surface.set_position(first + from_first);
 
-  const Part& part = world.parts[first_part + leaf.part[lane]];
   const uint32_t triangle = leaf.triangle[lane];
   read_attributes(world, part, triangle, weights, surface);
   if (!part.normals.empty() && part.normals[triangle][0] != kNoUnitVector) {
@@ -78,18 +77,24 @@ RW_KERNEL Vec3d own_triangle_surface(const World& world, const TriangleLeaf& lea
   return first + from_first;
 }
 
-RW_KERNEL SurfacePoint triangle_surface(const World& world, const Ray& ray, const Hit& hit) {
+RW_KERNEL SurfacePoint triangle_surface(const World& world, const TriangleLeaf& leaf, const Part& part,
+                                        const Ray& ray, const Hit& hit) {
   const Instance* instance = hit.instance == kNone ? nullptr : &world.geometry.instances[hit.instance];
   Line line{to_double(ray.origin), to_double(ray.direction)};
   if (instance != nullptr) line = line.through(instance->to_object);
   SurfacePoint surface;
-  const Vec3d position = own_triangle_surface(world, world.geometry.leaf(hit.leaf), hit.lane,
-                                              instance != nullptr ? instance->first_part : 0, line, surface);
+  const Vec3d position = own_triangle_surface(world, leaf, hit.lane, part, line, surface);
   if (instance != nullptr) {
     surface.carry_out_of(instance->to_object);
     surface.set_position(instance->to_world.point(position));
   }
   return surface;
+}
+
+RW_KERNEL SurfacePoint triangle_surface(const World& world, const Ray& ray, const Hit& hit) {
+  const TriangleLeaf& leaf = world.geometry.leaf(hit.leaf);
+  const uint32_t first_part = hit.instance == kNone ? 0 : world.geometry.instances[hit.instance].first_part;
+  return triangle_surface(world, leaf, world.parts[first_part + leaf.part[hit.lane]], ray, hit);
 }
 
 }  // namespace raywright

@@ -1,0 +1,58 @@
+// Subdivision surfaces that are left to be diced where rays go. Each face is a patch: only a box in the tree.
+#pragma once
+
+#include <map>
+
+#include "compile/storage.h"
+#include "compile/subdivision/fineness.h"
+#include "compile/subdivision/limit_surface.h"
+#include "compile/tree.h"
+#include "kernel/world.h"
+#include "scene/placement.h"
+
+namespace raywright {
+
+/// What render/patch_cache.h dices from. The faces of each surface in turn are the first patches.
+struct PatchSources {
+  struct Source {
+    LimitSurface surface;
+    /// Whether the cage's colours show.
+    bool painted;
+    Fineness fineness{};
+  };
+
+  std::vector<Source> sources;
+  uint32_t face_count = 0;
+};
+
+class PatchList {
+ public:
+  /// A tree of patches around `center`, to be instanced. The part has a material slot for each face.
+  struct Entry {
+    Tree tree;
+    Part part;
+    Vec3d center;
+    /// From the tree's space to the world's.
+    std::vector<Transform> places{};
+  };
+
+  PatchList(Storage& storage, LargeBlock& trees) : storage_(storage), trees_(trees) {}
+
+  /// Notes one more place where the surface is seen.
+  const Entry& place(const Subdivision& subdivision, const Placement& placement);
+
+  /// Settles how fine each surface is to be. The viewpoint is in the world's space.
+  void finish(const Viewpoint& viewpoint, World& world);
+
+ private:
+  void add(const Subdivision& subdivision, bool painted);
+
+  Storage& storage_;
+  LargeBlock& trees_;
+  std::map<std::pair<const Subdivision*, bool>, size_t> numbers_;
+  /// One for each source.
+  std::vector<Entry> entries_;
+  PatchSources patches_;
+};
+
+}  // namespace raywright
