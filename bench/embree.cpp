@@ -22,9 +22,8 @@ void fill_buffer(RTCGeometry geometry, RTCBufferType type, RTCFormat format, con
 }
 
 /// `Packet` is RTCRayHit or a wider one. `ask` gets a mask of its valid lanes, and the packet.
-template <typename Packet, typename Ask>
+template <typename Packet, unsigned kWidth, typename Ask>
 double trace_packets(std::span<const Ray> rays, std::span<float> distances, const Ask& ask) {
-  constexpr unsigned kWidth = sizeof(Packet::ray) / sizeof(RTCRay);
   struct Call {
     alignas(Packet) std::array<int, kWidth> valid;
     Packet packet;
@@ -112,16 +111,16 @@ double EmbreeScene::trace(EmbreeMode mode, Query query, std::span<const Ray> ray
   const bool any = query == Query::kOccluded;
   switch (mode.width) {
     case 1:
-      return trace_packets<RTCRayHit>(rays, distances, [&](const int* /*valid*/, RTCRayHit& one) {
+      return trace_packets<RTCRayHit, 1>(rays, distances, [&](const int* /*valid*/, RTCRayHit& one) {
         any ? rtcOccluded1(tree, &one.ray, &occluded) : rtcIntersect1(tree, &one, &nearest);
       });
     case 8:
-      return trace_packets<RTCRayHit8>(rays, distances, [&](const int* valid, RTCRayHit8& packet) {
+      return trace_packets<RTCRayHit8, 8>(rays, distances, [&](const int* valid, RTCRayHit8& packet) {
         any ? rtcOccluded8(valid, tree, &packet.ray, &occluded)
             : rtcIntersect8(valid, tree, &packet, &nearest);
       });
     default:
-      return trace_packets<RTCRayHit16>(rays, distances, [&](const int* valid, RTCRayHit16& packet) {
+      return trace_packets<RTCRayHit16, 16>(rays, distances, [&](const int* valid, RTCRayHit16& packet) {
         any ? rtcOccluded16(valid, tree, &packet.ray, &occluded)
             : rtcIntersect16(valid, tree, &packet, &nearest);
       });
