@@ -1,5 +1,7 @@
 #include "compile/subdivision/fineness.h"
 
+#include "math/stretch.h"
+
 namespace raywright {
 namespace {
 
@@ -8,15 +10,6 @@ constexpr double kErrorInPixels = 0.25;
 constexpr double kCoarsestShare = 1.0 / 256;
 /// Places past the nearest few count for the surface as a whole, so that a crowd costs no more for each edge.
 constexpr size_t kMaxSights = 8;
-
-/// No vector grows by more than this (Gershgorin). It is exact unless the transform shears.
-double greatest_stretch(const Transform& transform) {
-  double most = 0;
-  for (const Vec3d column : {transform.x, transform.y, transform.z}) {
-    most = std::max(most, dot(abs(transform.transposed(column)), Vec3d::all(1)));
-  }
-  return std::sqrt(most);
-}
 
 }  // namespace
 

@@ -84,6 +84,13 @@ float distance_to_shape(const Geometry& geometry, uint32_t shape, uint32_t insta
   return list.full() ? static_cast<float>(first.t) : t_max;
 }
 
+SurfacePoint crossing_surface(const World& world, const PlacedShape& shape, const Line& line,
+                              const Crossing& crossing) {
+  const auto* const* program = std::get_if<const CsgProgram*>(&shape.primitive);
+  return program != nullptr ? csg_surface(world, **program, line, crossing)
+                            : own_surface(world, shape, line, crossing);
+}
+
 std::optional<SurfacePoint> shape_surface(const World& world, uint32_t shape, uint32_t instance,
                                           const Ray& ray) {
   const Geometry& geometry = world.geometry;
@@ -94,9 +101,7 @@ std::optional<SurfacePoint> shape_surface(const World& world, uint32_t shape, ui
   find_crossings(geometry, placed.primitive, line, list);
   if (!list.full()) return std::nullopt;
 
-  const auto* const* program = std::get_if<const CsgProgram*>(&placed.primitive);
-  SurfacePoint surface = program != nullptr ? csg_surface(world, **program, line, first)
-                                            : own_surface(world, placed, line, first);
+  SurfacePoint surface = crossing_surface(world, placed, line, first);
   surface.lamp = placed.lamp;
   surface.carry_out_of(placed.to_object);
   if (instance != kNone) surface.carry_out_of(geometry.instances[instance].to_object);
