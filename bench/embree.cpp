@@ -1,6 +1,7 @@
 #include "embree.h"
 
 #include <cstring>
+#include <utility>
 
 #include "base/error.h"
 #include "race.h"
@@ -79,21 +80,67 @@ std::string EmbreeScene::version() {
   return RTC_VERSION_STRING;
 }
 
-EmbreeScene::EmbreeScene(const TriangleScene& scene)
-    : device_(rtcNewDevice(nullptr), rtcReleaseDevice), geometry_(nullptr, rtcReleaseGeometry) {
-  check(device_.get());
-  geometry_.reset(rtcNewGeometry(device_.get(), RTC_GEOMETRY_TYPE_TRIANGLE));
-  fill_buffer(geometry_.get(), RTC_BUFFER_TYPE_VERTEX, RTC_FORMAT_FLOAT3, scene.positions);
-  fill_buffer(geometry_.get(), RTC_BUFFER_TYPE_INDEX, RTC_FORMAT_UINT3, scene.triangles);
+EmbreeScene::EmbreeScene(const TriangleScene& scene) {
+  geometry_ = new_mesh(scene);
+}
+
+EmbreeScene::EmbreeScene(const ShapeScene& scene, Vec3d origin) {
+  if (!scene.instances.empty()) {
+    geometry_ = new_mesh(scene.mesh);
+    for (const Transform& t : scene.instances)
+      instances_.push_back({to_float(t.x), to_float(t.y), to_float(t.z), to_float(t.origin - origin)});
+    return;
+  }
+  std::vector<FloatBall> balls = scene.hairs.empty() ? scene.spheres : scene.hairs;
+  for (FloatBall& ball : balls) ball.center -= to_float(origin);
+  if (scene.hairs.empty()) {
+    geometry_ = new_geometry(RTC_GEOMETRY_TYPE_SPHERE_POINT, RTC_FEATURE_FLAG_SPHERE_POINT);
+  } else {
+    geometry_ = new_geometry(RTC_GEOMETRY_TYPE_ROUND_BEZIER_CURVE, RTC_FEATURE_FLAG_ROUND_BEZIER_CURVE);
+    std::vector<uint32_t> starts;
+    for (uint32_t start = 0; start < balls.size(); start += 4) starts.push_back(start);
+    fill_buffer(geometry_.get(), RTC_BUFFER_TYPE_INDEX, RTC_FORMAT_UINT, starts);
+  }
+  fill_buffer(geometry_.get(), RTC_BUFFER_TYPE_VERTEX, RTC_FORMAT_FLOAT4, balls);
   rtcCommitGeometry(geometry_.get());
 }
 
+EmbreeScene::Owned<RTCGeometry> EmbreeScene::new_geometry(RTCGeometryType type, RTCFeatureFlags feature) {
+  Owned<RTCGeometry> geometry(rtcNewGeometry(device_.get(), type), rtcReleaseGeometry);
+  check(device_.get());
+  features_ |= feature;
+  return geometry;
+}
+
+EmbreeScene::Owned<RTCGeometry> EmbreeScene::new_mesh(const TriangleScene& scene) {
+  Owned<RTCGeometry> mesh = new_geometry(RTC_GEOMETRY_TYPE_TRIANGLE, RTC_FEATURE_FLAG_TRIANGLE);
+  fill_buffer(mesh.get(), RTC_BUFFER_TYPE_VERTEX, RTC_FORMAT_FLOAT3, scene.positions);
+  fill_buffer(mesh.get(), RTC_BUFFER_TYPE_INDEX, RTC_FORMAT_UINT3, scene.triangles);
+  rtcCommitGeometry(mesh.get());
+  return mesh;
+}
+
 double EmbreeScene::build(bool robust) {
+  const auto new_tree = [&] {
+    Owned<RTCScene> tree(rtcNewScene(device_.get()), rtcReleaseScene);
+    rtcSetSceneFlags(tree.get(), robust ? RTC_SCENE_FLAG_ROBUST : RTC_SCENE_FLAG_NONE);
+    return tree;
+  };
   Owned<RTCScene>& tree = robust ? robust_tree_ : default_tree_;
-  tree.reset(rtcNewScene(device_.get()));
-  rtcSetSceneFlags(tree.get(), robust ? RTC_SCENE_FLAG_ROBUST : RTC_SCENE_FLAG_NONE);
+  tree = new_tree();
   rtcAttachGeometry(tree.get(), geometry_.get());
-  const double seconds = seconds_of([&] { rtcCommitScene(tree.get()); });
+  double seconds = seconds_of([&] { rtcCommitScene(tree.get()); });
+  if (!instances_.empty()) {
+    const Owned<RTCScene> shared = std::exchange(tree, new_tree());
+    for (const auto& columns : instances_) {
+      const Owned<RTCGeometry> instance = new_geometry(RTC_GEOMETRY_TYPE_INSTANCE, RTC_FEATURE_FLAG_INSTANCE);
+      rtcSetGeometryInstancedScene(instance.get(), shared.get());
+      rtcSetGeometryTransform(instance.get(), 0, RTC_FORMAT_FLOAT3X4_COLUMN_MAJOR, columns.data());
+      rtcCommitGeometry(instance.get());
+      rtcAttachGeometry(tree.get(), instance.get());
+    }
+    seconds += seconds_of([&] { rtcCommitScene(tree.get()); });
+  }
   check(device_.get());
   return seconds;
 }
@@ -107,7 +154,7 @@ double EmbreeScene::trace(EmbreeMode mode, Query query, std::span<const Ray> ray
   rtcInitOccludedArguments(&occluded);
   nearest.flags = occluded.flags =
       mode.coherent ? RTC_RAY_QUERY_FLAG_COHERENT : RTC_RAY_QUERY_FLAG_INCOHERENT;
-  nearest.feature_mask = occluded.feature_mask = RTC_FEATURE_FLAG_TRIANGLE;
+  nearest.feature_mask = occluded.feature_mask = static_cast<RTCFeatureFlags>(features_);
   const bool any = query == Query::kOccluded;
   switch (mode.width) {
     case 1:

@@ -24,12 +24,14 @@ struct EmbreeMode {
   std::string name() const;
 };
 
-/// A scene's triangles in Embree's buffers, which every build shares.
+/// A scene's geometry in Embree's buffers, which every build shares.
 class EmbreeScene {
  public:
   static std::string version();
 
   explicit EmbreeScene(const TriangleScene& scene);
+  /// The scene is moved so that `origin` is at (0, 0, 0).
+  EmbreeScene(const ShapeScene& scene, Vec3d origin);
 
   /// Builds the default or the robust tree anew, at the default quality and on all threads. Returns the
   /// seconds taken.
@@ -43,8 +45,14 @@ class EmbreeScene {
   template <typename Handle>
   using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, void (*)(Handle)>;
 
-  Owned<RTCDevice> device_;
-  Owned<RTCGeometry> geometry_;
+  Owned<RTCGeometry> new_geometry(RTCGeometryType type, RTCFeatureFlags feature);
+  Owned<RTCGeometry> new_mesh(const TriangleScene& scene);
+
+  Owned<RTCDevice> device_{rtcNewDevice(nullptr), rtcReleaseDevice};
+  unsigned features_ = 0;
+  Owned<RTCGeometry> geometry_{nullptr, rtcReleaseGeometry};
+  /// If there are any, the scene is these instances of the geometry.
+  std::vector<std::array<Vec3f, 4>> instances_;
   Owned<RTCScene> default_tree_{nullptr, rtcReleaseScene};
   Owned<RTCScene> robust_tree_{nullptr, rtcReleaseScene};
 };

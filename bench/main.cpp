@@ -3,6 +3,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "shape_suite.h"
 #include "triangle_suite.h"
 
 namespace raywright::bench {
@@ -49,8 +50,24 @@ int run(int argc, char** argv) {
   app.add_option("--traversal", traversal, "Instruction set")
       ->check(CLI::IsMember(traversals))
       ->capture_default_str();
+  std::vector<std::string> kinds{"spheres", "hairs", "instances"};
+  std::string instanced;
+  CLI::App* shapes = app.add_subcommand("shapes", "Time other shapes than triangles")->fallthrough();
+  shapes->add_option("kinds", kinds, "Which scenes")->check(CLI::IsMember(std::vector(kinds)))->capture_default_str();
+  shapes->add_option("--mesh", instanced, "The model to instance; by default, a generated knot");
   CLI11_PARSE(app, argc, argv);
 
+  if (shapes->parsed()) {
+    std::vector<ShapeScene> chosen;
+    chosen.reserve(kinds.size());
+    for (const std::string& kind : kinds) {
+      chosen.push_back(kind == "spheres" ? cloud_of_spheres()
+                       : kind == "hairs" ? ball_of_fur()
+                                         : crowd_of(instanced.empty() ? knot() : load_scene(instanced)));
+    }
+    fmt::print("{}", run_shape_suite(chosen, traversals.at(traversal), runs));
+    return 0;
+  }
   fmt::print("{}", run_triangle_suite(scenes.load(), traversals.at(traversal), runs));
   return 0;
 }

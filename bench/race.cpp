@@ -39,7 +39,7 @@ std::string results_table(const std::string& rival, const std::vector<Result>& r
       if (result.task != task) continue;
       const double millions = static_cast<double>(result.count) / 1e6;
       const double ratio = result.rival_seconds / result.our_seconds;
-      table += fmt::format("| {} | {} | {} | {:.1f} | {:.1f} | {:.2f} | {} | {} |\n", task, result.scene,
+      table += fmt::format("| {} | {} | {} | {:.3g} | {:.3g} | {:.2f} | {} | {} |\n", task, result.scene,
                            result.count, millions / result.our_seconds, millions / result.rival_seconds,
                            ratio, result.rival_mode, result.differences);
       product *= ratio;

@@ -1,7 +1,6 @@
 #include "rays.h"
 
 #include "kernel/cpu/traversal.h"
-#include "math/random.h"
 
 namespace raywright::bench {
 namespace {
@@ -32,6 +31,8 @@ std::vector<Ray> camera_rays(const Camera& camera, Random& random) {
   return rays;
 }
 
+}  // namespace
+
 Vec3f on_unit_sphere(Random& random) {
   const float z = 2 * random.next_float() - 1;
   const float angle = 2 * kPi * random.next_float();
@@ -39,16 +40,12 @@ Vec3f on_unit_sphere(Random& random) {
   return {radius * std::cos(angle), radius * std::sin(angle), z};
 }
 
-}  // namespace
-
-RaySets cast_rays(const TriangleScene& scene, const Geometry& geometry) {
+RaySets cast_rays(const Camera& camera, const Geometry& geometry, float clearance,
+                  const std::function<Vec3f(const Ray&, const Hit&)>& normal_at) {
   Random random(1);
-  const Camera& camera = scene.camera;
   const double view_length = length(camera.to - camera.from);
   const Vec3f light_center = to_float(mix(camera.from, camera.to, 0.5) + camera.up * (view_length / 2));
   const auto light_radius = static_cast<float>(view_length / 8);
-  // Embree's default test needs more room than the renderer's own offsets leave.
-  const float clearance = 1e-5F * length(scene.bounds().size());
 
   RaySets sets{camera_rays(camera, random), {}, {}};
   std::vector<Ray> rays = sets.camera;
@@ -58,7 +55,7 @@ RaySets cast_rays(const TriangleScene& scene, const Geometry& geometry) {
     std::vector<Ray> next;
     for (size_t i = 0; i < rays.size(); ++i) {
       if (!hits[i].found()) continue;
-      Vec3f normal = geometry.leaf(hits[i].leaf).normal_at(hits[i].lane);
+      Vec3f normal = normal_at(rays[i], hits[i]);
       if (dot(normal, rays[i].direction) > 0) normal = -normal;
       const Vec3f origin = rays[i].origin + rays[i].direction * hits[i].t + normal * clearance;
       next.push_back({origin, kInfinity, normalize(normal + on_unit_sphere(random) * 0.999F)});

@@ -1,9 +1,11 @@
 // The rays that a path tracer would cast in a scene.
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "kernel/ray.h"
+#include "math/random.h"
 #include "scenes.h"
 
 namespace raywright::bench {
@@ -30,6 +32,10 @@ double in_batches(std::span<const Ray> rays, const Trace& trace) {
   return seconds;
 }
 
-RaySets cast_rays(const TriangleScene& scene, const Geometry& geometry);
+Vec3f on_unit_sphere(Random& random);
+
+/// Rays start `clearance` off the surfaces.
+RaySets cast_rays(const Camera& camera, const Geometry& geometry, float clearance,
+                  const std::function<Vec3f(const Ray&, const Hit&)>& normal_at);
 
 }  // namespace raywright::bench

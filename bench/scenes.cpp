@@ -12,9 +12,7 @@ constexpr double kTurn = 2 * std::numbers::pi;
 
 TriangleScene seen_from_outside(TriangleScene scene) {
   const Bounds3f box = scene.bounds();
-  const Vec3d center = to_double(box.center());
-  scene.camera = {.from = center + normalize(Vec3d{-0.4, 0.35, 1}) * (1.3 * length(to_double(box.size()))),
-                  .to = center};
+  scene.camera = camera_outside({to_double(box.lower), to_double(box.upper)});
   return scene;
 }
 
@@ -30,23 +28,6 @@ void add_surface(TriangleScene& scene, uint32_t columns, uint32_t rows,
       scene.triangles.push_back({corner, corner + columns + 2, corner + columns + 1});
     }
   }
-}
-
-TriangleScene knot() {
-  TriangleScene scene{"knot"};
-  const auto spine = [](double u) {
-    const double radius = 2 + std::cos(3 * kTurn * u);
-    return Vec3d{radius * std::cos(2 * kTurn * u), radius * std::sin(2 * kTurn * u),
-                 1.5 * std::sin(3 * kTurn * u)};
-  };
-  add_surface(scene, 640, 54, [&](double u, double v) {
-    const Vec3d along = spine(u + 1e-4) - spine(u);
-    const Vec3d side = normalize(cross(along, Vec3d{0, 0, 1}));
-    const double radius = 0.7 + 0.06 * std::sin(40 * kTurn * u) * std::sin(5 * kTurn * v);
-    return spine(u) +
-           (side * std::cos(kTurn * v) + normalize(cross(along, side)) * std::sin(kTurn * v)) * radius;
-  });
-  return seen_from_outside(scene);
 }
 
 /// Two storeys of columns and arches between large, plain walls.
@@ -86,6 +67,10 @@ Bounds3f TriangleScene::bounds() const {
   return box;
 }
 
+Camera camera_outside(const Bounds3d& box) {
+  return {.from = box.center() + normalize(Vec3d{-0.4, 0.35, 1}) * (1.3 * length(box.size())), .to = box.center()};
+}
+
 TriangleScene load_scene(const std::filesystem::path& path) {
   TriangleScene scene{path.stem().string()};
   const Scene model = load_model(path);
@@ -121,6 +106,23 @@ TriangleScene grid_of(const TriangleScene& scene, int side) {
     for (const auto [a, b, c] : scene.triangles) grid.triangles.push_back({first + a, first + b, first + c});
   }
   return seen_from_outside(std::move(grid));
+}
+
+TriangleScene knot() {
+  TriangleScene scene{"knot"};
+  const auto spine = [](double u) {
+    const double radius = 2 + std::cos(3 * kTurn * u);
+    return Vec3d{radius * std::cos(2 * kTurn * u), radius * std::sin(2 * kTurn * u),
+                 1.5 * std::sin(3 * kTurn * u)};
+  };
+  add_surface(scene, 640, 54, [&](double u, double v) {
+    const Vec3d along = spine(u + 1e-4) - spine(u);
+    const Vec3d side = normalize(cross(along, Vec3d{0, 0, 1}));
+    const double radius = 0.7 + 0.06 * std::sin(40 * kTurn * u) * std::sin(5 * kTurn * v);
+    return spine(u) +
+           (side * std::cos(kTurn * v) + normalize(cross(along, side)) * std::sin(kTurn * v)) * radius;
+  });
+  return seen_from_outside(scene);
 }
 
 std::vector<TriangleScene> generated_scenes() {
