@@ -2,8 +2,10 @@
 
 #include <deque>
 #include <map>
+#include <unordered_set>
 
 #include "compile/csg.h"
+#include "compile/curve.h"
 #include "compile/environment.h"
 #include "compile/lamps.h"
 #include "compile/sharing.h"
@@ -34,6 +36,7 @@ struct TreeContents {
   std::deque<CompiledMesh> meshes{};
   std::vector<TreeTriangles> triangles{};
   std::vector<TreeItem> items{};
+  std::vector<TreeCapsule> capsules{};
 };
 
 class SceneCompiler {
@@ -55,7 +58,7 @@ class SceneCompiler {
     TreeContents top{.top = true};
     add(*scene_.root, {.to_world = recentre}, top);
     Storage& storage = workshop_.storage;
-    world_.geometry.root = build_tree(top.triangles, top.items, workshop_.trees).root;
+    world_.geometry.root = build_tree(top.triangles, top.items, workshop_.trees, top.capsules).root;
     world_.geometry.block = workshop_.trees.data();
     world_.geometry.instances = storage.keep(std::move(instances_));
     world_.geometry.shapes = storage.keep(std::move(shapes_)).data();
@@ -129,9 +132,17 @@ class SceneCompiler {
       shape.lamp = lamps_.add_shape(number, shape, piece.bounds, material);
     }
     shapes_.push_back(shape);
+    if (const auto* curve = std::get_if<const CurveView*>(&piece.primitive); curve != nullptr && is_worth_covering(**curve))
+      return cover_curve(**curve, placement.to_world, NodeRef::to(NodeRef::kShape, number), tree.capsules);
     Bounds3d box = placement.to_world.bounds(piece.bounds);
     if (is_simple(*placement.shape)) box = workshop_.boxes.of(*placement.shape, placement.to_world);
     tree.items.push_back({round_outwards(box), NodeRef::to(NodeRef::kShape, number)});
+  }
+
+  /// A long curve has a hierarchy of its own, which serves its copies, so that they take no more memory.
+  bool is_worth_covering(const CurveView& curve) {
+    constexpr size_t kFewSegments = 8;
+    return curve.segments.size() <= kFewSegments || long_curves_.insert(&curve).second;
   }
 
   const WorldMaterial& brightest_material(const PlacedShape& shape) const {
@@ -178,17 +189,16 @@ class SceneCompiler {
       own.to_world = Transform::translation(-center);
       TreeContents contents{.top = false};
       add_contents(group, own, contents);
-      entry->second = {build_tree(contents.triangles, contents.items, workshop_.trees), center};
+      entry->second = {build_tree(contents.triangles, contents.items, workshop_.trees, contents.capsules), center};
     }
     add_instance(entry->second, placement, 0, tree);
   }
 
   void add_instance(const GroupTree& shared, const Placement& placement, uint32_t first_part,
                     TreeContents& tree) {
-    const Bounds3f& box = shared.tree.bounds;
-    if (box.empty()) return;
+    if (shared.tree.bounds.empty()) return;
     const Transform to_world = placement.to_world * Transform::translation(shared.center);
-    tree.items.push_back({round_outwards(to_world.bounds({to_double(box.lower), to_double(box.upper)})),
+    tree.items.push_back({round_outwards(placed_bounds(shared.tree.root, workshop_.trees, to_world)),
                           NodeRef::to(NodeRef::kInstance, static_cast<uint32_t>(instances_.size()))});
     instances_.push_back({to_world.inverse(), shared.tree.root, first_part, to_world});
   }
@@ -202,6 +212,7 @@ class SceneCompiler {
   LampList lamps_;
   std::vector<Instance> instances_;
   std::vector<PlacedShape> shapes_;
+  std::unordered_set<const CurveView*> long_curves_;
   std::map<Dressed, GroupTree> groups_;
   std::map<Dressed, std::optional<Piece>> solids_;
 };

@@ -16,6 +16,14 @@ double greatest_radius(const Sweep& sweep) {
                    std::abs(a.radius + b.radius + c.radius + d.radius)});
 }
 
+Capsule capsule_around(const Sweep& sweep) {
+  // The centre is u (1 - u) times a blend of these two away from the chord.
+  const Vec3d first = sweep.terms[2].center + sweep.terms[3].center;
+  const Vec3d last = first + sweep.terms[3].center;
+  return {sweep.terms[0].center, sweep.at(1).center,
+          greatest_radius(sweep) + std::max(length(first), length(last)) / 4};
+}
+
 /// Whether few lines see it end on, which takes longer, or it is so fat that halving cannot help.
 bool is_straight_enough(const Sweep& sweep) {
   constexpr double kLeastAgreement = 0.6;
@@ -89,15 +97,13 @@ void add_runs_within(std::span<const CurveSegment> segments, uint32_t first, uin
   }
 }
 
-}  // namespace
-
-Capsule capsule_around(const Sweep& sweep) {
-  // The centre is u (1 - u) times a blend of these two away from the chord.
-  const Vec3d first = sweep.terms[2].center + sweep.terms[3].center;
-  const Vec3d last = first + sweep.terms[3].center;
-  return {sweep.terms[0].center, sweep.at(1).center,
-          greatest_radius(sweep) + std::max(length(first), length(last)) / 4};
+/// At least the most that the transform stretches any length, and just that for a rotation with scaling.
+double greatest_stretch(const Transform& t) {
+  const auto row_sum = [&](Vec3d column) { return dot(abs(t.transposed(column)), Vec3d::all(1)); };
+  return std::sqrt(std::max({row_sum(t.x), row_sum(t.y), row_sum(t.z)}));
 }
+
+}  // namespace
 
 const CurveView& compile_curve(const Curve& curve, Storage& storage) {
   std::vector<CurveSegment> segments;
@@ -106,6 +112,26 @@ const CurveView& compile_curve(const Curve& curve, Storage& storage) {
   std::vector<CurveRun> runs;
   add_runs_within(segments, 0, static_cast<uint32_t>(segments.size()), runs);
   return storage.keep_one(CurveView{storage.keep(std::move(segments)), storage.keep(std::move(runs))});
+}
+
+void cover_curve(const CurveView& curve, const Transform& to_world, NodeRef shape, std::vector<TreeCapsule>& capsules) {
+  constexpr double kMostParts = 4;
+  constexpr double kRadiiInPart = 8;
+  const double stretch = greatest_stretch(to_world);
+  for (const CurveSegment& segment : curve.segments) {
+    const double radius = greatest_radius(segment.sweep);
+    if (radius == 0) continue;
+    const double size = length(segment.bound().end - segment.bound().start) + segment.girth - radius;
+    const int parts = static_cast<int>(std::clamp(std::ceil(size / (kRadiiInPart * radius)), 1.0, kMostParts));
+    for (int i = 0; i < parts; ++i) {
+      const Capsule own = capsule_around(segment.sweep.part(1.0 * i / parts, (i + 1.0) / parts));
+      const Vec3d start = to_world.point(own.start);
+      const Vec3d end = to_world.point(own.end);
+      const double reach = own.radius * stretch;
+      const double rounding = rounding_error<float>(16) * (max_component(max(abs(start), abs(end))) + reach);
+      capsules.push_back({to_float(start), to_float(end), static_cast<float>(reach + rounding), shape});
+    }
+  }
 }
 
 }  // namespace raywright

@@ -2,13 +2,14 @@
 #pragma once
 
 #include "compile/storage.h"
+#include "compile/tree.h"
 #include "kernel/shapes/curve.h"
 
 namespace raywright {
 
 const CurveView& compile_curve(const Curve& curve, Storage& storage);
 
-/// Around its chord.
-Capsule capsule_around(const Sweep& sweep);
+/// Adds capsules that hold the curve in its place, each short enough for a box around it to be of use.
+void cover_curve(const CurveView& curve, const Transform& to_world, NodeRef shape, std::vector<TreeCapsule>& capsules);
 
 }  // namespace raywright

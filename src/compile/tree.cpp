@@ -9,6 +9,7 @@ namespace {
 
 constexpr uint32_t kNodeLines = sizeof(BvhNode) / NodeRef::kLineBytes;
 constexpr uint32_t kLeafLines = sizeof(TriangleLeaf) / NodeRef::kLineBytes;
+constexpr uint32_t kCapsuleLines = sizeof(CapsuleLeaf) / NodeRef::kLineBytes;
 constexpr size_t kMaxBlockLines = NodeRef::kMaxIndex;
 
 template <typename T>
@@ -47,8 +48,9 @@ class TreeWriter {
 
  private:
   /// The only leaf without primitives is the root of an empty tree.
-  bool holds_triangles(const BinaryNode& leaf) const {
-    return leaf.count > 0 && !TreeInput::is_item(numbers_[leaf.first]);
+  uint32_t lines_of(const BinaryNode& leaf) const {
+    if (leaf.count == 0 || TreeInput::is_item(numbers_[leaf.first])) return 0;
+    return Primitive::is_capsule(numbers_[leaf.first]) ? kCapsuleLines : kLeafLines;
   }
 
   template <typename T>
@@ -61,7 +63,7 @@ class TreeWriter {
     for_each_child(node, children.count, [&](size_t i) {
       BinaryNode& child = *children.nodes[i];
       if (child.is_leaf()) {
-        child.lines = holds_triangles(child) ? kLeafLines : 0;
+        child.lines = lines_of(child);
       } else {
         measure(child, depth + 1);
       }
@@ -72,8 +74,13 @@ class TreeWriter {
   }
 
   NodeRef write_leaf(const BinaryNode& leaf, uint32_t line) {
-    if (!holds_triangles(leaf)) return leaf.count == 0 ? NodeRef::none() : input_.item(numbers_[leaf.first]);
-    input_.write_leaf(numbers_.subspan(leaf.first, leaf.count), at<TriangleLeaf>(line));
+    if (leaf.lines == 0) return leaf.count == 0 ? NodeRef::none() : input_.item(numbers_[leaf.first]);
+    const auto numbers = numbers_.subspan(leaf.first, leaf.count);
+    if (Primitive::is_capsule(numbers.front())) {
+      input_.write_leaf(numbers, at<CapsuleLeaf>(line));
+      return NodeRef::to(NodeRef::kCapsules, line);
+    }
+    input_.write_leaf(numbers, at<TriangleLeaf>(line));
     return NodeRef::to(NodeRef::kTriangles, line);
   }
 
@@ -107,10 +114,25 @@ class TreeWriter {
   LargeBlock& block_;
 };
 
+void extend_by_children(const Geometry& trees, const BvhNode& node, const Transform& transform, int levels, Bounds3d& bounds) {
+  const Transform spread{abs(transform.x), abs(transform.y), abs(transform.z)};
+  for (size_t i = 0; i < kBvhWidth && node.children[i] != NodeRef::none(); ++i) {
+    if (levels > 1 && node.children[i].kind() == NodeRef::kInner) {
+      extend_by_children(trees, trees.node(node.children[i]), transform, levels - 1, bounds);
+      continue;
+    }
+    const auto& planes = node.planes;
+    const Bounds3d box{{planes[0][i], planes[2][i], planes[4][i]}, {planes[1][i], planes[3][i], planes[5][i]}};
+    const Vec3d center = transform.point(box.center());
+    const Vec3d reach = spread.vector(box.size() / 2);
+    bounds.extend({center - reach, center + reach});
+  }
+}
+
 }  // namespace
 
-Tree build_tree(std::span<const TreeTriangles> meshes, std::span<const TreeItem> items, LargeBlock& block) {
-  const TreeInput input(meshes, items);
+Tree build_tree(std::span<const TreeTriangles> meshes, std::span<const TreeItem> items, LargeBlock& block, std::span<const TreeCapsule> capsules) {
+  const TreeInput input(meshes, items, capsules);
   LargeBlock primitive_memory(input.primitive_count() * sizeof(Primitive));
   const auto primitives = array_in<Primitive>(primitive_memory);
   input.write_primitives(primitives);
@@ -123,6 +145,14 @@ Tree build_tree(std::span<const TreeTriangles> meshes, std::span<const TreeItem>
   primitive_memory = {};
 
   return {TreeWriter(input, numbers, block).append(binary.root()), binary.root().bounds};
+}
+
+Bounds3d placed_bounds(NodeRef root, const LargeBlock& block, const Transform& transform) {
+  constexpr int kLevels = 2;
+  const Geometry trees{block.data()};
+  Bounds3d bounds;
+  extend_by_children(trees, trees.node(root), transform, kLevels, bounds);
+  return bounds;
 }
 
 }  // namespace raywright

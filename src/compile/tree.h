@@ -16,10 +16,17 @@ struct TreeTriangles {
   uint32_t part;
 };
 
-/// Anything but a triangle. It becomes a child of a node as it is.
+/// An instance or a whole shape. It becomes a child of a node as it is.
 struct TreeItem {
   Bounds3f bounds;
   NodeRef ref;
+};
+
+/// Part of a shape lies within `radius` of the line from `start` to `end`.
+struct TreeCapsule {
+  Vec3f start, end;
+  float radius;
+  NodeRef shape;
 };
 
 struct Tree {
@@ -27,8 +34,11 @@ struct Tree {
   Bounds3f bounds;
 };
 
-/// Builds one tree over all the triangles and items, in parallel, and appends it to `block`. The tree is the
+/// Builds one tree over all the triangles, items and capsules, in parallel, and appends it to `block`. The tree is the
 /// same whatever the number of threads.
-Tree build_tree(std::span<const TreeTriangles> meshes, std::span<const TreeItem> items, LargeBlock& block);
+Tree build_tree(std::span<const TreeTriangles> meshes, std::span<const TreeItem> items, LargeBlock& block, std::span<const TreeCapsule> capsules = {});
+
+/// A box around a transformed tree. If that is turned, this is much smaller than one around its turned box.
+Bounds3d placed_bounds(NodeRef root, const LargeBlock& block, const Transform& transform);
 
 }  // namespace raywright

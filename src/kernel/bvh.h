@@ -27,6 +27,7 @@ struct NodeRef {
     kInstanceEnd,  ///< only on a traversal's stack: back to world space
     kShape,        ///< an index into Geometry::shapes
     kPatch,        ///< part of a subdivision surface; a line of the diced block that starts with its root
+    kCapsules,     ///< a CapsuleLeaf; the index counts cache lines into the block
     kEnd = 7,      ///< nothing; at the bottom of a stack, the ray is done
   };
   static constexpr int kKindBits = 3;
@@ -74,6 +75,15 @@ struct alignas(NodeRef::kLineBytes) TriangleLeaf {
   RW_KERNEL Vec3f normal_at(uint32_t lane) const {
     return {normal[0][lane], normal[1][lane], normal[2][lane]};
   }
+};
+
+/// Up to eight capsules, each around part of a shape that would leave a box nearly empty, such as a hair. An
+/// unused lane holds NaN for its radius.
+struct alignas(NodeRef::kLineBytes) CapsuleLeaf {
+  /// Each is all within its radius of the line from `start` to `start + axis`.
+  std::array<Lanes<float>, 3> start, axis;
+  Lanes<float> radius;
+  Lanes<NodeRef> shapes;
 };
 
 /// One more appearance of a tree. Such a tree holds no instances itself.

@@ -302,5 +302,61 @@ TEST(Curve, RaysMeetEachWallOnceAtAnyScaleAndPlace) {
   }
 }
 
+/// Hairs among triangles, as a group that is placed twice, and so instanced.
+Scene furry_scene(const MeshPtr& mesh, const Transform& second_place, Random& random) {
+  const auto tuft = std::make_shared<Node>(Node{.shape = mesh});
+  for (int hair = 0; hair < 150; ++hair) {
+    Controls controls(4, {point_in_cube(random), 0});
+    for (Curve::Control& control : controls) control = {control.point + point_in_cube(random) * 0.5, random.between(0, 0.02)};
+    tuft->children.push_back(scene_of_curve(bezier_curve(controls), Transform::scaling({1, random.between(-1, 1), 1})).root);
+  }
+  const auto moved = std::make_shared<Node>(Node{.transform = second_place, .children = {tuft}});
+  return {.root = std::make_shared<Node>(Node{.children = {tuft, moved}})};
+}
+
+TEST(Curve, TreesAgreeWithTryingEveryHair) {
+  Random random(5);
+  const auto mesh = std::make_shared<Mesh>();
+  std::vector<Vec3d> targets;
+  while (targets.size() < 100) {
+    const Vec3d middle = targets.emplace_back(point_in_cube(random));
+    for (const Vec3d corner : {Vec3d{2, -1, 0}, Vec3d{-1, 2, 0}, Vec3d{-1, -1, 0}}) {
+      mesh->corners.push_back(static_cast<uint32_t>(mesh->positions.size()));
+      mesh->positions.push_back(middle + corner * 0.02);
+    }
+  }
+  const Transform second = Transform::translation({1, 0, 0}) * Transform::euler_rotation({20, 30, 40}) * Transform::scaling({1, -2, 1});
+  const CompiledWorld compiled = compile(furry_scene(mesh, second, random));
+  const Geometry& geometry = compiled.world.geometry;
+  ASSERT_EQ(geometry.instances.size(), 2U);
+
+  // Each ray meets a triangle at t = 1, unless something comes first.
+  std::vector<Ray> rays;
+  std::vector<float> to_hairs(2000, kInfinity);
+  for (float& nearest : to_hairs) {
+    const Vec3d own_target = targets[random.bits() % targets.size()];
+    const Vec3d target = rays.size() % 2 == 0 ? own_target : second.point(own_target);
+    const Vec3d from = point_in_cube(random) * (rays.size() < 1000 ? 0.01 : 2) + Vec3d{0, 0, 2};
+    rays.push_back({to_float(from - compiled.world.origin), kInfinity, to_float(target - from)});
+    for (uint32_t i = 0; i < 300; ++i) nearest = distance_to_shape(geometry, i / 2, i % 2, rays.back(), nearest);
+  }
+  EXPECT_GT(std::ranges::count_if(to_hairs, [](float t) { return t < 1; }), 200);
+  for (const Traversal& traversal : supported_traversals()) {
+    for (const auto trace : {traversal.nearest, traversal.nearest_coherent}) {
+      std::vector<Hit> hits(rays.size());
+      trace(geometry, rays, hits);
+      for (size_t i = 0; i < rays.size(); ++i) {
+        ASSERT_LE(hits[i].t, std::min(to_hairs[i], 1.001F));
+        ASSERT_EQ(hits[i].t == to_hairs[i], hits[i].leaf.kind() == NodeRef::kShape);
+      }
+    }
+    std::vector<Ray> shadows = rays;
+    for (size_t i = 0; i < rays.size(); ++i) shadows[i].t_max = to_hairs[i] * 1.001F;
+    std::vector<uint8_t> blocked(rays.size());
+    traversal.occluded(geometry, shadows, blocked);
+    EXPECT_EQ(std::ranges::count(blocked, 0), 0);
+  }
+}
+
 }  // namespace
 }  // namespace raywright

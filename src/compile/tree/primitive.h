@@ -20,13 +20,14 @@ struct Box4 {
   Bounds3f bounds() const { return {{lower[0], lower[1], lower[2]}, {upper[0], upper[1], upper[2]}}; }
 };
 
-/// A triangle weighs 1. An item weighs as much as a full leaf, so it never shares one.
+/// A triangle or a capsule weighs 1. An item weighs as much as a full leaf, so it never shares one.
 inline constexpr uint32_t kLeafWeight = kBvhWidth;
 
-/// The box of a triangle or an item. The two spare lanes hold its number and its size.
+/// The box of a triangle, a capsule or an item. The two spare lanes hold its number and its size.
 struct Primitive {
   /// Set in the number of an item.
   static constexpr uint32_t kItemBit = 1U << 31;
+  static constexpr uint32_t kCapsuleBit = 1U << 30;
 
   Box4 box;
 
@@ -37,6 +38,7 @@ struct Primitive {
     return {box};
   }
 
+  static bool is_capsule(uint32_t number) { return (number & kCapsuleBit) != 0; }
   uint32_t number() const { return std::bit_cast<uint32_t>(float{box.lower[3]}); }
   uint32_t weight() const { return (number() & kItemBit) != 0 ? kLeafWeight : 1; }
 

@@ -143,10 +143,6 @@ std::optional<Boundary> cheapest_boundary(const Bins& bins, int bin_count) {
 
 using Halves = std::array<PrimitiveGroup, 2>;
 
-Halves halves_of(std::span<Primitive> primitives, size_t middle) {
-  return {group_of(primitives.first(middle)), group_of(primitives.subspan(middle))};
-}
-
 /// Makes two halves of chunks that are each partitioned already, by swapping what lies on the wrong side.
 Halves join_chunks(std::span<Primitive> primitives, const std::vector<Halves>& chunks) {
   Halves halves;
@@ -208,6 +204,10 @@ PrimitiveGroup group_of(std::span<Primitive> primitives) {
     add_totals(group, {{}, primitive.box, {primitive.key(), primitive.key()}, primitive.weight()});
   }
   return group;
+}
+
+Halves halves_of(std::span<Primitive> primitives, size_t middle) {
+  return {group_of(primitives.first(middle)), group_of(primitives.subspan(middle))};
 }
 
 Halves split_by_area(const PrimitiveGroup& group) {

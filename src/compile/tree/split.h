@@ -17,6 +17,7 @@ struct PrimitiveGroup {
 };
 
 PrimitiveGroup group_of(std::span<Primitive> primitives);
+std::array<PrimitiveGroup, 2> halves_of(std::span<Primitive> primitives, size_t middle);
 
 // Both splits reorder a group of two or more, and leave neither half empty.
 

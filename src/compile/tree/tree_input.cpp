@@ -10,7 +10,7 @@ namespace {
 
 constexpr size_t kChunk = 8192;
 
-/// Keeps numbers clear of Primitive::kItemBit, and a tree's count of cache lines within 32 bits.
+/// Keeps numbers clear of Primitive's two bits, and a tree's count of cache lines within 32 bits.
 constexpr size_t kMaxPrimitives = 250'000'000;
 
 Vec3f unit_normal(Vec3f a, Vec3f b, Vec3f c) {
@@ -24,12 +24,12 @@ Vec3f unit_normal(Vec3f a, Vec3f b, Vec3f c) {
 
 }  // namespace
 
-TreeInput::TreeInput(std::span<const TreeTriangles> meshes, std::span<const TreeItem> items)
-    : meshes_(meshes), items_(items) {
+TreeInput::TreeInput(std::span<const TreeTriangles> meshes, std::span<const TreeItem> items, std::span<const TreeCapsule> capsules)
+    : meshes_(meshes), items_(items), capsules_(capsules) {
   for (const TreeTriangles& mesh : meshes)
     mesh_starts_.push_back(mesh_starts_.back() + mesh.triangles.size());
-  if (mesh_starts_.back() + items.size() > kMaxPrimitives) {
-    throw Error("the scene has more than " + std::to_string(kMaxPrimitives) + " triangles and instances");
+  if (mesh_starts_.back() + items.size() + capsules.size() > kMaxPrimitives) {
+    throw Error("the scene has more than " + std::to_string(kMaxPrimitives) + " triangles, instances and pieces of shapes");
   }
   for (uint32_t i = 0; i < items.size(); ++i) {
     if (!items[i].bounds.empty()) item_indices_.push_back(i);
@@ -59,6 +59,13 @@ void TreeInput::write_primitives(std::span<Primitive> primitives) const {
     primitives[triangle_count + i] = Primitive::around({to_float4(box.lower), to_float4(box.upper)},
                                                        item_indices_[i] | Primitive::kItemBit);
   });
+  parallel_for(capsules_.size(), kChunk, [&](size_t i) {
+    const Float4 start = to_float4(capsules_[i].start);
+    const Float4 end = to_float4(capsules_[i].end);
+    primitives[triangle_count + item_indices_.size() + i] =
+        Primitive::around({min(start, end) - capsules_[i].radius, max(start, end) + capsules_[i].radius},
+                          static_cast<uint32_t>(i) | Primitive::kCapsuleBit);
+  });
 }
 
 void TreeInput::write_leaf(std::span<const uint32_t> numbers, TriangleLeaf& leaf) const {
@@ -82,6 +89,20 @@ void TreeInput::write_leaf(std::span<const uint32_t> numbers, TriangleLeaf& leaf
     set_lane(leaf.normal, unit_normal(positions[a], positions[b], positions[c]));
     leaf.triangle[lane] = static_cast<uint32_t>(triangle);
     leaf.part[lane] = part;
+  }
+}
+
+void TreeInput::write_leaf(std::span<const uint32_t> numbers, CapsuleLeaf& leaf) const {
+  leaf = {};
+  leaf.radius.fill(std::numeric_limits<float>::quiet_NaN());
+  for (size_t lane = 0; lane < numbers.size(); ++lane) {
+    const auto& [start, end, radius, shape] = capsules_[numbers[lane] - Primitive::kCapsuleBit];
+    for (int axis = 0; axis < 3; ++axis) {
+      leaf.start[axis][lane] = start[axis];
+      leaf.axis[axis][lane] = end[axis] - start[axis];
+    }
+    leaf.radius[lane] = radius;
+    leaf.shapes[lane] = shape;
   }
 }
 

@@ -85,6 +85,7 @@ class BatchTracer {
       for (Flight* flight : queue(NodeRef::kEnd)) finish(*flight);
       for (Flight* flight : queue(NodeRef::kInstance)) enter_instance(*flight);
       for (Flight* flight : queue(NodeRef::kInstanceEnd)) leave_instance(*flight);
+      for (Flight* flight : queue(NodeRef::kCapsules)) visit_capsules(*flight);
       for (Flight* flight : queue(NodeRef::kInner)) visit_node(*flight);
       for (Flight* flight : queue(NodeRef::kTriangles)) visit_leaf(*flight);
       for (Flight* flight : queue(NodeRef::kShape)) visit_shape(*flight);
@@ -196,6 +197,19 @@ class BatchTracer {
     store(compress(kept, distances), &flight.distances[base]);
     store(compress(kept, load(&flight.stack[base])), &flight.stack[base]);
     flight.height = base + std::popcount(kept);
+  }
+
+  static void visit_capsules(Flight& flight) {
+    const auto& leaf = *static_cast<const CapsuleLeaf*>(flight.place);
+    const RayConstants& ray = flight.ray;
+    const float inverse = ray.inverse[ray.layout.axes[2]];
+    const Float4 heading = ray.shear * -std::copysign(1.0F, inverse);
+    const Float8 near = capsule_distances(leaf, {ray.origin[0], ray.origin[1], ray.origin[2]},
+                                          {heading[0], heading[1], heading[2]}, std::abs(inverse), flight.t_max);
+    const unsigned lanes = bits(less(near, broadcast(kInfinity)));
+    store(compress(lanes, load(leaf.shapes.data())), &flight.stack[flight.height]);
+    if constexpr (!kAnyHit) store(compress(lanes, near), &flight.distances[flight.height]);
+    flight.height += std::popcount(lanes);
   }
 
   void prefetch_shape(const Flight& flight) const {

@@ -4,7 +4,7 @@
 // arithmetic (Wald, Boulos and Shirley 2007), and leaves against groups of eight rays.
 #pragma once
 
-#include "kernel/cpu/intersect.h"
+#include "kernel/cpu/batch.h"
 
 namespace raywright::RW_ISA {
 
@@ -40,6 +40,8 @@ struct alignas(32) PacketHits {
   PerRay<float> t;
   PerRay<NodeRef> leaf;
   PerRay<uint32_t> lane, instance;
+  /// How many leaves and instances the packet has visited.
+  int visits;
 };
 
 inline Float8 magnitude(Float8 v) {
@@ -243,6 +245,7 @@ class Bundle {
   }
 
   void visit(NodeRef ref, RaySet rays) {
+    ++hits_.visits;
     if (ref.kind() == NodeRef::kTriangles) {
       for (int group = 0; group < kPacketGroups; ++group) {
         if (static_cast<uint8_t>(rays >> group * kBvhWidth) != 0) visit_triangles(ref, group);
@@ -251,6 +254,7 @@ class Bundle {
       if (ref.kind() == NodeRef::kPatch) park(ref, rays);
       if (ref.kind() == NodeRef::kShape) visit_shape(ref, rays);
       if (ref.kind() == NodeRef::kInstance) visit_instance(ref.index(), rays);
+      if (ref.kind() == NodeRef::kCapsules) visit_capsules(ref, rays);
       for (int group = 0; group < kPacketGroups; ++group) {
         groups_[group].t_max = min(load_group(hits_.t, group), groups_[group].t_max);
       }
@@ -311,6 +315,18 @@ class Bundle {
     trace_packet(geometry_, local, rays, instance, hits_);
   }
 
+  void visit_capsules(NodeRef ref, RaySet rays) {
+    const auto& leaf = *reinterpret_cast<const CapsuleLeaf*>(geometry_.address(ref));
+    for (; rays != 0; rays &= rays - 1) {
+      const int i = std::countr_zero(rays);
+      const Ray ray = packet_.ray(i);
+      const float inverse = 1 / max_component(abs(ray.direction));
+      const Float8 near = capsule_distances(leaf, ray.origin, ray.direction * inverse, inverse, hits_.t[i]);
+      for (unsigned lanes = bits(less(near, broadcast(kInfinity))); lanes != 0; lanes &= lanes - 1)
+        visit_shape(leaf.shapes[std::countr_zero(lanes)], RaySet{1} << i);
+    }
+  }
+
   void visit_shape(NodeRef ref, RaySet rays) {
     for (; rays != 0; rays &= rays - 1) {
       const int i = std::countr_zero(rays);
@@ -344,6 +360,11 @@ inline void trace_packet(const Geometry& geometry, const Packet& packet, RaySet 
   }
 }
 
+/// Where detail is as fine as the gaps between rays, they share little work, and a batch is quicker. So after a
+/// packet that visited more than this many leaves, the next few are traced as one.
+inline const int kMostVisits = getenv("VISITS") ? atoi(getenv("VISITS")) : 64;
+inline constexpr size_t kScatteredRays = 15 * kPacketRays;
+
 inline void trace_packets(const Geometry& geometry, std::span<const Ray> rays, std::span<Hit> answers) {
   Packet packet{};
   PacketHits hits{};
@@ -355,10 +376,17 @@ inline void trace_packets(const Geometry& geometry, std::span<const Ray> rays, s
     }
     packet.world_rays = &rays[first];
     hits.leaf.fill(NodeRef::none());
+    hits.visits = 0;
     trace_packet(geometry, packet, ~RaySet{0} >> (kPacketRays - count), kNone, hits);
     for (int i = 0; i < count; ++i) {
       const Hit hit{hits.t[i], hits.leaf[i], hits.lane[i], hits.instance[i]};
       answers[first + i] = hit.found() ? hit : Hit{};
+    }
+    if (hits.visits > kMostVisits) {
+      const size_t next = first + static_cast<size_t>(count);
+      const size_t scattered = std::min(kScatteredRays, rays.size() - next);
+      BatchTracer<false>::trace(geometry, rays.subspan(next, scattered), answers.subspan(next, scattered));
+      first += scattered;
     }
   }
 }
