@@ -53,7 +53,9 @@ int run(int argc, char** argv) {
   std::vector<std::string> kinds{"spheres", "hairs", "instances"};
   std::string instanced;
   CLI::App* shapes = app.add_subcommand("shapes", "Time other shapes than triangles")->fallthrough();
-  shapes->add_option("kinds", kinds, "Which scenes")->check(CLI::IsMember(std::vector(kinds)))->capture_default_str();
+  shapes->add_option("kinds", kinds, "Which scenes")
+      ->check(CLI::IsMember(std::vector(kinds)))
+      ->capture_default_str();
   shapes->add_option("--mesh", instanced, "The model to instance; by default, a generated knot");
   CLI11_PARSE(app, argc, argv);
 

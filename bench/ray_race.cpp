@@ -8,7 +8,8 @@ namespace {
 /// Embree's modes are tried on one batch in this many.
 constexpr size_t kTrialStride = 17;
 
-/// As a share of the scene's size. Embree's default test needs more room than the renderer's own offsets leave.
+/// As a share of the scene's size. Embree's default test needs more room than the renderer's own offsets
+/// leave.
 constexpr float kTolerance = 1e-5F;
 
 class RayRace {
@@ -17,7 +18,7 @@ class RayRace {
 
   template <typename Answer>
   Result run(const std::string& task, std::span<const Ray> rays,
-                      void (*trace)(const Geometry&, std::span<const Ray>, std::span<Answer>)) const {
+             void (*trace)(const Geometry&, std::span<const Ray>, std::span<Answer>)) const {
     constexpr Query kQuery = std::is_same_v<Answer, Hit> ? Query::kNearest : Query::kOccluded;
     std::vector<Answer> answers(rays.size());
     const TimedRun ours = [&] {

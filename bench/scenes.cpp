@@ -68,7 +68,8 @@ Bounds3f TriangleScene::bounds() const {
 }
 
 Camera camera_outside(const Bounds3d& box) {
-  return {.from = box.center() + normalize(Vec3d{-0.4, 0.35, 1}) * (1.3 * length(box.size())), .to = box.center()};
+  return {.from = box.center() + normalize(Vec3d{-0.4, 0.35, 1}) * (1.3 * length(box.size())),
+          .to = box.center()};
 }
 
 TriangleScene load_scene(const std::filesystem::path& path) {

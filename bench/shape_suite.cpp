@@ -30,7 +30,8 @@ Scene described(const ShapeScene& scene) {
   }
   const auto mesh = std::make_shared<Mesh>();
   for (const Vec3f position : scene.mesh.positions) mesh->positions.push_back(to_double(position));
-  for (const Triangle& corners : scene.mesh.triangles) std::ranges::copy(corners, std::back_inserter(mesh->corners));
+  for (const Triangle& corners : scene.mesh.triangles)
+    std::ranges::copy(corners, std::back_inserter(mesh->corners));
   for (const Transform& transform : scene.instances) add({.transform = transform, .shape = mesh});
   return {.root = std::make_shared<Node>(std::move(root))};
 }
@@ -54,7 +55,8 @@ std::vector<Result> race_shapes(const ShapeScene& shapes, const Traversal& trave
                  static_cast<float>(length(box.size())), world.geometry, normal_at, embree},
                 traversal, runs);
   results.push_back({"Compiling", shapes.name, scene.root->children.size(), our_seconds,
-                     std::min(default_seconds, robust_seconds), default_seconds < robust_seconds ? "default" : "robust"});
+                     std::min(default_seconds, robust_seconds),
+                     default_seconds < robust_seconds ? "default" : "robust"});
   return results;
 }
 
@@ -64,7 +66,8 @@ ShapeScene cloud_of_spheres() {
   ShapeScene scene{"spheres"};
   Random random(2);
   scene.spheres.resize(1'000'000);
-  for (FloatBall& sphere : scene.spheres) sphere = {in_unit_ball(random), mix(0.002F, 0.005F, random.next_float())};
+  for (FloatBall& sphere : scene.spheres)
+    sphere = {in_unit_ball(random), mix(0.002F, 0.005F, random.next_float())};
   return scene;
 }
 
@@ -102,8 +105,8 @@ std::string run_shape_suite(const std::vector<ShapeScene>& scenes, const Travers
   std::vector<Result> results;
   for (const ShapeScene& scene : scenes)
     std::ranges::copy(race_shapes(scene, traversal, runs), std::back_inserter(results));
-  return fmt::format("{} traversal against Embree {}; rays on one thread; best of {} runs.\n\n{}", traversal.name,
-                     EmbreeScene::version(), runs, results_table("Embree", results));
+  return fmt::format("{} traversal against Embree {}; rays on one thread; best of {} runs.\n\n{}",
+                     traversal.name, EmbreeScene::version(), runs, results_table("Embree", results));
 }
 
 }  // namespace raywright::bench

@@ -28,8 +28,12 @@ class Contest {
   }
 
   std::vector<Result> race_tracing(const Traversal& traversal) const {
-    const auto normal_at = [&](const Ray& /*ray*/, const Hit& hit) { return geometry_.leaf(hit.leaf).normal_at(hit.lane); };
-    return race_rays({scene_.name, scene_.camera, length(scene_.bounds().size()), geometry_, normal_at, embree_}, traversal, runs_);
+    const auto normal_at = [&](const Ray& /*ray*/, const Hit& hit) {
+      return geometry_.leaf(hit.leaf).normal_at(hit.lane);
+    };
+    return race_rays(
+        {scene_.name, scene_.camera, length(scene_.bounds().size()), geometry_, normal_at, embree_},
+        traversal, runs_);
   }
 
  private:

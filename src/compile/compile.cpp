@@ -132,7 +132,8 @@ class SceneCompiler {
       shape.lamp = lamps_.add_shape(number, shape, piece.bounds, material);
     }
     shapes_.push_back(shape);
-    if (const auto* curve = std::get_if<const CurveView*>(&piece.primitive); curve != nullptr && is_worth_covering(**curve))
+    if (const auto* curve = std::get_if<const CurveView*>(&piece.primitive);
+        curve != nullptr && is_worth_covering(**curve))
       return cover_curve(**curve, placement.to_world, NodeRef::to(NodeRef::kShape, number), tree.capsules);
     Bounds3d box = placement.to_world.bounds(piece.bounds);
     if (is_simple(*placement.shape)) box = workshop_.boxes.of(*placement.shape, placement.to_world);
@@ -189,7 +190,8 @@ class SceneCompiler {
       own.to_world = Transform::translation(-center);
       TreeContents contents{.top = false};
       add_contents(group, own, contents);
-      entry->second = {build_tree(contents.triangles, contents.items, workshop_.trees, contents.capsules), center};
+      entry->second = {build_tree(contents.triangles, contents.items, workshop_.trees, contents.capsules),
+                       center};
     }
     add_instance(entry->second, placement, 0, tree);
   }

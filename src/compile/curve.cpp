@@ -114,7 +114,8 @@ const CurveView& compile_curve(const Curve& curve, Storage& storage) {
   return storage.keep_one(CurveView{storage.keep(std::move(segments)), storage.keep(std::move(runs))});
 }
 
-void cover_curve(const CurveView& curve, const Transform& to_world, NodeRef shape, std::vector<TreeCapsule>& capsules) {
+void cover_curve(const CurveView& curve, const Transform& to_world, NodeRef shape,
+                 std::vector<TreeCapsule>& capsules) {
   constexpr double kMostParts = 4;
   constexpr double kRadiiInPart = 8;
   const double stretch = greatest_stretch(to_world);
@@ -122,7 +123,8 @@ void cover_curve(const CurveView& curve, const Transform& to_world, NodeRef shap
     const double radius = greatest_radius(segment.sweep);
     if (radius == 0) continue;
     const double size = length(segment.bound().end - segment.bound().start) + segment.girth - radius;
-    const int parts = static_cast<int>(std::clamp(std::ceil(size / (kRadiiInPart * radius)), 1.0, kMostParts));
+    const int parts =
+        static_cast<int>(std::clamp(std::ceil(size / (kRadiiInPart * radius)), 1.0, kMostParts));
     for (int i = 0; i < parts; ++i) {
       const Capsule own = capsule_around(segment.sweep.part(1.0 * i / parts, (i + 1.0) / parts));
       const Vec3d start = to_world.point(own.start);

@@ -10,6 +10,7 @@ namespace raywright {
 const CurveView& compile_curve(const Curve& curve, Storage& storage);
 
 /// Adds capsules that hold the curve in its place, each short enough for a box around it to be of use.
-void cover_curve(const CurveView& curve, const Transform& to_world, NodeRef shape, std::vector<TreeCapsule>& capsules);
+void cover_curve(const CurveView& curve, const Transform& to_world, NodeRef shape,
+                 std::vector<TreeCapsule>& capsules);
 
 }  // namespace raywright

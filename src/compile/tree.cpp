@@ -74,7 +74,7 @@ class TreeWriter {
   }
 
   NodeRef write_leaf(const BinaryNode& leaf, uint32_t line) {
-    if (leaf.lines == 0) return leaf.count == 0 ? NodeRef::none() : input_.item(numbers_[leaf.first]);
+    if (lines_of(leaf) == 0) return leaf.count == 0 ? NodeRef::none() : input_.item(numbers_[leaf.first]);
     const auto numbers = numbers_.subspan(leaf.first, leaf.count);
     if (Primitive::is_capsule(numbers.front())) {
       input_.write_leaf(numbers, at<CapsuleLeaf>(line));
@@ -114,7 +114,8 @@ class TreeWriter {
   LargeBlock& block_;
 };
 
-void extend_by_children(const Geometry& trees, const BvhNode& node, const Transform& transform, int levels, Bounds3d& bounds) {
+void extend_by_children(const Geometry& trees, const BvhNode& node, const Transform& transform, int levels,
+                        Bounds3d& bounds) {
   const Transform spread{abs(transform.x), abs(transform.y), abs(transform.z)};
   for (size_t i = 0; i < kBvhWidth && node.children[i] != NodeRef::none(); ++i) {
     if (levels > 1 && node.children[i].kind() == NodeRef::kInner) {
@@ -122,7 +123,8 @@ void extend_by_children(const Geometry& trees, const BvhNode& node, const Transf
       continue;
     }
     const auto& planes = node.planes;
-    const Bounds3d box{{planes[0][i], planes[2][i], planes[4][i]}, {planes[1][i], planes[3][i], planes[5][i]}};
+    const Bounds3d box{{planes[0][i], planes[2][i], planes[4][i]},
+                       {planes[1][i], planes[3][i], planes[5][i]}};
     const Vec3d center = transform.point(box.center());
     const Vec3d reach = spread.vector(box.size() / 2);
     bounds.extend({center - reach, center + reach});
@@ -131,7 +133,8 @@ void extend_by_children(const Geometry& trees, const BvhNode& node, const Transf
 
 }  // namespace
 
-Tree build_tree(std::span<const TreeTriangles> meshes, std::span<const TreeItem> items, LargeBlock& block, std::span<const TreeCapsule> capsules) {
+Tree build_tree(std::span<const TreeTriangles> meshes, std::span<const TreeItem> items, LargeBlock& block,
+                std::span<const TreeCapsule> capsules) {
   const TreeInput input(meshes, items, capsules);
   LargeBlock primitive_memory(input.primitive_count() * sizeof(Primitive));
   const auto primitives = array_in<Primitive>(primitive_memory);

@@ -34,9 +34,10 @@ struct Tree {
   Bounds3f bounds;
 };
 
-/// Builds one tree over all the triangles, items and capsules, in parallel, and appends it to `block`. The tree is the
-/// same whatever the number of threads.
-Tree build_tree(std::span<const TreeTriangles> meshes, std::span<const TreeItem> items, LargeBlock& block, std::span<const TreeCapsule> capsules = {});
+/// Builds one tree over all the triangles, items and capsules, in parallel, and appends it to `block`. The
+/// tree is the same whatever the number of threads.
+Tree build_tree(std::span<const TreeTriangles> meshes, std::span<const TreeItem> items, LargeBlock& block,
+                std::span<const TreeCapsule> capsules = {});
 
 /// A box around a transformed tree. If that is turned, this is much smaller than one around its turned box.
 Bounds3d placed_bounds(NodeRef root, const LargeBlock& block, const Transform& transform);

@@ -6,6 +6,7 @@
 #include "compile/curve.h"
 #include "job/measure.h"
 #include "kernel/cpu/traversal.h"
+#include "kernel/shapes/shape.h"
 #include "kernel/shapes/shape_surface.h"
 #include "math/random.h"
 #include "scene/extent.h"
@@ -307,8 +308,10 @@ Scene furry_scene(const MeshPtr& mesh, const Transform& second_place, Random& ra
   const auto tuft = std::make_shared<Node>(Node{.shape = mesh});
   for (int hair = 0; hair < 150; ++hair) {
     Controls controls(4, {point_in_cube(random), 0});
-    for (Curve::Control& control : controls) control = {control.point + point_in_cube(random) * 0.5, random.between(0, 0.02)};
-    tuft->children.push_back(scene_of_curve(bezier_curve(controls), Transform::scaling({1, random.between(-1, 1), 1})).root);
+    for (Curve::Control& control : controls)
+      control = {control.point + point_in_cube(random) * 0.5, random.between(0, 0.02)};
+    tuft->children.push_back(
+        scene_of_curve(bezier_curve(controls), Transform::scaling({1, random.between(-1, 1), 1})).root);
   }
   const auto moved = std::make_shared<Node>(Node{.transform = second_place, .children = {tuft}});
   return {.root = std::make_shared<Node>(Node{.children = {tuft, moved}})};
@@ -325,7 +328,8 @@ TEST(Curve, TreesAgreeWithTryingEveryHair) {
       mesh->positions.push_back(middle + corner * 0.02);
     }
   }
-  const Transform second = Transform::translation({1, 0, 0}) * Transform::euler_rotation({20, 30, 40}) * Transform::scaling({1, -2, 1});
+  const Transform second = Transform::translation({1, 0, 0}) * Transform::euler_rotation({20, 30, 40}) *
+                           Transform::scaling({1, -2, 1});
   const CompiledWorld compiled = compile(furry_scene(mesh, second, random));
   const Geometry& geometry = compiled.world.geometry;
   ASSERT_EQ(geometry.instances.size(), 2U);
@@ -338,7 +342,8 @@ TEST(Curve, TreesAgreeWithTryingEveryHair) {
     const Vec3d target = rays.size() % 2 == 0 ? own_target : second.point(own_target);
     const Vec3d from = point_in_cube(random) * (rays.size() < 1000 ? 0.01 : 2) + Vec3d{0, 0, 2};
     rays.push_back({to_float(from - compiled.world.origin), kInfinity, to_float(target - from)});
-    for (uint32_t i = 0; i < 300; ++i) nearest = distance_to_shape(geometry, i / 2, i % 2, rays.back(), nearest);
+    for (uint32_t i = 0; i < 300; ++i)
+      nearest = distance_to_shape(geometry, i / 2, i % 2, rays.back(), nearest);
   }
   EXPECT_GT(std::ranges::count_if(to_hairs, [](float t) { return t < 1; }), 200);
   for (const Traversal& traversal : supported_traversals()) {

@@ -20,12 +20,18 @@ ForestCosts BinaryTree::build(BinaryNode& node, const PrimitiveGroup& group, int
   node.bounds = group.box.bounds();
   node.count = static_cast<uint32_t>(group.primitives.size());
   const bool is_small = group.weight <= kLeafWeight;
-  const auto is_capsule = [](const Primitive& primitive) { return Primitive::is_capsule(primitive.number()); };
-  const size_t others = is_small ? std::ranges::partition(group.primitives, std::not_fn(is_capsule)).begin() - group.primitives.begin() : 0;
+  const auto is_capsule = [](const Primitive& primitive) {
+    return Primitive::is_capsule(primitive.number());
+  };
+  const size_t others = is_small ? std::ranges::partition(group.primitives, std::not_fn(is_capsule)).begin() -
+                                       group.primitives.begin()
+                                 : 0;
   if (is_small && (others == 0 || others == node.count)) return leaf_costs(node);
 
   // A leaf holds triangles or capsules, never both.
-  const auto halves = is_small ? halves_of(group.primitives, others) : depth < kMaxAreaSplitDepth ? split_by_area(group) : split_at_median(group);
+  const auto halves = is_small                     ? halves_of(group.primitives, others)
+                      : depth < kMaxAreaSplitDepth ? split_by_area(group)
+                                                   : split_at_median(group);
   node.children = std::pmr::polymorphic_allocator<>(&arena).new_object<std::array<BinaryNode, 2>>()->data();
   node.children[0].first = node.first;
   node.children[1].first = node.first + static_cast<uint32_t>(halves[0].primitives.size());

@@ -24,12 +24,14 @@ Vec3f unit_normal(Vec3f a, Vec3f b, Vec3f c) {
 
 }  // namespace
 
-TreeInput::TreeInput(std::span<const TreeTriangles> meshes, std::span<const TreeItem> items, std::span<const TreeCapsule> capsules)
+TreeInput::TreeInput(std::span<const TreeTriangles> meshes, std::span<const TreeItem> items,
+                     std::span<const TreeCapsule> capsules)
     : meshes_(meshes), items_(items), capsules_(capsules) {
   for (const TreeTriangles& mesh : meshes)
     mesh_starts_.push_back(mesh_starts_.back() + mesh.triangles.size());
   if (mesh_starts_.back() + items.size() + capsules.size() > kMaxPrimitives) {
-    throw Error("the scene has more than " + std::to_string(kMaxPrimitives) + " triangles, instances and pieces of shapes");
+    throw Error("the scene has more than " + std::to_string(kMaxPrimitives) +
+                " triangles, instances and pieces of shapes");
   }
   for (uint32_t i = 0; i < items.size(); ++i) {
     if (!items[i].bounds.empty()) item_indices_.push_back(i);

@@ -11,7 +11,8 @@ namespace raywright {
 class TreeInput {
  public:
   /// Throws an Error if there is more than one tree can hold.
-  TreeInput(std::span<const TreeTriangles> meshes, std::span<const TreeItem> items, std::span<const TreeCapsule> capsules);
+  TreeInput(std::span<const TreeTriangles> meshes, std::span<const TreeItem> items,
+            std::span<const TreeCapsule> capsules);
 
   size_t primitive_count() const { return mesh_starts_.back() + item_indices_.size() + capsules_.size(); }
   void write_primitives(std::span<Primitive> primitives) const;

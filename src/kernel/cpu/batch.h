@@ -204,8 +204,9 @@ class BatchTracer {
     const RayConstants& ray = flight.ray;
     const float inverse = ray.inverse[ray.layout.axes[2]];
     const Float4 heading = ray.shear * -std::copysign(1.0F, inverse);
-    const Float8 near = capsule_distances(leaf, {ray.origin[0], ray.origin[1], ray.origin[2]},
-                                          {heading[0], heading[1], heading[2]}, std::abs(inverse), flight.t_max);
+    const Float8 near =
+        capsule_distances(leaf, {ray.origin[0], ray.origin[1], ray.origin[2]},
+                          {heading[0], heading[1], heading[2]}, std::abs(inverse), flight.t_max);
     const unsigned lanes = bits(less(near, broadcast(kInfinity)));
     store(compress(lanes, load(leaf.shapes.data())), &flight.stack[flight.height]);
     if constexpr (!kAnyHit) store(compress(lanes, near), &flight.distances[flight.height]);

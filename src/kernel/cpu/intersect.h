@@ -48,7 +48,8 @@ inline Float8 plane_depth(const Vector8& a, Float8 b_z, Float8 c_z, const Vector
 
 /// For each capsule, a t before which the ray is not in it; infinity if it is not before `t_max`. The
 /// direction is `heading / t_per_step`, and the heading's largest component is about 1 in size.
-inline Float8 capsule_distances(const CapsuleLeaf& leaf, Vec3f origin, Vec3f heading, float t_per_step, float t_max) {
+inline Float8 capsule_distances(const CapsuleLeaf& leaf, Vec3f origin, Vec3f heading, float t_per_step,
+                                float t_max) {
   const float steps_per_length = 1 / length(heading);
   const Vec3f unit = heading * steps_per_length;
   Vector8 start, axis, forwards;
@@ -73,7 +74,8 @@ inline Float8 capsule_distances(const CapsuleLeaf& leaf, Vec3f origin, Vec3f hea
   const Float8 t_per_length = broadcast(t_per_step * steps_per_length);
   const Float8 near = (start_depth + min(axis_depth, broadcast(0)) - radius) * t_per_length;
   const Float8 far = start_depth + max(axis_depth, broadcast(0)) + radius;
-  const Mask8 met = at_most(dot8(start, start), radius * radius) & less(broadcast(0), far) & less(near, broadcast(t_max));
+  const Mask8 met =
+      at_most(dot8(start, start), radius * radius) & less(broadcast(0), far) & less(near, broadcast(t_max));
   return select(met, near, broadcast(kInfinity));
 }
 

@@ -360,9 +360,9 @@ inline void trace_packet(const Geometry& geometry, const Packet& packet, RaySet 
   }
 }
 
-/// Where detail is as fine as the gaps between rays, they share little work, and a batch is quicker. So after a
-/// packet that visited more than this many leaves, the next few are traced as one.
-inline const int kMostVisits = getenv("VISITS") ? atoi(getenv("VISITS")) : 64;
+/// Where detail is as fine as the gaps between rays, they share little work, and a batch is quicker. So after
+/// a packet that visited more than this many leaves, the next few are traced as one.
+inline constexpr int kMostVisits = 64;
 inline constexpr size_t kScatteredRays = 15 * kPacketRays;
 
 inline void trace_packets(const Geometry& geometry, std::span<const Ray> rays, std::span<Hit> answers) {
