@@ -8,6 +8,7 @@
 #include "compile/curve.h"
 #include "compile/environment.h"
 #include "compile/lamps.h"
+#include "compile/media.h"
 #include "compile/sharing.h"
 #include "compile/subdivision/patches.h"
 #include "compile/tables.h"
@@ -59,6 +60,7 @@ class SceneCompiler {
     add(*scene_.root, {.to_world = recentre}, top);
     Storage& storage = workshop_.storage;
     world_.geometry.root = build_tree(top.triangles, top.items, workshop_.trees, top.capsules).root;
+    world_.media = compile_media(*scene_.root, {.to_world = recentre}, workshop_);
     world_.geometry.block = workshop_.trees.data();
     world_.geometry.instances = storage.keep(std::move(instances_));
     world_.geometry.shapes = storage.keep(std::move(shapes_)).data();
@@ -101,6 +103,15 @@ class SceneCompiler {
   }
 
   void add_contents(const Node& node, const Placement& placement, TreeContents& tree) {
+    if (placement.has_shape()) {
+      Placement own = placement;
+      own.to_world = settled(placement, workshop_.boxes);
+      add_shape(node, own, tree);
+    }
+    for (const NodePtr& child : node.children) add(*child, placement, tree);
+  }
+
+  void add_shape(const Node& node, const Placement& placement, TreeContents& tree) {
     if (sharing_.is_diced(node.shape) && !glows(placement.material) && has_volume(placement)) {
       const Subdivision& surface = *std::get<Shared<Subdivision>>(node.shape);
       const PatchList::Entry& faces = patches_.place(surface, placement);
@@ -116,7 +127,6 @@ class SceneCompiler {
     } else {
       for (const Piece& piece : workshop_.pieces_of(node.shape)) add_piece(piece, placement, tree);
     }
-    for (const NodePtr& child : node.children) add(*child, placement, tree);
   }
 
   static bool has_volume(const Placement& placement) {
@@ -234,12 +244,13 @@ Viewpoint viewpoint_of(const Camera& camera, Size size) {
 
 View compile_view(const Camera& camera, Size size, const World& world) {
   const Frame<double> axes = camera_axes(camera);
-  const double pixel = 2 * std::tan(radians(camera.fov) / 2) / size.height;
-  const Vec3d across = axes.x * pixel;
-  const Vec3d down = axes.y * -pixel;
-  return {to_float(camera.from - world.origin),
-          to_float(-axes.z - across * (size.width / 2.0) - down * (size.height / 2.0)), to_float(across),
-          to_float(down)};
+  return {.eye = to_float(camera.from - world.origin),
+          .axes = {to_float(axes.x), to_float(axes.y), to_float(axes.z)},
+          .size = size,
+          .pixel = static_cast<float>(camera.height.value_or(2 * std::tan(radians(camera.fov) / 2)) / size.height),
+          .orthographic = camera.height.has_value(),
+          .lens_radius = static_cast<float>(camera.aperture / 2),
+          .focus = static_cast<float>(camera.focus.value_or(length(camera.to - camera.from)))};
 }
 
 }  // namespace raywright

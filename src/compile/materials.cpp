@@ -1,5 +1,8 @@
 #include "compile/materials.h"
 
+#include "base/parallel.h"
+#include "compile/glass_loss.h"
+
 namespace raywright {
 
 uint32_t MaterialList::slots_for(const Mesh& mesh, const Placement& placement) {
@@ -21,14 +24,41 @@ uint32_t MaterialList::index_of(const Material* material, bool painted) {
       indices_.try_emplace({material, painted}, static_cast<uint32_t>(materials_.size()));
   if (!added) return entry->second;
   const Material& source = material != nullptr ? *material : Material{};
-  TextureView texture;
-  if (source.maps[kColorMap].texture) {
-    const Image<Rgba8>& image = storage_.share(source.maps[kColorMap].texture).image;
-    texture = {image.pixels, image.size};
-  }
-  materials_.push_back({source, texture});
+  materials_.push_back({source});
+  add_maps(source, materials_.back());
+  if (source.refracts() && source.kind != Material::Kind::kPhong) materials_.back().glass_losses = glass_losses(source);
   if (painted) materials_.back().color = Color::all(1);
   return entry->second;
+}
+
+void MaterialList::add_maps(const Material& source, WorldMaterial& material) {
+  std::vector<TextureView> views(kMapSlots);
+  for (size_t slot = 0; slot < kMapSlots; ++slot) {
+    if (!source.maps[slot].texture) continue;
+    const Texture& texture = storage_.share(source.maps[slot].texture);
+    views[slot] = {source.maps[slot].layout, texture.image.pixels, texture.image.size, texture.checker.value_or(std::array<Color, 2>{})};
+    material.mapped_slots |= 1U << slot;
+  }
+  if (material.mapped_slots != 0) material.maps = storage_.keep(std::move(views)).data();
+}
+
+std::span<const GlassLoss> MaterialList::glass_losses(const Material& source) {
+  constexpr int kMappedSteps = 32;
+  const bool mapped = source.maps[kRoughnessMap].texture != nullptr;
+  if (Ggx{square(source.roughness)}.smooth()) return {};
+  const auto [entry, added] = glass_losses_.try_emplace({source.ior, mapped ? -1 : source.roughness});
+  if (added) {
+    std::vector<GlassLoss> losses(mapped ? kMappedSteps + 1 : 1);
+    parallel_for(losses.size(), 1, [&](size_t i) {
+      losses[i] = integrate_glass_loss(source.ior, mapped ? static_cast<float>(i) / kMappedSteps : source.roughness);
+    });
+    entry->second = storage_.keep(std::move(losses));
+  }
+  return entry->second;
+}
+
+bool MaterialList::any_refracts() const {
+  return std::ranges::any_of(materials_, &MaterialValues::refracts);
 }
 
 void MaterialList::finish(World& world) {

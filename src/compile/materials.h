@@ -24,15 +24,22 @@ class MaterialList {
   const WorldMaterial& operator[](uint32_t index) const { return materials_[index]; }
   const WorldMaterial& in_slot(uint32_t slot) const { return materials_[slots_[slot]]; }
 
+  bool any_refracts() const;
+
   /// Hands the arrays to `world`. Nothing may be added after this.
   void finish(World& world);
 
  private:
+  void add_maps(const Material& source, WorldMaterial& material);
+  std::span<const GlassLoss> glass_losses(const Material& source);
+
   Storage& storage_;
   std::vector<WorldMaterial> materials_;
   std::vector<uint32_t> slots_;
   std::map<std::pair<const Material*, bool>, uint32_t> indices_;
   std::map<std::vector<uint32_t>, uint32_t> runs_;
+  /// By index and roughness.
+  std::map<std::pair<float, float>, std::span<const GlassLoss>> glass_losses_;
 };
 
 }  // namespace raywright

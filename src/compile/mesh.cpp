@@ -55,6 +55,7 @@ CompiledMesh compile_mesh(const Mesh& mesh, const Transform& transform, Storage&
 
   const Part part{.normals = storage.keep(std::move(shading.normals)),
                   .uvs = storage.keep(by_triangle(mesh.uvs, shading)),
+                  .second_uvs = storage.keep(by_triangle(mesh.second_uvs, shading)),
                   .colors = storage.keep(by_triangle(mesh.colors, shading)),
                   .slots = storage.keep(std::move(slots))};
   return {std::move(positions), std::move(shading.triangles), part};

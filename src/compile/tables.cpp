@@ -37,8 +37,29 @@ GgxAlbedo cosine_weighted_average(const std::array<GgxAlbedo, kSteps + 1>& row) 
   return {1 - lost.total, lost.grazing};
 }
 
+float integrate_sheen(float roughness, float cosine) {
+  constexpr int kPoints = 89;
+  constexpr int kStride = 55;
+  const Vec3f out{safe_sqrt(1 - square(cosine)), 0, cosine};
+  float sum = 0;
+  for (int i = 0; i < kPoints; ++i) {
+    const Vec2f u{(static_cast<float>(i * kStride % kPoints) + 0.5F) / kPoints / 2, (static_cast<float>(i) + 0.5F) / kPoints};
+    // Sheen is brightest near the horizon, so the points crowd there.
+    const Vec3f in = sample_cap({u.x, 1 - square(u.y)}, 1);
+    sum += sheen(roughness, out, in) * in.z * (2 * u.y) * (2 * kPi / kPoints);
+  }
+  return sum;
+}
+
 Tables make_tables() {
   Tables tables{};
+  constexpr int kSheenSteps = SheenAlbedoTable::kSteps;
+  for (int row = 0; row <= kSheenSteps; ++row) {
+    for (int column = 0; column <= kSheenSteps; ++column) {
+      tables.sheen_albedo.values[row][column] =
+          integrate_sheen(static_cast<float>(row) / kSheenSteps, square(static_cast<float>(column) / kSheenSteps));
+    }
+  }
   for (int row = 0; row <= kSteps; ++row) {
     const Ggx ggx{square(static_cast<float>(row) / kSteps)};
     for (int column = 0; column <= kSteps; ++column) {
@@ -48,7 +69,8 @@ Tables make_tables() {
     tables.ggx_albedo.average[row] = cosine_weighted_average(tables.ggx_albedo.by_angle[row]);
   }
   for (size_t level = 0; level < tables.linear_levels.size(); ++level) {
-    tables.linear_levels[level] = srgb_to_linear(static_cast<float>(level) / 255);
+    tables.linear_levels[level] = static_cast<float>(level) / 255;
+    tables.srgb_levels[level] = srgb_to_linear(tables.linear_levels[level]);
   }
   return tables;
 }

@@ -13,6 +13,9 @@ struct Rgba {
   float alpha = 1;
 
   bool operator==(const Rgba&) const = default;
+  RW_KERNEL friend Rgba operator+(Rgba a, Rgba b) { return {a.color + b.color, a.alpha + b.alpha}; }
+  RW_KERNEL friend Rgba operator-(Rgba a, Rgba b) { return {a.color - b.color, a.alpha - b.alpha}; }
+  RW_KERNEL friend Rgba operator*(Rgba a, float s) { return {a.color * s, a.alpha * s}; }
 };
 
 /// A pixel as picture files store it: sRGB-encoded colour, not multiplied by its alpha.

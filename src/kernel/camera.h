@@ -1,19 +1,53 @@
-// Rays from the eye.
+// Rays from the eye, and points back to the picture.
 #pragma once
 
+#include <optional>
+
+#include "image/image.h"
 #include "kernel/ray.h"
+#include "math/warp.h"
 
 namespace raywright {
 
 /// A camera and a picture size, in a world's coordinates.
 struct View {
   Vec3f eye;
-  /// Towards the picture's top left corner, and the steps of one pixel across and down from there.
-  Vec3f corner, across, down;
+  /// To the picture's right, to its top, and back towards the eye.
+  Frame<float> axes;
+  Size size;
+  /// A pixel's width: one unit ahead, or anywhere if the view is orthographic.
+  float pixel;
+  bool orthographic;
+  float lens_radius, focus;
 
-  /// `place` is in pixels from the top left corner. The direction has unit length.
-  RW_KERNEL Ray ray(Vec2f place) const {
-    return {eye, kInfinity, normalize(corner + across * place.x + down * place.y)};
+  /// `place` is in pixels from the top left corner, and `lens` in the unit disk. The direction has unit length.
+  RW_KERNEL Ray ray(Vec2f place, Vec2f lens = {}) const {
+    const Vec3f off_axis{(place.x - 0.5F * static_cast<float>(size.width)) * pixel, (0.5F * static_cast<float>(size.height) - place.y) * pixel, 0};
+    const Vec3f on_lens{lens.x * lens_radius, lens.y * lens_radius, 0};
+    const Vec3f slope = (orthographic ? Vec3f{} : off_axis) - on_lens * (1 / focus);
+    return {eye + axes.to_world((orthographic ? off_axis : Vec3f{}) + on_lens), kInfinity, normalize(axes.to_world({slope.x, slope.y, -1}))};
+  }
+
+  struct Sighting {
+    Vec2f place;
+    /// Where its light meets the lens.
+    Vec3f eye;
+    /// From the point's intensity towards the eye to what that adds to the pixel.
+    float response;
+  };
+
+  /// The inverse of `ray`. Nothing for a point behind the camera.
+  RW_KERNEL std::optional<Sighting> sight(Vec3f point, Vec2f lens) const {
+    const Vec3f local = axes.to_local(point - eye);
+    const float depth = -local.z;
+    if (!(depth > 0)) return std::nullopt;
+    const Vec2f on_lens = lens * lens_radius;
+    const Vec2f shifted = Vec2f{local.x, local.y} - on_lens * (1 - depth / focus);
+    const Vec2f off_axis = orthographic ? shifted : shifted * (1 / depth);
+    const Vec2f start = orthographic ? off_axis + on_lens : on_lens;
+    const float secant = length(local - Vec3f{start.x, start.y, 0}) / depth;
+    return Sighting{{0.5F * static_cast<float>(size.width) + off_axis.x / pixel, 0.5F * static_cast<float>(size.height) - off_axis.y / pixel},
+                    eye + axes.to_world({start.x, start.y, 0}), secant / square(orthographic ? pixel : pixel * depth)};
   }
 };
 

@@ -17,11 +17,16 @@ struct SurfacePoint {
   Vec3f shading_normal;
   /// How far a facet lies inside the curved surface that its shading suggests; negative where that is hollow.
   float sag = 0;
-  Vec2f uv{};
+  Vec2f uv{}, second_uv{};
+  /// Of u and v along the surface, at one scale for both. Only for a material with a normal map.
+  std::array<Vec3f, 2> uv_gradients{};
   Color tint = Color::all(1);
   const WorldMaterial* material;
   /// Which of the world's lamps it is on, if any.
   uint32_t lamp = kNone;
+  /// On a mesh: the triangle, and the weights of its second and third corners.
+  uint32_t part = kNone, triangle = 0;
+  Vec2f weights{};
 
   /// Takes all but the position from an object's space to the one around it.
   RW_KERNEL void carry_out_of(const Transform& to_object) {
@@ -30,6 +35,9 @@ struct SurfacePoint {
     const bool flat = shading_normal == normal;
     normal = to_float(carried * height_scale);
     shading_normal = flat ? normal : to_float(normalize(to_object.transposed(to_double(shading_normal))));
+    if (material->has_normal_map()) {
+      for (Vec3f& gradient : uv_gradients) gradient = to_float(to_object.transposed(to_double(gradient)) * height_scale);
+    }
     sag *= static_cast<float>(height_scale);
     clearance *= static_cast<float>(height_scale);
   }
@@ -48,15 +56,15 @@ struct SurfacePoint {
     return {just_off(std::copysign(1.0F, dot(direction, normal))), kInfinity, direction};
   }
 
-  RW_KERNEL Color emission(Vec3f towards) const {
-    return dot(towards, normal) > 0 || material->two_sided_emission ? material->emission : Color{};
+  /// The material must have that map.
+  RW_KERNEL Rgba read(const World& world, MapSlot slot) const {
+    const TextureView& map = material->maps[slot];
+    return map.at(map.layout.second_uvs ? second_uv : uv, slot < kRoughnessMap ? world.tables->srgb_levels : world.tables->linear_levels);
   }
 
-  RW_KERNEL Color color(const World& world) const {
-    const Color plain = material->color * tint;
-    return material->color_texture.empty()
-               ? plain
-               : plain * material->color_texture.at(uv, world.tables->linear_levels);
+  RW_KERNEL Color emission(const World& world, Vec3f towards) const {
+    if (dot(towards, normal) <= 0 && !material->two_sided_emission) return {};
+    return material->has_map(kEmissionMap) ? material->emission * read(world, kEmissionMap).color : material->emission;
   }
 };
 

@@ -8,14 +8,23 @@
 #include "kernel/lights/environment.h"
 #include "kernel/lights/lamp_tree.h"
 #include "kernel/lights/sun.h"
-#include "kernel/materials/ggx.h"
+#include "kernel/materials/glass.h"
+#include "kernel/materials/sheen.h"
+#include "kernel/shapes/shape.h"
 #include "kernel/texture.h"
 #include "scene/material.h"
 
 namespace raywright {
 
 struct WorldMaterial : MaterialValues {
-  TextureView color_texture;
+  /// One for each MapSlot, or null if it has none at all.
+  const TextureView* maps = nullptr;
+  /// One bit for each that is in use.
+  uint32_t mapped_slots = 0;
+  std::span<const GlassLoss> glass_losses{};
+
+  RW_KERNEL bool has_map(MapSlot slot) const { return (mapped_slots >> slot & 1) != 0; }
+  RW_KERNEL bool has_normal_map() const { return has_map(kNormalMap) || has_map(kClearCoatNormalMap); }
 };
 
 template <typename T>
@@ -25,7 +34,7 @@ using PerCorner = std::span<const std::array<T, 3>>;
 struct Part {
   /// Packed, as in ShadingMesh.
   PerCorner<uint32_t> normals{};
-  PerCorner<Vec2f> uvs{};
+  PerCorner<Vec2f> uvs{}, second_uvs{};
   PerCorner<Color> colors{};
   /// Added to first_slot.
   std::span<const uint16_t> slots{};
@@ -42,7 +51,16 @@ struct Part {
 /// The same for every world.
 struct Tables {
   GgxAlbedoTable ggx_albedo;
-  LevelTable linear_levels;
+  SheenAlbedoTable sheen_albedo;
+  LevelTable srgb_levels, linear_levels;
+};
+
+/// The clear solids, where there are several that might touch or hold one another.
+struct Media {
+  /// A tree over their boxes.
+  NodeRef root = NodeRef::none();
+  /// Where they overlap, the earlier one counts.
+  std::span<const PlacedShape> solids{};
 };
 
 struct PatchSources;
@@ -55,6 +73,7 @@ struct World {
   /// Indices of materials, in runs that parts share.
   std::span<const uint32_t> material_slots{};
   std::span<const WorldMaterial> materials{};
+  Media media{};
   EnvironmentLight environment{};
   Suns suns{};
   LampTree lamps{};

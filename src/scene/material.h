@@ -66,6 +66,11 @@ struct MaterialValues {
   bool two_sided_emission = false;
   /// The camera sees only the shadows that fall on such a surface, laid over the background.
   bool catches_shadows = false;
+
+  /// Whether it is the surface of a solid that light can enter.
+  RW_KERNEL bool refracts() const {
+    return kind == Kind::kGlass || (kind == Kind::kPbr && solid && transmission > 0) || (kind == Kind::kPhong && transmit != Color{});
+  }
 };
 
 /// (0, 0) is an image's bottom left corner.

@@ -136,7 +136,7 @@ RW_KERNEL LampSample sample_lamp(const World& world, const Lamp& lamp, Vec3f fro
   const Vec3f direction = (surface->position - from) / distance;
   const float density = lamp_density(lamp, from, direction, distance);
   if (!(density < kInfinity)) return {};
-  return {{direction, surface->emission(-direction), density}, just_before(*surface, from)};
+  return {{direction, surface->emission(world, -direction), density}, just_before(*surface, from)};
 }
 
 }  // namespace raywright

@@ -1,4 +1,4 @@
-// Lambert's ideal matte surface.
+// Lambert's ideal matte surface, which may be a thin sheet that also lets light through.
 #pragma once
 
 #include "kernel/materials/scatter.h"
@@ -10,6 +10,7 @@ struct DiffuseBsdf {
   Color color;
 
   RW_KERNEL static bool sharp() { return false; }
+  RW_KERNEL Color matte() const { return color; }
 
   RW_KERNEL Response respond(Vec3f in) const {
     const float density = std::max(in.z, 0.0F) * kInvPi;
@@ -20,6 +21,35 @@ struct DiffuseBsdf {
     const Vec3f in = sample_cosine_hemisphere(u);
     return {in, color, in.z * kInvPi};
   }
+};
+
+class TranslucentBsdf {
+ public:
+  /// If the two add up to more than 1, they share it.
+  RW_KERNEL TranslucentBsdf(Color back, Color onwards) {
+    const Color total = max(back + onwards, Color::all(1));
+    back_ = back / total;
+    onwards_ = onwards / total;
+    onward_chance_ = share_of(max_component(onwards_), max_component(back_));
+  }
+
+  RW_KERNEL static bool sharp() { return false; }
+  RW_KERNEL Color matte() const { return back_; }
+
+  RW_KERNEL Response respond(Vec3f in) const {
+    const float lambert = std::abs(in.z) * kInvPi;
+    return in.z < 0 ? Response{onwards_ * lambert, onward_chance_ * lambert} : Response{back_ * lambert, (1 - onward_chance_) * lambert};
+  }
+
+  RW_KERNEL Scatter sample(Vec2f u) const {
+    const float side = choose(onward_chance_, u.x) ? -1 : 1;
+    const Vec3f in = sample_cosine_hemisphere(u) * side;
+    return scatter_along(in, respond(in));
+  }
+
+ private:
+  Color back_, onwards_;
+  float onward_chance_;
 };
 
 }  // namespace raywright

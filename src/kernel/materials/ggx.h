@@ -33,6 +33,19 @@ struct Ggx {
     return 0.5F / (cos_out + stretch(cos_out));
   }
 
+  struct Reflection {
+    /// What white facets give, times the incoming cosine, and the density of sampling it.
+    float value, density;
+    /// At the facet.
+    float cosine;
+  };
+
+  RW_KERNEL Reflection reflection(Vec3f out, Vec3f in) const {
+    const Vec3f facet = normalize(out + in);
+    const float facets = density(facet);
+    return {facets * visibility(out.z, in.z) * in.z, facets * reflection_density_factor(out.z), std::min(dot(in, facet), 1.0F)};
+  }
+
   /// A facet, in proportion to how large it looks from `out` (Dupuy and Benyoub 2023).
   RW_KERNEL Vec3f sample_visible(Vec3f out, Vec2f u) const {
     const Vec3f view = normalize(Vec3f{alpha * out.x, alpha * out.y, out.z});
@@ -50,9 +63,11 @@ RW_KERNEL float schlick_weight(float cosine) {
   return square(square(1 - cosine)) * (1 - cosine);
 }
 
-/// The share of light that facets reflect in one bounce is f0 * total + (1 - f0) * grazing.
+/// The share of light that white facets reflect in one bounce, and the part of that which Schlick's weight gives.
 struct GgxAlbedo {
   float total, grazing;
+
+  RW_KERNEL float reflected(float f0, float f90) const { return f0 * (total - grazing) + f90 * grazing; }
 
   RW_KERNEL friend GgxAlbedo operator+(GgxAlbedo a, GgxAlbedo b) {
     return {a.total + b.total, a.grazing + b.grazing};

@@ -1,4 +1,6 @@
-// What every material answers. Directions are unit vectors that point away from the surface, in a frame
+// What every material answers, in sharp(), matte(), respond() and sample(); bsdf.h says what they mean.
+//
+// Directions are unit vectors that point away from the surface, in a frame
 // whose z is the shading normal on the side of `out`, the direction towards the eye.
 #pragma once
 
@@ -12,6 +14,9 @@ struct Response {
   Color value{};
   /// Of sampling that direction, by solid angle.
   float density = 0;
+
+  RW_KERNEL Response scaled(float of_value, float of_density) const { return {value * of_value, density * of_density}; }
+  RW_KERNEL Response& operator+=(const Response& other) { return *this = {value + other.value, density + other.density}; }
 };
 
 struct Scatter {
@@ -21,6 +26,15 @@ struct Scatter {
   /// Infinite for a perfectly sharp lobe.
   float density = 0;
 };
+
+RW_KERNEL Vec3f mirrored(Vec3f out) {
+  return {-out.x, -out.y, out.z};
+}
+
+/// The chance of picking `one` of two weights; 0 if both are 0.
+RW_KERNEL float share_of(float one, float other) {
+  return one > 0 ? one / (one + other) : 0;
+}
 
 RW_KERNEL Scatter scatter_along(Vec3f in, const Response& response) {
   return response.density > 0 ? Scatter{in, response.value * (1 / response.density), response.density}

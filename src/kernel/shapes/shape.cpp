@@ -23,18 +23,29 @@ RW_KERNEL Line line_in(const Geometry& geometry, uint32_t instance, const Ray& r
 RW_KERNEL SurfacePoint own_surface(const World& world, const PlacedShape& shape, const Line& line,
                                    const Crossing& crossing) {
   const Vec3d point = line.at(crossing.t);
-  const LocalSurface local = std::visit(
-      Overloaded{[](const CsgProgram*) { return LocalSurface{}; },
-                 [&](const auto& primitive) { return local_surface(primitive, point, crossing.face); }},
-      shape.primitive);
+  const auto surface_near = [&](Vec3d place) {
+    return std::visit(Overloaded{[](const CsgProgram*) { return LocalSurface{}; },
+                                 [&](const auto& primitive) { return local_surface(primitive, place, crossing.face); }},
+                      shape.primitive);
+  };
+  const LocalSurface local = surface_near(point);
   // Transforming the line, solving and evaluating, for this ray and the next, round numbers of these sizes.
   const double sizes = max_component(abs(line.origin)) + max_component(abs(point)) +
                        max_component(abs(shape.to_object.origin)) + 1;
   SurfacePoint surface;
   surface.normal = surface.shading_normal = to_float(normalize(local.normal));
   surface.clearance = static_cast<float>(local.error + rounding_error<double>(256) * sizes);
-  surface.uv = local.uv;
+  surface.uv = surface.second_uv = local.uv;
   surface.material = &world.materials[shape.material];
+  if (!surface.material->has_normal_map()) return surface;
+
+  // By differences, which serve every shape. Coordinates that go round a shape jump by one at their seam.
+  const Frame<double> tangents = Frame<double>::around(normalize(local.normal));
+  for (const Vec3d tangent : {tangents.x, tangents.y}) {
+    const Vec2f change = surface_near(point + tangent * (0x1p-12 * max_component(abs(point)))).uv - local.uv;
+    surface.uv_gradients[0] += to_float(tangent) * (change.x - std::round(change.x));
+    surface.uv_gradients[1] += to_float(tangent) * (change.y - std::round(change.y));
+  }
   return surface;
 }
 

@@ -47,8 +47,19 @@ RW_KERNEL void read_attributes(const World& world, const Part& part, uint32_t tr
                                SurfacePoint& surface) {
   surface.material = &world.materials[world.material_slots[part.slot_of(triangle)]];
   surface.uv = part.uvs.empty() ? Vec2f{weights.y, weights.z} : interpolate(part.uvs[triangle], weights);
+  surface.second_uv = part.second_uvs.empty() ? surface.uv : interpolate(part.second_uvs[triangle], weights);
   if (!part.colors.empty()) surface.tint = interpolate(part.colors[triangle], weights);
   if (!part.lamps.empty()) surface.lamp = part.lamps[triangle];
+}
+
+RW_KERNEL void find_uv_gradients(const Part& part, uint32_t triangle, Vec3d edge1, Vec3d edge2, SurfacePoint& surface) {
+  const bool second = surface.material->maps[kNormalMap].layout.second_uvs && !part.second_uvs.empty();
+  const PerCorner<Vec2f> all = second ? part.second_uvs : part.uvs;
+  const auto [a, b, c] = all.empty() ? std::array<Vec2f, 3>{{{0, 0}, {1, 0}, {0, 1}}} : all[triangle];
+  const Vec3d normal = to_double(surface.normal) / (length(edge1) + length(edge2));
+  const Vec3f towards_b = to_float(cross(edge2, normal));
+  const Vec3f towards_c = to_float(cross(normal, edge1));
+  surface.uv_gradients = {towards_b * (b.x - a.x) + towards_c * (c.x - a.x), towards_b * (b.y - a.y) + towards_c * (c.y - a.y)};
 }
 
 /// Fills in `surface` in the space of the triangle's tree, where `line` is too. Returns the unrounded
@@ -67,8 +78,10 @@ RW_KERNEL Vec3d own_triangle_surface(const World& world, const TriangleLeaf& lea
   surface.clearance = triangle_clearance(from_first, surface.normal);
   surface.set_position(first + from_first);
 
-  const uint32_t triangle = leaf.triangle[lane];
+  const uint32_t triangle = surface.triangle = leaf.triangle[lane];
+  surface.weights = {weights.y, weights.z};
   read_attributes(world, part, triangle, weights, surface);
+  if (surface.material->has_normal_map()) find_uv_gradients(part, triangle, edge1, edge2, surface);
   if (!part.normals.empty() && part.normals[triangle][0] != kNoUnitVector) {
     shade_smooth(part.normals[triangle],
                  {to_float(-from_first), to_float(edge1 - from_first), to_float(edge2 - from_first)}, weights,

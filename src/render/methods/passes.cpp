@@ -1,5 +1,5 @@
 // The albedo, normal and depth passes: facts about the first surface that a ray meets.
-#include "kernel/shading.h"
+#include "kernel/vertex.h"
 #include "render/method.h"
 
 namespace raywright {

@@ -1,0 +1,10 @@
+// What rough glass loses between its facets, for the kernel to give back.
+#pragma once
+
+#include "kernel/materials/glass.h"
+
+namespace raywright {
+
+GlassLoss integrate_glass_loss(float ior, float roughness);
+
+}  // namespace raywright
