@@ -41,6 +41,8 @@ OptionGroup input_options(Arguments& arguments) {
                [&](Text text) { request.load.readable_folders.emplace_back(text); }},
               {"--script-seconds", "N", "How long a Lua scene may run (default: 30)",
                [&](Text text) { request.load.script_seconds = parse_number(text, 0.001, 1e6); }},
+              choice("--dialect", {"old", "new"}, "Of a course scene (default: told from what it uses)",
+                     request.load.dialect, Dialect::kOld),
               {"--threads", "N", "Use this many threads (default: one for each core)",
                [&](Text text) { arguments.threads = static_cast<int>(parse_integer(text, 1, kMaxThreads)); }},
           }};
@@ -52,6 +54,11 @@ OptionGroup picture_options(Arguments& arguments) {
           {
               {"-o,--output", "FILE", ".png, .jpg, .webp, .exr or .pfm; a folder; or - for standard output",
                [&](Text text) { arguments.output = text; }},
+              choice("--method",
+                     {"path", "light", "photon", "radiosity", "whitted", "raycast", "zbuffer", "scanline",
+                      "wireframe"},
+                     "How light is found (default: path, or whitted for a course scene)", request.method,
+                     MethodKind::kPath),
               {"--size", "WxH", "In pixels (default: the scene's own, else 1280x720)",
                [&](Text text) { request.size = parse_size(text); }},
               {"--background", "COLOR", "A colour, 'transparent' or 'environment'; the shadow stays",

@@ -11,38 +11,62 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// By default, and in a folder, the picture is named after the input.
-fs::path output_path(const Arguments& arguments) {
-  const fs::path given = arguments.output;
+bool names_a_file(const fs::path& output) {
   std::error_code absent;
-  if (given.has_filename() && !fs::is_directory(given, absent)) return given;
-  return given / arguments.request.input.filename().replace_extension(".png");
+  return output.has_filename() && !fs::is_directory(output, absent);
+}
+
+/// By default, and in a folder, a picture has the name that its scene gives it, or else the input's.
+fs::path output_path(const Arguments& arguments, const Scene& scene) {
+  if (names_a_file(arguments.output)) return arguments.output;
+  return arguments.output / (scene.output.empty()
+                                 ? arguments.request.input.filename().replace_extension(".png")
+                                 : fs::path(scene.output));
+}
+
+void check_output(const fs::path& path) {
+  image_format_for(path);
+  check_writable(path);
 }
 
 }  // namespace
 
 void run_render(const Arguments& arguments) {
-  ProgressBar bar;
-  const auto progress = [&](double done) { bar.show(done); };
-  if (arguments.output == "-") {
-    if (isatty(STDOUT_FILENO) != 0)
-      throw UsageError("-o - writes a PNG to standard output, which is a terminal here");
-    print_result(Still(arguments.request, ImageFormat::kPng).render(progress));
+  const Request& request = arguments.request;
+  const bool piped = arguments.output == "-";
+  if (piped && isatty(STDOUT_FILENO) != 0)
+    throw UsageError("-o - writes a PNG to standard output, which is a terminal here");
+  if (!piped && names_a_file(arguments.output)) check_output(arguments.output);
+
+  Input input(request);
+  if (input.scenes.size() > 1 && names_a_file(arguments.output)) {
+    throw Error(request.input.string(),
+                "it renders " + std::to_string(input.scenes.size()) + " pictures, so -o must name a folder");
+  }
+  if (piped) {
+    ProgressBar bar;
+    print_result(Still(request, std::move(input.scenes.front()), input.studio, ImageFormat::kPng)
+                     .render([&](double done) { bar.show(done); }));
     return;
   }
-
-  const fs::path path = output_path(arguments);
-  const ImageFormat format = image_format_for(path);
-  check_writable(path);
-  const Still still(arguments.request, format);
-  if (still.reads(path)) {
-    throw Error(path.string(),
-                "the picture would overwrite a file that it is made from; name another with -o");
+  for (const Scene& scene : input.scenes) {
+    const fs::path path = output_path(arguments, scene);
+    check_output(path);
+    if (input.reads(path))
+      throw Error(path.string(),
+                  "the picture would overwrite a file that it is made from; name another with -o");
   }
-  const std::string bytes = still.render(progress);
-  const Uninterrupted writing;
-  write_file(path, bytes);
-  bar.finish(path.string());
+  for (Scene& scene : input.scenes) {
+    const fs::path path = output_path(arguments, scene);
+    ProgressBar bar;
+    const std::string bytes =
+        Still(request, std::move(scene), input.studio, image_format_for(path)).render([&](double done) {
+          bar.show(done);
+        });
+    const Uninterrupted writing;
+    write_file(path, bytes);
+    bar.finish(path.string());
+  }
 }
 
 }  // namespace raywright

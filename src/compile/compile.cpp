@@ -59,7 +59,9 @@ class SceneCompiler {
     TreeContents top{.top = true};
     add(*scene_.root, {.to_world = recentre}, top);
     Storage& storage = workshop_.storage;
-    world_.geometry.root = build_tree(top.triangles, top.items, workshop_.trees, top.capsules).root;
+    const Tree tree = build_tree(top.triangles, top.items, workshop_.trees, top.capsules);
+    world_.geometry.root = tree.root;
+    world_.bounds = tree.bounds;
     world_.media = compile_media(*scene_.root, {.to_world = recentre}, workshop_);
     world_.geometry.block = workshop_.trees.data();
     world_.geometry.instances = storage.keep(std::move(instances_));
@@ -247,7 +249,8 @@ View compile_view(const Camera& camera, Size size, const World& world) {
   return {.eye = to_float(camera.from - world.origin),
           .axes = {to_float(axes.x), to_float(axes.y), to_float(axes.z)},
           .size = size,
-          .pixel = static_cast<float>(camera.height.value_or(2 * std::tan(radians(camera.fov) / 2)) / size.height),
+          .pixel =
+              static_cast<float>(camera.height.value_or(2 * std::tan(radians(camera.fov) / 2)) / size.height),
           .orthographic = camera.height.has_value(),
           .lens_radius = static_cast<float>(camera.aperture / 2),
           .focus = static_cast<float>(camera.focus.value_or(length(camera.to - camera.from)))};

@@ -153,11 +153,11 @@ void LampList::add(std::span<const Light> lights, const Transform& to_world) {
     const auto& point = std::get<PointLight>(light);
     const bool spot = point.angle < 180;
     const auto cosine = [&](double degrees) {
-      return spot ? static_cast<float>(std::cos(radians(degrees))) : -2;
+      return spot ? static_cast<float>(std::cos(radians(degrees))) : PointLamp::kAllRound;
     };
-    const PointLamp lamp{to_float(to_world.point(point.position)), point.intensity,
-                         to_float(normalize(point.direction)), cosine(point.angle * (1 - point.softness)),
-                         cosine(point.angle)};
+    const PointLamp lamp{
+        to_float(to_world.point(point.position)),   point.intensity,     to_float(normalize(point.direction)),
+        cosine(point.angle * (1 - point.softness)), cosine(point.angle), to_float(point.falloff)};
     add(lamp, {{lamp.position, lamp.position},
                lamp.axis,
                spot ? 0 : kPi,

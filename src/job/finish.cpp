@@ -24,10 +24,34 @@ Rgba8 to_levels(Color encoded, float alpha) {
   return {level(encoded.x), level(encoded.y), level(encoded.z), level(alpha)};
 }
 
+/// From linear colour to levels by a table, as three powers a pixel would be the slowest part of a quick
+/// picture.
+class SrgbEncoder {
+ public:
+  SrgbEncoder() {
+    for (size_t i = 0; i < levels_.size(); ++i)
+      levels_[i] = to_levels(Color::all(linear_to_srgb(square(static_cast<float>(i) / kSteps))), 1).r;
+  }
+
+  Rgba8 operator()(Color linear) const {
+    const auto level = [&](float value) {
+      return levels_[static_cast<size_t>(std::sqrt(std::min(std::max(0.0F, value), 1.0F)) * kSteps + 0.5F)];
+    };
+    return {level(linear.x), level(linear.y), level(linear.z)};
+  }
+
+ private:
+  /// Of the square root, which makes each a thirtieth of a level.
+  static constexpr size_t kSteps = 8191;
+
+  std::array<uint8_t, kSteps + 1> levels_{};
+};
+
 /// Linear colour on a display, for a value that is not multiplied by alpha.
-Color shown(Color value, Pass pass, float greatest_depth) {
+Color shown(Color value, Pass pass, bool as_is, float greatest_depth) {
   switch (pass) {
-    case Pass::kPicture: return pbr_neutral(max(value, Color{}));
+    case Pass::kPicture:
+      return as_is ? srgb_to_linear(min(value, Color::all(1))) : pbr_neutral(max(value, Color{}));
     case Pass::kNormal: return srgb_to_linear(value * 0.5F + Color::all(0.5F));
     case Pass::kDepth: return srgb_to_linear(value / greatest_depth);
     default: return value;
@@ -48,7 +72,8 @@ Image<Rgba> finish_linear(const Picture& picture, const Background& background) 
   return image;
 }
 
-Image<Rgba8> finish_for_display(const Picture& picture, const Background& background, Pass pass) {
+Image<Rgba8> finish_for_display(const Picture& picture, const Background& background, Pass pass, bool as_is) {
+  const SrgbEncoder encoded;
   float greatest_depth = std::numeric_limits<float>::min();
   if (pass == Pass::kDepth) {
     for (const Rgba& pixel : picture.subject.pixels) greatest_depth = std::max(greatest_depth, pixel.color.x);
@@ -56,10 +81,10 @@ Image<Rgba8> finish_for_display(const Picture& picture, const Background& backgr
   Image<Rgba8> image(picture.subject.size);
   parallel_for(image.pixels.size(), kPixelsPerTask, [&](size_t i) {
     const auto [value, alpha] = picture.subject.pixels[i];
-    const Color color = alpha > 0 ? shown(value / alpha, pass, greatest_depth) : Color{};
+    const Color color = alpha > 0 ? shown(value / alpha, pass, as_is, greatest_depth) : Color{};
     const Color shadow = shadow_at(picture, i);
     if (alpha == 1 || background.kind == Background::Kind::kColor) {
-      image.pixels[i] = to_levels(linear_to_srgb(mix(background.color * shadow, color, alpha)), 1);
+      image.pixels[i] = encoded(mix(background.color * shadow, color, alpha));
       return;
     }
     // Browsers and editors blend the encoded values, so the shadow's alpha is what gives the right grey

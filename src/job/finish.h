@@ -10,7 +10,8 @@ namespace raywright {
 Image<Rgba> finish_linear(const Picture& picture, const Background& background);
 
 /// For the other formats. A picture is tone-mapped; albedo is sRGB; normals go from -1..1 to black..white;
-/// and depth from 0..greatest.
-Image<Rgba8> finish_for_display(const Picture& picture, const Background& background, Pass pass);
+/// and depth from 0..greatest. With `as_is`, a picture's values are the levels, with no tone mapping or
+/// gamma.
+Image<Rgba8> finish_for_display(const Picture& picture, const Background& background, Pass pass, bool as_is);
 
 }  // namespace raywright

@@ -5,7 +5,7 @@
 namespace raywright {
 namespace {
 
-constexpr size_t kBatchRays = 2048;
+constexpr size_t kProbeBatch = 2048;
 
 /// A power of two, so that scaling by it is exact, which brings any direction within the range of floats.
 double scale_of(Vec3d direction) {
@@ -16,7 +16,7 @@ double scale_of(Vec3d direction) {
 
 std::vector<std::optional<ProbeHit>> probe(Tracing& tracing, std::span<const ProbeRay> rays) {
   std::vector<std::optional<ProbeHit>> answers(rays.size());
-  parallel_chunks(rays.size(), kBatchRays, [&](size_t begin, size_t end) {
+  parallel_chunks(rays.size(), kProbeBatch, [&](size_t begin, size_t end) {
     std::vector<Ray> batch;
     for (const auto& [origin, direction] : rays.subspan(begin, end - begin)) {
       batch.push_back(

@@ -8,58 +8,73 @@ namespace raywright {
 namespace {
 
 struct Effort {
-  int samples;
+  int samples, most_samples;
   float noise_target;
   int bounces;
   DenoiseQuality denoise;
+  /// For the classic methods' edges.
+  int edge_samples;
 };
 
 /// By Quality.
 constexpr std::array kEfforts{
-    Effort{4, 0.05F, 12, DenoiseQuality::kFast},
-    Effort{16, 0.03F, 24, DenoiseQuality::kBalanced},
-    Effort{512, 0.008F, 64, DenoiseQuality::kHigh},
+    Effort{4, 4, 0.05F, 12, DenoiseQuality::kFast, 4},
+    Effort{16, 64, 0.03F, 24, DenoiseQuality::kBalanced, 16},
+    Effort{256, 1024, 0.008F, 64, DenoiseQuality::kHigh, 64},
 };
 
 /// Without a denoiser, noise is brought down by this factor with more samples instead.
 constexpr int kUndenoisedGain = 4;
 
-}  // namespace
-
-RenderSettings settings_for(const Request& request, const Scene& scene) {
-  const Size size = request.size.value_or(scene.size.value_or(kDefaultSize));
+void check_size(Size size) {
   if (std::max(size.width, size.height) > kMaxSide || size.area() > kMaxPixels) {
     throw Error(
         fmt::format("a picture of {}x{} is past the limit: at most {} pixels a side and {} million in all",
                     size.width, size.height, kMaxSide, kMaxPixels / 1'000'000));
   }
+}
+
+void fight_noise(const Effort& effort, RenderSettings& settings) {
+  const int gain = denoiser_available() ? 1 : kUndenoisedGain;
+  if (denoiser_available()) settings.denoise = effort.denoise;
+  settings.samples *= square(gain);
+  // Paths from the lights cannot be sent to the pixels that need them.
+  if (settings.method == MethodKind::kLight || settings.method == MethodKind::kPhoton) return;
+  settings.most_samples = std::max(effort.most_samples, settings.samples);
+  settings.noise_target = effort.noise_target / static_cast<float>(gain);
+}
+
+}  // namespace
+
+RenderSettings settings_for(const Request& request, const Scene& scene) {
   const Effort& effort = kEfforts[static_cast<size_t>(request.quality)];
   const bool picture = request.pass == Pass::kPicture;
-  RenderSettings settings{.size = size,
-                          .pass = request.pass,
-                          .samples = effort.samples,
-                          .seconds = request.seconds,
-                          .bounces = request.bounces.value_or(effort.bounces),
-                          .raw = request.raw,
-                          .seed = request.seed,
-                          .exposure = picture ? static_cast<float>(std::exp2(request.exposure)) : 1,
-                          .cut_out = request.background.kind == Background::Kind::kTransparent ||
-                                     request.background.kind == Background::Kind::kColor,
-                          .patch_cap = request.patch_cap};
-  if (picture && !request.raw) {
-    settings.noise_target = effort.noise_target;
-    if (denoiser_available()) {
-      settings.denoise = effort.denoise;
-    } else {
-      settings.samples *= square(kUndenoisedGain);
-      settings.noise_target /= kUndenoisedGain;
-    }
+  const Background::Kind background = request.background.kind;
+  RenderSettings settings{
+      .size = request.size.value_or(scene.size.value_or(kDefaultSize)),
+      .method = request.method.value_or(scene.from_course ? MethodKind::kWhitted : MethodKind::kPath),
+      .pass = request.pass,
+      .samples = effort.samples,
+      .seconds = request.seconds,
+      .bounces = request.bounces.value_or(effort.bounces),
+      .raw = request.raw,
+      .seed = request.seed,
+      .exposure = picture ? static_cast<float>(std::exp2(request.exposure)) : 1,
+      .cut_out = background == Background::Kind::kTransparent || background == Background::Kind::kColor};
+  check_size(settings.size);
+  if (is_classic(settings.method)) {
+    settings.samples = effort.edge_samples;
+    const bool blurred = scene.camera && scene.camera->aperture > 0;
+    settings.samples_only_edges = !request.raw && !blurred && request.quality != Quality::kFinal;
+  } else if (picture && !request.raw) {
+    fight_noise(effort, settings);
   }
   if (request.samples || request.seconds) {
     settings.samples = request.samples.value_or(kMaxSamples);
+    settings.most_samples = 0;
     settings.noise_target = 0;
+    settings.samples_only_edges = false;
   }
-  if (request.pass == Pass::kDepth) settings.samples = 1;
   return settings;
 }
 

@@ -27,6 +27,7 @@ struct Background {
 struct Request {
   std::filesystem::path input;
   std::optional<Size> size{};
+  std::optional<MethodKind> method{};
   Quality quality = Quality::kGood;
   std::optional<int> samples{};
   std::optional<double> seconds{};

@@ -1,4 +1,4 @@
-// One picture, from a request to a file's bytes.
+// One picture, from a scene to a file's bytes.
 #pragma once
 
 #include <string>
@@ -6,28 +6,40 @@
 #include "compile/compile.h"
 #include "image/image_file.h"
 #include "job/request.h"
-#include "render/expose.h"
+#include "render/method.h"
 
 namespace raywright {
 
-class Still {
- public:
-  /// Reads and prepares everything, so that whatever is wrong is thrown before the long work starts.
-  Still(const Request& request, ImageFormat format);
+/// The scenes of a request's input, and all the files that were read for them.
+struct Input {
+  explicit Input(const Request& request);
 
-  /// Whether the picture is made from that file: the input, or anything that it names.
+  /// Whether the pictures are made from that file: the input, or anything that it names.
   bool reads(const std::filesystem::path& path) const;
 
-  std::string render(const ProgressSink& progress = {}) const;
+  std::vector<Scene> scenes;
+  /// The request's, with its environment read.
+  StudioOptions studio;
+  std::vector<std::filesystem::path> files;
+};
+
+class Still {
+ public:
+  /// Prepares everything, so that whatever is wrong is thrown before the long work starts. The request must
+  /// outlive this.
+  Still(const Request& request, Scene scene, const StudioOptions& studio, ImageFormat format);
+
+  std::string render(const ProgressSink& progress = {});
 
  private:
+  Film shoot(const ProgressSink& progress);
+
+  const Request& request_;
   ImageFormat format_;
-  Background background_;
   RenderSettings settings_;
-  std::vector<std::filesystem::path> files_read_;
+  /// Staged. Its shapes are let go once they are compiled.
+  Scene scene_;
   CompiledWorld compiled_;
-  View view_;
-  std::optional<Backdrop> backdrop_;
 };
 
 }  // namespace raywright

@@ -6,6 +6,7 @@ namespace raywright {
 
 const WorldMaterial* medium_at(const World& world, Vec3f point) {
   const Media& media = world.media;
+  if (media.solids.empty()) return nullptr;
   // Any direction would do, but modellers line things up with the simple ones.
   const Line line{to_double(point), {0.5773, 0.6931, 0.4343}};
   uint32_t best = kNone;
@@ -16,7 +17,9 @@ const WorldMaterial* medium_at(const World& world, Vec3f point) {
     if (ref.kind() == NodeRef::kInner) {
       const auto& [planes, children, order] = world.geometry.node(ref);
       for (int i = 0; i < kBvhWidth; ++i) {
-        const auto between = [&](int axis) { return planes[2 * axis][i] <= point[axis] && point[axis] <= planes[2 * axis + 1][i]; };
+        const auto between = [&](int axis) {
+          return planes[2 * axis][i] <= point[axis] && point[axis] <= planes[2 * axis + 1][i];
+        };
         if (between(0) && between(1) && between(2)) stack[height++] = children[i];
       }
     } else if (ref.index() < best) {

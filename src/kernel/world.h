@@ -69,6 +69,7 @@ struct World {
   /// The point of the scene that is at (0, 0, 0) here, chosen so that floats lose little.
   Vec3d origin{};
   Geometry geometry{};
+  Bounds3f bounds{};
   std::span<const Part> parts{};
   /// Indices of materials, in runs that parts share.
   std::span<const uint32_t> material_slots{};

@@ -45,12 +45,11 @@ Denoiser::Denoiser() : network_(std::make_unique<Network>()) {
   filter = device.newFilter("RT");
   filter.set("hdr", true);
   filter.set("inputScale", 1.0F);  // Automatic exposure would make an animation flicker.
-  filter.set("cleanAux", true);
   throw_if_failed(device);
 }
 
 void Denoiser::denoise(Image<Color>& color, const Image<Color>& albedo, const Image<Color>& normal,
-                       DenoiseQuality quality) {
+                       DenoiseQuality quality, bool clean_guides) {
   oidn::FilterRef& filter = network_->filter;
   const auto attach = [&](const char* name, const Image<Color>& image) {
     // The library has one call for inputs and output, and writes only to the latter.
@@ -61,6 +60,7 @@ void Denoiser::denoise(Image<Color>& color, const Image<Color>& albedo, const Im
   attach("albedo", albedo);
   attach("normal", normal);
   attach("output", color);
+  filter.set("cleanAux", clean_guides);
   filter.set("quality", to_oidn(quality));
   filter.commit();
   filter.execute();
@@ -80,7 +80,7 @@ Denoiser::Denoiser() {
 }
 
 void Denoiser::denoise(Image<Color>& /*color*/, const Image<Color>& /*albedo*/,
-                       const Image<Color>& /*normal*/, DenoiseQuality /*quality*/) {}
+                       const Image<Color>& /*normal*/, DenoiseQuality /*quality*/, bool /*clean_guides*/) {}
 
 #endif
 

@@ -24,9 +24,10 @@ class Denoiser {
   ~Denoiser();
 
   /// `color` is linear, and exposed so that white is about 1. `albedo` and `normal` have the same size, are
-  /// anti-aliased like it, and have next to no noise. The result does not depend on the number of threads.
+  /// anti-aliased like it, and have next to no noise if `clean_guides`. The result does not depend on the
+  /// number of threads.
   void denoise(Image<Color>& color, const Image<Color>& albedo, const Image<Color>& normal,
-               DenoiseQuality quality);
+               DenoiseQuality quality, bool clean_guides = true);
 
  private:
   struct Network;

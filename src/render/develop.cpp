@@ -93,7 +93,7 @@ void spread_over_edges(Image<Color>& image, const Film& film, const Known& known
 class Developer {
  public:
   Developer(const Film& film, const RenderSettings& settings)
-      : film_(film), settings_(settings), shadow_of_(film, settings.raw) {
+      : film_(film), settings_(settings), shadow_of_(film, settings.raw && !is_classic(settings.method)) {
     if (settings.denoise) denoiser_.emplace();
   }
 
@@ -140,7 +140,7 @@ class Developer {
     denoiser_->denoise(color,
                        layer(film_, [](const FilmPixel& pixel) { return pixel.albedo / pixel.samples; }),
                        layer(film_, [](const FilmPixel& pixel) { return pixel.normal / pixel.samples; }),
-                       *settings_.denoise);
+                       *settings_.denoise, settings_.clean_guides);
   }
 
   template <typename AlphaOf>

@@ -1,12 +1,14 @@
 #include "render/expose.h"
 
 #include <atomic>
+#include <bit>
 #include <chrono>
 #include <deque>
 #include <mutex>
 
 #include "base/parallel.h"
 #include "math/warp.h"
+#include "render/edges.h"
 
 namespace raywright {
 namespace {
@@ -14,8 +16,6 @@ namespace {
 /// With one sample a pixel, a block is one packet of camera rays.
 constexpr int kBlockSide = 8;
 constexpr int kBlockPixels = kBlockSide * kBlockSide;
-/// Enough rays to keep traversal busy through the later bounces, and few enough to stay in the L2 cache.
-constexpr int kBatchRays = 2048;
 constexpr int kFirstRoundSamples = 4;
 constexpr int kMostRoundSamples = kBatchRays / kBlockPixels;
 
@@ -23,45 +23,50 @@ struct Pixel {
   int x, y;
 };
 
-/// Samples `first` to `first + count - 1` of each pixel.
-struct Round {
-  int first, count;
+struct Block {
+  Pixel corner;
+  /// How many samples each of its pixels is expected to take in all.
+  int needs;
+  /// One bit for each pixel that is to be sampled, in Morton order.
+  uint64_t pixels = ~uint64_t{0};
 };
 
-/// In Morton order, so that every run of them is compact.
+/// In Morton order, so that every run of them is compact. Also passes the pixel's bit.
 template <typename Visit>
-void for_each_pixel(Pixel block, Size size, const Visit& visit) {
+void for_each_pixel(const Block& block, Size size, const Visit& visit) {
   const auto even_bits = [](int i) { return (i & 1) | (i >> 1 & 2) | (i >> 2 & 4); };
-  for (int i = 0; i < kBlockPixels; ++i) {
-    const Pixel pixel{block.x + even_bits(i), block.y + even_bits(i >> 1)};
-    if (pixel.x < size.width && pixel.y < size.height) visit(pixel);
+  for (uint64_t left = block.pixels; left != 0; left &= left - 1) {
+    const int i = std::countr_zero(left);
+    const Pixel pixel{block.corner.x + even_bits(i), block.corner.y + even_bits(i >> 1)};
+    if (pixel.x < size.width && pixel.y < size.height) visit(pixel, uint64_t{1} << i);
   }
 }
 
 /// One thread's share of the work.
 class Worker {
  public:
-  Worker(const Shot& shot, const RenderSettings& settings, Film& film)
-      : shot_(shot),
-        settings_(settings),
-        film_(film),
-        tracer_(shot.tracing),
-        method_((settings.pass == Pass::kPicture ? make_path_tracer : make_pass_reader)(tracer_, settings)) {}
+  Worker(const Shot& shot, Method& method, const RenderSettings& settings, Film& film)
+      : shot_(shot), settings_(settings), film_(film), shader_(method.make_shader()) {}
 
-  void sample(std::span<const Pixel> blocks, Round round) {
+  /// With `centred`, rays go through the middle of the pixel and of the lens.
+  void sample(std::span<const Block> blocks, Round round, bool centred) {
     pixels_.clear();
-    for (const Pixel block : blocks)
-      for_each_pixel(block, film_.size, [&](Pixel pixel) { pixels_.push_back(pixel); });
-    generate_rays(round);
+    for (const Block& block : blocks)
+      for_each_pixel(block, film_.size, [&](Pixel pixel, uint64_t) { pixels_.push_back(pixel); });
+    generate_rays(round, centred);
     samples_.assign(rays_.size(), {});
-    method_->shade({rays_, tracer_.nearest_coherent(rays_), samplers_}, samples_);
+    shader_->shade({rays_, samplers_}, samples_);
 
     size_t next = 0;
     for (const Pixel pixel : pixels_) {
       FilmPixel sum;
       for (int i = 0; i < round.count; ++i, ++next) {
         const Sample& sample = samples_[next];
-        sum.add(sample, sample.seen == Sample::Seen::kSubject ? Color{} : background(pixel, rays_[next]),
+        sum.add(sample,
+                sample.seen == Sample::Seen::kSubject
+                    ? Color{}
+                    : background_of(shot_.tracing.world, shot_.backdrop, settings_, pixel.y,
+                                    rays_[next].direction),
                 settings_.exposure);
       }
       film_.at(pixel.x, pixel.y) += sum;
@@ -69,7 +74,7 @@ class Worker {
   }
 
  private:
-  void generate_rays(Round round) {
+  void generate_rays(Round round, bool centred) {
     rays_.clear();
     samplers_.clear();
     for (const Pixel pixel : pixels_) {
@@ -77,34 +82,24 @@ class Worker {
       for (int i = 0; i < round.count; ++i) {
         const Sampler& sampler =
             samplers_.emplace_back(pixel.y * film_.size.width + pixel.x, round.first + i, settings_.seed);
-        rays_.push_back(shot_.view.ray(centre + filter_offset(sampler)));
+        const Vec2f lens =
+            centred || shot_.view.lens_radius == 0 ? Vec2f{} : sample_disk(sampler.pair(CameraRays::kLens));
+        rays_.push_back(shot_.view.ray(centred ? centre : centre + filter_offset(sampler), lens));
       }
     }
   }
 
   /// Samples are spread like the filter, so each counts for one pixel, in full (Ernst et al. 2006).
   Vec2f filter_offset(const Sampler& sampler) const {
-    // The mean of two depths is the depth of nothing.
-    if (settings_.pass == Pass::kDepth) return {};
-    const Vec2f u = sampler.pair(CameraRays::kPixelDimension);
-    return settings_.raw ? u - Vec2f{0.5F, 0.5F} : Vec2f{sample_tent(u.x), sample_tent(u.y)};
-  }
-
-  Color background(Pixel pixel, const Ray& ray) const {
-    if (settings_.pass != Pass::kPicture) return {};
-    if (!shot_.backdrop) {
-      return tracer_.world().environment.along(ray.direction).radiance +
-             tracer_.world().suns.along(ray.direction, kInfinity);
-    }
-    const float down = (static_cast<float>(pixel.y) + 0.5F) / static_cast<float>(film_.size.height);
-    return mix(shot_.backdrop->top, shot_.backdrop->bottom, down);
+    const Vec2f u = sampler.pair(CameraRays::kPixel);
+    return settings_.raw || is_classic(settings_.method) ? u - Vec2f{0.5F, 0.5F}
+                                                         : Vec2f{sample_tent(u.x), sample_tent(u.y)};
   }
 
   const Shot& shot_;
   const RenderSettings& settings_;
   Film& film_;
-  Tracer tracer_;
-  std::unique_ptr<Method> method_;
+  std::unique_ptr<Shader> shader_;
   std::vector<Pixel> pixels_;
   std::vector<Sampler> samplers_;
   std::vector<Ray> rays_;
@@ -113,18 +108,27 @@ class Worker {
 
 class Exposure {
  public:
-  Exposure(const Shot& shot, const RenderSettings& settings, const ProgressSink& progress)
-      : settings_(settings), progress_(progress), film_(settings.size) {
-    for (int i = 0; i < thread_count(); ++i) workers_.emplace_back(shot, settings, film_);
+  Exposure(const Shot& shot, Method& method, const RenderSettings& settings, const ProgressSink& progress)
+      : method_(method), settings_(settings), progress_(progress), film_(settings.size) {
+    for (int i = 0; i < thread_count(); ++i) workers_.emplace_back(shot, method, settings, film_);
     for (int y = 0; y < film_.size.height; y += kBlockSide) {
       for (int x = 0; x < film_.size.width; x += kBlockSide) blocks_.push_back({{x, y}, settings.samples});
     }
   }
 
   Film run() && {
+    // The mean of two depths is the depth of nothing.
+    const bool centres_only =
+        settings_.pass == Pass::kDepth || (is_classic(settings_.method) && settings_.samples == 1);
+    if (centres_only || settings_.samples_only_edges) {
+      sample({0, 1}, true);
+      if (centres_only) return std::move(film_);
+      keep_only_edges();
+    }
     for (int taken = 0; !blocks_.empty();) {
       const Round round{taken, round_size(taken)};
-      sample(round);
+      method_.begin_round(round, film_);
+      sample(round, false);
       taken += round.count;
       if (settings_.noise_target > 0) revise_needs(taken);
       std::erase_if(blocks_, [&](const Block& block) { return block.needs <= taken; });
@@ -134,35 +138,58 @@ class Exposure {
   }
 
  private:
-  struct Block {
-    Pixel corner;
-    /// How many samples each of its pixels is expected to take in all.
-    int needs;
-  };
-
   /// Rounds double, as Sobol' points are best in powers of two, but one must fit the time that is left.
   int round_size(int taken) const {
-    const int size =
-        std::min(std::clamp(taken, kFirstRoundSamples, kMostRoundSamples), settings_.samples - taken);
+    const int wanted = settings_.samples_only_edges
+                           ? kMostRoundSamples
+                           : std::clamp(taken, kFirstRoundSamples, kMostRoundSamples);
+    const int size = std::min(
+        {wanted, method_.largest_round(), std::max(settings_.samples, settings_.most_samples) - taken});
     if (!settings_.seconds) return size;
     if (taken == 0) return 1;
     const double affordable = (*settings_.seconds / elapsed() - 1) * taken;
     return static_cast<int>(std::clamp<double>(affordable, 1, size));
   }
 
-  void sample(Round round) {
-    std::vector<Pixel> corners;
+  void sample(Round round, bool centred) {
     size_t planned = finished_;
-    for (const Block& block : blocks_) {
-      corners.push_back(block.corner);
-      planned += block.needs - round.first;
+    std::vector<size_t> batch_starts;
+    int rays = kBatchRays;
+    for (size_t i = 0; i < blocks_.size(); ++i) {
+      const int pixels = std::popcount(blocks_[i].pixels);
+      // Few pixels turn out to be edges.
+      planned +=
+          static_cast<size_t>(pixels) * (centred ? 2 : std::max(blocks_[i].needs - round.first, round.count));
+      if (rays + pixels * round.count > kBatchRays) {
+        batch_starts.push_back(i);
+        rays = 0;
+      }
+      rays += pixels * round.count;
     }
-    const size_t blocks_per_batch = kMostRoundSamples / round.count;
-    parallel_chunks(corners.size(), blocks_per_batch, [&](size_t begin, size_t end) {
-      workers_[thread_index()].sample(std::span(corners).subspan(begin, end - begin), round);
-      finished_ += (end - begin) * round.count;
+    batch_starts.push_back(blocks_.size());
+    parallel_for(batch_starts.size() - 1, 1, [&](size_t batch) {
+      const auto blocks =
+          std::span(blocks_).subspan(batch_starts[batch], batch_starts[batch + 1] - batch_starts[batch]);
+      workers_[thread_index()].sample(blocks, round, centred);
+      for (const Block& block : blocks)
+        finished_ += static_cast<size_t>(std::popcount(block.pixels)) * round.count;
       report(planned);
     });
+  }
+
+  /// Those pixels start afresh, as their centres would count for too much.
+  void keep_only_edges() {
+    const Image<uint8_t> edges = find_edges(film_, settings_.exposure);
+    parallel_for(blocks_.size(), 256, [&](size_t i) {
+      uint64_t kept = 0;
+      for_each_pixel(blocks_[i], film_.size, [&](Pixel pixel, uint64_t bit) {
+        if (edges.at(pixel.x, pixel.y) == 0) return;
+        kept |= bit;
+        film_.at(pixel.x, pixel.y) = {};
+      });
+      blocks_[i].pixels = kept;
+    });
+    std::erase_if(blocks_, [](const Block& block) { return block.pixels == 0; });
   }
 
   void revise_needs(int taken) {
@@ -170,12 +197,14 @@ class Exposure {
     parallel_for(blocks_.size(), 256, [&](size_t i) {
       float variance = 0;
       float pixels = 0;
-      for_each_pixel(blocks_[i].corner, film_.size, [&](Pixel pixel) {
+      for_each_pixel(blocks_[i], film_.size, [&](Pixel pixel, uint64_t) {
         variance += film_.at(pixel.x, pixel.y).variance();
         pixels += 1;
       });
-      const double needs = taken * static_cast<double>(variance / pixels / square(settings_.noise_target));
-      blocks_[i].needs = static_cast<int>(std::clamp<double>(std::ceil(needs), 0, settings_.samples));
+      const double needs = std::ceil(
+          taken * std::max(0.0, static_cast<double>(variance / pixels / square(settings_.noise_target))));
+      blocks_[i].needs = static_cast<int>(std::max(std::min<double>(needs, settings_.samples),
+                                                   std::min<double>(needs / 4, settings_.most_samples)));
     });
   }
 
@@ -191,6 +220,7 @@ class Exposure {
     return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
   }
 
+  Method& method_;
   const RenderSettings& settings_;
   const ProgressSink& progress_;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
@@ -198,15 +228,31 @@ class Exposure {
   std::deque<Worker> workers_;
   /// Those that still need samples.
   std::vector<Block> blocks_;
-  /// Samples of one pixel of each block, so far.
+  /// Samples so far.
   std::atomic<size_t> finished_ = 0;
   std::mutex reporting_;
 };
 
 }  // namespace
 
-Film expose(const Shot& shot, const RenderSettings& settings, const ProgressSink& progress) {
-  return Exposure(shot, settings, progress).run();
+Color background_of(const World& world, const std::optional<Backdrop>& backdrop,
+                    const RenderSettings& settings, int row, Vec3f direction) {
+  if (settings.pass != Pass::kPicture) return {};
+  if (!backdrop) return world.environment.along(direction).radiance + world.suns.along(direction, kInfinity);
+  return mix(backdrop->top, backdrop->bottom,
+             (static_cast<float>(row) + 0.5F) / static_cast<float>(settings.size.height));
+}
+
+std::unique_ptr<Method> make_method(const Shot& shot, const RenderSettings& settings) {
+  if (settings.pass != Pass::kPicture) return make_pass_reader(shot, settings);
+  if (is_classic(settings.method)) return make_classic_tracer(shot, settings);
+  if (settings.method == MethodKind::kLight) return make_light_tracer(shot, settings);
+  return settings.method == MethodKind::kPhoton ? make_photon_mapper(shot, settings)
+                                                : make_path_tracer(shot, settings);
+}
+
+Film expose(const Shot& shot, Method& method, const RenderSettings& settings, const ProgressSink& progress) {
+  return Exposure(shot, method, settings, progress).run();
 }
 
 }  // namespace raywright

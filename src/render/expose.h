@@ -1,29 +1,20 @@
 // Filling a film with samples.
 #pragma once
 
-#include <functional>
-#include <optional>
-
-#include "kernel/camera.h"
-#include "kernel/world.h"
-#include "render/film.h"
-#include "render/settings.h"
-#include "scene/scene.h"
+#include "render/method.h"
 
 namespace raywright {
 
-/// Hears the share of the work that is done, from 0 to 1, from one thread at a time.
-using ProgressSink = std::function<void(double done)>;
+/// What is behind a pixel, along one of its rays.
+Color background_of(const World& world, const std::optional<Backdrop>& backdrop,
+                    const RenderSettings& settings, int row, Vec3f direction);
 
-/// What is to be seen, and from where.
-struct Shot {
-  Tracing& tracing;
-  View view;
-  std::optional<Backdrop> backdrop;
-};
+/// For every method but radiosity and those that rasterise.
+std::unique_ptr<Method> make_method(const Shot& shot, const RenderSettings& settings);
 
 /// Works in rounds, each of which samples the blocks of pixels that the rounds before left noisy. The result
 /// does not depend on the number of threads.
-Film expose(const Shot& shot, const RenderSettings& settings, const ProgressSink& progress = {});
+Film expose(const Shot& shot, Method& method, const RenderSettings& settings,
+            const ProgressSink& progress = {});
 
 }  // namespace raywright

@@ -2,9 +2,21 @@
 #pragma once
 
 #include "image/image.h"
-#include "render/method.h"
 
 namespace raywright {
+
+struct Sample {
+  enum class Seen : uint8_t { kBackground, kShadowCatcher, kSubject };
+
+  Seen seen = Seen::kBackground;
+  /// From the surface that was seen.
+  Color light{};
+  /// For a shadow catcher: what `light` would have been with nothing in the way.
+  Color unshadowed{};
+  /// To guide the denoiser.
+  Color albedo{};
+  Vec3f normal{};
+};
 
 /// Three layers: the subject, the background behind it, and the shadows that lie on the background.
 struct FilmPixel {

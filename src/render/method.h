@@ -1,40 +1,60 @@
 // What a rendering method does: it turns camera rays into samples.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <span>
 
+#include "kernel/camera.h"
 #include "math/sobol.h"
+#include "render/film.h"
 #include "render/settings.h"
 #include "render/tracer.h"
+#include "scene/scene.h"
 
 namespace raywright {
 
-struct Sample {
-  enum class Seen : uint8_t { kBackground, kShadowCatcher, kSubject };
+/// Hears the share of the work that is done, from 0 to 1, from one thread at a time.
+using ProgressSink = std::function<void(double done)>;
 
-  Seen seen = Seen::kBackground;
-  /// From the surface that was seen.
-  Color light{};
-  /// For a shadow catcher: what `light` would have been with nothing in the way.
-  Color unshadowed{};
-  /// To guide the denoiser.
-  Color albedo{};
-  Vec3f normal{};
+/// Enough rays to keep traversal busy through the later bounces, and few enough to stay in the L2 cache.
+inline constexpr int kBatchRays = 2048;
+
+/// What is to be seen, and from where.
+struct Shot {
+  Tracing& tracing;
+  View view;
+  std::optional<Backdrop> backdrop{};
+  /// The scene's own, for the classic methods.
+  Color ambient{};
 };
 
-/// A batch of camera rays, of unit length, and what they hit first.
+/// A batch of camera rays, of unit length.
 struct CameraRays {
-  std::span<const Ray> rays;
-  std::span<const Hit> hits;
-  /// Dimensions from kFirstFreeDimension up are the method's.
-  std::span<const Sampler> samplers;
+  enum Dimension : uint8_t { kPixel, kLens, kFirstFree };
 
-  static constexpr uint32_t kPixelDimension = 0;
-  static constexpr uint32_t kFirstFreeDimension = 1;
+  std::span<const Ray> rays;
+  std::span<const Sampler> samplers;
 };
 
-/// Each thread has its own, to keep its queues in.
+/// Samples `first` to `first + count - 1` of each pixel.
+struct Round {
+  int first, count;
+};
+
+/// One thread's part of a method. It keeps that thread's queues.
+class Shader {
+ public:
+  Shader() = default;
+  Shader(const Shader&) = delete;
+  Shader& operator=(const Shader&) = delete;
+  virtual ~Shader() = default;
+
+  /// Fills in one sample for each ray. They start out as Sample{}.
+  virtual void shade(const CameraRays& camera, std::span<Sample> samples) = 0;
+};
+
+/// What all threads share of a method. The shot and the settings that it is made from must outlive it.
 class Method {
  public:
   Method() = default;
@@ -42,12 +62,18 @@ class Method {
   Method& operator=(const Method&) = delete;
   virtual ~Method() = default;
 
-  /// Fills in one sample for each ray. They start out as Sample{}.
-  virtual void shade(const CameraRays& camera, std::span<Sample> samples) = 0;
+  virtual std::unique_ptr<Shader> make_shader() = 0;
+
+  /// For methods that start from the lights, which do that here, before the round's camera rays.
+  virtual void begin_round(Round /*round*/, Film& /*film*/) {}
+  virtual int largest_round() const { return kBatchRays; }
 };
 
-/// The arguments must outlive the result. The tracer is the one that finds the camera rays' hits.
-std::unique_ptr<Method> make_path_tracer(Tracer& tracer, const RenderSettings& settings);
-std::unique_ptr<Method> make_pass_reader(Tracer& tracer, const RenderSettings& settings);
+std::unique_ptr<Method> make_pass_reader(const Shot& shot, const RenderSettings& settings);
+std::unique_ptr<Method> make_path_tracer(const Shot& shot, const RenderSettings& settings);
+/// Whitted's method or plain ray casting, as the settings say.
+std::unique_ptr<Method> make_classic_tracer(const Shot& shot, const RenderSettings& settings);
+std::unique_ptr<Method> make_light_tracer(const Shot& shot, const RenderSettings& settings);
+std::unique_ptr<Method> make_photon_mapper(const Shot& shot, const RenderSettings& settings);
 
 }  // namespace raywright

@@ -13,20 +13,49 @@ enum class Pass : uint8_t { kPicture, kAlbedo, kNormal, kDepth };
 inline constexpr size_t kDefaultPatchCap = size_t{1} << 30;
 inline constexpr size_t kMaxPatchCap = size_t{8} << 30;
 
+enum class MethodKind : uint8_t {
+  kPath,
+  kLight,
+  kPhoton,
+  kRadiosity,
+  kWhitted,
+  kRaycast,
+  kZBuffer,
+  kScanline,
+  kWireframe
+};
+
+/// These shade by Phong's model, and have no noise.
+inline bool is_classic(MethodKind method) {
+  return method >= MethodKind::kWhitted;
+}
+
+/// These draw triangles, and cast no rays.
+inline bool is_raster(MethodKind method) {
+  return method >= MethodKind::kZBuffer;
+}
+
 struct RenderSettings {
   Size size{};
+  MethodKind method = MethodKind::kPath;
   Pass pass = Pass::kPicture;
   /// For each pixel, at most.
   int samples = 1;
   /// A block of pixels gets no more samples once its standard error, in display units, is under this. With 0,
   /// every pixel gets them all.
   float noise_target = 0;
+  /// A block that is more than twice as noisy as that may take up to this many.
+  int most_samples = 0;
+  /// Each pixel gets one sample at its centre, and the rest only if it then differs from a neighbour.
+  bool samples_only_edges = false;
   /// Sampling ends after the round during which this time runs out.
   std::optional<double> seconds{};
   int bounces = 1;
   /// The plain estimate: a box filter, and nothing that is biased.
   bool raw = false;
   std::optional<DenoiseQuality> denoise{};
+  /// Whether the albedo and normals that guide the denoiser are free of noise.
+  bool clean_guides = true;
   uint32_t seed = 0;
   /// Multiplies all radiance.
   float exposure = 1;

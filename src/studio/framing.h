@@ -18,6 +18,9 @@ using Reach = std::function<double(Vec3d direction)>;
 /// A three-quarter view that shows more of the longer side, and looks down more steeply on what is flat.
 ViewAngles natural_view(const Bounds3d& bounds);
 
+/// The view from the opposite side, if this one shows little but one flat face and that one shows more.
+ViewAngles livelier_side(const Node& subject, ViewAngles view);
+
 /// The nearest camera that has the whole outline in view, centred, with a margin. `aspect` is width over
 /// height.
 Camera frame(const Reach& reach, ViewAngles angles, double aspect);

@@ -16,16 +16,25 @@ struct Preset {
   uint32_t color;
   float roughness = 0;
   float metallic = 0;
+  /// How often light would scatter in crossing the model.
+  float cloudiness = 0;
 };
 
 using enum Material::Kind;
 
 constexpr std::array kPresets{
-    Preset{"plastic", kPbr, 0x5590cc, 0.33F},  Preset{"matte", kPbr, 0x8d959e, 0.7F},
-    Preset{"clay", kDiffuse, 0xc4896a},        Preset{"ceramic", kPbr, 0xe2ded6, 0.08F},
-    Preset{"steel", kPbr, 0xc3c6ca, 0.27F, 1}, Preset{"chrome", kPbr, 0xd2d4d6, 0.04F, 1},
-    Preset{"gold", kPbr, 0xffd98a, 0.22F, 1},  Preset{"copper", kPbr, 0xf7bd9e, 0.25F, 1},
+    Preset{"plastic", kPbr, 0x5590cc, 0.33F},
+    Preset{"matte", kPbr, 0x8d959e, 0.7F},
+    Preset{"clay", kDiffuse, 0xc4896a},
+    Preset{"ceramic", kPbr, 0xe2ded6, 0.08F},
+    Preset{"steel", kPbr, 0xc3c6ca, 0.27F, 1},
+    Preset{"chrome", kPbr, 0xd2d4d6, 0.04F, 1},
+    Preset{"gold", kPbr, 0xf3d48b, 0.22F, 1},
+    Preset{"copper", kPbr, 0xf7bd9e, 0.25F, 1},
     Preset{"glass", kGlass, 0xe4f3f0},
+    Preset{"frosted", kGlass, 0xe4f3f0, 0.35F},
+    Preset{"resin", kGlass, 0x58c7a8, 0.18F, 0, 14},
+    Preset{"wax", kGlass, 0xf2dfae, 0.42F, 0, 55},
 };
 
 /// Light that has crossed this share of a glass model has the colour asked for.
@@ -53,7 +62,14 @@ Material preset_material(std::string_view name, std::optional<Color> color, doub
   if (material.kind == kGlass) {
     for (int channel = 0; channel < 3; ++channel) {
       const double kept = std::clamp(material.color[channel], 1.0F / 1024, 1.0F);
-      material.absorption[channel] = static_cast<float>(-std::log(kept) / (kGlassTintDepth * model_size));
+      const double extinction = preset->cloudiness / model_size;
+      // The inverse of the colour of a thick, cloudy solid (van de Hulst 1980).
+      const double root =
+          (1.139 + 1.17 * kept - std::sqrt(square(1.139 + 1.17 * kept) - 0.556 * (1 - kept))) / 0.278;
+      const double absorbed =
+          extinction > 0 ? extinction * square(root) : -std::log(kept) / (kGlassTintDepth * model_size);
+      material.absorption[channel] = static_cast<float>(absorbed);
+      material.scattering[channel] = static_cast<float>(extinction * (1 - square(root)));
     }
     material.color = Color::all(1);
   }

@@ -44,6 +44,7 @@ Camera aim(Camera camera, const StudioOptions& options, const Transform& pose) {
     camera.to = target;
   }
   // A longer lens, and not a step forwards, which could end inside the model.
+  if (camera.height) *camera.height /= options.zoom;
   camera.fov = 2 * std::atan(std::tan(radians(camera.fov / 2)) / options.zoom) / radians(1);
   return camera;
 }
@@ -51,7 +52,8 @@ Camera aim(Camera camera, const StudioOptions& options, const Transform& pose) {
 /// Measures the subject only when asked: a scene with its own camera may be large, and need never be.
 class Subject {
  public:
-  Subject(NodePtr node, const StudioOptions& options) : outline_(std::move(node), options.surface_points) {}
+  Subject(NodePtr node, const StudioOptions& options)
+      : node_(std::move(node)), outline_(node_, options.surface_points) {}
 
   const Bounds3d& bounds() {
     if (bounds_.empty()) bounds_ = outline_.bounds();
@@ -61,11 +63,13 @@ class Subject {
   }
 
   Camera framed(std::optional<ViewAngles> view, double aspect) {
-    const ViewAngles natural = natural_view(bounds());
+    ViewAngles natural = natural_view(bounds());
+    if (!view) natural = livelier_side(*node_, natural);
     return frame([&](Vec3d direction) { return outline_.reach(direction); }, view.value_or(natural), aspect);
   }
 
  private:
+  NodePtr node_;
   Outline outline_;
   Bounds3d bounds_;
 };

@@ -36,7 +36,8 @@ TEST_F(Command, NamesThePictureAfterTheModelAndSaysNothing) {
 
 TEST_F(Command, ATransparentBackgroundKeepsTheShadow) {
   const auto shaded_pixels = [&](const std::string& options) {
-    const Image<Rgba8> image = picture("render wedge.obj --size 96x64 --background transparent " + options);
+    const Image<Rgba8> image =
+        picture("render wedge.obj --size 96x64 --up x --background transparent " + options);
     EXPECT_EQ(image.at(0, 0).a, 0);
     return std::ranges::count_if(image.pixels, [](Rgba8 pixel) { return pixel.a > 20 && pixel.b == 0; });
   };

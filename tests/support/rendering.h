@@ -8,11 +8,11 @@
 namespace raywright {
 
 inline Picture render_scene(const Scene& scene, const RenderSettings& settings) {
-  const CompiledWorld compiled = compile(scene, viewpoint_of(*scene.camera, settings.size));
-  Tracing tracing(compiled.world, settings.patch_cap);
-  return develop(
-      expose({tracing, compile_view(*scene.camera, settings.size, compiled.world), scene.backdrop}, settings),
-      settings);
+  const CompiledWorld compiled = compile(scene);
+  Tracing tracing(compiled.world);
+  const Shot shot{tracing, compile_view(*scene.camera, settings.size, compiled.world), scene.backdrop,
+                  scene.ambient};
+  return develop(expose(shot, *make_method(shot, settings), settings), settings);
 }
 
 inline Vec3d mean_color(const Picture& picture) {

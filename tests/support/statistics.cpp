@@ -59,12 +59,18 @@ double chi_square_fit(const std::function<std::optional<Vec3f>(Vec2f)>& sample,
     if (const auto direction = sample({random.next_float(), random.next_float()}))
       observed[cell_of(to_double(*direction))] += 1;
   }
+  constexpr int kMostSecondLooks = 400;
+  int second_looks = 0;
   double statistic = 0;
   double cells = 0;
   double pooled_observed = 0;
   double pooled_expected = 0;
   for (int cell = 0; cell < kRows * kColumns; ++cell) {
-    const double expected = expected_count(density, cell / kColumns, cell % kColumns, kSamples);
+    double expected = expected_count(density, cell / kColumns, cell % kColumns, kSamples);
+    // An edge may have slipped between the points. A second, far finer look can only make the count truer.
+    if (square(observed[cell] - expected) > 4 * expected && second_looks++ < kMostSecondLooks) {
+      expected = kSamples * integrate_cell(density, cell / kColumns, cell % kColumns, 97);
+    }
     if (expected < kLeastExpected) {
       pooled_observed += observed[cell];
       pooled_expected += expected;

@@ -5,16 +5,42 @@
 #include <variant>
 
 #include "image/color.h"
-#include "math/transform.h"
+#include "kernel/lights/incoming.h"
 
 namespace raywright {
 
+struct LampSample {
+  IncomingLight light{};
+  /// Where the shadow ray ends: on the near side of the lamp's surface, and clear of it.
+  Vec3f target{};
+};
+
 struct PointLamp {
+  /// A cosine that every direction passes.
+  static constexpr float kAllRound = -2;
+
   Vec3f position;
   Color intensity;
   /// The spot's axis, and the cosines at which it starts to fade and is gone.
-  Vec3f axis;
-  float cos_full, cos_edge;
+  Vec3f axis{0, 1, 0};
+  float cos_full = kAllRound, cos_edge = kAllRound;
+  Vec3f falloff{0, 0, 1};
+
+  RW_KERNEL float divisor_at(float distance) const {
+    return falloff.x + distance * (falloff.y + distance * falloff.z);
+  }
+  /// Of the part of the sphere that it lights.
+  RW_KERNEL float cap_depth() const { return std::min(1 - cos_edge, 2.0F); }
+
+  RW_KERNEL LampSample shine_on(Vec3f point) const {
+    const float distance = length(position - point);
+    if (distance == 0) return {};
+    const Vec3f direction = (position - point) / distance;
+    // A light that was put on a wall must not be shadowed by it.
+    const float margin = rounding_error<float>(64) * (distance + max_component(abs(position)));
+    return {{direction, intensity_towards(-direction) / divisor_at(distance), kInfinity},
+            position - direction * margin};
+  }
 
   RW_KERNEL Color intensity_towards(Vec3f direction) const {
     const float cosine = dot(direction, axis);

@@ -7,12 +7,6 @@
 
 namespace raywright {
 
-struct LampSample {
-  IncomingLight light{};
-  /// Where the shadow ray ends: on the near side of the lamp's surface, and clear of it.
-  Vec3f target{};
-};
-
 /// The solid angle of a sphere as the depth of a cap; 0 from on it or inside it.
 RW_KERNEL float cap_depth(const ShapeLamp& lamp, Vec3f from) {
   const float sine_squared = square(lamp.radius) / dot(lamp.corner - from, lamp.corner - from);
@@ -114,15 +108,7 @@ RW_KERNEL Vec3f just_before(const SurfacePoint& surface, Vec3f from) {
 
 /// Its density is 0 if it found no light.
 RW_KERNEL LampSample sample_lamp(const World& world, const Lamp& lamp, Vec3f from, Vec2f u) {
-  if (const auto* point = std::get_if<PointLamp>(&lamp)) {
-    const float distance = length(point->position - from);
-    if (distance == 0) return {};
-    const Vec3f direction = (point->position - from) / distance;
-    // A light that was put on a wall must not be shadowed by it.
-    const Vec3f target = point->position - direction * (rounding_error<float>(64) *
-                                                        (distance + max_component(abs(point->position))));
-    return {{direction, point->intensity_towards(-direction) / square(distance), kInfinity}, target};
-  }
+  if (const auto* point = std::get_if<PointLamp>(&lamp)) return point->shine_on(from);
   std::optional<SurfacePoint> surface;
   if (const auto* triangle = std::get_if<TriangleLamp>(&lamp)) {
     surface = point_on(world, *triangle, u);

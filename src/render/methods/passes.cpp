@@ -1,43 +1,60 @@
 // The albedo, normal and depth passes: facts about the first surface that a ray meets.
-#include "kernel/vertex.h"
-#include "render/method.h"
+#include "render/methods/passes.h"
+
+#include "render/walk.h"
 
 namespace raywright {
 namespace {
 
-class PassReader final : public Method {
+class PassReader final : public Shader {
  public:
-  PassReader(Tracer& tracer, const RenderSettings& settings)
-      : tracer_(tracer), world_(tracer.world()), settings_(settings) {}
+  PassReader(Tracing& tracing, const RenderSettings& settings)
+      : settings_(settings), walk_(tracing, *this, true) {}
 
   void shade(const CameraRays& camera, std::span<Sample> samples) override {
-    for (size_t i = 0; i < samples.size(); ++i) {
-      if (!camera.hits[i].found()) continue;
-      const SurfacePoint surface = tracer_.surface(camera.rays[i], camera.hits[i]);
-      if (surface.material->catches_shadows && settings_.cut_out) continue;
-      samples[i] = {.seen = Sample::Seen::kSubject, .light = read(surface, camera.rays[i], camera.hits[i])};
-    }
+    rays_ = camera.rays;
+    samples_ = samples;
+    for (uint32_t i = 0; i < samples.size(); ++i)
+      walk_.add({.sampler = camera.samplers[i], .slot = i}, camera.rays[i]);
+    walk_.run(true);
   }
+
+  void at_surface(const Walker& path, const Ray& /*ray*/, const Vertex& vertex) {
+    samples_[path.slot] = read_pass(settings_, vertex, rays_[path.slot].origin);
+  }
+  static void in_medium(const Walker& /*path*/, Vec3f /*place*/) {}
+  static void escaped(const Walker& /*path*/, const Ray& /*ray*/) {}
 
  private:
-  Color read(const SurfacePoint& surface, const Ray& ray, const Hit& hit) const {
-    switch (settings_.pass) {
-      case Pass::kNormal:
-        return dot(surface.normal, ray.direction) < 0 ? surface.shading_normal : -surface.shading_normal;
-      case Pass::kDepth: return Color::all(hit.t);
-      default: return surface.color(world_);
-    }
-  }
+  const RenderSettings& settings_;
+  Walk<PassReader, Walker> walk_;
+  std::span<const Ray> rays_;
+  std::span<Sample> samples_;
+};
 
-  Tracer& tracer_;
-  const World& world_;
+class PassMethod final : public Method {
+ public:
+  PassMethod(Tracing& tracing, const RenderSettings& settings) : tracing_(tracing), settings_(settings) {}
+
+  std::unique_ptr<Shader> make_shader() override { return std::make_unique<PassReader>(tracing_, settings_); }
+
+ private:
+  Tracing& tracing_;
   const RenderSettings& settings_;
 };
 
 }  // namespace
 
-std::unique_ptr<Method> make_pass_reader(Tracer& tracer, const RenderSettings& settings) {
-  return std::make_unique<PassReader>(tracer, settings);
+Sample read_pass(const RenderSettings& settings, const Vertex& vertex, Vec3f eye) {
+  if (vertex.surface.material->catches_shadows && settings.cut_out) return {};
+  Color value = vertex.color;
+  if (settings.pass == Pass::kNormal) value = vertex.frame.z;
+  if (settings.pass == Pass::kDepth) value = Color::all(length(vertex.surface.position - eye));
+  return {.seen = Sample::Seen::kSubject, .light = value};
+}
+
+std::unique_ptr<Method> make_pass_reader(const Shot& shot, const RenderSettings& settings) {
+  return std::make_unique<PassMethod>(shot.tracing, settings);
 }
 
 }  // namespace raywright

@@ -1,0 +1,14 @@
+// Telling when a method is the wrong one for a scene.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "render/method.h"
+
+namespace raywright {
+
+/// What the picture will lack, and which method to use; nothing if all is well.
+std::optional<std::string> method_advice(const Shot& shot, const RenderSettings& settings);
+
+}  // namespace raywright

@@ -1,0 +1,74 @@
+#include "render/methods/forward/sources.h"
+
+#include "render/sky_light.h"
+
+namespace raywright {
+
+LightSources::LightSources(const World& world, const Glimpse& glimpse)
+    : world_(world), center_(glimpse.center) {
+  const Bounds3f& box = world.bounds;
+  far_radius_ = box.empty() ? 1 : 1.01F * length(max(abs(box.lower - center_), abs(box.upper - center_)));
+  near_radius_ = std::clamp(glimpse.radius, far_radius_ * 0x1p-16F, far_radius_);
+
+  std::vector<float> powers;
+  for (size_t i = 0; i < world.lamps.lamps.size(); ++i) {
+    const LampCluster& cluster = world.lamps.nodes[world.lamps.leaves[i]].cluster;
+    float solid_angle = cluster.spread.x == -1 ? 4 * kPi : kPi;
+    if (const auto* point = std::get_if<PointLamp>(&world.lamps.lamps[i])) {
+      const float distance = length(point->position - center_) + near_radius_;
+      solid_angle = 2 * kPi * point->cap_depth() * square(distance) / point->divisor_at(distance);
+    }
+    powers.push_back(cluster.intensity * solid_angle);
+  }
+  const float area = kPi * square(near_radius_);
+  for (const SunLight& sun : world.suns.lights) powers.push_back(luminance(sun.irradiance) * area);
+  powers.push_back(
+      2 * kPi * area *
+      luminance(sky_light(world.environment, {0, 1, 0}) + sky_light(world.environment, {0, -1, 0})));
+  table_.resize(powers.size() + 1);
+  fill_table(powers, table_);
+}
+
+LightSources::Start LightSources::start(const Sampler& sampler) const {
+  float pick = sampler.number(0);
+  const uint32_t index = sample_table(table_, pick);
+  const EmissionNumbers u{sampler.pair(1), sampler.pair(2), sampler.pair(3)};
+  const std::span<const Lamp> lamps = world_.lamps.lamps;
+  Start start;
+  if (index < lamps.size()) {
+    start = {emit(world_, lamps[index], u), std::get_if<PointLamp>(&lamps[index])};
+  } else if (index < lamps.size() + world_.suns.lights.size()) {
+    const SunLight& sun = world_.suns.lights[index - lamps.size()];
+    start = {from_afar(sun.axes.to_world(sample_cap(u.direction, sun.depth)), u.place)};
+    start.power *= sun.irradiance * (2 / (2 - sun.depth));
+  } else {
+    start = {from_environment(u)};
+  }
+  start.power *= 1 / chance_of(table_, index);
+  return start;
+}
+
+/// The density over the disk falls as 1 / (1 + (r / near radius)²)², so a vast floor wastes few paths and yet
+/// all of it gets some.
+Emission LightSources::from_afar(Vec3f towards_light, Vec2f u) const {
+  const float whole = square(far_radius_) / (square(far_radius_) + square(near_radius_));
+  const float outside = 1 - u.y * whole;
+  const Vec2f place = on_circle(u.x) * (near_radius_ * std::sqrt(u.y * whole / outside));
+  const Vec3f origin =
+      center_ + Frame<float>::around(towards_light).to_world({place.x, place.y, far_radius_});
+  return {{origin, kInfinity, -towards_light},
+          Color::all(kPi * square(near_radius_) * whole / square(outside))};
+}
+
+/// The environment's own sampling leaves out its even part, so half of the directions are uniform.
+Emission LightSources::from_environment(const EmissionNumbers& u) const {
+  const EnvironmentLight& environment = world_.environment;
+  const float own_share = environment.sampled() ? 0.5F : 0;
+  const IncomingLight light = u.choice.x < own_share ? environment.sample(u.direction)
+                                                     : environment.along(sample_cap(u.direction, 2));
+  Emission emission = from_afar(light.direction, u.place);
+  emission.power *= light.radiance / mix(kInvPi / 4, light.density, own_share);
+  return emission;
+}
+
+}  // namespace raywright

@@ -1,0 +1,37 @@
+// Starting paths at the lights.
+#pragma once
+
+#include <vector>
+
+#include "kernel/lights/emission.h"
+#include "render/glimpse.h"
+
+namespace raywright {
+
+class LightSources {
+ public:
+  /// Light from the sky is aimed mostly at what the glimpse saw.
+  LightSources(const World& world, const Glimpse& glimpse);
+
+  struct Start : Emission {
+    /// If it is a point light.
+    const PointLamp* point = nullptr;
+  };
+
+  /// Chooses a light by its power. Uses the sampler's first four dimensions.
+  Start start(const Sampler& sampler) const;
+
+ private:
+  /// A ray that comes from beyond everything. Its power is for unit irradiance.
+  Emission from_afar(Vec3f towards_light, Vec2f u) const;
+  Emission from_environment(const EmissionNumbers& u) const;
+
+  const World& world_;
+  Vec3f center_;
+  /// Of what is in view, and of everything, around that centre.
+  float near_radius_, far_radius_;
+  /// The lamps, then the suns, then the environment.
+  std::vector<TableCell> table_;
+};
+
+}  // namespace raywright

@@ -1,0 +1,77 @@
+// Path tracing (Kajiya 1986). Each vertex samples each family of lights and its material, and these are
+// weighed by multiple importance sampling (Veach and Guibas 1995).
+#pragma once
+
+#include "render/shadow_queue.h"
+#include "render/walk.h"
+
+namespace raywright {
+
+/// Light that has bounced already, known beforehand: from photons or from patches. Where it is known, paths
+/// go on only for what a matte surface would not reflect.
+class StoredLight {
+ public:
+  StoredLight() = default;
+  StoredLight(const StoredLight&) = delete;
+  StoredLight& operator=(const StoredLight&) = delete;
+  virtual ~StoredLight() = default;
+
+  /// What the BSDF's matte part reflects of the light that has bounced from once to `bounces` times; nothing
+  /// if that is not known here.
+  virtual std::optional<Color> reflected(const Walker& path, const Vertex& vertex, const Bsdf& bsdf,
+                                         int bounces) = 0;
+};
+
+struct PathOptions {
+  int bounces;
+  bool raw;
+  float exposure;
+  /// Lets point lights and suns shine straight through glass, which no path could otherwise find them behind.
+  bool lights_pass_glass;
+  /// For rays that gather light and are not the eye's: they are scattered, and ignore the glow of what they
+  /// first hit.
+  bool gathers = false;
+
+  static PathOptions of(const RenderSettings& settings) {
+    return {settings.bounces, settings.raw, settings.exposure, !settings.raw};
+  }
+};
+
+class PathTracer final : public Shader {
+ public:
+  struct Path : Walker {
+    /// How much of it counts once it has seen whether its next surface glows.
+    Color share = Color::all(1);
+    /// Whether it has met only sharp surfaces, so that the denoiser's guides are still to be taken.
+    bool sharp_so_far = true;
+    /// Whether the lights that pass glass were sampled at a vertex with only glass since.
+    bool lit_through_glass = false;
+  };
+
+  PathTracer(Tracing& tracing, const PathOptions& options, std::unique_ptr<StoredLight> stored = nullptr);
+
+  void shade(const CameraRays& camera, std::span<Sample> samples) override;
+
+  void at_surface(Path& path, const Ray& ray, const Vertex& vertex);
+  void in_medium(Path& path, Vec3f place);
+  void escaped(const Path& path, const Ray& ray);
+
+ private:
+  /// Calls `use(light, target)` with one sample of each family of lights. Only a lamp has a target.
+  template <typename Use>
+  void sample_lights(const Path& path, Vec3f from, const Use& use) const;
+  void light_surface(Path& path, const Vertex& vertex, const Bsdf& bsdf);
+  Color environment_light(const Path& path, const Ray& ray) const;
+  Color emitted_light(const Path& path, const Ray& ray, const SurfacePoint& surface) const;
+  Color limited(Color light, int bounces) const;
+  void add_found(const Path& path, Color light);
+
+  const World& world_;
+  PathOptions options_;
+  std::unique_ptr<StoredLight> stored_;
+  Walk<PathTracer, Path> walk_;
+  ShadowQueue shadows_;
+  std::span<Sample> samples_;
+};
+
+}  // namespace raywright

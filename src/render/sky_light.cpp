@@ -1,0 +1,32 @@
+#include "render/sky_light.h"
+
+#include "math/sobol.h"
+
+namespace raywright {
+
+Color sky_light(const EnvironmentLight& environment, Vec3f normal) {
+  const uint32_t samples = environment.sampled() ? 4096 : 256;
+  const Frame<float> frame = Frame<float>::around(normal);
+  Color sum;
+  for (uint32_t i = 0; i < samples; ++i) {
+    const Vec2f u = Sampler(0, i, 0).pair(0);
+    const Vec3f in = sample_cosine_hemisphere(u);
+    const IncomingLight found = environment.along(frame.to_world(in));
+    sum += found.radiance * mis_weight(in.z * kInvPi, found.density);
+    if (!environment.sampled()) continue;
+    const IncomingLight sampled = environment.sample(u);
+    const float lambert = std::max(dot(sampled.direction, normal), 0.0F) * kInvPi;
+    if (sampled.density > 0)
+      sum += sampled.radiance * (lambert * mis_weight(sampled.density, lambert) / sampled.density);
+  }
+  return sum / static_cast<float>(samples);
+}
+
+Color sky_light(const Suns& suns, Vec3f normal) {
+  Color sum;
+  for (const SunLight& sun : suns.lights)
+    sum += sun.irradiance * (std::max(dot(sun.axes.z, normal), 0.0F) * kInvPi);
+  return sum;
+}
+
+}  // namespace raywright

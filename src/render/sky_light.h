@@ -1,0 +1,12 @@
+// What the surroundings give a surface that nothing shades.
+#pragma once
+
+#include "kernel/world.h"
+
+namespace raywright {
+
+/// The radiance of a white matte surface with this normal.
+Color sky_light(const EnvironmentLight& environment, Vec3f normal);
+Color sky_light(const Suns& suns, Vec3f normal);
+
+}  // namespace raywright
