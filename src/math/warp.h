@@ -24,6 +24,12 @@ RW_KERNEL Vec3f sample_cap(Vec2f u, float depth) {
   return {ring.x, ring.y, 1 - drop};
 }
 
+/// The weights of a triangle's corners, evenly over it (Heitz 2019, "A low-distortion map between triangle and square").
+RW_KERNEL Vec3f sample_triangle(Vec2f u) {
+  const Vec2f place = u.y > u.x ? Vec2f{u.x / 2, u.y - u.x / 2} : Vec2f{u.x - u.y / 2, u.y / 2};
+  return {1 - place.x - place.y, place.x, place.y};
+}
+
 /// In (-1, 1), with density 1 - |x|.
 RW_KERNEL float sample_tent(float u) {
   const float centred = 2 * u - 1;

@@ -59,6 +59,9 @@ struct RenderSettings {
   uint32_t seed = 0;
   /// Multiplies all radiance.
   float exposure = 1;
+  /// For radiosity: how many patches to add by splitting triangles, and whether to draw their edges.
+  size_t patches = 20'000;
+  bool shows_patches = false;
   /// Leaves out the background, and keeps the shadows on it apart.
   bool cut_out = false;
   /// How many bytes of diced subdivision surfaces are kept. It changes only the time taken.

@@ -84,17 +84,16 @@ RW_KERNEL std::optional<Vec3f> aim_at(const ShapeLamp& lamp, Vec3f from, Vec2f u
 }
 
 RW_KERNEL SurfacePoint point_on(const World& world, const TriangleLamp& lamp, Vec2f u) {
-  // Heitz 2019, "A low-distortion map between triangle and square".
-  const Vec2f place = u.y > u.x ? Vec2f{u.x / 2, u.y - u.x / 2} : Vec2f{u.x - u.y / 2, u.y / 2};
+  const Vec3f weights = sample_triangle(u);
   const Vec3d first = to_double(lamp.corners[0]);
   const Vec3d edge1 = to_double(lamp.corners[1]) - first;
   const Vec3d edge2 = to_double(lamp.corners[2]) - first;
   SurfacePoint surface;
   surface.normal = surface.shading_normal = to_float(normalize(cross(edge1, edge2)));
-  const Vec3d from_first = edge1 * place.x + edge2 * place.y;
+  const Vec3d from_first = edge1 * weights.y + edge2 * weights.z;
   surface.clearance = triangle_clearance(from_first, surface.normal);
   surface.set_position(first + from_first);
-  read_attributes(world, world.parts[lamp.part], lamp.triangle, {1 - place.x - place.y, place.x, place.y},
+  read_attributes(world, world.parts[lamp.part], lamp.triangle, weights,
                   surface);
   return surface;
 }

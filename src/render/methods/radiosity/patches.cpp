@@ -1,0 +1,131 @@
+#include "render/methods/radiosity/patches.h"
+
+#include <bit>
+
+#include "math/random.h"
+
+namespace raywright {
+namespace {
+
+uint64_t edge_key(const Patches::Patch& patch, uint32_t edge) {
+  const auto [low, high] = std::minmax(patch.corners[edge], patch.corners[(edge + 1) % 3]);
+  return uint64_t{low} << 32 | high;
+}
+
+}  // namespace
+
+Patches::Patches(const World& world) : root_numbers_(world.parts.size()) {
+  Welds welds(0, [](const std::array<uint32_t, 3>& bits) -> size_t { return hash(hash(bits[0], bits[1]), bits[2]); });
+  add_triangles(world, world.geometry.root, welds);
+  near_split_.resize(points_.size());
+  list_leaves();
+}
+
+void Patches::add_triangles(const World& world, NodeRef ref, Welds& welds) {
+  if (ref.kind() == NodeRef::kInner) {
+    for (const NodeRef child : world.geometry.node(ref).children) add_triangles(world, child, welds);
+  }
+  if (ref.kind() != NodeRef::kTriangles) return;
+  const TriangleLeaf& leaf = world.geometry.leaf(ref);
+  for (uint32_t lane = 0; lane < kBvhWidth && leaf.triangle[lane] != kNone; ++lane) {
+    const uint32_t part = leaf.part[lane];
+    const uint32_t triangle = leaf.triangle[lane];
+    const WorldMaterial& material = world.materials[world.material_slots[world.parts[part].slot_of(triangle)]];
+    std::vector<uint32_t>& numbers = root_numbers_[part];
+    if (numbers.size() <= triangle) numbers.resize(triangle + 1, kNone);
+    if (!has_matte_part(material) || numbers[triangle] != kNone) continue;
+
+    Patch patch{{}, numbers[triangle] = static_cast<uint32_t>(roots_.size())};
+    Vec3f sizes;
+    for (int corner = 0; corner < 3; ++corner) {
+      // Adding zero makes -0 the same point as 0.
+      const Vec3f point = leaf.vertex_at(corner, lane) + Vec3f{};
+      const auto [entry, added] = welds.try_emplace(std::bit_cast<std::array<uint32_t, 3>>(point), static_cast<uint32_t>(points_.size()));
+      if (added) points_.push_back(point);
+      patch.corners[corner] = entry->second;
+      sizes = max(sizes, abs(point));
+    }
+    // Each halving rounds a point off the plane, on top of what any ray needs.
+    const Vec3f normal = leaf.normal_at(lane);
+    roots_.push_back({normal, rounding_error<float>(40) * dot(sizes, abs(normal)), part, material.catches_shadows});
+    patches_.push_back(patch);
+  }
+}
+
+void Patches::refine(const std::function<bool(uint32_t patch)>& wanted, size_t most) {
+  const auto leaf_count = [&] { return (patches_.size() + roots_.size()) / 2; };
+  for (uint32_t i = 0; i < patches_.size() && leaf_count() < most; ++i) {
+    if (patches_[i].halves == kNone && wanted(i)) split(i);
+  }
+  for (bool changed = true; changed;) {
+    changed = false;
+    for (uint32_t i = 0; i < patches_.size(); ++i) {
+      if (patches_[i].halves == kNone && has_split_edge(patches_[i]) && split(i)) changed = true;
+    }
+  }
+  list_leaves();
+}
+
+bool Patches::has_split_edge(const Patch& patch) const {
+  for (uint32_t edge = 0; edge < 3; ++edge) {
+    if (near_split_[patch.corners[edge]] && near_split_[patch.corners[(edge + 1) % 3]] && midpoints_.contains(edge_key(patch, edge))) return true;
+  }
+  return false;
+}
+
+/// False if the patch is too small for floats to halve.
+bool Patches::split(uint32_t number) {
+  const Patch whole = patches_[number];
+  const std::array<Vec3f, 3> at = corners_of(whole);
+  const auto rank = [&](uint32_t edge) {
+    const Vec3f side = at[(edge + 1) % 3] - at[edge];
+    return std::pair(dot(side, side), edge_key(whole, edge));
+  };
+  const uint32_t edge = std::ranges::max({0U, 1U, 2U}, {}, rank);
+  const uint32_t next = (edge + 1) % 3;
+  const Vec3f middle = (at[edge] + at[next]) / 2;
+  if (length(at[next] - at[edge]) <= rounding_error<float>(256) * max_component(abs(middle))) return false;
+
+  const auto [entry, added] = midpoints_.try_emplace(edge_key(whole, edge), static_cast<uint32_t>(points_.size()));
+  if (added) {
+    points_.push_back(middle);
+    near_split_.push_back(false);
+    near_split_[whole.corners[edge]] = near_split_[whole.corners[next]] = true;
+  }
+  patches_[number].halves = static_cast<uint32_t>(patches_.size());
+  patches_[number].edge = edge;
+  for (const uint32_t replaced : {next, edge}) patches_.emplace_back(whole).corners[replaced] = entry->second;
+  return true;
+}
+
+void Patches::list_leaves() {
+  leaves_.clear();
+  for (uint32_t i = 0; i < patches_.size(); ++i) {
+    if (patches_[i].halves != kNone) continue;
+    patches_[i].leaf = static_cast<uint32_t>(leaves_.size());
+    leaves_.push_back(i);
+  }
+}
+
+std::optional<Patches::Place> Patches::locate(const SurfacePoint& surface) const {
+  if (surface.part >= root_numbers_.size() || surface.triangle >= root_numbers_[surface.part].size()) return std::nullopt;
+  uint32_t patch = root_numbers_[surface.part][surface.triangle];
+  if (patch == kNone) return std::nullopt;
+  std::array<float, 3> weights{1 - surface.weights.x - surface.weights.y, surface.weights.x, surface.weights.y};
+  while (patches_[patch].halves != kNone) {
+    float& start = weights[patches_[patch].edge];
+    float& end = weights[(patches_[patch].edge + 1) % 3];
+    const bool first = start >= end;
+    (first ? start : end) -= first ? end : start;
+    (first ? end : start) *= 2;
+    patch = patches_[patch].halves + (first ? 0 : 1);
+  }
+  return Place{patches_[patch].leaf, {weights[0], weights[1], weights[2]}};
+}
+
+float Patches::area_of(const Patch& patch) const {
+  const auto [a, b, c] = corners_of(patch);
+  return static_cast<float>(length(cross(to_double(b - a), to_double(c - a))) / 2);
+}
+
+}  // namespace raywright
