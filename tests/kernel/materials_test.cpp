@@ -1,57 +1,133 @@
 #include <gtest/gtest.h>
 
+#include "compile/materials.h"
 #include "compile/tables.h"
-#include "kernel/shading.h"
+#include "kernel/materials/bsdf.h"
 #include "math/sobol.h"
 #include "support/statistics.h"
 
 namespace raywright {
 namespace {
 
-Vec3f at_cosine(float cosine) {
-  return {std::sqrt(1 - square(cosine)), 0, cosine};
-}
+using Kind = Material::Kind;
+constexpr Color kWhite = Color::all(1);
 
-PbrBsdf pbr(Vec3f out, Color color, float metallic, float roughness) {
-  return {shared_tables().ggx_albedo, out, color, metallic, roughness, 0.04F};
-}
+/// A patch of one material at the origin, facing +z.
+class Swatch {
+ public:
+  explicit Swatch(const MaterialValues& values) : material_{values} {
+    MaterialList list(storage_);
+    list.index_of(&material_);
+    list.finish(world_);
+    world_.tables = &shared_tables();
+  }
 
-TEST(Pbr, SamplesFollowTheirDensity) {
-  for (const auto& [metallic, roughness, cosine] : {std::array{0.0F, 0.4F, 0.8F}, {1.0F, 0.7F, 0.2F}}) {
-    const PbrBsdf bsdf = pbr(at_cosine(cosine), {0.8F, 0.5F, 0.2F}, metallic, roughness);
+  Vertex seen_from(Vec3f direction) const {
+    return {world_, {.normal = {0, 0, 1}, .shading_normal = {0, 0, 1}, .material = world_.materials.data()}, -direction};
+  }
+  Bsdf bsdf(const Vertex& vertex) const { return {world_, vertex}; }
+
+  /// The BSDF over the square of the index on the viewer's side, which is what reciprocity keeps.
+  float reduced(Vec3f out, Vec3f in) const {
+    const Vertex vertex = seen_from(out);
+    const float index = out.z < 0 && material_.refracts() ? material_.ior : 1;
+    return bsdf(vertex).respond(vertex.frame.to_local(in)).value.x / std::abs(in.z) / square(index);
+  }
+
+  /// The share of the light that goes on, to either side.
+  double albedo(float cosine) const {
+    const Vertex vertex = seen_from({std::sqrt(1 - square(cosine)), 0, cosine});
+    const Bsdf scattering = bsdf(vertex);
+    Estimate sum;
+    for (uint32_t i = 0; i < 16384; ++i) {
+      const Scatter scatter = scattering.sample(Sampler(0, i, 0).pair(0));
+      sum.add(scatter.weight.y * (scatter.in.z < 0 ? square(vertex.eta) : 1));
+    }
+    return sum.mean();
+  }
+
+ private:
+  Material material_;
+  Storage storage_;
+  World world_;
+};
+
+const std::vector<MaterialValues> kRoughMaterials{
+    {.kind = Kind::kDiffuse},
+    {.kind = Kind::kTranslucent, .color = Color::all(0.3F), .transmit = Color::all(0.5F)},
+    {.kind = Kind::kPbr, .color = {0.8F, 0.5F, 0.2F}, .roughness = 0.4F},
+    {.kind = Kind::kPbr, .roughness = 0.7F, .metallic = 1},
+    {.kind = Kind::kGlass, .color = kWhite, .roughness = 0.7F},
+    {.kind = Kind::kPhong, .highlight = Color::all(0.9F), .shininess = 12},
+    {.kind = Kind::kPbr, .metallic = 0.3F, .sheen = kWhite, .sheen_roughness = 0.5F, .clear_coat = 1, .clear_coat_roughness = 0.35F},
+    {.kind = Kind::kPbr, .transmission = 0.7F},
+    {.kind = Kind::kPbr, .roughness = 0.6F, .transmission = 0.6F, .solid = true},
+};
+
+TEST(Materials, SamplesFollowTheirDensities) {
+  for (size_t i = 0; i <= kRoughMaterials.size(); ++i) {
+    // The last is rough glass again, from inside and past the critical angle.
+    const bool inside = i == kRoughMaterials.size();
+    const Swatch swatch(kRoughMaterials[inside ? 4 : i]);
+    const Bsdf bsdf = swatch.bsdf(swatch.seen_from({0.8F, 0, inside ? -0.6F : 0.6F}));
     const auto sample = [&](Vec2f u) {
       const Scatter scatter = bsdf.sample(u);
       return scatter.density > 0 ? std::optional(scatter.in) : std::nullopt;
     };
-    EXPECT_GT(chi_square_fit(sample, [&](Vec3f in) { return bsdf.respond(in).density; }), significance(2));
+    EXPECT_GT(chi_square_fit(sample, [&](Vec3f in) { return bsdf.respond(in).density; }), significance(10)) << i;
   }
 }
 
-TEST(Pbr, WhiteLosesAndGainsNoEnergyAtAnyRoughness) {
-  for (const float metallic : {0.0F, 1.0F}) {
-    for (const float roughness : {0.0F, 0.1F, 0.33F, 0.6F, 1.0F}) {
+TEST(Materials, AreReciprocal) {
+  Random random(2);
+  for (size_t i = 0; i < kRoughMaterials.size(); ++i) {
+    const Swatch swatch(kRoughMaterials[i]);
+    for (int pair = 0; pair < 200; ++pair) {
+      const Vec3f a = to_float(random_direction(random));
+      const Vec3f b = to_float(random_direction(random));
+      EXPECT_NEAR(swatch.reduced(a, b), swatch.reduced(b, a), 2e-3 * swatch.reduced(a, b) + 1e-7) << i;
+    }
+  }
+}
+
+TEST(Materials, WhiteOnesLoseAndGainNoEnergyAtAnyRoughness) {
+  for (const float roughness : {0.0F, 0.1F, 0.33F, 0.6F, 1.0F}) {
+    const std::vector<MaterialValues> whites{
+        {.kind = Kind::kDiffuse, .color = kWhite},
+        {.kind = Kind::kMirror, .color = kWhite},
+        {.kind = Kind::kTranslucent, .color = kWhite, .transmit = kWhite},
+        {.kind = Kind::kPbr, .color = kWhite, .roughness = roughness},
+        {.kind = Kind::kPbr, .color = kWhite, .roughness = roughness, .metallic = 1},
+        {.kind = Kind::kPbr, .color = kWhite, .roughness = roughness, .transmission = 1},
+        {.kind = Kind::kGlass, .color = kWhite, .roughness = roughness},
+        {.kind = Kind::kPhong, .color = kWhite, .mirror = kWhite, .transmit = kWhite},
+    };
+    for (size_t i = 0; i < whites.size(); ++i) {
+      const Swatch swatch(whites[i]);
+      for (const float cosine : {0.1F, 0.5F, 1.0F, -0.7F}) EXPECT_NEAR(swatch.albedo(cosine), 1, 0.01) << i << ' ' << roughness << ' ' << cosine;
+    }
+  }
+}
+
+TEST(Materials, LayersAndHighlightsNeverGainEnergyAndLoseLittle) {
+  for (const float roughness : {0.0F, 0.3F, 1.0F}) {
+    const std::vector<MaterialValues> whites{
+        {.kind = Kind::kPbr, .color = kWhite, .clear_coat = 1, .clear_coat_roughness = roughness},
+        {.kind = Kind::kPbr, .color = kWhite, .sheen = kWhite, .sheen_roughness = roughness},
+        {.kind = Kind::kPhong, .color = kWhite, .highlight = kWhite, .shininess = 10 + 100 * roughness},
+    };
+    for (size_t i = 0; i < whites.size(); ++i) {
       for (const float cosine : {0.1F, 0.5F, 1.0F}) {
-        const PbrBsdf bsdf = pbr(at_cosine(cosine), Color::all(1), metallic, roughness);
-        Estimate albedo;
-        for (uint32_t i = 0; i < 16384; ++i) albedo.add(bsdf.sample(Sampler(0, i, 0).pair(0)).weight.y);
-        EXPECT_NEAR(albedo.mean(), 1, 0.01) << metallic << ' ' << roughness << ' ' << cosine;
+        const double albedo = Swatch(whites[i]).albedo(cosine);
+        EXPECT_LT(albedo, 1.01) << i << ' ' << roughness << ' ' << cosine;
+        EXPECT_GT(albedo, 0.8) << i << ' ' << roughness << ' ' << cosine;
       }
     }
   }
 }
 
-TEST(Pbr, IsReciprocal) {
-  Random random(2);
-  for (int i = 0; i < 200; ++i) {
-    const Vec3f a = sample_cosine_hemisphere({random.next_float(), random.next_float()});
-    const Vec3f b = sample_cosine_hemisphere({random.next_float(), random.next_float()});
-    const float metallic = random.next_float();
-    const float roughness = 0.1F + 0.9F * random.next_float();
-    const auto value = [&](Vec3f out, Vec3f in) {
-      return pbr(out, {0.7F, 0.2F, 0.1F}, metallic, roughness).respond(in).value.x / in.z;
-    };
-    EXPECT_NEAR(value(a, b) / value(b, a), 1, 1e-3);
-  }
+TEST(Materials, TheFurnaceCatchesAPlantedLoss) {
+  EXPECT_GT(std::abs(Swatch({.kind = Kind::kPbr, .color = Color::all(0.98F), .metallic = 1}).albedo(0.9F) - 1), 0.01);
 }
 
 TEST(Glass, ObeysFresnelAndSnell) {

@@ -1,18 +1,22 @@
-// Rendering a scene in memory, for tests.
+// Making and rendering scenes in memory, for tests.
 #pragma once
 
-#include "compile/compile.h"
+#include "job/still.h"
+#include "load/load.h"
 #include "render/develop.h"
-#include "render/expose.h"
+#include "support/temp_folder.h"
 
 namespace raywright {
 
+/// `contents` are those of rw.scene.
+inline Scene lua_scene(const std::string& contents) {
+  const TempFolder folder;
+  return load_scene(folder.write("scene.lua", "return rw.scene{" + contents + "}"));
+}
+
+/// The scene must have a camera.
 inline Picture render_scene(const Scene& scene, const RenderSettings& settings) {
-  const CompiledWorld compiled = compile(scene);
-  Tracing tracing(compiled.world);
-  const Shot shot{tracing, compile_view(*scene.camera, settings.size, compiled.world), scene.backdrop,
-                  scene.ambient};
-  return develop(expose(shot, *make_method(shot, settings), settings), settings);
+  return develop(Set(scene, settings).shoot(), settings);
 }
 
 inline Vec3d mean_color(const Picture& picture) {
