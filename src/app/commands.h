@@ -10,6 +10,8 @@ namespace raywright {
 struct Arguments {
   Request request;
   std::string output;
+  /// Where to write a radiosity solution, if anywhere.
+  std::string patches_output;
   /// 0 for one a core.
   int threads = 0;
   bool json = false;

@@ -110,6 +110,19 @@ OptionGroup measure_options(Arguments& arguments) {
            seed_option(arguments.request)}};
 }
 
+OptionGroup method_options(Arguments& arguments) {
+  Request& request = arguments.request;
+  return {
+      "For one method",
+      {
+          {"--patches", "N", "radiosity: make about this many patches more than there are triangles",
+           [&](Text text) { request.patches = static_cast<size_t>(parse_integer(text, 1, kMaxPatches)); }},
+          {"--show-patches", "", "radiosity: draw their edges", [&](Text) { request.shows_patches = true; }},
+          {"--export-patches", "FILE.ply", "radiosity: also write them, with their light as vertex colours",
+           [&](Text text) { arguments.patches_output = text; }},
+      }};
+}
+
 OptionGroup effort_options(Request& request) {
   return {
       "Effort",
@@ -150,7 +163,7 @@ Program describe_program(Arguments& arguments) {
               {"render",
                "Render a picture",
                {picture_options(arguments), studio_options(arguments.request),
-                effort_options(arguments.request), input},
+                effort_options(arguments.request), method_options(arguments), input},
                R"(Examples:
   raywright render part.stl
   raywright render part.stl --color orange --view 120,30 -o back.jpg

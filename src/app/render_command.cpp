@@ -5,6 +5,7 @@
 #include "app/console.h"
 #include "base/file.h"
 #include "job/still.h"
+#include "load/text.h"
 
 namespace raywright {
 namespace {
@@ -29,42 +30,51 @@ void check_output(const fs::path& path) {
   check_writable(path);
 }
 
+void write_whole(const fs::path& path, std::string_view bytes) {
+  const Uninterrupted writing;
+  write_file(path, bytes);
+}
+
 }  // namespace
 
 void run_render(const Arguments& arguments) {
   const Request& request = arguments.request;
   const bool piped = arguments.output == "-";
+  const bool exports = !arguments.patches_output.empty();
   if (piped && isatty(STDOUT_FILENO) != 0)
     throw UsageError("-o - writes a PNG to standard output, which is a terminal here");
+  if ((exports || request.shows_patches || request.patches) &&
+      (request.method != MethodKind::kRadiosity || request.pass != Pass::kPicture)) {
+    throw UsageError("there are patches only in a picture made with --method radiosity");
+  }
+  if (exports && !equals_ignoring_case(fs::path(arguments.patches_output).extension().string(), ".ply")) {
+    throw UsageError("--export-patches writes a .ply file");
+  }
   if (!piped && names_a_file(arguments.output)) check_output(arguments.output);
 
   Input input(request);
-  if (input.scenes.size() > 1 && names_a_file(arguments.output)) {
-    throw Error(request.input.string(),
-                "it renders " + std::to_string(input.scenes.size()) + " pictures, so -o must name a folder");
+  if (input.scenes.size() > 1 && (exports || names_a_file(arguments.output))) {
+    throw Error(request.input.string(), "it renders " + std::to_string(input.scenes.size()) +
+                                            " pictures, which cannot go in one file; name a folder");
   }
-  if (piped) {
-    ProgressBar bar;
-    print_result(Still(request, std::move(input.scenes.front()), input.studio, ImageFormat::kPng)
-                     .render([&](double done) { bar.show(done); }));
-    return;
-  }
-  for (const Scene& scene : input.scenes) {
-    const fs::path path = output_path(arguments, scene);
-    check_output(path);
+  const auto check_target = [&](const fs::path& path) {
+    check_writable(path);
     if (input.reads(path))
       throw Error(path.string(),
-                  "the picture would overwrite a file that it is made from; name another with -o");
+                  "this would overwrite a file that the picture is made from; choose another name");
+  };
+  if (exports) check_target(arguments.patches_output);
+  for (const Scene& scene : input.scenes) {
+    if (!piped) check_target(output_path(arguments, scene));
   }
+
   for (Scene& scene : input.scenes) {
     const fs::path path = output_path(arguments, scene);
     ProgressBar bar;
-    const std::string bytes =
-        Still(request, std::move(scene), input.studio, image_format_for(path)).render([&](double done) {
-          bar.show(done);
-        });
-    const Uninterrupted writing;
-    write_file(path, bytes);
+    Still still(request, std::move(scene), input.studio, piped ? ImageFormat::kPng : image_format_for(path));
+    const std::string bytes = still.render([&](double done) { bar.show(done); });
+    piped ? print_result(bytes) : write_whole(path, bytes);
+    if (exports) write_whole(arguments.patches_output, still.export_patches());
     bar.finish(path.string());
   }
 }

@@ -17,7 +17,9 @@ float loss_at(Ggx ggx, float eta, float cosine) {
     const float around = (static_cast<float>(i * kStride % kPoints) + 0.5F) / kPoints;
     const Vec3f facet = ggx.sample_visible(out, {around / 2, 1 - square(rest)});
     const Refraction bent = refraction(dot(out, facet), eta);
-    lost += (1 - mix(kept(-bent.direction(out, facet, eta).z), kept(reflect(out, facet).z), bent.reflectance)) * 2 * rest / kPoints;
+    lost +=
+        (1 - mix(kept(-bent.direction(out, facet, eta).z), kept(reflect(out, facet).z), bent.reflectance)) *
+        2 * rest / kPoints;
   }
   return std::max(lost, 0.0F);
 }
@@ -30,10 +32,13 @@ GlassLoss integrate_glass_loss(float ior, float roughness) {
   GlassLoss loss{};
   for (int side = 0; side < 2; ++side) {
     auto& row = loss.by_angle[side];
-    for (int i = 0; i <= kSteps; ++i) row[i] = loss_at(ggx, side == 0 ? ior : 1 / ior, std::max(static_cast<float>(i), 0.1F) / kSteps);
+    for (int i = 0; i <= kSteps; ++i)
+      row[i] = loss_at(ggx, side == 0 ? ior : 1 / ior, std::max(static_cast<float>(i), 0.1F) / kSteps);
     // Exact for the row as it is interpolated.
     for (int i = 0; i < kSteps; ++i) {
-      loss.average[side] += (row[i] * static_cast<float>(3 * i + 1) + row[i + 1] * static_cast<float>(3 * i + 2)) / (3 * square(kSteps));
+      loss.average[side] +=
+          (row[i] * static_cast<float>(3 * i + 1) + row[i + 1] * static_cast<float>(3 * i + 2)) /
+          (3 * square(kSteps));
     }
   }
   return loss;

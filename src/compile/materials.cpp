@@ -26,7 +26,8 @@ uint32_t MaterialList::index_of(const Material* material, bool painted) {
   const Material& source = material != nullptr ? *material : Material{};
   materials_.push_back({source});
   add_maps(source, materials_.back());
-  if (source.refracts() && source.kind != Material::Kind::kPhong) materials_.back().glass_losses = glass_losses(source);
+  if (source.refracts() && source.kind != Material::Kind::kPhong)
+    materials_.back().glass_losses = glass_losses(source);
   if (painted) materials_.back().color = Color::all(1);
   return entry->second;
 }
@@ -36,7 +37,8 @@ void MaterialList::add_maps(const Material& source, WorldMaterial& material) {
   for (size_t slot = 0; slot < kMapSlots; ++slot) {
     if (!source.maps[slot].texture) continue;
     const Texture& texture = storage_.share(source.maps[slot].texture);
-    views[slot] = {source.maps[slot].layout, texture.image.pixels, texture.image.size, texture.checker.value_or(std::array<Color, 2>{})};
+    views[slot] = {source.maps[slot].layout, texture.image.pixels, texture.image.size,
+                   texture.checker.value_or(std::array<Color, 2>{})};
     material.mapped_slots |= 1U << slot;
   }
   if (material.mapped_slots != 0) material.maps = storage_.keep(std::move(views)).data();
@@ -50,7 +52,8 @@ std::span<const GlassLoss> MaterialList::glass_losses(const Material& source) {
   if (added) {
     std::vector<GlassLoss> losses(mapped ? kMappedSteps + 1 : 1);
     parallel_for(losses.size(), 1, [&](size_t i) {
-      losses[i] = integrate_glass_loss(source.ior, mapped ? static_cast<float>(i) / kMappedSteps : source.roughness);
+      losses[i] =
+          integrate_glass_loss(source.ior, mapped ? static_cast<float>(i) / kMappedSteps : source.roughness);
     });
     entry->second = storage_.keep(std::move(losses));
   }

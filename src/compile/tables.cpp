@@ -43,7 +43,8 @@ float integrate_sheen(float roughness, float cosine) {
   const Vec3f out{safe_sqrt(1 - square(cosine)), 0, cosine};
   float sum = 0;
   for (int i = 0; i < kPoints; ++i) {
-    const Vec2f u{(static_cast<float>(i * kStride % kPoints) + 0.5F) / kPoints / 2, (static_cast<float>(i) + 0.5F) / kPoints};
+    const Vec2f u{(static_cast<float>(i * kStride % kPoints) + 0.5F) / kPoints / 2,
+                  (static_cast<float>(i) + 0.5F) / kPoints};
     // Sheen is brightest near the horizon, so the points crowd there.
     const Vec3f in = sample_cap({u.x, 1 - square(u.y)}, 1);
     sum += sheen(roughness, out, in) * in.z * (2 * u.y) * (2 * kPi / kPoints);
@@ -56,8 +57,8 @@ Tables make_tables() {
   constexpr int kSheenSteps = SheenAlbedoTable::kSteps;
   for (int row = 0; row <= kSheenSteps; ++row) {
     for (int column = 0; column <= kSheenSteps; ++column) {
-      tables.sheen_albedo.values[row][column] =
-          integrate_sheen(static_cast<float>(row) / kSheenSteps, square(static_cast<float>(column) / kSheenSteps));
+      tables.sheen_albedo.values[row][column] = integrate_sheen(
+          static_cast<float>(row) / kSheenSteps, square(static_cast<float>(column) / kSheenSteps));
     }
   }
   for (int row = 0; row <= kSteps; ++row) {

@@ -58,7 +58,8 @@ MeshPtr Workshop::mesh_of(const Shape& shape) {
 }
 
 uint32_t Workshop::add_part(Part part, const Mesh& mesh, const Placement& placement) {
-  if (placement.replaces_materials) part = {.normals = part.normals, .uvs = part.uvs, .second_uvs = part.second_uvs};
+  if (placement.replaces_materials)
+    part = {.normals = part.normals, .uvs = part.uvs, .second_uvs = part.second_uvs};
   part.first_slot = materials.slots_for(mesh, placement);
   parts.push_back(part);
   return static_cast<uint32_t>(parts.size() - 1);

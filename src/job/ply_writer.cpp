@@ -14,12 +14,14 @@ std::string encode_lit_ply(const Mesh& mesh) {
       "element vertex {}\nproperty float x\nproperty float y\nproperty float z\n"
       "property uchar red\nproperty uchar green\nproperty uchar blue\n"
       "element face {}\nproperty list uchar uint vertex_indices\nend_header\n",
-      std::endian::native == std::endian::little ? "little" : "big", mesh.positions.size(), mesh.face_count());
+      std::endian::native == std::endian::little ? "little" : "big", mesh.positions.size(),
+      mesh.face_count());
   const auto append = [&](auto value) { bytes.append(reinterpret_cast<const char*>(&value), sizeof value); };
   for (size_t i = 0; i < mesh.positions.size(); ++i) {
     append(to_float(mesh.positions[i]));
     const Color shown = linear_to_srgb(pbr_neutral(mesh.colors.values[i]));
-    for (int channel = 0; channel < 3; ++channel) append(static_cast<uint8_t>(std::lround(255 * shown[channel])));
+    for (int channel = 0; channel < 3; ++channel)
+      append(static_cast<uint8_t>(std::lround(255 * shown[channel])));
   }
   for (size_t i = 0; i < mesh.corners.size(); ++i) {
     if (i % 3 == 0) append(uint8_t{3});

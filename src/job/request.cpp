@@ -14,13 +14,14 @@ struct Effort {
   DenoiseQuality denoise;
   /// For the classic methods' edges.
   int edge_samples;
+  size_t patches;
 };
 
 /// By Quality.
 constexpr std::array kEfforts{
-    Effort{4, 4, 0.05F, 12, DenoiseQuality::kFast, 4},
-    Effort{16, 64, 0.03F, 24, DenoiseQuality::kBalanced, 16},
-    Effort{256, 1024, 0.008F, 64, DenoiseQuality::kHigh, 64},
+    Effort{4, 4, 0.05F, 12, DenoiseQuality::kFast, 4, 4'000},
+    Effort{16, 64, 0.03F, 24, DenoiseQuality::kBalanced, 16, 20'000},
+    Effort{256, 1024, 0.008F, 64, DenoiseQuality::kHigh, 64, 200'000},
 };
 
 /// Without a denoiser, noise is brought down by this factor with more samples instead.
@@ -60,6 +61,8 @@ RenderSettings settings_for(const Request& request, const Scene& scene) {
       .raw = request.raw,
       .seed = request.seed,
       .exposure = picture ? static_cast<float>(std::exp2(request.exposure)) : 1,
+      .patches = request.patches.value_or(effort.patches),
+      .shows_patches = request.shows_patches,
       .cut_out = background == Background::Kind::kTransparent || background == Background::Kind::kColor};
   check_size(settings.size);
   if (is_classic(settings.method)) {

@@ -35,6 +35,9 @@ struct Request {
   bool raw = false;
   uint32_t seed = 0;
   Pass pass = Pass::kPicture;
+  /// For radiosity.
+  std::optional<size_t> patches{};
+  bool shows_patches = false;
   /// In stops.
   double exposure = 0;
   size_t patch_cap = kDefaultPatchCap;
@@ -49,6 +52,7 @@ inline constexpr Size kDefaultSize{1280, 720};
 inline constexpr int kMaxSide = 16383;
 inline constexpr size_t kMaxPixels = size_t{1} << 27;
 inline constexpr int kMaxSamples = 1 << 24;
+inline constexpr int kMaxPatches = 16'000'000;
 inline constexpr int kMaxBounces = 4096;
 
 /// Decides all that the request leaves open. Throws if the size is past the limits.

@@ -3,10 +3,9 @@
 
 #include <string>
 
-#include "compile/compile.h"
 #include "image/image_file.h"
 #include "job/request.h"
-#include "render/method.h"
+#include "job/set.h"
 
 namespace raywright {
 
@@ -31,15 +30,15 @@ class Still {
 
   std::string render(const ProgressSink& progress = {});
 
- private:
-  Film shoot(const ProgressSink& progress);
+  /// The bytes of a PLY file of the radiosity solution.
+  std::string export_patches();
 
+ private:
   const Request& request_;
   ImageFormat format_;
   RenderSettings settings_;
-  /// Staged. Its shapes are let go once they are compiled.
-  Scene scene_;
-  CompiledWorld compiled_;
+  bool from_course_;
+  std::optional<Set> set_;
 };
 
 }  // namespace raywright

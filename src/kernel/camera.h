@@ -20,12 +20,15 @@ struct View {
   bool orthographic;
   float lens_radius, focus;
 
-  /// `place` is in pixels from the top left corner, and `lens` in the unit disk. The direction has unit length.
+  /// `place` is in pixels from the top left corner, and `lens` in the unit disk. The direction has unit
+  /// length.
   RW_KERNEL Ray ray(Vec2f place, Vec2f lens = {}) const {
-    const Vec3f off_axis{(place.x - 0.5F * static_cast<float>(size.width)) * pixel, (0.5F * static_cast<float>(size.height) - place.y) * pixel, 0};
+    const Vec3f off_axis{(place.x - 0.5F * static_cast<float>(size.width)) * pixel,
+                         (0.5F * static_cast<float>(size.height) - place.y) * pixel, 0};
     const Vec3f on_lens{lens.x * lens_radius, lens.y * lens_radius, 0};
     const Vec3f slope = (orthographic ? Vec3f{} : off_axis) - on_lens * (1 / focus);
-    return {eye + axes.to_world((orthographic ? off_axis : Vec3f{}) + on_lens), kInfinity, normalize(axes.to_world({slope.x, slope.y, -1}))};
+    return {eye + axes.to_world((orthographic ? off_axis : Vec3f{}) + on_lens), kInfinity,
+            normalize(axes.to_world({slope.x, slope.y, -1}))};
   }
 
   struct Sighting {
@@ -46,8 +49,10 @@ struct View {
     const Vec2f off_axis = orthographic ? shifted : shifted * (1 / depth);
     const Vec2f start = orthographic ? off_axis + on_lens : on_lens;
     const float secant = length(local - Vec3f{start.x, start.y, 0}) / depth;
-    return Sighting{{0.5F * static_cast<float>(size.width) + off_axis.x / pixel, 0.5F * static_cast<float>(size.height) - off_axis.y / pixel},
-                    eye + axes.to_world({start.x, start.y, 0}), secant / square(orthographic ? pixel : pixel * depth)};
+    return Sighting{{0.5F * static_cast<float>(size.width) + off_axis.x / pixel,
+                     0.5F * static_cast<float>(size.height) - off_axis.y / pixel},
+                    eye + axes.to_world({start.x, start.y, 0}),
+                    secant / square(orthographic ? pixel : pixel * depth)};
   }
 };
 

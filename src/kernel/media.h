@@ -32,9 +32,11 @@ RW_KERNEL FreePath sample_free_path(const WorldMaterial& medium, Color throughpu
   const float rate = medium.scattering[u.x < chances.x ? 0 : u.x < chances.x + chances.y ? 1 : 2];
   const float distance = rate > 0 ? std::min(-std::log1p(-u.y) / rate, limit) : limit;
   const bool scatters = distance < limit;
-  const Color densities = transmittance(medium.scattering, distance) * (scatters ? medium.scattering : Color::all(1));
+  const Color densities =
+      transmittance(medium.scattering, distance) * (scatters ? medium.scattering : Color::all(1));
   const float density = dot(densities, chances);
-  return {scatters, distance, density > 0 ? densities * transmittance(medium.absorption, distance) / density : Color{}};
+  return {scatters, distance,
+          density > 0 ? densities * transmittance(medium.absorption, distance) / density : Color{}};
 }
 
 }  // namespace raywright

@@ -36,7 +36,8 @@ struct SurfacePoint {
     normal = to_float(carried * height_scale);
     shading_normal = flat ? normal : to_float(normalize(to_object.transposed(to_double(shading_normal))));
     if (material->has_normal_map()) {
-      for (Vec3f& gradient : uv_gradients) gradient = to_float(to_object.transposed(to_double(gradient)) * height_scale);
+      for (Vec3f& gradient : uv_gradients)
+        gradient = to_float(to_object.transposed(to_double(gradient)) * height_scale);
     }
     sag *= static_cast<float>(height_scale);
     clearance *= static_cast<float>(height_scale);
@@ -59,12 +60,14 @@ struct SurfacePoint {
   /// The material must have that map.
   RW_KERNEL Rgba read(const World& world, MapSlot slot) const {
     const TextureView& map = material->maps[slot];
-    return map.at(map.layout.second_uvs ? second_uv : uv, slot < kRoughnessMap ? world.tables->srgb_levels : world.tables->linear_levels);
+    return map.at(map.layout.second_uvs ? second_uv : uv,
+                  slot < kRoughnessMap ? world.tables->srgb_levels : world.tables->linear_levels);
   }
 
   RW_KERNEL Color emission(const World& world, Vec3f towards) const {
     if (dot(towards, normal) <= 0 && !material->two_sided_emission) return {};
-    return material->has_map(kEmissionMap) ? material->emission * read(world, kEmissionMap).color : material->emission;
+    return material->has_map(kEmissionMap) ? material->emission * read(world, kEmissionMap).color
+                                           : material->emission;
   }
 };
 

@@ -18,7 +18,8 @@ struct PixelPair {
   RW_KERNEL static PixelPair wrapped(float unit, int count) {
     const float place = unit * static_cast<float>(count) + 0.5F;
     const int second = static_cast<int>(place);
-    return {second == 0 ? count - 1 : second - 1, second == count ? 0 : second, place - static_cast<float>(second)};
+    return {second == 0 ? count - 1 : second - 1, second == count ? 0 : second,
+            place - static_cast<float>(second)};
   }
 
   RW_KERNEL static PixelPair clamped(float unit, int count) {
@@ -30,7 +31,9 @@ struct PixelPair {
 
 template <typename PixelAt>
 RW_KERNEL auto bilinear(PixelPair columns, PixelPair rows, const PixelAt& pixel) {
-  const auto across = [&](int y) { return mix(pixel(columns.first, y), pixel(columns.second, y), columns.weight); };
+  const auto across = [&](int y) {
+    return mix(pixel(columns.first, y), pixel(columns.second, y), columns.weight);
+  };
   return mix(across(rows.first), across(rows.second), rows.weight);
 }
 
@@ -50,10 +53,12 @@ struct TextureView {
     const float x = into_unit(place.x, layout.wrap_u);
     const float y = into_unit(place.y, layout.wrap_v);
     if (pixels.empty()) return {checker[(x < 0.5F) == (y < 0.5F) ? 0 : 1]};
-    return bilinear(pair(x, size.width, layout.wrap_u), pair(1 - y, size.height, layout.wrap_v), [&](int column, int row) {
-      const Rgba8 pixel = pixels[static_cast<size_t>(row) * size.width + column];
-      return Rgba{{levels[pixel.r], levels[pixel.g], levels[pixel.b]}, static_cast<float>(pixel.a) / 255};
-    });
+    return bilinear(
+        pair(x, size.width, layout.wrap_u), pair(1 - y, size.height, layout.wrap_v),
+        [&](int column, int row) {
+          const Rgba8 pixel = pixels[static_cast<size_t>(row) * size.width + column];
+          return Rgba{{levels[pixel.r], levels[pixel.g], levels[pixel.b]}, static_cast<float>(pixel.a) / 255};
+        });
   }
 
  private:
@@ -64,7 +69,8 @@ struct TextureView {
   }
 
   RW_KERNEL PixelPair pair(float unit, int count, TextureLayout::Wrap wrap) const {
-    PixelPair pair = wrap == TextureLayout::Wrap::kRepeat ? PixelPair::wrapped(unit, count) : PixelPair::clamped(unit, count);
+    PixelPair pair = wrap == TextureLayout::Wrap::kRepeat ? PixelPair::wrapped(unit, count)
+                                                          : PixelPair::clamped(unit, count);
     if (layout.nearest) pair.weight = pair.weight < 0.5F ? 0 : 1;
     return pair;
   }

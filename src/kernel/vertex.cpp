@@ -26,10 +26,12 @@ RW_KERNEL Vec3f mapped_normal(const World& world, const SurfacePoint& surface, M
   // The picture's x runs where its y stays the same.
   const Vec3f level = cross(y_gradient, normal);
   const Vec3f tangent = normalize(level) * std::copysign(1.0F, dot(level, x_gradient));
-  const Vec3f bitangent = cross(normal, tangent) * std::copysign(1.0F, dot(cross(normal, tangent), y_gradient));
+  const Vec3f bitangent =
+      cross(normal, tangent) * std::copysign(1.0F, dot(cross(normal, tangent), y_gradient));
   // Level 128 is flat.
   const Vec3f slope = surface.read(world, slot).color * (255.0F / 127) - Vec3f::all(128.0F / 127);
-  const Vec3f bent = normalize((tangent * slope.x + bitangent * slope.y) * surface.material->normal_scale + normal * slope.z);
+  const Vec3f bent = normalize((tangent * slope.x + bitangent * slope.y) * surface.material->normal_scale +
+                               normal * slope.z);
   return dot(bent, surface.normal) > 0 ? bent : normal;
 }
 

@@ -11,19 +11,20 @@ namespace raywright {
 class Vertex {
  public:
   /// `direction` is that of the arriving ray, of unit length, and `medium` what it came through; null is air.
-  Vertex(const World& world, const SurfacePoint& point, Vec3f direction, const WorldMaterial* medium = nullptr);
+  Vertex(const World& world, const SurfacePoint& point, Vec3f direction,
+         const WorldMaterial* medium = nullptr);
 
   /// The material's numbers at this point.
   RW_KERNEL const MaterialValues& values() const { return mapped_ ? *mapped_ : *surface.material; }
 
-  /// Whether a ray goes on as if nothing were here: through a hole that alpha makes, given a uniform number, or
-  /// through the part of a solid's surface that lies inside one of higher priority.
+  /// Whether a ray goes on as if nothing were here: through a hole that alpha makes, given a uniform number,
+  /// or through the part of a solid's surface that lies inside one of higher priority.
   RW_KERNEL bool lets_pass(float u) const { return hidden_ || u >= alpha; }
   RW_KERNEL bool may_let_pass() const { return hidden_ || alpha < 1; }
 
-  /// A ray along `direction`, which is `in` in the local frame. One that grazes a bulging facet starts from the
-  /// curved surface, so that the edge of a shadow does not follow the facets (after Hanika 2021, "Hacking the
-  /// shadow terminator").
+  /// A ray along `direction`, which is `in` in the local frame. One that grazes a bulging facet starts from
+  /// the curved surface, so that the edge of a shadow does not follow the facets (after Hanika 2021, "Hacking
+  /// the shadow terminator").
   RW_KERNEL Ray leave(Vec3f in, Vec3f direction) const {
     if (in.z < 0) return {surface.just_off(-side), kInfinity, direction};
     const float lift = std::max(surface.sag * side, 0.0F) * std::clamp(2 - 4 * in.z, 0.0F, 1.0F);

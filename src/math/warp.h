@@ -24,7 +24,8 @@ RW_KERNEL Vec3f sample_cap(Vec2f u, float depth) {
   return {ring.x, ring.y, 1 - drop};
 }
 
-/// The weights of a triangle's corners, evenly over it (Heitz 2019, "A low-distortion map between triangle and square").
+/// The weights of a triangle's corners, evenly over it (Heitz 2019, "A low-distortion map between triangle
+/// and square").
 RW_KERNEL Vec3f sample_triangle(Vec2f u) {
   const Vec2f place = u.y > u.x ? Vec2f{u.x / 2, u.y - u.x / 2} : Vec2f{u.x - u.y / 2, u.y / 2};
   return {1 - place.x - place.y, place.x, place.y};

@@ -17,6 +17,11 @@ namespace raywright {
 /// Hears the share of the work that is done, from 0 to 1, from one thread at a time.
 using ProgressSink = std::function<void(double done)>;
 
+/// For a stage that takes the work from one share to another. `whole` must outlive the result.
+inline ProgressSink part_of(const ProgressSink& whole, double from, double to) {
+  return whole ? ProgressSink([&whole, from, to](double done) { whole(mix(from, to, done)); }) : nullptr;
+}
+
 /// Enough rays to keep traversal busy through the later bounces, and few enough to stay in the L2 cache.
 inline constexpr int kBatchRays = 2048;
 

@@ -69,7 +69,8 @@ struct MaterialValues {
 
   /// Whether it is the surface of a solid that light can enter.
   RW_KERNEL bool refracts() const {
-    return kind == Kind::kGlass || (kind == Kind::kPbr && solid && transmission > 0) || (kind == Kind::kPhong && transmit != Color{});
+    return kind == Kind::kGlass || (kind == Kind::kPbr && solid && transmission > 0) ||
+           (kind == Kind::kPhong && transmit != Color{});
   }
 };
 

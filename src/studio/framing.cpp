@@ -79,7 +79,8 @@ double blankness(const Placement& placement, ViewAngles view) {
   }
   return slants.empty()
              ? 0
-             : std::ranges::max(slants, {}, [](const auto& entry) { return entry.second; }).second / total;
+             : std::ranges::max_element(slants, {}, [](const auto& entry) { return entry.second; })->second /
+                   total;
 }
 
 }  // namespace

@@ -23,7 +23,9 @@ class Swatch {
   }
 
   Vertex seen_from(Vec3f direction) const {
-    return {world_, {.normal = {0, 0, 1}, .shading_normal = {0, 0, 1}, .material = world_.materials.data()}, -direction};
+    return {world_,
+            {.normal = {0, 0, 1}, .shading_normal = {0, 0, 1}, .material = world_.materials.data()},
+            -direction};
   }
   Bsdf bsdf(const Vertex& vertex) const { return {world_, vertex}; }
 
@@ -59,7 +61,12 @@ const std::vector<MaterialValues> kRoughMaterials{
     {.kind = Kind::kPbr, .roughness = 0.7F, .metallic = 1},
     {.kind = Kind::kGlass, .color = kWhite, .roughness = 0.7F},
     {.kind = Kind::kPhong, .highlight = Color::all(0.9F), .shininess = 12},
-    {.kind = Kind::kPbr, .metallic = 0.3F, .sheen = kWhite, .sheen_roughness = 0.5F, .clear_coat = 1, .clear_coat_roughness = 0.35F},
+    {.kind = Kind::kPbr,
+     .metallic = 0.3F,
+     .sheen = kWhite,
+     .sheen_roughness = 0.5F,
+     .clear_coat = 1,
+     .clear_coat_roughness = 0.35F},
     {.kind = Kind::kPbr, .transmission = 0.7F},
     {.kind = Kind::kPbr, .roughness = 0.6F, .transmission = 0.6F, .solid = true},
 };
@@ -74,7 +81,8 @@ TEST(Materials, SamplesFollowTheirDensities) {
       const Scatter scatter = bsdf.sample(u);
       return scatter.density > 0 ? std::optional(scatter.in) : std::nullopt;
     };
-    EXPECT_GT(chi_square_fit(sample, [&](Vec3f in) { return bsdf.respond(in).density; }), significance(10)) << i;
+    EXPECT_GT(chi_square_fit(sample, [&](Vec3f in) { return bsdf.respond(in).density; }), significance(10))
+        << i;
   }
 }
 
@@ -104,7 +112,8 @@ TEST(Materials, WhiteOnesLoseAndGainNoEnergyAtAnyRoughness) {
     };
     for (size_t i = 0; i < whites.size(); ++i) {
       const Swatch swatch(whites[i]);
-      for (const float cosine : {0.1F, 0.5F, 1.0F, -0.7F}) EXPECT_NEAR(swatch.albedo(cosine), 1, 0.01) << i << ' ' << roughness << ' ' << cosine;
+      for (const float cosine : {0.1F, 0.5F, 1.0F, -0.7F})
+        EXPECT_NEAR(swatch.albedo(cosine), 1, 0.01) << i << ' ' << roughness << ' ' << cosine;
     }
   }
 }
@@ -127,7 +136,9 @@ TEST(Materials, LayersAndHighlightsNeverGainEnergyAndLoseLittle) {
 }
 
 TEST(Materials, TheFurnaceCatchesAPlantedLoss) {
-  EXPECT_GT(std::abs(Swatch({.kind = Kind::kPbr, .color = Color::all(0.98F), .metallic = 1}).albedo(0.9F) - 1), 0.01);
+  EXPECT_GT(
+      std::abs(Swatch({.kind = Kind::kPbr, .color = Color::all(0.98F), .metallic = 1}).albedo(0.9F) - 1),
+      0.01);
 }
 
 TEST(Glass, ObeysFresnelAndSnell) {

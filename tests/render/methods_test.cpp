@@ -18,28 +18,39 @@ const std::string kGlow = "material = rw.diffuse{color = 0, emission = 1}";
 const std::string kBackLight = "rw.disk{center = {0,0,-3}, normal = {0,0,1}, radius = 1, " + kGlow + "},";
 
 /// The mean of the picture, from independent seeds.
-Estimate brightness(const std::string& contents, MethodKind method, int bounces, int samples = 32, bool raw = true) {
+Estimate brightness(const std::string& contents, MethodKind method, int bounces, int samples = 32,
+                    bool raw = true) {
   const Scene scene = lua_scene(contents);
   Estimate mean;
   for (uint32_t seed = 0; seed < 8; ++seed) {
-    const RenderSettings settings{.size = {16, 16}, .method = method, .samples = samples, .bounces = bounces, .raw = raw, .seed = seed, .patches = 100};
+    const RenderSettings settings{.size = {16, 16},
+                                  .method = method,
+                                  .samples = samples,
+                                  .bounces = bounces,
+                                  .raw = raw,
+                                  .seed = seed,
+                                  .patches = 100};
     mean.add(mean_color(render_scene(scene, settings)).y);
   }
   return mean;
 }
 
-/// Within five standard errors, which eight repeats pass 99.8% of the time, and those must be small. Photons blur
-/// and patches are flat, which is allowed for as `bias`.
+/// Within five standard errors, which eight repeats pass 99.8% of the time, and those must be small. Photons
+/// blur and patches are flat, which is allowed for as `bias`.
 testing::AssertionResult agrees(const Estimate& found, double expected, double bias = 1e-4) {
   const double error = std::abs(found.mean() - expected);
-  if (error <= 5 * found.standard_error() + bias * expected && found.standard_error() < 0.01 * expected) return testing::AssertionSuccess();
-  return testing::AssertionFailure() << found.mean() << " +- " << found.standard_error() << ", not " << expected;
+  if (error <= 5 * found.standard_error() + bias * expected && found.standard_error() < 0.01 * expected)
+    return testing::AssertionSuccess();
+  return testing::AssertionFailure() << found.mean() << " +- " << found.standard_error() << ", not "
+                                     << expected;
 }
 
 /// Over the square of floor that kFloor shows.
 double floor_mean(const std::function<double(double r2)>& radiance) {
   double sum = 0;
-  for (int i = 0; i < 10'000; ++i) sum += radiance(square((i % 100 + 0.5) / 400) + square((i / 100 + 0.5) / 400));  // NOLINT(*-integer-division)
+  for (int i = 0; i < 10'000; ++i)
+    sum += radiance(square((i % 100 + 0.5) / 400) +
+                    square((i / 100 + 0.5) / 400));  // NOLINT(*-integer-division)
   return sum / 10'000;
 }
 
@@ -54,14 +65,20 @@ TEST_P(Transport, AFurnaceShowsOne) {
 }
 
 TEST_P(Transport, ABulbInABallAddsHalfAsMuchWithEachBounce) {
-  const std::string scene = kInside + "rw.sphere{material = rw.diffuse{color = 0.5}}, rw.point_light{position = {0,0,0}, intensity = math.pi}";
-  for (const int bounces : {1, 2, 3}) EXPECT_TRUE(agrees(brightness(scene, GetParam(), bounces), 1 - std::pow(0.5, bounces), bias())) << bounces;
+  const std::string scene = kInside +
+                            "rw.sphere{material = rw.diffuse{color = 0.5}}, rw.point_light{position = "
+                            "{0,0,0}, intensity = math.pi}";
+  for (const int bounces : {1, 2, 3})
+    EXPECT_TRUE(agrees(brightness(scene, GetParam(), bounces), 1 - std::pow(0.5, bounces), bias()))
+        << bounces;
 }
 
 TEST_P(Transport, EveryKindOfLightGivesItsClosedForm) {
   const int samples = GetParam() == kLight ? 1024 : 32;
   const auto expect = [&](const std::string& light, const std::function<double(double)>& irradiance) {
-    EXPECT_TRUE(agrees(brightness(kFloor + light, GetParam(), 1, samples), 0.5 * kInvPi * floor_mean(irradiance), bias())) << light;
+    EXPECT_TRUE(agrees(brightness(kFloor + light, GetParam(), 1, samples),
+                       0.5 * kInvPi * floor_mean(irradiance), bias()))
+        << light;
   };
   const auto from_point = [](double r2) { return std::pow(1 + r2, -1.5); };
   expect("rw.spot_light{position = {0,1,0}, to = {0,0,0}, angle = 25, intensity = 1}", from_point);
@@ -71,16 +88,24 @@ TEST_P(Transport, EveryKindOfLightGivesItsClosedForm) {
   expect("rw.disk{center = {0,1,0}, normal = {0,-1,0}, radius = 1, " + kGlow + "}",
          [](double r2) { return kPi / 2 * (1 - r2 / std::sqrt(square(2 + r2) - 4 * r2)); });
   // A glowing ball is a point to whatever sees all of it, however the ball is made.
-  for (const std::string ball : {"rw.sphere{radius = 0.4,", "rw.quadric{xx = 1, yy = 1, zz = 1, c = -0.16, min = {-0.4,-0.4,-0.4}, max = {0.4,0.4,0.4},"}) {
-    expect(ball + "translate = {0,1,0}, " + kGlow + "}", [&](double r2) { return kPi * 0.16 * from_point(r2); });
+  for (const std::string ball :
+       {"rw.sphere{radius = 0.4,",
+        "rw.quadric{xx = 1, yy = 1, zz = 1, c = -0.16, min = {-0.4,-0.4,-0.4}, max = {0.4,0.4,0.4},"}) {
+    expect(ball + "translate = {0,1,0}, " + kGlow + "}",
+           [&](double r2) { return kPi * 0.16 * from_point(r2); });
   }
 }
 
 TEST_P(Transport, ThreadsChangeNothing) {
-  const Scene scene = lua_scene(kFloor + "rw.sphere{radius = 0.1}, rw.environment{color = 1}, rw.point_light{position = {1,1,0}, intensity = 1}");
+  const Scene scene = lua_scene(kFloor +
+                                "rw.sphere{radius = 0.1}, rw.environment{color = 1}, rw.point_light{position "
+                                "= {1,1,0}, intensity = 1}");
   const auto pixels = [&](int threads) {
     Picture picture;
-    with_threads(threads, [&] { picture = render_scene(scene, {.size = {64, 48}, .method = GetParam(), .samples = 6, .bounces = 4, .patches = 300}); });
+    with_threads(threads, [&] {
+      picture = render_scene(
+          scene, {.size = {64, 48}, .method = GetParam(), .samples = 6, .bounces = 4, .patches = 300});
+    });
     return picture.subject.pixels;
   };
   EXPECT_TRUE(pixels(1) == pixels(3));
@@ -89,7 +114,8 @@ TEST_P(Transport, ThreadsChangeNothing) {
 /// No closed form: gloss, a thin sheet, bent normals, rough glass and a lens, against the path tracer.
 TEST_P(Transport, AgreesWithPathTracingInAMixedRoom) {
   if (GetParam() == kPath) GTEST_SKIP() << "it is the reference";
-  const std::string room = R"(camera = rw.camera{from = {0,0,0.9}, to = {0,-0.2,0}, fov = 70, aperture = 0.05},
+  const std::string room =
+      R"(camera = rw.camera{from = {0,0,0.9}, to = {0,-0.2,0}, fov = 70, aperture = 0.05},
     rw.sphere{radius = 1.2, material = rw.diffuse{color = 0.6}},
     rw.mesh{vertices = {{-0.2,0.8,-0.2}, {0.2,0.8,-0.2}, {0,0.8,0.3}}, faces = {{1,2,3}}, material = rw.diffuse{emission = 30}},
     rw.sphere{center = {-0.4,-0.3,0}, radius = 0.25, material = rw.pbr{roughness = 0.5, metallic = 0.5}},
@@ -101,18 +127,24 @@ TEST_P(Transport, AgreesWithPathTracingInAMixedRoom) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Methods, Transport, testing::Values(kPath, kLight, kPhoton, kRadiosity),
-                         [](const auto& method) { return std::array{"Path", "Light", "Photon", "Radiosity"}[method.index]; });
+                         [](const auto& method) {
+                           return std::array{"Path", "Light", "Photon", "Radiosity"}[method.index];
+                         });
 
 TEST(TransportTests, CatchAPlantedBiasOfOnePercent) {
-  const Estimate found = brightness(kInside + "rw.sphere{material = rw.diffuse{color = 0.505, emission = 0.5, two_sided = true}}", kPath, 32);
+  const Estimate found = brightness(
+      kInside + "rw.sphere{material = rw.diffuse{color = 0.505, emission = 0.5, two_sided = true}}", kPath,
+      32);
   EXPECT_FALSE(agrees(found, 1));
 }
 
 TEST(Caustics, FromASpotByWayOfAMirrorShowUnderTheForwardMethods) {
-  const std::string scene = kFloor + R"(rw.spot_light{position = {0,1,0}, to = {0,2,0}, angle = 12, intensity = 20},
+  const std::string scene =
+      kFloor + R"(rw.spot_light{position = {0,1,0}, to = {0,2,0}, angle = 12, intensity = 20},
     rw.disk{center = {0,2,0}, normal = {0,-1,0}, radius = 3, material = rw.mirror{}})";
   const double expected = 0.5 * kInvPi * floor_mean([](double r2) { return 60 * std::pow(9 + r2, -1.5); });
-  for (const MethodKind method : {kLight, kPhoton}) EXPECT_TRUE(agrees(brightness(scene, method, 2, 128), expected));
+  for (const MethodKind method : {kLight, kPhoton})
+    EXPECT_TRUE(agrees(brightness(scene, method, 2, 128), expected));
 }
 
 TEST(ManyLamps, AddUpThroughTheirTree) {
@@ -120,8 +152,11 @@ TEST(ManyLamps, AddUpThroughTheirTree) {
     t[i] = rw.sphere{center = {math.cos(i), 1 + i % 3, math.sin(i)}, radius = 0.002, material = rw.diffuse{color = 0, emission = 1e3 * (1 + i % 3)}}
     end return t end)())";
   double irradiance = 0;
-  for (const double height : {1, 2, 3}) irradiance += 100 * kPi * 4e-3 * height * height * std::pow(1 + height * height, -1.5);
-  const std::string close = "camera = rw.camera{from = {0,0.5,0}, to = {0,0,0}, up = {0,0,-1}, fov = 1}, rw.disk{radius = 1, material = rw.diffuse{color = 1}},";
+  for (const double height : {1, 2, 3})
+    irradiance += 100 * kPi * 4e-3 * height * height * std::pow(1 + height * height, -1.5);
+  const std::string close =
+      "camera = rw.camera{from = {0,0.5,0}, to = {0,0,0}, up = {0,0,-1}, fov = 1}, rw.disk{radius = 1, "
+      "material = rw.diffuse{color = 1}},";
   EXPECT_TRUE(agrees(brightness(close + ring, kPath, 1), irradiance * kInvPi));
 }
 
@@ -132,48 +167,62 @@ TEST_P(Refracting, TouchingAndNestedMediaMeetWithNoAirBetween) {
   const auto odds = [](double a, double b) { return square(a - b) / (4 * a * b); };
   const std::string glass = "rw.box{min = {-1,-1,0}, max = {1,1,1}, material = rw.glass{ior = 1.5}},";
   const auto water = [](const std::string& from, const std::string& to, const std::string& more = "") {
-    return "rw.box{min = {-0.5,-0.5," + from + "}, max = {0.5,0.5," + to + "}, material = rw.glass{ior = 1.33" + more + "}}";
+    return "rw.box{min = {-0.5,-0.5," + from + "}, max = {0.5,0.5," + to +
+           "}, material = rw.glass{ior = 1.33" + more + "}}";
   };
-  const auto seen = [&](const std::string& rest) { return brightness(kStraightOn + kBackLight + glass + rest, GetParam(), 32); };
+  const auto seen = [&](const std::string& rest) {
+    return brightness(kStraightOn + kBackLight + glass + rest, GetParam(), 32);
+  };
   const double touching = 1 / (1 + odds(1, 1.5) + odds(1.5, 1.33) + odds(1.33, 1));
   EXPECT_TRUE(agrees(seen(water("-1", "0")), touching, 1e-3));
   EXPECT_TRUE(agrees(seen(water("-1", "0.2")), touching, 1e-3));
   EXPECT_TRUE(agrees(seen(water("0.3", "0.6")), 1 / (1 + 2 * odds(1, 1.5) + 2 * odds(1.5, 1.33)), 1e-3));
-  EXPECT_TRUE(agrees(seen(water("0.3", "0.6", ", absorption = 9, priority = -1")), 1 / (1 + 2 * odds(1, 1.5)), 1e-3));
+  EXPECT_TRUE(
+      agrees(seen(water("0.3", "0.6", ", absorption = 9, priority = -1")), 1 / (1 + 2 * odds(1, 1.5)), 1e-3));
 }
 
 TEST_P(Refracting, GlassCastsATintedShadowUnlessRaw) {
-  const std::string scene = kFloor + R"(rw.box{min = {-1,1,-1}, max = {1,2,1}, material = rw.glass{absorption = 0.5}},
+  const std::string scene =
+      kFloor + R"(rw.box{min = {-1,1,-1}, max = {1,2,1}, material = rw.glass{absorption = 0.5}},
     rw.sun{direction = {0,-1,0}, irradiance = math.pi})";
   EXPECT_TRUE(agrees(brightness(scene, GetParam(), 1, 4, false), 0.5 * square(0.96) * std::exp(-0.5)));
   EXPECT_EQ(brightness(scene, GetParam(), 1, 4).mean(), 0);
 }
 
-INSTANTIATE_TEST_SUITE_P(Methods, Refracting, testing::Values(kPath, kWhitted),
-                         [](const auto& method) { return std::array{"Path", "Whitted"}[method.index]; });
+INSTANTIATE_TEST_SUITE_P(Methods, Refracting, testing::Values(kPath, kWhitted), [](const auto& method) {
+  return std::array{"Path", "Whitted"}[method.index];
+});
 
 TEST(Media, AWhiteCloudVanishesInAWhiteSky) {
-  const std::string cloud = "rw.sphere{material = rw.glass{scattering = {1, 4, 2}, roughness = 0.3}}, rw.environment{color = 1}";
+  const std::string cloud =
+      "rw.sphere{material = rw.glass{scattering = {1, 4, 2}, roughness = 0.3}}, rw.environment{color = 1}";
   EXPECT_TRUE(agrees(brightness(kStraightOn + cloud, kPath, 400), 1, 0.003));
 }
 
 TEST(Maps, CheckersAlphaAndNormalsShow) {
-  const std::string sky = kStraightOn + "rw.environment{color = 1}, rw.quad{corner = {-1,-1,0}, u = {2,0,0}, v = {0,2,0}, material = ";
+  const std::string sky =
+      kStraightOn +
+      "rw.environment{color = 1}, rw.quad{corner = {-1,-1,0}, u = {2,0,0}, v = {0,2,0}, material = ";
   EXPECT_TRUE(agrees(brightness(sky + "rw.diffuse{color = rw.checker{0.2, 0.6}}}", kPath, 1), 0.4));
   EXPECT_TRUE(agrees(brightness(sky + "rw.pbr{color = 0, specular = 0, alpha = 0.25}}", kPath, 1), 0.75));
 
   Material bumpy;
-  bumpy.maps[kNormalMap].texture = std::make_shared<Texture>(Texture{Image<Rgba8>({1, 1}, {128 + 36, 128 + 48, 128 + 80})});
-  for (const std::string shape : {"rw.sphere{}", "rw.mesh{vertices = {{-1,-1,0}, {3,-1,0}, {-1,3,0}}, faces = {{1,2,3}}}"}) {
+  bumpy.maps[kNormalMap].texture =
+      std::make_shared<Texture>(Texture{Image<Rgba8>({1, 1}, {128 + 36, 128 + 48, 128 + 80})});
+  for (const std::string shape :
+       {"rw.sphere{}", "rw.mesh{vertices = {{-1,-1,0}, {3,-1,0}, {-1,3,0}}, faces = {{1,2,3}}}"}) {
     Scene scene = lua_scene(kStraightOn + shape);
-    scene.root = std::make_shared<Node>(Node{.material = std::make_shared<Material>(bumpy), .children = {scene.root}});
-    const Vec3d normal = mean_color(render_scene(scene, {.size = {1, 1}, .method = kRaycast, .pass = Pass::kNormal}));
+    scene.root =
+        std::make_shared<Node>(Node{.material = std::make_shared<Material>(bumpy), .children = {scene.root}});
+    const Vec3d normal =
+        mean_color(render_scene(scene, {.size = {1, 1}, .method = kRaycast, .pass = Pass::kNormal}));
     EXPECT_LT(length(normal - Vec3d{0.36, 0.48, 0.8}), 0.005) << shape;
   }
 }
 
 TEST(Classic, ShadesByPhongsFormula) {
-  const std::string scene = kStraightOn + R"(ambient = 0.25, rw.sun{direction = {-0.6,0,-0.8}, irradiance = math.pi},
+  const std::string scene =
+      kStraightOn + R"(ambient = 0.25, rw.sun{direction = {-0.6,0,-0.8}, irradiance = math.pi},
     rw.disk{normal = {0,0,1}, radius = 1, material = rw.phong{diffuse = 0.5, specular = 0.3, shininess = 4}})";
   const std::string shade = ", rw.sphere{center = {3,0,4}}";
   const auto seen = [](const std::string& contents, MethodKind method) {
@@ -186,14 +235,16 @@ TEST(Classic, ShadesByPhongsFormula) {
 }
 
 TEST(Classic, GlowingShapesAndTheSkyStandInAsLightsUnlessRaw) {
-  const std::string scene = kFloor + "rw.environment{color = 0.1}, rw.sphere{center = {0,1,0}, radius = 0.4, " + kGlow + "}";
+  const std::string scene =
+      kFloor + "rw.environment{color = 0.1}, rw.sphere{center = {0,1,0}, radius = 0.4, " + kGlow + "}";
   const double expected = 0.5 * (0.1 + 0.16 * floor_mean([](double r2) { return std::pow(1 + r2, -1.5); }));
   EXPECT_TRUE(agrees(brightness(scene, kWhitted, 4, 4, false), expected, 0.005));
   EXPECT_EQ(brightness(scene, kWhitted, 4, 4).mean(), 0);
 }
 
 TEST(Classic, SamplingOnlyEdgesLooksLikeSamplingEverything) {
-  const Scene scene = lua_scene(R"(camera = rw.camera{from = {0,2,5}, to = {0,0,0}}, ambient = 0.2, rw.sphere{},
+  const Scene scene =
+      lua_scene(R"(camera = rw.camera{from = {0,2,5}, to = {0,0,0}}, ambient = 0.2, rw.sphere{},
     rw.disk{center = {0,-1,0}, radius = 2}, rw.point_light{position = {3,5,2}, intensity = 60})");
   RenderSettings settings{.size = {96, 96}, .method = kWhitted, .samples = 16, .bounces = 4};
   const Picture everywhere = render_scene(scene, settings);
@@ -201,13 +252,15 @@ TEST(Classic, SamplingOnlyEdgesLooksLikeSamplingEverything) {
   const Picture edges = render_scene(scene, settings);
   int different = 0;
   for (size_t i = 0; i < settings.size.area(); ++i) {
-    different += static_cast<int>(std::abs(edges.subject.pixels[i].color.x - everywhere.subject.pixels[i].color.x) > 0.01F);
+    different += static_cast<int>(
+        std::abs(edges.subject.pixels[i].color.x - everywhere.subject.pixels[i].color.x) > 0.01F);
   }
   EXPECT_LT(different, 10);
 }
 
 TEST(Radiosity, LetsNoLightUnderAWallThatCrossesItsPatches) {
-  const std::string rooms = R"(camera = rw.camera{from = {-0.5,0.5,0}, to = {0.1,-1,0}}, rw.box{min = {-1,-1,-1}, max = {1,1,1}},
+  const std::string rooms =
+      R"(camera = rw.camera{from = {-0.5,0.5,0}, to = {0.1,-1,0}}, rw.box{min = {-1,-1,-1}, max = {1,1,1}},
     rw.quad{corner = {0.13,-2,-2}, u = {0,4,0}, v = {0,0,4}}, rw.point_light{position = {0.6,0,0}, intensity = 100})";
   EXPECT_LT(brightness(rooms, kRadiosity, 8, 4).mean(), 1e-3);
 }
@@ -216,15 +269,20 @@ TEST(Radiosity, ExportsItsSolutionAndAWrongMethodIsNamed) {
   const Workplace place;
   place.write("ball.lua", "return rw.scene{" + kInside + R"(rw.sphere{material = rw.diffuse{color = 0.5}},
     rw.point_light{position = {0,0,0}, intensity = math.pi / 2}})");
-  ASSERT_EQ(place.run("render ball.lua --size 8x8 --raw --method radiosity --patches 100 --export-patches lit.ply").err, "");
+  ASSERT_EQ(
+      place.run("render ball.lua --size 8x8 --raw --method radiosity --patches 100 --export-patches lit.ply")
+          .err,
+      "");
   const Scene lit = load_model(place.path() / "lit.ply");
   const Mesh& mesh = *std::get<MeshPtr>(lit.root->shape);
   ASSERT_FALSE(mesh.colors.empty());
   // The tone mapper takes away 0.04.
   for (const Color color : mesh.colors.values) ASSERT_NEAR(color.x, 0.46, 0.03);
 
-  place.write("mirror.lua", "return rw.scene{" + kStraightOn + "rw.sphere{material = rw.mirror{}}, rw.environment{color = 1}}");
-  EXPECT_THAT(place.run("render mirror.lua --size 8x8 --raw --method light").err, testing::HasSubstr("use --method photon"));
+  place.write("mirror.lua", "return rw.scene{" + kStraightOn +
+                                "rw.sphere{material = rw.mirror{}}, rw.environment{color = 1}}");
+  EXPECT_THAT(place.run("render mirror.lua --size 8x8 --raw --method light").err,
+              testing::HasSubstr("use --method photon"));
 }
 
 }  // namespace

@@ -1,7 +1,7 @@
 // Making and rendering scenes in memory, for tests.
 #pragma once
 
-#include "job/still.h"
+#include "job/set.h"
 #include "load/load.h"
 #include "render/develop.h"
 #include "support/temp_folder.h"

@@ -93,8 +93,7 @@ RW_KERNEL SurfacePoint point_on(const World& world, const TriangleLamp& lamp, Ve
   const Vec3d from_first = edge1 * weights.y + edge2 * weights.z;
   surface.clearance = triangle_clearance(from_first, surface.normal);
   surface.set_position(first + from_first);
-  read_attributes(world, world.parts[lamp.part], lamp.triangle, weights,
-                  surface);
+  read_attributes(world, world.parts[lamp.part], lamp.triangle, weights, surface);
   return surface;
 }
 

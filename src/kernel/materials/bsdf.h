@@ -16,16 +16,21 @@ class Bsdf {
   Bsdf(const World& world, const Vertex& vertex);
 
   /// Whether all its lobes are perfectly sharp, so that sampling lights is of no use.
-  RW_KERNEL bool sharp() const { return std::visit([](const auto& kind) { return kind.sharp(); }, kind_); }
+  RW_KERNEL bool sharp() const {
+    return std::visit([](const auto& kind) { return kind.sharp(); }, kind_);
+  }
 
   /// The albedo of the part that is as good as Lambertian.
-  RW_KERNEL Color matte() const { return std::visit([](const auto& kind) { return kind.matte(); }, kind_); }
+  RW_KERNEL Color matte() const {
+    return std::visit([](const auto& kind) { return kind.matte(); }, kind_);
+  }
 
   Response respond(Vec3f in) const;
   Scatter sample(Vec2f u) const;
 
  private:
-  using Kind = std::variant<DiffuseBsdf, PbrBsdf, GlassBsdf, MirrorBsdf, TranslucentBsdf, PhongBsdf, LayeredBsdf>;
+  using Kind =
+      std::variant<DiffuseBsdf, PbrBsdf, GlassBsdf, MirrorBsdf, TranslucentBsdf, PhongBsdf, LayeredBsdf>;
 
   static Kind kind_at(const World& world, const Vertex& vertex);
 

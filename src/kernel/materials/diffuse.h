@@ -38,7 +38,8 @@ class TranslucentBsdf {
 
   RW_KERNEL Response respond(Vec3f in) const {
     const float lambert = std::abs(in.z) * kInvPi;
-    return in.z < 0 ? Response{onwards_ * lambert, onward_chance_ * lambert} : Response{back_ * lambert, (1 - onward_chance_) * lambert};
+    return in.z < 0 ? Response{onwards_ * lambert, onward_chance_ * lambert}
+                    : Response{back_ * lambert, (1 - onward_chance_) * lambert};
   }
 
   RW_KERNEL Scatter sample(Vec2f u) const {

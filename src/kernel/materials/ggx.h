@@ -43,7 +43,8 @@ struct Ggx {
   RW_KERNEL Reflection reflection(Vec3f out, Vec3f in) const {
     const Vec3f facet = normalize(out + in);
     const float facets = density(facet);
-    return {facets * visibility(out.z, in.z) * in.z, facets * reflection_density_factor(out.z), std::min(dot(in, facet), 1.0F)};
+    return {facets * visibility(out.z, in.z) * in.z, facets * reflection_density_factor(out.z),
+            std::min(dot(in, facet), 1.0F)};
   }
 
   /// A facet, in proportion to how large it looks from `out` (Dupuy and Benyoub 2023).
@@ -63,7 +64,8 @@ RW_KERNEL float schlick_weight(float cosine) {
   return square(square(1 - cosine)) * (1 - cosine);
 }
 
-/// The share of light that white facets reflect in one bounce, and the part of that which Schlick's weight gives.
+/// The share of light that white facets reflect in one bounce, and the part of that which Schlick's weight
+/// gives.
 struct GgxAlbedo {
   float total, grazing;
 

@@ -16,7 +16,9 @@ struct Refraction {
   /// Of the refracted ray's angle to the normal.
   float cosine;
 
-  RW_KERNEL Vec3f direction(Vec3f out, Vec3f normal, float eta) const { return normal * (dot(out, normal) / eta - cosine) - out / eta; }
+  RW_KERNEL Vec3f direction(Vec3f out, Vec3f normal, float eta) const {
+    return normal * (dot(out, normal) / eta - cosine) - out / eta;
+  }
 };
 
 /// By the laws of Snell and Fresnel. `eta` is the far side's index of refraction over the near side's.
@@ -29,8 +31,8 @@ RW_KERNEL Refraction refraction(float cosine, float eta) {
   return {(square(across) + square(along)) / 2, beyond};
 }
 
-/// The share of light that rough glass of one roughness and index loses between its facets, from outside and from
-/// inside, at even steps of the cosine.
+/// The share of light that rough glass of one roughness and index loses between its facets, from outside and
+/// from inside, at even steps of the cosine.
 struct GlassLoss {
   std::array<std::array<float, GgxAlbedoTable::kSteps + 1>, 2> by_angle;
   /// Weighted by the cosine.
@@ -40,8 +42,13 @@ struct GlassLoss {
 class GlassBsdf {
  public:
   /// `losses` are at even steps of roughness, or just one, or none. `inside` says which side `out` is on.
-  RW_KERNEL GlassBsdf(Vec3f out, float eta, Color tint, float roughness, std::span<const GlassLoss> losses = {}, bool inside = false)
-      : out_(out), eta_(eta), tint_(tint), ggx_{std::abs(eta - 1) < kLeastContrast ? 0 : square(roughness)}, side_(inside ? 1 : 0) {
+  RW_KERNEL GlassBsdf(Vec3f out, float eta, Color tint, float roughness,
+                      std::span<const GlassLoss> losses = {}, bool inside = false)
+      : out_(out),
+        eta_(eta),
+        tint_(tint),
+        ggx_{std::abs(eta - 1) < kLeastContrast ? 0 : square(roughness)},
+        side_(inside ? 1 : 0) {
     if (ggx_.smooth() || losses.empty()) return;
     losses_ = &losses[static_cast<size_t>(roughness * static_cast<float>(losses.size() - 1) + 0.5F)];
     lost_ = loss(side_, out.z);
@@ -60,7 +67,8 @@ class GlassBsdf {
       // What was lost comes back evenly, more of it on the denser side, which keeps the whole reciprocal.
       const float lambert = std::abs(in.z) * kInvPi;
       value += lost_ * loss(through ? 1 - side_ : side_, std::abs(in.z)) * lambert / total_weight_;
-      density = mix(density, lambert * (through ? total_weight_ - near_weight_ : near_weight_) / total_weight_, lost_);
+      density = mix(density,
+                    lambert * (through ? total_weight_ - near_weight_ : near_weight_) / total_weight_, lost_);
     }
     return {(through ? tint_ : Color::all(1)) * value, density};
   }
@@ -80,7 +88,8 @@ class GlassBsdf {
     // The facet takes both numbers, so the choice at it is made from their last bits.
     const Vec3f facet = ggx_.sample_visible(out_, u);
     const Refraction bent = refraction(dot(out_, facet), eta_);
-    const bool reflected = unit_float(hash(std::bit_cast<uint32_t>(u.x), std::bit_cast<uint32_t>(u.y))) < bent.reflectance;
+    const bool reflected =
+        unit_float(hash(std::bit_cast<uint32_t>(u.x), std::bit_cast<uint32_t>(u.y))) < bent.reflectance;
     const Vec3f in = reflected ? reflect(out_, facet) : bent.direction(out_, facet, eta_);
     return reflected == (in.z > 0) ? scatter_along(in, respond(in)) : Scatter{};
   }
@@ -105,8 +114,10 @@ class GlassBsdf {
     const float cos_out = dot(out_, facet);
     const float cos_in = -dot(in, facet);
     if (!(cos_out > 0 && cos_in > 0)) return {0, 0};
-    const float common = 4 * ggx_.density(facet) * (1 - refraction(cos_out, eta_).reflectance) * cos_out * cos_in / dot(between, between);
-    return {common * ggx_.visibility(out_.z, -in.z) * -in.z, common * square(eta_) * ggx_.reflection_density_factor(out_.z)};
+    const float common = 4 * ggx_.density(facet) * (1 - refraction(cos_out, eta_).reflectance) * cos_out *
+                         cos_in / dot(between, between);
+    return {common * ggx_.visibility(out_.z, -in.z) * -in.z,
+            common * square(eta_) * ggx_.reflection_density_factor(out_.z)};
   }
 
   RW_KERNEL float loss(int side, float cosine) const {

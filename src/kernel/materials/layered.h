@@ -1,7 +1,7 @@
 // All of glTF's model: a clear coat, over sheen, over a blend of an opaque base and a clear one.
 //
-// A layer passes on the smaller of what it lets through along the two directions. That is reciprocal and gains no
-// energy, whatever lies beneath.
+// A layer passes on the smaller of what it lets through along the two directions. That is reciprocal and
+// gains no energy, whatever lies beneath.
 #pragma once
 
 #include "kernel/materials/glass.h"
@@ -35,7 +35,9 @@ struct ThinWallBsdf {
     return scatter.density == kInfinity ? scatter : scatter_along(scatter.in, respond(scatter.in));
   }
 
-  RW_KERNEL float reflectance(float cosine) const { return f0 > 0 ? mix(f0, 1.0F, schlick_weight(cosine)) : 0; }
+  RW_KERNEL float reflectance(float cosine) const {
+    return f0 > 0 ? mix(f0, 1.0F, schlick_weight(cosine)) : 0;
+  }
 };
 
 class LayeredBsdf {
@@ -46,7 +48,8 @@ class LayeredBsdf {
 
   /// `glass` is the clear base of a solid material. `coat_normal` is local, and faces `out`.
   RW_KERNEL LayeredBsdf(const GgxAlbedoTable& ggx_table, const SheenAlbedoTable& sheen_table, Vec3f out,
-                        const MaterialValues& material, Color color, const GlassBsdf& glass, Vec3f coat_normal)
+                        const MaterialValues& material, Color color, const GlassBsdf& glass,
+                        Vec3f coat_normal)
       : ggx_table_(&ggx_table),
         sheen_table_(&sheen_table),
         out_(out),
@@ -54,7 +57,10 @@ class LayeredBsdf {
         solid_(material.solid),
         opaque_(ggx_table, out, opaque_part(material, clear_), color),
         glass_(glass),
-        wall_{{ggx_table, out, {.roughness = material.roughness, .metallic = 1}, Color::all(1)}, out, color, max_component(gloss_f0(material))},
+        wall_{{ggx_table, out, {.roughness = material.roughness, .metallic = 1}, Color::all(1)},
+              out,
+              color,
+              max_component(gloss_f0(material))},
         sheen_(material.sheen),
         sheen_roughness_(material.sheen_roughness),
         coat_(material.clear_coat),
@@ -66,7 +72,8 @@ class LayeredBsdf {
         sheen_chance_(std::min(max_component(sheen_) * sheen_albedo(out), 0.5F)) {}
 
   RW_KERNEL bool sharp() const {
-    const bool base = (clear_ == 1 || opaque_.sharp()) && (clear_ == 0 || (solid_ ? glass_.sharp() : wall_.facets.sharp()));
+    const bool base =
+        (clear_ == 1 || opaque_.sharp()) && (clear_ == 0 || (solid_ ? glass_.sharp() : wall_.facets.sharp()));
     return base && sheen_chance_ == 0 && (coat_ == 0 || coat_ggx_.smooth());
   }
   RW_KERNEL Color matte() const { return opaque_.matte() * ((1 - clear_) * reaching_base(out_)); }
@@ -78,13 +85,16 @@ class LayeredBsdf {
     if (in.z <= 0) return sum;
     if (sheen_chance_ > 0) {
       // Smooth sheen would reflect more than it receives at the horizon.
-      const float value = sheen(sheen_roughness_, out_, in) * in.z / std::max({sheen_albedo(out_), sheen_albedo(in), 1.0F});
-      sum += Response{sheen_ * value, in.z * kInvPi}.scaled(through_coat(in), (1 - coat_chance_) * sheen_chance_);
+      const float value =
+          sheen(sheen_roughness_, out_, in) * in.z / std::max({sheen_albedo(out_), sheen_albedo(in), 1.0F});
+      sum += Response{sheen_ * value, in.z * kInvPi}.scaled(through_coat(in),
+                                                            (1 - coat_chance_) * sheen_chance_);
     }
     const Vec3f coat_in = coat_frame_.to_local(in);
     if (coat_ == 0 || coat_ggx_.smooth() || coat_in.z <= 0) return sum;
     const auto [share, density, cosine] = coat_ggx_.reflection(coat_out_, coat_in);
-    return sum += {Color::all(coat_ * mix(kCoatF0, 1.0F, schlick_weight(cosine)) * share), coat_chance_ * density};
+    return sum +=
+           {Color::all(coat_ * mix(kCoatF0, 1.0F, schlick_weight(cosine)) * share), coat_chance_ * density};
   }
 
   RW_KERNEL Scatter sample(Vec2f u) const {
@@ -98,7 +108,8 @@ class LayeredBsdf {
       in = sample_cosine_hemisphere(u);
     } else {
       Scatter base = !choose(clear_, u.x) ? opaque_.sample(u) : solid_ ? glass_.sample(u) : wall_.sample(u);
-      base.weight *= base.density == kInfinity ? reaching_base(base.in) / ((1 - coat_chance_) * (1 - sheen_chance_)) : 0;
+      base.weight *=
+          base.density == kInfinity ? reaching_base(base.in) / ((1 - coat_chance_) * (1 - sheen_chance_)) : 0;
       if (base.density == 0 || base.density == kInfinity) return base;
       in = base.in;
     }
@@ -115,12 +126,16 @@ class LayeredBsdf {
   }
 
   RW_KERNEL float coat_reflects(Vec3f direction) const {
-    return coat_ * ggx_table_->at(coat_roughness_, std::abs(dot(direction, coat_frame_.z))).reflected(kCoatF0, 1);
+    return coat_ *
+           ggx_table_->at(coat_roughness_, std::abs(dot(direction, coat_frame_.z))).reflected(kCoatF0, 1);
   }
-  RW_KERNEL float sheen_albedo(Vec3f direction) const { return sheen_table_->at(sheen_roughness_, std::abs(direction.z)); }
+  RW_KERNEL float sheen_albedo(Vec3f direction) const {
+    return sheen_table_->at(sheen_roughness_, std::abs(direction.z));
+  }
   RW_KERNEL float through_coat(Vec3f in) const { return 1 - std::max(coat_chance_, coat_reflects(in)); }
   RW_KERNEL float reaching_base(Vec3f in) const {
-    return through_coat(in) * (1 - max_component(sheen_) * std::min(std::max(sheen_albedo(out_), sheen_albedo(in)), 1.0F));
+    return through_coat(in) *
+           (1 - max_component(sheen_) * std::min(std::max(sheen_albedo(out_), sheen_albedo(in)), 1.0F));
   }
 
   const GgxAlbedoTable* ggx_table_;

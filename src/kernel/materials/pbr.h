@@ -13,7 +13,8 @@ namespace raywright {
 
 /// What the gloss of a material that is not metal reflects head-on.
 RW_KERNEL Color gloss_f0(const MaterialValues& material) {
-  return min(material.specular_color * square((material.ior - 1) / (material.ior + 1)), Color::all(1)) * material.specular;
+  return min(material.specular_color * square((material.ior - 1) / (material.ior + 1)), Color::all(1)) *
+         material.specular;
 }
 
 class PbrBsdf {
@@ -36,7 +37,8 @@ class PbrBsdf {
     gloss_bounces_ = tint_of_bounces(gloss_f0_, gloss_f90_);
     Color bounces = Color::all(gloss_bounces_);
     if (material.metallic > 0) {
-      const Color metal{tint_of_bounces(color.x, 1), tint_of_bounces(color.y, 1), tint_of_bounces(color.z, 1)};
+      const Color metal{tint_of_bounces(color.x, 1), tint_of_bounces(color.y, 1),
+                        tint_of_bounces(color.z, 1)};
       bounces = mix(bounces, metal, material.metallic);
     }
     bounces *= 1 - outwards.total;
@@ -57,7 +59,8 @@ class PbrBsdf {
     if (in.z <= 0) return {};
     const GgxAlbedo inwards = table_->at(roughness_, in.z);
     const float lambert = in.z * kInvPi;
-    Response response{(base_ * through_gloss(inwards) + bounces_ * (1 - inwards.total)) * lambert, (1 - glossy_chance_) * lambert};
+    Response response{(base_ * through_gloss(inwards) + bounces_ * (1 - inwards.total)) * lambert,
+                      (1 - glossy_chance_) * lambert};
     if (ggx_.smooth()) return response;
     const auto [share, density, cosine] = ggx_.reflection(out_, in);
     response.value += fresnel(cosine) * share;

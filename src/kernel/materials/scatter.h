@@ -15,8 +15,12 @@ struct Response {
   /// Of sampling that direction, by solid angle.
   float density = 0;
 
-  RW_KERNEL Response scaled(float of_value, float of_density) const { return {value * of_value, density * of_density}; }
-  RW_KERNEL Response& operator+=(const Response& other) { return *this = {value + other.value, density + other.density}; }
+  RW_KERNEL Response scaled(float of_value, float of_density) const {
+    return {value * of_value, density * of_density};
+  }
+  RW_KERNEL Response& operator+=(const Response& other) {
+    return *this = {value + other.value, density + other.density};
+  }
 };
 
 struct Scatter {

@@ -11,7 +11,8 @@ namespace raywright {
 RW_KERNEL float sheen(float roughness, Vec3f out, Vec3f in) {
   constexpr float kSmoothest = 0.07F;
   const float sharpness = 1 / square(std::max(roughness, kSmoothest));
-  const float fibres = (2 + sharpness) * std::pow(std::max(1 - square(normalize(out + in).z), 0.0F), sharpness / 2) / (2 * kPi);
+  const float fibres = (2 + sharpness) *
+                       std::pow(std::max(1 - square(normalize(out + in).z), 0.0F), sharpness / 2) / (2 * kPi);
   return fibres / (4 * (out.z + in.z - out.z * in.z));
 }
 
@@ -26,7 +27,9 @@ struct SheenAlbedoTable {
       const int index = std::min(static_cast<int>(unit * kSteps), kSteps - 1);
       return mix(value_at(index), value_at(index + 1), unit * kSteps - static_cast<float>(index));
     };
-    return between(roughness, [&](int row) { return between(std::sqrt(cosine), [&](int column) { return values[row][column]; }); });
+    return between(roughness, [&](int row) {
+      return between(std::sqrt(cosine), [&](int column) { return values[row][column]; });
+    });
   }
 };
 

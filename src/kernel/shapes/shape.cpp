@@ -24,9 +24,10 @@ RW_KERNEL SurfacePoint own_surface(const World& world, const PlacedShape& shape,
                                    const Crossing& crossing) {
   const Vec3d point = line.at(crossing.t);
   const auto surface_near = [&](Vec3d place) {
-    return std::visit(Overloaded{[](const CsgProgram*) { return LocalSurface{}; },
-                                 [&](const auto& primitive) { return local_surface(primitive, place, crossing.face); }},
-                      shape.primitive);
+    return std::visit(
+        Overloaded{[](const CsgProgram*) { return LocalSurface{}; },
+                   [&](const auto& primitive) { return local_surface(primitive, place, crossing.face); }},
+        shape.primitive);
   };
   const LocalSurface local = surface_near(point);
   // Transforming the line, solving and evaluating, for this ray and the next, round numbers of these sizes.

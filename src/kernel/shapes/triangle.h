@@ -52,14 +52,16 @@ RW_KERNEL void read_attributes(const World& world, const Part& part, uint32_t tr
   if (!part.lamps.empty()) surface.lamp = part.lamps[triangle];
 }
 
-RW_KERNEL void find_uv_gradients(const Part& part, uint32_t triangle, Vec3d edge1, Vec3d edge2, SurfacePoint& surface) {
+RW_KERNEL void find_uv_gradients(const Part& part, uint32_t triangle, Vec3d edge1, Vec3d edge2,
+                                 SurfacePoint& surface) {
   const bool second = surface.material->maps[kNormalMap].layout.second_uvs && !part.second_uvs.empty();
   const PerCorner<Vec2f> all = second ? part.second_uvs : part.uvs;
   const auto [a, b, c] = all.empty() ? std::array<Vec2f, 3>{{{0, 0}, {1, 0}, {0, 1}}} : all[triangle];
   const Vec3d normal = to_double(surface.normal) / (length(edge1) + length(edge2));
   const Vec3f towards_b = to_float(cross(edge2, normal));
   const Vec3f towards_c = to_float(cross(normal, edge1));
-  surface.uv_gradients = {towards_b * (b.x - a.x) + towards_c * (c.x - a.x), towards_b * (b.y - a.y) + towards_c * (c.y - a.y)};
+  surface.uv_gradients = {towards_b * (b.x - a.x) + towards_c * (c.x - a.x),
+                          towards_b * (b.y - a.y) + towards_c * (c.y - a.y)};
 }
 
 /// Fills in `surface` in the space of the triangle's tree, where `line` is too. Returns the unrounded

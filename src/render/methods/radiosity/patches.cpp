@@ -15,7 +15,8 @@ uint64_t edge_key(const Patches::Patch& patch, uint32_t edge) {
 }  // namespace
 
 Patches::Patches(const World& world) : root_numbers_(world.parts.size()) {
-  Welds welds(0, [](const std::array<uint32_t, 3>& bits) -> size_t { return hash(hash(bits[0], bits[1]), bits[2]); });
+  Welds welds(
+      0, [](const std::array<uint32_t, 3>& bits) -> size_t { return hash(hash(bits[0], bits[1]), bits[2]); });
   add_triangles(world, world.geometry.root, welds);
   near_split_.resize(points_.size());
   list_leaves();
@@ -30,7 +31,8 @@ void Patches::add_triangles(const World& world, NodeRef ref, Welds& welds) {
   for (uint32_t lane = 0; lane < kBvhWidth && leaf.triangle[lane] != kNone; ++lane) {
     const uint32_t part = leaf.part[lane];
     const uint32_t triangle = leaf.triangle[lane];
-    const WorldMaterial& material = world.materials[world.material_slots[world.parts[part].slot_of(triangle)]];
+    const WorldMaterial& material =
+        world.materials[world.material_slots[world.parts[part].slot_of(triangle)]];
     std::vector<uint32_t>& numbers = root_numbers_[part];
     if (numbers.size() <= triangle) numbers.resize(triangle + 1, kNone);
     if (!has_matte_part(material) || numbers[triangle] != kNone) continue;
@@ -40,14 +42,16 @@ void Patches::add_triangles(const World& world, NodeRef ref, Welds& welds) {
     for (int corner = 0; corner < 3; ++corner) {
       // Adding zero makes -0 the same point as 0.
       const Vec3f point = leaf.vertex_at(corner, lane) + Vec3f{};
-      const auto [entry, added] = welds.try_emplace(std::bit_cast<std::array<uint32_t, 3>>(point), static_cast<uint32_t>(points_.size()));
+      const auto [entry, added] = welds.try_emplace(std::bit_cast<std::array<uint32_t, 3>>(point),
+                                                    static_cast<uint32_t>(points_.size()));
       if (added) points_.push_back(point);
       patch.corners[corner] = entry->second;
       sizes = max(sizes, abs(point));
     }
     // Each halving rounds a point off the plane, on top of what any ray needs.
     const Vec3f normal = leaf.normal_at(lane);
-    roots_.push_back({normal, rounding_error<float>(40) * dot(sizes, abs(normal)), part, material.catches_shadows});
+    roots_.push_back(
+        {normal, rounding_error<float>(40) * dot(sizes, abs(normal)), part, material.catches_shadows});
     patches_.push_back(patch);
   }
 }
@@ -68,7 +72,9 @@ void Patches::refine(const std::function<bool(uint32_t patch)>& wanted, size_t m
 
 bool Patches::has_split_edge(const Patch& patch) const {
   for (uint32_t edge = 0; edge < 3; ++edge) {
-    if (near_split_[patch.corners[edge]] && near_split_[patch.corners[(edge + 1) % 3]] && midpoints_.contains(edge_key(patch, edge))) return true;
+    if (near_split_[patch.corners[edge]] && near_split_[patch.corners[(edge + 1) % 3]] &&
+        midpoints_.contains(edge_key(patch, edge)))
+      return true;
   }
   return false;
 }
@@ -86,7 +92,8 @@ bool Patches::split(uint32_t number) {
   const Vec3f middle = (at[edge] + at[next]) / 2;
   if (length(at[next] - at[edge]) <= rounding_error<float>(256) * max_component(abs(middle))) return false;
 
-  const auto [entry, added] = midpoints_.try_emplace(edge_key(whole, edge), static_cast<uint32_t>(points_.size()));
+  const auto [entry, added] =
+      midpoints_.try_emplace(edge_key(whole, edge), static_cast<uint32_t>(points_.size()));
   if (added) {
     points_.push_back(middle);
     near_split_.push_back(false);
@@ -108,10 +115,12 @@ void Patches::list_leaves() {
 }
 
 std::optional<Patches::Place> Patches::locate(const SurfacePoint& surface) const {
-  if (surface.part >= root_numbers_.size() || surface.triangle >= root_numbers_[surface.part].size()) return std::nullopt;
+  if (surface.part >= root_numbers_.size() || surface.triangle >= root_numbers_[surface.part].size())
+    return std::nullopt;
   uint32_t patch = root_numbers_[surface.part][surface.triangle];
   if (patch == kNone) return std::nullopt;
-  std::array<float, 3> weights{1 - surface.weights.x - surface.weights.y, surface.weights.x, surface.weights.y};
+  std::array<float, 3> weights{1 - surface.weights.x - surface.weights.y, surface.weights.x,
+                               surface.weights.y};
   while (patches_[patch].halves != kNone) {
     float& start = weights[patches_[patch].edge];
     float& end = weights[(patches_[patch].edge + 1) % 3];

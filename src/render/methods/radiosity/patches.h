@@ -1,7 +1,7 @@
 // A world's matte triangles, divided into patches.
 //
-// A patch is split across its longest edge, and so is every neighbour on that edge (Rivara 1984). No corner then
-// lies on another patch's side, so values that are interpolated have no seams.
+// A patch is split across its longest edge, and so is every neighbour on that edge (Rivara 1984). No corner
+// then lies on another patch's side, so values that are interpolated have no seams.
 #pragma once
 
 #include <functional>
@@ -62,7 +62,8 @@ class Patches {
   size_t root_count() const { return roots_.size(); }
 
  private:
-  using Welds = std::unordered_map<std::array<uint32_t, 3>, uint32_t, size_t (*)(const std::array<uint32_t, 3>&)>;
+  using Welds =
+      std::unordered_map<std::array<uint32_t, 3>, uint32_t, size_t (*)(const std::array<uint32_t, 3>&)>;
 
   void add_triangles(const World& world, NodeRef ref, Welds& welds);
   bool has_split_edge(const Patch& patch) const;

@@ -37,18 +37,21 @@ Bounds3f focus_of(const Patches& patches) {
   std::ranges::sort(parts, {}, size_of);
   constexpr float kDwarfing = 8;
   Bounds3f focus;
-  for (size_t i = 0; i < parts.size() && (2 * i < parts.size() || size_of(parts[i]) < kDwarfing * size_of(focus)); ++i) focus.extend(parts[i]);
+  for (size_t i = 0;
+       i < parts.size() && (2 * i < parts.size() || size_of(parts[i]) < kDwarfing * size_of(focus)); ++i)
+    focus.extend(parts[i]);
   return focus;
 }
 
 }  // namespace
 
-/// One thread's means of casting the rays of sides. The path tracer gives the light that their ends have straight
-/// from the lamps, and this notes which sides those ends are.
+/// One thread's means of casting the rays of sides. The path tracer gives the light that their ends have
+/// straight from the lamps, and this notes which sides those ends are.
 class RadiositySolution::Gatherer {
  public:
   explicit Gatherer(RadiositySolution& solution)
-      : solution_(solution), tracer_(solution.tracing_, options_for(solution.settings_), std::make_unique<LinkWriter>(*this)) {}
+      : solution_(solution),
+        tracer_(solution.tracing_, options_for(solution.settings_), std::make_unique<LinkWriter>(*this)) {}
 
   void gather(LinkBatch& batch) {
     rays_.clear();
@@ -58,7 +61,8 @@ class RadiositySolution::Gatherer {
       const Frame<float> frame = Frame<float>::around(solution_.normal_of(side));
       for (uint32_t i = solution_.rays_for(side); i-- > 0;) {
         const Sampler& sampler = samplers_.emplace_back(side, i, ~solution_.settings_.seed);
-        rays_.push_back({solution_.point_on(side, sample_triangle(sampler.pair(0))), kInfinity, frame.to_world(sample_cosine_hemisphere(sampler.pair(1)))});
+        rays_.push_back({solution_.point_on(side, sample_triangle(sampler.pair(0))), kInfinity,
+                         frame.to_world(sample_cosine_hemisphere(sampler.pair(1)))});
         owners_.push_back(static_cast<uint16_t>(side - batch.first));
       }
     }
@@ -66,7 +70,8 @@ class RadiositySolution::Gatherer {
     links_.clear();
     tracer_.shade({rays_, samplers_}, samples_);
     batch.links = links_;
-    for (size_t i = 0; i < samples_.size(); ++i) solution_.radiance_[batch.first + owners_[i]] += samples_[i].light;
+    for (size_t i = 0; i < samples_.size(); ++i)
+      solution_.radiance_[batch.first + owners_[i]] += samples_[i].light;
   }
 
  private:
@@ -74,11 +79,16 @@ class RadiositySolution::Gatherer {
    public:
     explicit LinkWriter(Gatherer& owner) : owner_(owner) {}
 
-    std::optional<Color> reflected(const Walker& path, const Vertex& vertex, const Bsdf& bsdf, int /*bounces*/) override {
+    std::optional<Color> reflected(const Walker& path, const Vertex& vertex, const Bsdf& bsdf,
+                                   int /*bounces*/) override {
       const auto side = owner_.solution_.side_at(vertex);
       if (!side) return std::nullopt;
-      const Color weight = min(path.throughput * bsdf.matte() / kLinkUnit + Color::all(0.5F), Color::all(UINT16_MAX));
-      owner_.links_.push_back({side->first, owner_.owners_[path.slot], {static_cast<uint16_t>(weight.x), static_cast<uint16_t>(weight.y), static_cast<uint16_t>(weight.z)}});
+      const Color weight =
+          min(path.throughput * bsdf.matte() / kLinkUnit + Color::all(0.5F), Color::all(UINT16_MAX));
+      owner_.links_.push_back({side->first,
+                               owner_.owners_[path.slot],
+                               {static_cast<uint16_t>(weight.x), static_cast<uint16_t>(weight.y),
+                                static_cast<uint16_t>(weight.z)}});
       return Color{};
     }
 
@@ -102,16 +112,14 @@ class RadiositySolution::Gatherer {
   std::vector<Link> links_;
 };
 
-RadiositySolution::RadiositySolution(Tracing& tracing, const RenderSettings& settings, const ProgressSink& progress)
+RadiositySolution::RadiositySolution(Tracing& tracing, const RenderSettings& settings,
+                                     const ProgressSink& progress)
     : tracing_(tracing), settings_(settings), patches_(tracing.world), focus_(focus_of(patches_)) {
-  const auto part_of_progress = [&](double from, double to) -> ProgressSink {
-    return progress ? ProgressSink([=, &progress](double done) { progress(mix(from, to, done)); }) : nullptr;
-  };
   // Half of the patches are spread evenly. A first solution then shows where the rest are needed.
   divide_evenly(patches_.root_count() + settings.patches / 2);
-  solve(part_of_progress(0, 0.4));
+  solve(part_of(progress, 0, 0.4));
   divide_where_light_changes(patches_.root_count() + settings.patches);
-  solve(part_of_progress(0.4, 1));
+  solve(part_of(progress, 0.4, 1));
 }
 
 float RadiositySolution::edge_near(Vec3f point) const {
@@ -121,18 +129,22 @@ float RadiositySolution::edge_near(Vec3f point) const {
 
 void RadiositySolution::divide_evenly(size_t count) {
   // Only a shadow catcher is matte.
-  if (focus_.empty()) focus_ = {tracing_.world.bounds.center() - tracing_.world.bounds.size() / 512, tracing_.world.bounds.center() + tracing_.world.bounds.size() / 512};
+  if (focus_.empty())
+    focus_ = {tracing_.world.bounds.center() - tracing_.world.bounds.size() / 512,
+              tracing_.world.bounds.center() + tracing_.world.bounds.size() / 512};
   const auto too_large = [&](uint32_t patch) {
     const auto [a, b, c] = patches_.corners_of(patches_[patch]);
     const float longest = std::max({length(b - a), length(c - b), length(a - c)});
     // Measured from its nearest point, as far as that is easily known.
     const Vec3f middle = middle_of({a, b, c});
-    const Vec3f nearer = middle + (focus_.center() - middle) * std::min(longest / 2 / length(focus_.center() - middle), 1.0F);
+    const Vec3f nearer =
+        middle + (focus_.center() - middle) * std::min(longest / 2 / length(focus_.center() - middle), 1.0F);
     return longest > edge_near(is_finite(nearer) ? nearer : middle);
   };
   constexpr int kMostSteps = 200;
   even_edge_ = length(focus_.size());
-  for (int step = 0; step < kMostSteps && !patches_.leaves().empty() && patches_.leaves().size() < count; ++step) {
+  for (int step = 0; step < kMostSteps && !patches_.leaves().empty() && patches_.leaves().size() < count;
+       ++step) {
     even_edge_ *= 0.9F;
     patches_.refine(too_large, count);
   }
@@ -142,7 +154,8 @@ void RadiositySolution::divide_where_light_changes(size_t count) {
   const size_t leaves = patches_.leaves().size();
   double sum = 0;
   for (const Color radiance : radiance_) sum += luminance(radiance);
-  const auto dim = static_cast<float>(sum / static_cast<double>(radiance_.size() + 1) / 4) + std::numeric_limits<float>::min();
+  const auto dim = static_cast<float>(sum / static_cast<double>(radiance_.size() + 1) / 4) +
+                   std::numeric_limits<float>::min();
   const auto contrast = [&](size_t side) {
     constexpr float kOfCrossedSide = 0.25F;
     if (crossed_[side] != 0) return kOfCrossedSide;
@@ -210,7 +223,8 @@ void RadiositySolution::find_crossed_sides() {
     }
     Tracer tracer(tracing_);
     const std::span<const uint8_t> blocked = tracer.occluded(rays);
-    for (size_t i = 0; i < end - begin; ++i) crossed_[begin + i] = blocked[3 * i] | blocked[3 * i + 1] | blocked[3 * i + 2];
+    for (size_t i = 0; i < end - begin; ++i)
+      crossed_[begin + i] = blocked[3 * i] | blocked[3 * i + 1] | blocked[3 * i + 2];
   });
 }
 
@@ -226,7 +240,8 @@ void RadiositySolution::pass_light(const std::vector<LinkBatch>& batches) {
     radiance_[side] *= ray_shares[side];
   }
   const auto total_of = [&](const std::vector<Color>& light) {
-    return std::transform_reduce(light.begin(), light.end(), areas.begin(), 0.0, std::plus(), [](Color color, float area) { return max_component(color) * area; });
+    return std::transform_reduce(light.begin(), light.end(), areas.begin(), 0.0, std::plus(),
+                                 [](Color color, float area) { return max_component(color) * area; });
   };
   std::vector<Color> fresh = radiance_;
   std::vector<Color> next(sides);
@@ -237,9 +252,11 @@ void RadiositySolution::pass_light(const std::vector<LinkBatch>& batches) {
       const auto& [first, end, links] = batches[i];
       std::fill(next.begin() + first, next.begin() + end, Color{});
       for (const auto& [to, from, weight] : links) {
-        next[first + from] += fresh[to] * Color{static_cast<float>(weight[0]), static_cast<float>(weight[1]), static_cast<float>(weight[2])};
+        next[first + from] += fresh[to] * Color{static_cast<float>(weight[0]), static_cast<float>(weight[1]),
+                                                static_cast<float>(weight[2])};
       }
-      for (uint32_t side = first; side < end; ++side) radiance_[side] += next[side] *= ray_shares[side] * kLinkUnit;
+      for (uint32_t side = first; side < end; ++side)
+        radiance_[side] += next[side] *= ray_shares[side] * kLinkUnit;
     });
     fresh.swap(next);
     added = total_of(fresh);
@@ -268,11 +285,13 @@ void RadiositySolution::spread_to_corners() {
       const uint32_t point = patches_.leaf(side / 2).corners[corner];
       Color sum;
       float weights = 0;
-      for (const uint32_t leaf : std::span(around).subspan(starts[point], starts[point + 1] - starts[point])) {
+      for (const uint32_t leaf :
+           std::span(around).subspan(starts[point], starts[point + 1] - starts[point])) {
         const float cosine = dot(normal, normal_of(2 * leaf));
         const uint32_t other = 2 * leaf + (cosine > 0 ? 0 : 1);
         if (std::abs(cosine) < kSameWay || crossed_[other] != 0) continue;
-        const float weight = std::max(patches_.area_of(patches_.leaf(leaf)), std::numeric_limits<float>::min());
+        const float weight =
+            std::max(patches_.area_of(patches_.leaf(leaf)), std::numeric_limits<float>::min());
         weights += weight;
         sum = mix(sum, radiance_[other], weight / weights);
       }
@@ -286,12 +305,14 @@ uint32_t RadiositySolution::rays_for(uint32_t side) const {
   const Patches::Patch& patch = patches_.leaf(side / 2);
   // A patch whose longest edge is just short enough has about a quarter of its square for area.
   const float size = 4 * patches_.area_of(patch) / square(edge_near(middle_of(patches_.corners_of(patch))));
-  return std::bit_ceil(static_cast<uint32_t>(std::clamp<float>(kRaysOfEvenSide * size, kFewestRays, kMostRays)));
+  return std::bit_ceil(
+      static_cast<uint32_t>(std::clamp<float>(kRaysOfEvenSide * size, kFewestRays, kMostRays)));
 }
 
 Vec3f RadiositySolution::point_on(uint32_t side, Vec3f weights) const {
   const Patches::Patch& patch = patches_.leaf(side / 2);
-  return interpolate(patches_.corners_of(patch), weights) + normal_of(side) * patches_.root_of(patch).clearance;
+  return interpolate(patches_.corners_of(patch), weights) +
+         normal_of(side) * patches_.root_of(patch).clearance;
 }
 
 std::optional<std::pair<uint32_t, Vec3f>> RadiositySolution::side_at(const Vertex& vertex) const {

@@ -1,8 +1,8 @@
 // Radiosity (Goral et al. 1984): the light that bounces between patches, found once for every view.
 //
-// Each side of each patch casts rays to see which others it faces (Malley 1988). Those few links stand in for its
-// row of the matrix of form factors, and each pass gathers light along them. Light that comes straight from a
-// lamp is kept out of the solution, since the ray tracer adds it far more sharply than patches could.
+// Each side of each patch casts rays to see which others it faces (Malley 1988). Those few links stand in for
+// its row of the matrix of form factors, and each pass gathers light along them. Light that comes straight
+// from a lamp is kept out of the solution, since the ray tracer adds it far more sharply than patches could.
 #pragma once
 
 #include "render/methods/path.h"
@@ -23,7 +23,9 @@ class RadiositySolution {
 
   /// A side of a leaf is that leaf's number times two, plus one for its back.
   Color mean_radiance(uint32_t side) const { return radiance_[side]; }
-  Vec3f normal_of(uint32_t side) const { return patches_.root_of(patches_.leaf(side / 2)).normal * (side % 2 == 0 ? 1.0F : -1.0F); }
+  Vec3f normal_of(uint32_t side) const {
+    return patches_.root_of(patches_.leaf(side / 2)).normal * (side % 2 == 0 ? 1.0F : -1.0F);
+  }
   /// A point of that side, just off the surface.
   Vec3f point_on(uint32_t side, Vec3f weights) const;
 
@@ -65,15 +67,16 @@ class RadiositySolution {
   int passes_ = 0;
 
   // For each side.
-  /// Whether another surface stands on it or against it. One value cannot hold for both sides of a wall, so rays
-  /// that land there go on to the next patch. That is why no light leaks under walls or round corners.
+  /// Whether another surface stands on it or against it. One value cannot hold for both sides of a wall, so
+  /// rays that land there go on to the next patch. That is why no light leaks under walls or round corners.
   std::vector<uint8_t> crossed_;
   std::vector<Color> radiance_;
   std::vector<std::array<Color, 3>> corner_radiance_;
 };
 
 /// The solution and the settings must outlive the result.
-std::unique_ptr<Method> make_radiosity_viewer(const Shot& shot, const RenderSettings& settings, const RadiositySolution& solution);
+std::unique_ptr<Method> make_radiosity_viewer(const Shot& shot, const RenderSettings& settings,
+                                              const RadiositySolution& solution);
 
 /// The patches in the scene's coordinates, with the radiance of each corner as its colour.
 Mesh radiosity_mesh(Tracing& tracing, const RenderSettings& settings, const RadiositySolution& solution);

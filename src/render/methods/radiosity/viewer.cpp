@@ -12,7 +12,8 @@ class PatchLight final : public StoredLight {
  public:
   explicit PatchLight(const RadiositySolution& solution) : solution_(solution) {}
 
-  std::optional<Color> reflected(const Walker& /*path*/, const Vertex& vertex, const Bsdf& bsdf, int bounces) override {
+  std::optional<Color> reflected(const Walker& /*path*/, const Vertex& vertex, const Bsdf& bsdf,
+                                 int bounces) override {
     // With few bounces allowed, the solution holds more than a path that has used some may take.
     if (bounces + 1 < solution_.passes() && solution_.passes() <= kFewPasses) return std::nullopt;
     const std::optional<Color> radiance = solution_.radiance_at(vertex);
@@ -25,8 +26,10 @@ class PatchLight final : public StoredLight {
   const RadiositySolution& solution_;
 };
 
-std::unique_ptr<PathTracer> make_tracer(Tracing& tracing, const RenderSettings& settings, const RadiositySolution& solution) {
-  return std::make_unique<PathTracer>(tracing, PathOptions::of(settings), std::make_unique<PatchLight>(solution));
+std::unique_ptr<PathTracer> make_tracer(Tracing& tracing, const RenderSettings& settings,
+                                        const RadiositySolution& solution) {
+  return std::make_unique<PathTracer>(tracing, PathOptions::of(settings),
+                                      std::make_unique<PatchLight>(solution));
 }
 
 /// Draws the patches' edges over another shader's samples.
@@ -55,7 +58,9 @@ class PatchOutliner final : public Shader {
     const std::array<Vec3f, 3> corners = patches_.corners_of(patches_.leaf(place->leaf));
     for (int i = 0; i < 3; ++i) {
       const Vec3f across = normalize(cross(corners[(i + 1) % 3] - corners[i], ray.direction));
-      if (std::abs(dot(surface.position - corners[i], across)) < kHalfWidth * view_.pixel * (view_.orthographic ? 1 : hit.t)) return true;
+      if (std::abs(dot(surface.position - corners[i], across)) <
+          kHalfWidth * view_.pixel * (view_.orthographic ? 1 : hit.t))
+        return true;
     }
     return false;
   }
@@ -83,8 +88,8 @@ class RadiosityViewer final : public Method {
   const RadiositySolution& solution_;
 };
 
-/// A file's face has one colour, so each part shows the side on which more light bounces: a room's inside, and a
-/// solid's outside.
+/// A file's face has one colour, so each part shows the side on which more light bounces: a room's inside,
+/// and a solid's outside.
 std::vector<uint32_t> sides_to_show(const RadiositySolution& solution) {
   const Patches& patches = solution.patches();
   const auto leaves = static_cast<uint32_t>(patches.leaves().size());
@@ -102,7 +107,8 @@ std::vector<uint32_t> sides_to_show(const RadiositySolution& solution) {
 }
 
 /// Three for each side, as an eye just above each corner sees them.
-std::vector<Color> corner_colors(Tracing& tracing, const RenderSettings& settings, const RadiositySolution& solution, std::span<const uint32_t> sides) {
+std::vector<Color> corner_colors(Tracing& tracing, const RenderSettings& settings,
+                                 const RadiositySolution& solution, std::span<const uint32_t> sides) {
   constexpr uint32_t kSamples = 8;
   constexpr float kInset = 0.05F;
   std::vector<Color> colors(3 * sides.size());
@@ -122,14 +128,16 @@ std::vector<Color> corner_colors(Tracing& tracing, const RenderSettings& setting
     }
     std::vector<Sample> samples(rays.size());
     make_tracer(tracing, settings, solution)->shade({rays, samplers}, samples);
-    for (size_t k = 0; k < samples.size(); ++k) colors[begin + k / kSamples] += samples[k].light * (settings.exposure / kSamples);
+    for (size_t k = 0; k < samples.size(); ++k)
+      colors[begin + k / kSamples] += samples[k].light * (settings.exposure / kSamples);
   });
   return colors;
 }
 
 }  // namespace
 
-std::unique_ptr<Method> make_radiosity_viewer(const Shot& shot, const RenderSettings& settings, const RadiositySolution& solution) {
+std::unique_ptr<Method> make_radiosity_viewer(const Shot& shot, const RenderSettings& settings,
+                                              const RadiositySolution& solution) {
   return std::make_unique<RadiosityViewer>(shot, settings, solution);
 }
 
@@ -151,7 +159,9 @@ Mesh radiosity_mesh(Tracing& tracing, const RenderSettings& settings, const Radi
     const Copy wanted{0, patches.root_of(patch).part, solution.normal_of(sides[i])};
     for (const int corner : sides[i] % 2 == 0 ? std::array{0, 1, 2} : std::array{0, 2, 1}) {
       std::vector<Copy>& known = copies[patch.corners[corner]];
-      auto copy = std::ranges::find_if(known, [&](const Copy& other) { return other.part == wanted.part && dot(other.normal, wanted.normal) > 0.8F; });
+      auto copy = std::ranges::find_if(known, [&](const Copy& other) {
+        return other.part == wanted.part && dot(other.normal, wanted.normal) > 0.8F;
+      });
       if (copy == known.end()) {
         copy = known.insert(copy, {static_cast<uint32_t>(counts.size()), wanted.part, wanted.normal});
         mesh.positions.push_back(tracing.world.origin + to_double(patches.corners_of(patch)[corner]));

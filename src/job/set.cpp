@@ -1,0 +1,75 @@
+#include "job/set.h"
+
+#include "render/advice.h"
+#include "render/expose.h"
+#include "render/methods/radiosity/solution.h"
+
+namespace raywright {
+namespace {
+
+bool is_unlit(const Scene& scene, const World& world, MethodKind method) {
+  const auto glows = [](const WorldMaterial& material) { return material.emission != Color{}; };
+  return is_dark(scene.environment) && scene.lights.empty() && std::ranges::none_of(world.materials, glows) &&
+         (scene.ambient == Color{} || !is_classic(method));
+}
+
+/// Under the physical methods a course scene's ambient light comes from a sky that the camera does not see.
+void light_with_ambient_sky(Scene& scene) {
+  if (!is_dark(scene.environment)) return;
+  scene.environment = Room::plain(scene.ambient);
+  scene.backdrop = Backdrop{};
+}
+
+bool uses_patches(const RenderSettings& settings) {
+  return settings.method == MethodKind::kRadiosity && settings.pass == Pass::kPicture;
+}
+
+}  // namespace
+
+Set::Set(Scene scene, const RenderSettings& settings, const WarningSink& warn)
+    : settings_(settings), scene_(std::move(scene)) {
+  if (scene_.from_course && !is_classic(settings.method)) light_with_ambient_sky(scene_);
+  compiled_ = compile(scene_, {.instancing = !uses_patches(settings)});
+  tracing_.emplace(compiled_.world);
+  scene_.root.reset();
+  if (!warn || settings.pass != Pass::kPicture) return;
+  if (is_unlit(scene_, compiled_.world, settings.method)) {
+    warn("nothing gives light, so the picture is black; add rw.environment{ color = 1 }, or use rw.studio");
+  } else if (const auto advice = method_advice(shot(), settings)) {
+    warn(*advice);
+  }
+}
+
+Set::~Set() = default;
+
+Shot Set::shot() {
+  return {*tracing_, compile_view(*scene_.camera, settings_.size, compiled_.world), scene_.backdrop,
+          scene_.ambient};
+}
+
+Film Set::shoot(const ProgressSink& progress) {
+  const Shot seen = shot();
+  if (!uses_patches(settings_)) return expose(seen, *make_method(seen, settings_), settings_, progress);
+  const RadiositySolution& solution = radiosity(part_of(progress, 0, 0.4));
+  return expose(seen, *make_radiosity_viewer(seen, settings_, solution), settings_,
+                part_of(progress, 0.4, 1));
+}
+
+/// Guides are noisy where chance decides which surface they are taken from.
+bool Set::has_clean_guides() const {
+  const auto by_chance = [](const WorldMaterial& material) {
+    return material.refracts() || material.transmission > 0 || material.uses_alpha;
+  };
+  return scene_.camera->aperture == 0 && std::ranges::none_of(compiled_.world.materials, by_chance);
+}
+
+Mesh Set::lit_patches() {
+  return radiosity_mesh(*tracing_, settings_, radiosity());
+}
+
+const RadiositySolution& Set::radiosity(const ProgressSink& progress) {
+  if (!radiosity_) radiosity_ = std::make_unique<RadiositySolution>(*tracing_, settings_, progress);
+  return *radiosity_;
+}
+
+}  // namespace raywright
