@@ -42,9 +42,11 @@ struct TreeContents {
 
 class SceneCompiler {
  public:
-  SceneCompiler(const Scene& scene, const std::optional<Viewpoint>& viewpoint, CompiledWorld& result)
+  SceneCompiler(const Scene& scene, const std::optional<Viewpoint>& viewpoint, bool instancing,
+                CompiledWorld& result)
       : scene_(scene),
         viewpoint_(viewpoint),
+        instancing_(instancing),
         world_(result.world),
         workshop_(result),
         sharing_(*scene.root, viewpoint.has_value()),
@@ -97,7 +99,8 @@ class SceneCompiler {
 
   void add(const Node& node, const Placement& parent, TreeContents& tree) {
     const Placement placement = parent.of(node);
-    if (tree.top && sharing_.is_instanced(node) && !glows(placement.material) && has_volume(placement)) {
+    if (tree.top && instancing_ && sharing_.is_instanced(node) && !glows(placement.material) &&
+        has_volume(placement)) {
       add_group_instance(node, placement, tree);
     } else {
       add_contents(node, placement, tree);
@@ -170,7 +173,8 @@ class SceneCompiler {
 
   void add_mesh(const MeshPtr& mesh, const Placement& placement, TreeContents& tree) {
     const bool lamp = glows(placement.material) || glows(*placement.shape);
-    if (tree.top && sharing_.is_instanced(*placement.shape) && !lamp && has_volume(placement)) {
+    if (tree.top && instancing_ && sharing_.is_instanced(*placement.shape) && !lamp &&
+        has_volume(placement)) {
       const auto& [own_tree, part, center] = workshop_.tree_of(mesh);
       return add_instance({own_tree, center}, placement, workshop_.add_part(part, *mesh, placement), tree);
     }
@@ -219,6 +223,7 @@ class SceneCompiler {
 
   const Scene& scene_;
   std::optional<Viewpoint> viewpoint_;
+  bool instancing_;
   World& world_;
   Workshop workshop_;
   Sharing sharing_;
@@ -233,9 +238,9 @@ class SceneCompiler {
 
 }  // namespace
 
-CompiledWorld compile(const Scene& scene, const std::optional<Viewpoint>& viewpoint) {
+CompiledWorld compile(const Scene& scene, const std::optional<Viewpoint>& viewpoint, bool instancing) {
   CompiledWorld result;
-  SceneCompiler(scene, viewpoint, result).compile();
+  SceneCompiler(scene, viewpoint, instancing, result).compile();
   return result;
 }
 

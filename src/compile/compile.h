@@ -18,7 +18,9 @@ struct CompiledWorld {
 };
 
 /// With a viewpoint, subdivision surfaces are left to be diced as finely as it needs, where rays go.
-CompiledWorld compile(const Scene& scene, const std::optional<Viewpoint>& viewpoint = {});
+/// Without `instancing`, whatever is shared is copied, so that each triangle has one place.
+CompiledWorld compile(const Scene& scene, const std::optional<Viewpoint>& viewpoint = {},
+                      bool instancing = true);
 
 Viewpoint viewpoint_of(const Camera& camera, Size size);
 

@@ -63,7 +63,8 @@ RenderSettings settings_for(const Request& request, const Scene& scene) {
       .exposure = picture ? static_cast<float>(std::exp2(request.exposure)) : 1,
       .patches = request.patches.value_or(effort.patches),
       .shows_patches = request.shows_patches,
-      .cut_out = background == Background::Kind::kTransparent || background == Background::Kind::kColor};
+      .cut_out = background == Background::Kind::kTransparent || background == Background::Kind::kColor,
+      .patch_cap = request.patch_cap};
   check_size(settings.size);
   if (is_classic(settings.method)) {
     settings.samples = effort.edge_samples;

@@ -29,8 +29,9 @@ bool uses_patches(const RenderSettings& settings) {
 Set::Set(Scene scene, const RenderSettings& settings, const WarningSink& warn)
     : settings_(settings), scene_(std::move(scene)) {
   if (scene_.from_course && !is_classic(settings.method)) light_with_ambient_sky(scene_);
-  compiled_ = compile(scene_, {.instancing = !uses_patches(settings)});
-  tracing_.emplace(compiled_.world);
+  compiled_ = uses_patches(settings) ? compile(scene_, std::nullopt, false)
+                                     : compile(scene_, viewpoint_of(*scene_.camera, settings.size));
+  tracing_.emplace(compiled_.world, settings.patch_cap);
   scene_.root.reset();
   if (!warn || settings.pass != Pass::kPicture) return;
   if (is_unlit(scene_, compiled_.world, settings.method)) {

@@ -42,7 +42,8 @@ void take_own_normals(const Mesh& mesh, std::span<const uint8_t> reversed, Shadi
 ShadingMesh prepare_for_shading(const Mesh& mesh) {
   ShadingMesh result;
   result.triangles = triangulate(mesh);
-  if (!mesh.uvs.empty() || !mesh.colors.empty() || !mesh.normals.empty()) result.corners = result.triangles;
+  if (!mesh.uvs.empty() || !mesh.second_uvs.empty() || !mesh.colors.empty() || !mesh.normals.empty())
+    result.corners = result.triangles;
   result.triangles = corners_to_positions(mesh, std::move(result.triangles));
 
   const std::vector<uint8_t> reversed = analyse(mesh, result);

@@ -109,7 +109,10 @@ RW_KERNEL SurfacePoint triangle_surface(const World& world, const TriangleLeaf& 
 RW_KERNEL SurfacePoint triangle_surface(const World& world, const Ray& ray, const Hit& hit) {
   const TriangleLeaf& leaf = world.geometry.leaf(hit.leaf);
   const uint32_t first_part = hit.instance == kNone ? 0 : world.geometry.instances[hit.instance].first_part;
-  return triangle_surface(world, leaf, world.parts[first_part + leaf.part[hit.lane]], ray, hit);
+  const uint32_t part = first_part + leaf.part[hit.lane];
+  SurfacePoint surface = triangle_surface(world, leaf, world.parts[part], ray, hit);
+  surface.part = part;
+  return surface;
 }
 
 }  // namespace raywright
