@@ -5,8 +5,8 @@ end
 
 return rw.studio{
   size = {1280, 400},
-  camera = rw.camera{ from = {0, 215, 520}, to = {0, 15, 0}, fov = 9.6 },
-  impeller(-88, rw.pbr{ color = "#5590cc", roughness = 0.33 }),
+  camera = rw.camera{ from = {0, 215, 520}, to = {0, 15, 0}, fov = 10.2 },
+  impeller(-98, rw.pbr{ color = "#5590cc", roughness = 0.33 }),
   impeller(0, rw.metal{ color = "#c3c6ca", roughness = 0.27 }),
-  impeller(88, rw.glass{ absorption = {0.004, 0.016, 0.05} }),
+  impeller(98, rw.glass{ absorption = {0.004, 0.016, 0.05} }),
 }

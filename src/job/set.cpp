@@ -1,5 +1,6 @@
 #include "job/set.h"
 
+#include "compile/tessellate.h"
 #include "render/advice.h"
 #include "render/expose.h"
 #include "render/methods/radiosity/solution.h"
@@ -29,8 +30,15 @@ bool uses_patches(const RenderSettings& settings) {
 Set::Set(Scene scene, const RenderSettings& settings, const WarningSink& warn)
     : settings_(settings), scene_(std::move(scene)) {
   if (scene_.from_course && !is_classic(settings.method)) light_with_ambient_sky(scene_);
-  compiled_ = uses_patches(settings) ? compile(scene_, std::nullopt, false)
-                                     : compile(scene_, viewpoint_of(*scene_.camera, settings.size));
+  if (uses_patches(settings)) {
+    const auto has_no_patches = [](const Placement& shape) {
+      return shape.material != nullptr && !has_matte_part(*shape.material);
+    };
+    scene_.root = tessellate(scene_.root, {.keeps_exact = has_no_patches});
+    compiled_ = compile(scene_, std::nullopt, /*instancing=*/false);
+  } else {
+    compiled_ = compile(scene_, viewpoint_of(*scene_.camera, settings.size));
+  }
   tracing_.emplace(compiled_.world, settings.patch_cap);
   scene_.root.reset();
   if (!warn || settings.pass != Pass::kPicture) return;
