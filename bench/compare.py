@@ -82,7 +82,7 @@ class Scenes:
             self.quad(white, [(549.6, 0, back), (0, 0, back), (0, top, back), (556, top, back)]),
             self.quad(green, [(0, 0, back), (0, 0, 0), (0, top, 0), (0, top, back)]),
             self.quad(red, [(552.8, 0, 0), (549.6, 0, back), (556, top, back), (556, top, 0)]),
-            self.quad(0.78, lamp, emitter={"type": "area", "radiance": rgb((36, 31, 23))}),
+            self.quad(0.78, lamp, emitter={"type": "area", "radiance": rgb((44, 41, 35))}),
         ]
         for height, footprint in (
             (165, [(130, 65), (82, 225), (240, 272), (290, 114)]),

@@ -29,6 +29,6 @@ return rw.scene{
   block(330, { {423, 247}, {265, 296}, {314, 456}, {472, 406} }),
   rw.quad{
     corner = {213, 548.3, 227}, u = {130, 0, 0}, v = {0, 0, 105},
-    material = rw.diffuse{ color = 0.78, emission = {36, 31, 23} },
+    material = rw.diffuse{ color = 0.78, emission = {44, 41, 35} },
   },
 }

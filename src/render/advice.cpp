@@ -16,7 +16,8 @@ float share_behind_mirrors(const Shot& shot, bool or_glass) {
            (material.kind != Material::Kind::kDiffuse && Ggx{square(material.roughness)}.smooth());
   };
   if (std::ranges::none_of(world.materials, is_sharp)) return 0;
-  const LightSources sources(world, glimpse(shot));
+  // Unaimed, each ray stands for as much light as any other.
+  const LightSources sources(world, glimpse(shot), /*aims=*/false);
   std::vector<Ray> rays;
   std::vector<bool> sizeless;
   for (uint32_t i = 0; i < kRays; ++i) {
@@ -45,7 +46,7 @@ float share_behind_mirrors(const Shot& shot, bool or_glass) {
 
 std::optional<std::string> method_advice(const Shot& shot, const RenderSettings& settings) {
   if (settings.pass != Pass::kPicture) return std::nullopt;
-  if (settings.method == MethodKind::kLight && glimpse(shot).sharp_share > 0) {
+  if (settings.method == MethodKind::kLight && glimpse(shot).sharp.radius > 0) {
     return "paths from the lights cannot reach the eye through a mirror or smooth glass, so those are black; "
            "use --method photon";
   }

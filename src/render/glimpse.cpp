@@ -5,10 +5,22 @@
 namespace raywright {
 namespace {
 
-float quantile(std::vector<float> values, double share) {
+template <typename ValueOf>
+float quantile(std::span<const Vec3f> points, double share, const ValueOf& value_of) {
+  std::vector<float> values(points.size());
+  std::ranges::transform(points, values.begin(), value_of);
   const auto place = values.begin() + static_cast<ptrdiff_t>(share * static_cast<double>(values.size() - 1));
   std::ranges::nth_element(values, place);
   return *place;
+}
+
+Glimpse::Ball ball_around(std::span<const Vec3f> points, double share) {
+  Glimpse::Ball ball;
+  if (points.empty()) return ball;
+  for (int axis = 0; axis < 3; ++axis)
+    ball.center[axis] = quantile(points, 0.5, [&](Vec3f point) { return point[axis]; });
+  ball.radius = quantile(points, share, [&](Vec3f point) { return length(point - ball.center); });
+  return ball;
 }
 
 }  // namespace
@@ -24,27 +36,20 @@ Glimpse glimpse(const Shot& shot) {
   }
   Tracer tracer(shot.tracing);
   const std::span<const Hit> hits = tracer.nearest(rays);
-  Glimpse result;
   std::vector<Vec3f> points;
+  std::vector<Vec3f> sharp;
   for (size_t i = 0; i < rays.size(); ++i) {
     if (!hits[i].found()) continue;
     const Vertex vertex(tracer.world(), tracer.surface(rays[i], hits[i]), rays[i].direction);
     points.push_back(vertex.surface.position);
-    if (vertex.color != Color{} && Bsdf(tracer.world(), vertex).sharp()) result.sharp_share += 1.0F / kRays;
+    if (vertex.color != Color{} && Bsdf(tracer.world(), vertex).sharp()) sharp.push_back(points.back());
   }
-  if (points.empty()) return result;
-
-  const auto quantile_of = [&](double share, const auto& value_of) {
-    std::vector<float> values(points.size());
-    std::ranges::transform(points, values.begin(), value_of);
-    return quantile(std::move(values), share);
-  };
-  for (int axis = 0; axis < 3; ++axis)
-    result.center[axis] = quantile_of(0.5, [&](Vec3f point) { return point[axis]; });
-  result.radius = quantile_of(0.8, [&](Vec3f point) { return length(point - result.center); });
-  result.pixel_size =
-      view.pixel *
-      (view.orthographic ? 1 : quantile_of(0.5, [&](Vec3f point) { return length(point - view.eye); }));
+  if (points.empty()) return {};
+  const float distance = quantile(points, 0.5, [&](Vec3f point) { return length(point - view.eye); });
+  Glimpse result{ball_around(points, 0.8), ball_around(sharp, 0.98),
+                 view.pixel * (view.orthographic ? 1 : distance)};
+  // Only their fronts were seen.
+  result.sharp.radius *= 1.3F;
   return result;
 }
 

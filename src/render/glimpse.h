@@ -6,13 +6,15 @@
 namespace raywright {
 
 struct Glimpse {
-  /// A sphere that holds most of what is in view.
-  Vec3f center{};
-  float radius = 0;
+  struct Ball {
+    Vec3f center{};
+    float radius = 0;
+  };
+
+  /// Around most of what is in view, and around most of the perfect mirrors and smooth glass in it.
+  Ball seen{}, sharp{};
   /// The width of a pixel on a typical surface in view.
   float pixel_size = 0;
-  /// The share of the picture that shows a perfect mirror or smooth glass.
-  float sharp_share = 0;
 };
 
 /// If nothing is in view, the sizes are 0.

@@ -15,12 +15,14 @@ struct Emission {
 /// Uniform numbers for where the light starts, where it goes, and which of several choices is made.
 struct EmissionNumbers {
   Vec2f place, direction, choice;
+  /// For a point or a round sphere: the direction to take, as if it had been drawn.
+  std::optional<Vec3f> aimed{};
 };
 
 /// A line from outside a lamp's bound, drawn evenly from all that meet it, and the bound's surface area.
 RW_KERNEL std::pair<Ray, float> line_through(const ShapeLamp& lamp, EmissionNumbers& u) {
   if (lamp.radius > 0) {
-    const Frame<float> axes = Frame<float>::around(sample_cap(u.direction, 2));
+    const Frame<float> axes = Frame<float>::around(u.aimed.value_or(sample_cap(u.direction, 2)));
     const Vec2f across = sample_disk(u.place);
     return {{lamp.corner + axes.to_world({across.x, across.y, -2}) * lamp.radius, kInfinity, axes.z},
             4 * kPi * square(lamp.radius)};
@@ -76,7 +78,8 @@ RW_KERNEL Emission emit(const World& world, const TriangleLamp& lamp, const Emis
 }
 
 RW_KERNEL Emission emit(const World& /*world*/, const PointLamp& lamp, const EmissionNumbers& u) {
-  const Vec3f direction = Frame<float>::around(lamp.axis).to_world(sample_cap(u.direction, lamp.cap_depth()));
+  const Vec3f direction =
+      u.aimed.value_or(Frame<float>::around(lamp.axis).to_world(sample_cap(u.direction, lamp.cap_depth())));
   // A light that was put on a wall must not be blocked by it.
   const float clearance = rounding_error<float>(64) * max_component(abs(lamp.position));
   return {{lamp.position + direction * clearance, kInfinity, direction},

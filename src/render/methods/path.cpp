@@ -80,17 +80,32 @@ void PathTracer::at_surface(Path& path, const Ray& ray, const Vertex& vertex) {
   const Scatter scatter = bsdf.sample(path.pair(Walker::kScatter));
   if (scatter.in.z > 0)
     path.lit_through_glass = path.lit_through_glass && !material.refracts() && !bsdf.sharp();
-  if (stored_ && bsdf.matte() != Color{} && path.bounces + 1 < options_.bounces) {
-    if (const auto light = stored_->reflected(path, vertex, bsdf, options_.bounces - path.bounces - 1)) {
-      sample.light += path.throughput * *light;
-      const Color matte = bsdf.matte() * (std::max(scatter.in.z, 0.0F) * kInvPi / scatter.density);
-      for (int i = 0; i < 3; ++i)
-        path.share[i] = matte[i] < scatter.weight[i] * (1 - rounding_error<float>(8))
-                            ? 1 - matte[i] / scatter.weight[i]
-                            : 0;
-    }
-  }
+  if (scatter.density != kInfinity) path.caustic_share = Color::all(1);
+  if (stored_ && bsdf.matte() != Color{} && path.bounces + 1 < options_.bounces)
+    take_stored_light(path, vertex, bsdf, scatter);
   walk_.scatter(path, vertex, scatter, path.sharp_so_far);
+}
+
+void PathTracer::take_stored_light(Path& path, const Vertex& vertex, const Bsdf& bsdf,
+                                   const Scatter& scatter) {
+  // Of the direction that the path takes next, the share that is not the matte part's.
+  Color rest;
+  const Color matte = bsdf.matte() * (std::max(scatter.in.z, 0.0F) * kInvPi / scatter.density);
+  for (int i = 0; i < 3; ++i) {
+    if (matte[i] < scatter.weight[i] * (1 - rounding_error<float>(8)))
+      rest[i] = 1 - matte[i] / scatter.weight[i];
+  }
+  const int bounces = options_.bounces - path.bounces - 1;
+  Color& light = samples_[path.slot].light;
+  if (const auto caustics =
+          path.caustics_taken_at == 0 ? stored_->caustics(vertex, bsdf, bounces) : std::nullopt) {
+    light += path.throughput * *caustics;
+    path.caustic_share = rest;
+    path.caustics_taken_at = path.bounces + 1;
+  } else if (const auto all = stored_->reflected(path, vertex, bsdf, bounces)) {
+    light += limited(path.throughput * *all, path.caustics_taken_at == 0 ? 0 : path.bounces + 1);
+    path.share = rest;
+  }
 }
 
 void PathTracer::in_medium(Path& path, Vec3f place) {
@@ -98,14 +113,15 @@ void PathTracer::in_medium(Path& path, Vec3f place) {
   if (sample.seen == Sample::Seen::kBackground) sample.seen = Sample::Seen::kSubject;
   path.sharp_so_far = false;
   path.throughput *= std::exchange(path.share, Color::all(1));
-  path.lit_through_glass = options_.lights_pass_glass;
+  path.caustic_share = Color::all(1);
+  path.lit_through_glass = !options_.raw;
   // The walk itself finds the lights that have a size.
   sample_lights(path, place, [&](const IncomingLight& light, std::optional<Vec3f> target) {
     if (light.density != kInfinity) return;
     const Ray ray{place, kInfinity, light.direction};
     shadows_.add(target ? ray_to(*target, ray) : ray,
                  {limited(path.throughput * light.radiance * (path.refraction_scale * kInvPi / 4), 2),
-                  path.slot, path.medium, options_.lights_pass_glass});
+                  path.slot, path.medium, !options_.raw});
   });
 }
 
@@ -171,6 +187,7 @@ Color PathTracer::limited(Color light, int bounces) const {
 
 void PathTracer::add_found(const Path& path, Color light) {
   Sample& sample = samples_[path.slot];
+  if (path.bounces > path.caustics_taken_at) light *= path.caustic_share;
   sample.light += limited(light, path.sharp_so_far ? 0 : path.bounces);
   if (path.bounces == 1) sample.unshadowed += light;
 }

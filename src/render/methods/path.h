@@ -20,6 +20,13 @@ class StoredLight {
   /// if that is not known here.
   virtual std::optional<Color> reflected(const Walker& path, const Vertex& vertex, const Bsdf& bsdf,
                                          int bounces) = 0;
+
+  /// The same, of only the light that has come by way of mirrors and glass alone. If this is known, a path's
+  /// first matte surface takes it, and the rest from the next such surface, where blotches do not show
+  /// (Jensen 1996).
+  virtual std::optional<Color> caustics(const Vertex& /*vertex*/, const Bsdf& /*bsdf*/, int /*bounces*/) {
+    return std::nullopt;
+  }
 };
 
 struct PathOptions {
@@ -42,6 +49,9 @@ class PathTracer final : public Shader {
   struct Path : Walker {
     /// How much of it counts once it has seen whether its next surface glows.
     Color share = Color::all(1);
+    /// How much a light counts that it finds behind mirrors and glass, and the bounce after which that holds.
+    Color caustic_share = Color::all(1);
+    uint16_t caustics_taken_at = 0;
     /// Whether it has met only sharp surfaces, so that the denoiser's guides are still to be taken.
     bool sharp_so_far = true;
     /// Whether the lights that pass glass were sampled at a vertex with only glass since.
@@ -61,6 +71,7 @@ class PathTracer final : public Shader {
   template <typename Use>
   void sample_lights(const Path& path, Vec3f from, const Use& use) const;
   void light_surface(Path& path, const Vertex& vertex, const Bsdf& bsdf);
+  void take_stored_light(Path& path, const Vertex& vertex, const Bsdf& bsdf, const Scatter& scatter);
   Color environment_light(const Path& path, const Ray& ray) const;
   Color emitted_light(const Path& path, const Ray& ray, const SurfacePoint& surface) const;
   Color limited(Color light, int bounces) const;

@@ -54,11 +54,13 @@ void LightPaths::at_surface(Path& path, const Ray& ray, const Vertex& vertex) {
     scatter.weight *= square(vertex.eta);
     path.refraction_scale /= square(vertex.eta);
   }
+  path.caustic = path.caustic && scatter.density == kInfinity;
   walk_.scatter(path, vertex, scatter, false);
 }
 
 void LightPaths::in_medium(Path& path, Vec3f place) const {
   path.point = nullptr;
+  path.caustic = false;
   if (listener_.on_medium) listener_.on_medium(path, place);
 }
 

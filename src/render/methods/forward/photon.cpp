@@ -17,7 +17,7 @@ namespace {
 /// A round has about this many paths, or one for each pixel if that is more.
 constexpr size_t kPathsInRound = 1 << 20;
 /// The first radius is such that, with one photon for each pixel and sample, a gather would find this many.
-constexpr float kFirstGather = 40;
+constexpr float kFirstGather = 16;
 /// The area shrinks as the round's number to the power of minus this.
 constexpr float kShrinking = 1.0F / 3;
 
@@ -26,7 +26,8 @@ struct Photon {
   /// Packed: towards where it came from, and the geometric normal on that side.
   uint32_t from, normal;
   Color flux;
-  int bounces;
+  uint16_t bounces;
+  bool caustic;
 };
 
 /// Photons sorted by a hash of their cell in a grid.
@@ -96,21 +97,28 @@ class PhotonMap {
   float radius_ = 1;
   /// From a sum under Epanechnikov's kernel to radiance.
   float scale_ = 0;
-  std::vector<uint32_t> starts_;
+  std::vector<uint32_t> starts_{0, 0};
   std::vector<Photon> photons_;
+};
+
+struct PhotonMaps {
+  PhotonMap caustics, all;
 };
 
 class PhotonGatherer final : public StoredLight {
  public:
-  explicit PhotonGatherer(const PhotonMap& map) : map_(map) {}
+  explicit PhotonGatherer(const PhotonMaps& maps) : maps_(maps) {}
 
   std::optional<Color> reflected(const Walker& /*path*/, const Vertex& vertex, const Bsdf& bsdf,
                                  int bounces) override {
-    return map_.reflected(vertex, bsdf, bounces);
+    return maps_.all.reflected(vertex, bsdf, bounces);
+  }
+  std::optional<Color> caustics(const Vertex& vertex, const Bsdf& bsdf, int bounces) override {
+    return maps_.caustics.reflected(vertex, bsdf, bounces);
   }
 
  private:
-  const PhotonMap& map_;
+  const PhotonMaps& maps_;
 };
 
 /// One thread's light paths.
@@ -123,7 +131,7 @@ class PhotonShooter {
                if (path.bounces == 0 || bsdf.matte() == Color{}) return;
                photons_.push_back({vertex.surface.position, pack_unit_vector(-direction),
                                    pack_unit_vector(vertex.surface.normal * vertex.side), path.flux(),
-                                   path.bounces});
+                                   path.bounces, path.caustic});
              },
              {}}) {}
 
@@ -150,7 +158,7 @@ class PhotonMapper final : public Method {
   std::unique_ptr<Shader> make_shader() override {
     PathOptions options = PathOptions::of(settings_);
     options.lights_pass_glass = false;
-    return std::make_unique<PathTracer>(tracing_, options, std::make_unique<PhotonGatherer>(map_));
+    return std::make_unique<PathTracer>(tracing_, options, std::make_unique<PhotonGatherer>(maps_));
   }
 
   int largest_round() const override {
@@ -158,7 +166,7 @@ class PhotonMapper final : public Method {
   }
 
   void begin_round(Round round, Film& /*film*/) override {
-    if (glimpse_.pixel_size == 0) return map_.rebuild({}, 1, 1);
+    if (glimpse_.pixel_size == 0) return;
     photons_.clear();
     for_each_batch(
         round, settings_.size,
@@ -169,7 +177,10 @@ class PhotonMapper final : public Method {
     const auto samples = static_cast<float>(round.count);
     const float area = square(glimpse_.pixel_size) * kFirstGather / samples *
                        std::pow(static_cast<float>(round.first) / samples + 1, -kShrinking);
-    map_.rebuild(photons_, std::sqrt(area * kInvPi), samples);
+    const float radius = std::sqrt(area * kInvPi);
+    maps_.all.rebuild(photons_, radius, samples);
+    std::erase_if(photons_, [](const Photon& photon) { return !photon.caustic; });
+    maps_.caustics.rebuild(photons_, radius, samples);
   }
 
  private:
@@ -179,7 +190,7 @@ class PhotonMapper final : public Method {
   LightSources sources_;
   std::deque<PhotonShooter> shooters_;
   std::vector<Photon> photons_;
-  PhotonMap map_;
+  PhotonMaps maps_;
 };
 
 }  // namespace

@@ -4,11 +4,14 @@
 
 namespace raywright {
 
-LightSources::LightSources(const World& world, const Glimpse& glimpse)
-    : world_(world), center_(glimpse.center) {
+LightSources::LightSources(const World& world, const Glimpse& glimpse, bool aims)
+    : world_(world), center_(glimpse.seen.center) {
+  for (const Glimpse::Ball& ball : {glimpse.seen, glimpse.sharp}) {
+    if (aims && ball.radius > 0) targets_.push_back(ball);
+  }
   const Bounds3f& box = world.bounds;
   far_radius_ = box.empty() ? 1 : 1.01F * length(max(abs(box.lower - center_), abs(box.upper - center_)));
-  near_radius_ = std::clamp(glimpse.radius, far_radius_ * 0x1p-16F, far_radius_);
+  near_radius_ = std::clamp(glimpse.seen.radius, far_radius_ * 0x1p-16F, far_radius_);
 
   std::vector<float> powers;
   for (size_t i = 0; i < world.lamps.lamps.size(); ++i) {
@@ -36,7 +39,7 @@ LightSources::Start LightSources::start(const Sampler& sampler) const {
   const std::span<const Lamp> lamps = world_.lamps.lamps;
   Start start;
   if (index < lamps.size()) {
-    start = {emit(world_, lamps[index], u), std::get_if<PointLamp>(&lamps[index])};
+    start = {from_lamp(lamps[index], u, pick), std::get_if<PointLamp>(&lamps[index])};
   } else if (index < lamps.size() + world_.suns.lights.size()) {
     const SunLight& sun = world_.suns.lights[index - lamps.size()];
     start = {from_afar(sun.axes.to_world(sample_cap(u.direction, sun.depth)), u.place)};
@@ -46,6 +49,37 @@ LightSources::Start LightSources::start(const Sampler& sampler) const {
   }
   start.power *= 1 / chance_of(table_, index);
   return start;
+}
+
+/// The lamp's own spread of directions and the cone around each target get equal shares of the paths.
+Emission LightSources::from_lamp(const Lamp& lamp, EmissionNumbers u, float pick) const {
+  struct Cap {
+    Vec3f axis;
+    float depth;
+  };
+  const auto* point = std::get_if<PointLamp>(&lamp);
+  const auto* shape = std::get_if<ShapeLamp>(&lamp);
+  if (point == nullptr && (shape == nullptr || shape->radius == 0)) return emit(world_, lamp, u);
+  const Vec3f from = point != nullptr ? point->position : shape->corner;
+  std::array<Cap, 3> caps{point != nullptr ? Cap{point->axis, point->cap_depth()} : Cap{{0, 1, 0}, 2}};
+  size_t count = 1;
+  for (const auto& [center, radius] : targets_) {
+    const float depth = cap_depth({kNone, radius + (shape != nullptr ? shape->radius : 0), center, {}}, from);
+    if (depth > 0 && depth < caps[0].depth) caps[count++] = {normalize(center - from), depth};
+  }
+  const auto chosen = static_cast<size_t>(pick * static_cast<float>(count));
+  const Vec3f direction =
+      Frame<float>::around(caps[chosen].axis).to_world(sample_cap(u.direction, caps[chosen].depth));
+  float density = 0;
+  for (size_t i = 0; i < count; ++i) {
+    const Vec3f chord = direction - caps[i].axis;
+    if (i == chosen || dot(chord, chord) <= 2 * caps[i].depth)
+      density += caps[0].depth / caps[i].depth / static_cast<float>(count);
+  }
+  u.aimed = direction;
+  Emission emission = emit(world_, lamp, u);
+  emission.power *= 1 / density;
+  return emission;
 }
 
 /// The density over the disk falls as 1 / (1 + (r / near radius)²)², so a vast floor wastes few paths and yet

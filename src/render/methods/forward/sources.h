@@ -10,8 +10,9 @@ namespace raywright {
 
 class LightSources {
  public:
-  /// Light from the sky is aimed mostly at what the glimpse saw.
-  LightSources(const World& world, const Glimpse& glimpse);
+  /// Light from the sky is aimed mostly at what the glimpse saw, and with `aims` so is that of points and
+  /// spheres.
+  LightSources(const World& world, const Glimpse& glimpse, bool aims = true);
 
   struct Start : Emission {
     /// If it is a point light.
@@ -22,11 +23,13 @@ class LightSources {
   Start start(const Sampler& sampler) const;
 
  private:
+  Emission from_lamp(const Lamp& lamp, EmissionNumbers u, float pick) const;
   /// A ray that comes from beyond everything. Its power is for unit irradiance.
   Emission from_afar(Vec3f towards_light, Vec2f u) const;
   Emission from_environment(const EmissionNumbers& u) const;
 
   const World& world_;
+  std::vector<Glimpse::Ball> targets_;
   Vec3f center_;
   /// Of what is in view, and of everything, around that centre.
   float near_radius_, far_radius_;
