@@ -93,7 +93,7 @@ def whitted(model: Path, folder: Path, runs: int) -> None:
 def radiosity(folder: Path, runs: int) -> None:
     """The picture is tiny, so that the solution is all that counts."""
     render = [PROGRAM, "render", ROOT / "examples/cornell.lua", "--method", "radiosity", "--size", "32x32", "--raw"]
-    race("patches", {f"{n:,}": [*render, "--patches", n] for n in (100_000, 1_000_000)}, folder, runs)
+    race("patches", {f"{n:,}": [*render, "--quality", "draft", "--patches", n] for n in (100_000, 1_000_000)}, folder, runs)
 
 
 def lamps(folder: Path, runs: int) -> None:

@@ -15,13 +15,14 @@ struct Effort {
   /// For the classic methods' edges.
   int edge_samples;
   size_t patches;
+  int patch_rays;
 };
 
 /// By Quality.
 constexpr std::array kEfforts{
-    Effort{4, 4, 0.05F, 12, DenoiseQuality::kFast, 4, 4'000},
-    Effort{16, 64, 0.03F, 24, DenoiseQuality::kBalanced, 16, 20'000},
-    Effort{256, 1024, 0.008F, 64, DenoiseQuality::kHigh, 64, 200'000},
+    Effort{4, 4, 0.05F, 12, DenoiseQuality::kFast, 4, 4'000, 32},
+    Effort{16, 64, 0.03F, 24, DenoiseQuality::kBalanced, 16, 10'000, 256},
+    Effort{256, 1024, 0.008F, 64, DenoiseQuality::kHigh, 64, 80'000, 512},
 };
 
 /// Without a denoiser, noise is brought down by this factor with more samples instead.
@@ -43,6 +44,8 @@ void fight_noise(const Effort& effort, RenderSettings& settings) {
   if (settings.method == MethodKind::kLight || settings.method == MethodKind::kPhoton) return;
   settings.most_samples = std::max(effort.most_samples, settings.samples);
   settings.noise_target = effort.noise_target / static_cast<float>(gain);
+  // The denoiser does not expect noise in thin strips, which is all that radiosity leaves.
+  if (settings.method == MethodKind::kRadiosity) settings.noise_target /= 3;
 }
 
 }  // namespace
@@ -63,6 +66,7 @@ RenderSettings settings_for(const Request& request, const Scene& scene) {
       .exposure = picture ? static_cast<float>(std::exp2(request.exposure)) : 1,
       .patches = request.patches.value_or(effort.patches),
       .shows_patches = request.shows_patches,
+      .patch_rays = effort.patch_rays,
       .cut_out = background == Background::Kind::kTransparent || background == Background::Kind::kColor,
       .patch_cap = request.patch_cap};
   check_size(settings.size);

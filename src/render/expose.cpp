@@ -192,19 +192,33 @@ class Exposure {
     std::erase_if(blocks_, [](const Block& block) { return block.pixels == 0; });
   }
 
+  /// A block's noise is known far better than a pixel's, so the block speaks for all. But a thin edge is lost
+  /// in its mean, so each two by two pixels may also go on alone if they are much noisier.
   void revise_needs(int taken) {
+    constexpr uint64_t kFirstQuad = 0xf;
+    constexpr float kQuadTolerance = 2;
     if (taken < kFirstRoundSamples) return;
-    parallel_for(blocks_.size(), 256, [&](size_t i) {
+    const auto needs_of = [&](const Block& pixels, float tolerance) {
       float variance = 0;
-      float pixels = 0;
-      for_each_pixel(blocks_[i], film_.size, [&](Pixel pixel, uint64_t) {
-        variance += film_.at(pixel.x, pixel.y).variance();
-        pixels += 1;
+      float count = 0;
+      for_each_pixel(pixels, film_.size, [&](Pixel pixel, uint64_t) {
+        variance += film_.at(pixel.x, pixel.y).sample_variance();
+        count += 1;
       });
       const double needs = std::ceil(
-          taken * std::max(0.0, static_cast<double>(variance / pixels / square(settings_.noise_target))));
-      blocks_[i].needs = static_cast<int>(std::max(std::min<double>(needs, settings_.samples),
-                                                   std::min<double>(needs / 4, settings_.most_samples)));
+          std::max(0.0, static_cast<double>(variance / count / square(settings_.noise_target) / tolerance)));
+      return static_cast<int>(std::max(std::min<double>(needs, settings_.samples),
+                                       std::min<double>(needs / 4, settings_.most_samples)));
+    };
+    parallel_for(blocks_.size(), 256, [&](size_t i) {
+      Block& block = blocks_[i];
+      block.needs = needs_of({block.corner, 0}, 1);
+      if (block.needs > taken) return;
+      for (uint64_t quad = kFirstQuad; quad != 0; quad <<= 4) {
+        const int needs = needs_of({block.corner, 0, block.pixels & quad}, kQuadTolerance);
+        if (needs <= taken) block.pixels &= ~quad;
+        block.needs = std::max(block.needs, needs);
+      }
     });
   }
 

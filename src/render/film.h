@@ -33,8 +33,8 @@ struct FilmPixel {
   void add(const Sample& sample, Color behind, float exposure);
   FilmPixel& operator+=(const FilmPixel& other);
 
-  /// Of the mean brightness, were the samples independent.
-  float variance() const { return (brightness_squared / samples - square(brightness / samples)) / samples; }
+  /// Of one sample's brightness.
+  float sample_variance() const { return brightness_squared / samples - square(brightness / samples); }
 };
 
 using Film = Image<FilmPixel>;

@@ -60,8 +60,10 @@ struct RenderSettings {
   /// Multiplies all radiance.
   float exposure = 1;
   /// For radiosity: how many patches to add by splitting triangles, and whether to draw their edges.
-  size_t patches = 20'000;
+  size_t patches = 10'000;
   bool shows_patches = false;
+  /// Cast by each side of a patch of the usual size.
+  int patch_rays = 128;
   /// Leaves out the background, and keeps the shadows on it apart.
   bool cut_out = false;
   /// How many bytes of diced subdivision surfaces are kept. It changes only the time taken.

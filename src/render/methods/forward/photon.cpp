@@ -2,6 +2,7 @@
 // each round has a fresh map and a smaller radius, so memory stays the same and the blur vanishes as rounds
 // go on. Photons hold only light that has bounced; the path tracer adds direct light, gloss, mirrors and
 // glass.
+// Caustics are gathered where the eye first sees a matte surface, and all other light one bounce later.
 #include <bit>
 #include <deque>
 #include <numeric>

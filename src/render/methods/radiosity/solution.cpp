@@ -11,10 +11,7 @@
 namespace raywright {
 namespace {
 
-/// A side as large as an even patch casts this many rays; smaller ones fewer.
-constexpr float kRaysOfEvenSide = 96;
-constexpr uint32_t kFewestRays = 8;
-constexpr uint32_t kMostRays = 256;
+constexpr float kFewestRays = 8;
 constexpr float kLinkUnit = 1.0F / 8192;
 /// Passes end when one adds less than this share of the light.
 constexpr double kStable = 2e-4;
@@ -202,6 +199,9 @@ void RadiositySolution::solve(const ProgressSink& progress) {
     });
     pass_light(batches);
   }
+  // Going to the corners and back once more evens out most of the rays' noise.
+  spread_to_corners();
+  for (uint32_t side = 0; side < sides; ++side) radiance_[side] = middle_of(corner_radiance_[side]);
   spread_to_corners();
 }
 
@@ -305,8 +305,8 @@ uint32_t RadiositySolution::rays_for(uint32_t side) const {
   const Patches::Patch& patch = patches_.leaf(side / 2);
   // A patch whose longest edge is just short enough has about a quarter of its square for area.
   const float size = 4 * patches_.area_of(patch) / square(edge_near(middle_of(patches_.corners_of(patch))));
-  return std::bit_ceil(
-      static_cast<uint32_t>(std::clamp<float>(kRaysOfEvenSide * size, kFewestRays, kMostRays)));
+  return std::bit_ceil(static_cast<uint32_t>(
+      std::max(static_cast<float>(settings_.patch_rays) * std::min(size, 1.0F), kFewestRays)));
 }
 
 Vec3f RadiositySolution::point_on(uint32_t side, Vec3f weights) const {
