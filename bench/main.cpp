@@ -4,6 +4,7 @@
 #include <CLI/CLI.hpp>
 
 #include "shape_suite.h"
+#include "subdivision_suite.h"
 #include "triangle_suite.h"
 
 namespace raywright::bench {
@@ -57,8 +58,16 @@ int run(int argc, char** argv) {
       ->check(CLI::IsMember(std::vector(kinds)))
       ->capture_default_str();
   shapes->add_option("--mesh", instanced, "The model to instance; by default, a generated knot");
+  std::string cage;
+  CLI::App* subdivision =
+      app.add_subcommand("subdivision", "Compare dicing on demand with refining ahead")->fallthrough();
+  subdivision->add_option("cage", cage, "A model to subdivide; by default, a generated ring");
   CLI11_PARSE(app, argc, argv);
 
+  if (subdivision->parsed()) {
+    fmt::print("{}", run_subdivision_suite(cage, runs));
+    return 0;
+  }
   if (shapes->parsed()) {
     std::vector<ShapeScene> chosen;
     chosen.reserve(kinds.size());

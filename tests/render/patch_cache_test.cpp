@@ -3,6 +3,7 @@
 #include "base/parallel.h"
 #include "compile/subdivision/dicing.h"
 #include "compile/subdivision/patches.h"
+#include "compile/subdivision/refine.h"
 #include "support/cages.h"
 #include "support/rendering.h"
 #include "support/shapes.h"
@@ -123,6 +124,30 @@ TEST(PatchCache, TheNearestInstanceIsWithinAQuarterOfAPixel) {
     worst = std::max(worst, std::abs(seen[i] / exact[i] - 1) / viewpoint.pixel_angle);
   EXPECT_LT(worst, 0.25);
   EXPECT_GT(worst, 0.01);
+}
+
+TEST(PatchCache, FarFinerDiceBearOutTheErrorOfRefiningAhead) {
+  constexpr double kShare = 1e-3;
+  for (uint64_t seed = 0; seed < 2; ++seed) {
+    const auto cage = std::make_shared<const Subdivision>(lumpy_cage(seed));
+    const double allowed = kShare * LimitSurface(*cage).size();
+    const Mesh mesh = refine(*cage, kShare);
+    const CompiledWorld fine =
+        compile({.root = place(cage)}, Viewpoint{.eye = {}, .pixel_size = allowed / 4});
+    std::vector<Ray> rays;
+    for (size_t face = 0; face < mesh.face_count(); ++face) {
+      const std::vector<Vec3d> corners = shapes::face_points(mesh, face);
+      rays.push_back(
+          {to_float(-fine.world.origin), kInfinity, to_float((corners[0] + corners[1] + corners[2]) / 3.0)});
+    }
+    Tracing tracing(fine.world);
+    Tracer tracer(tracing);
+    const std::span<const Hit> hits = tracer.nearest(rays);
+    for (size_t i = 0; i < rays.size(); ++i) {
+      const float height = (hits[i].t - 1) * dot(rays[i].direction, tracer.surface(rays[i], hits[i]).normal);
+      ASSERT_LT(std::abs(height), allowed) << seed;
+    }
+  }
 }
 
 TEST(PatchCache, DicesOnlyWhatRaysReachAndLetsGoPastTheCap) {
