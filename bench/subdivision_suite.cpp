@@ -58,9 +58,9 @@ struct SubdivisionRun {
     });
     const World& world = compiled.world;
     Tracing tracing(world);
-    render_seconds = seconds_of([&] {
-      expose({tracing, compile_view(camera, size, world), {}}, kSubdivisionSettings);
-    });
+    const Shot shot{tracing, compile_view(camera, size, world)};
+    render_seconds =
+        seconds_of([&] { expose(shot, *make_method(shot, kSubdivisionSettings), kSubdivisionSettings); });
     bytes = compiled.trees.size() + world.parts[0].normals.size_bytes() + world.parts[0].uvs.size_bytes();
     if (world.patches != nullptr) bytes += tracing.patches.arena()->diced_bytes();
   }
