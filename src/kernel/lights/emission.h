@@ -54,7 +54,9 @@ RW_KERNEL Emission emit(const World& world, const ShapeLamp& lamp, EmissionNumbe
                  Line{to_double(line.origin), to_double(line.direction)}.through(shape.to_object), list);
   const auto count = static_cast<float>(list.found().size());
   if (count == 0) return {};
-  const auto chosen = static_cast<size_t>(u.choice.x * count);
+  // A sphere's light goes the way of the line, so that aiming the line aims the light.
+  const bool inwards = world.materials[shape.material].two_sided_emission && u.choice.y < 0.5F;
+  const auto chosen = static_cast<size_t>(lamp.radius == 0 ? u.choice.x * count : inwards ? 0 : count - 1);
   const auto before = static_cast<float>(chosen == 0 ? 0 : (room[chosen - 1].t + room[chosen].t) / 2);
   const auto surface = shape_surface(world, lamp.shape, kNone,
                                      {line.origin + line.direction * before, kInfinity, line.direction});

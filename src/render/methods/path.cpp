@@ -188,7 +188,7 @@ Color PathTracer::limited(Color light, int bounces) const {
 void PathTracer::add_found(const Path& path, Color light) {
   Sample& sample = samples_[path.slot];
   if (path.bounces > path.caustics_taken_at) light *= path.caustic_share;
-  sample.light += limited(light, path.sharp_so_far ? 0 : path.bounces);
+  sample.light += limited(light, options_.gathers ? path.bounces + 1 : path.sharp_so_far ? 0 : path.bounces);
   if (path.bounces == 1) sample.unshadowed += light;
 }
 

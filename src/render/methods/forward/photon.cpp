@@ -22,6 +22,10 @@ constexpr float kFirstGather = 16;
 /// The area shrinks as the round's number to the power of minus this.
 constexpr float kShrinking = 1.0F / 3;
 
+/// Caustics are gathered this much more widely, unless that many photons lie in the cells around.
+constexpr float kWidening = 3.5F;
+constexpr size_t kManyPhotons = 600;
+
 struct Photon {
   Vec3f position;
   /// Packed: towards where it came from, and the geometric normal on that side.
@@ -68,6 +72,12 @@ class PhotonMap {
     return sum * scale_;
   }
 
+  size_t count_near(Vec3f point) const {
+    size_t count = 0;
+    for_each_near(point, [&](const Photon&) { ++count; });
+    return count;
+  }
+
  private:
   using Cell = std::array<uint32_t, 3>;
 
@@ -103,7 +113,8 @@ class PhotonMap {
 };
 
 struct PhotonMaps {
-  PhotonMap caustics, all;
+  /// The wide ones are for where photons are few.
+  PhotonMap sharp_caustics, wide_caustics, all;
 };
 
 class PhotonGatherer final : public StoredLight {
@@ -115,7 +126,8 @@ class PhotonGatherer final : public StoredLight {
     return maps_.all.reflected(vertex, bsdf, bounces);
   }
   std::optional<Color> caustics(const Vertex& vertex, const Bsdf& bsdf, int bounces) override {
-    return maps_.caustics.reflected(vertex, bsdf, bounces);
+    const bool few = maps_.wide_caustics.count_near(vertex.surface.position) < kManyPhotons;
+    return (few ? maps_.wide_caustics : maps_.sharp_caustics).reflected(vertex, bsdf, bounces);
   }
 
  private:
@@ -181,7 +193,8 @@ class PhotonMapper final : public Method {
     const float radius = std::sqrt(area * kInvPi);
     maps_.all.rebuild(photons_, radius, samples);
     std::erase_if(photons_, [](const Photon& photon) { return !photon.caustic; });
-    maps_.caustics.rebuild(photons_, radius, samples);
+    maps_.sharp_caustics.rebuild(photons_, radius, samples);
+    maps_.wide_caustics.rebuild(photons_, kWidening * radius, samples);
   }
 
  private:

@@ -97,6 +97,8 @@ class RadiositySolution::Gatherer {
     PathOptions options = PathOptions::of(settings);
     options.bounces -= 1;
     options.gathers = true;
+    // A firefly on a patch is a blotch, so they are held lower.
+    options.exposure *= 4;
     return options;
   }
 
