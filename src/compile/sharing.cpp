@@ -35,13 +35,14 @@ Sharing::Sharing(const Node& root, bool dicing) : dicing_(dicing) {
   std::vector<const Node*> order;
   list_groups(root, order);
   groups_[&root].uses = 1;
-  for (auto group = order.rbegin(); group != order.rend(); ++group) {
-    const double uses = groups_[*group].uses;
+  for (size_t i = order.size(); i-- > 0;) {
+    const Node* group = order[i];
+    const double uses = groups_[group].uses;
     const auto use_shape = [&](const Node& node) {
       if (const void* mesh = mesh_source(node.shape).identity) mesh_uses_[mesh] += uses;
     };
-    use_shape(**group);
-    for (const NodePtr& child : (*group)->children) {
+    use_shape(*group);
+    for (const NodePtr& child : group->children) {
       if (child->children.empty()) {
         use_shape(*child);
       } else {

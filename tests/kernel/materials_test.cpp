@@ -24,7 +24,11 @@ class Swatch {
 
   Vertex seen_from(Vec3f direction) const {
     return {world_,
-            {.normal = {0, 0, 1}, .shading_normal = {0, 0, 1}, .material = world_.materials.data()},
+            {.position = {},
+             .clearance = 0,
+             .normal = {0, 0, 1},
+             .shading_normal = {0, 0, 1},
+             .material = world_.materials.data()},
             -direction};
   }
   Bsdf bsdf(const Vertex& vertex) const { return {world_, vertex}; }
