@@ -54,6 +54,10 @@ double floor_mean(const std::function<double(double r2)>& radiance) {
   return sum / 10'000;
 }
 
+std::string name_of(const testing::TestParamInfo<MethodKind>& method) {
+  return std::array{"Path", "Light", "Photon", "Radiosity", "Whitted"}[static_cast<size_t>(method.param)];
+}
+
 class Transport : public testing::TestWithParam<MethodKind> {
  protected:
   static double bias() { return GetParam() == kPhoton || GetParam() == kRadiosity ? 0.004 : 1e-4; }
@@ -126,10 +130,7 @@ TEST_P(Transport, AgreesWithPathTracingInAMixedRoom) {
   EXPECT_TRUE(agrees(brightness(room, GetParam(), 12, 128), brightness(room, kPath, 12, 256).mean(), 0.01));
 }
 
-INSTANTIATE_TEST_SUITE_P(Methods, Transport, testing::Values(kPath, kLight, kPhoton, kRadiosity),
-                         [](const auto& method) {
-                           return std::array{"Path", "Light", "Photon", "Radiosity"}[method.index];
-                         });
+INSTANTIATE_TEST_SUITE_P(Methods, Transport, testing::Values(kPath, kLight, kPhoton, kRadiosity), name_of);
 
 TEST(TransportTests, CatchAPlantedBiasOfOnePercent) {
   const Estimate found = brightness(
@@ -189,9 +190,7 @@ TEST_P(Refracting, GlassCastsATintedShadowUnlessRaw) {
   EXPECT_EQ(brightness(scene, GetParam(), 1, 4).mean(), 0);
 }
 
-INSTANTIATE_TEST_SUITE_P(Methods, Refracting, testing::Values(kPath, kWhitted), [](const auto& method) {
-  return std::array{"Path", "Whitted"}[method.index];
-});
+INSTANTIATE_TEST_SUITE_P(Methods, Refracting, testing::Values(kPath, kWhitted), name_of);
 
 TEST(Media, AWhiteCloudVanishesInAWhiteSky) {
   const std::string cloud =
