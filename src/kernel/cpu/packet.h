@@ -40,7 +40,7 @@ struct alignas(32) PacketHits {
   PerRay<float> t;
   PerRay<NodeRef> leaf;
   PerRay<uint32_t> lane, instance;
-  /// How many leaves and instances the packet has visited.
+  /// How many leaves of instances, or of capsules, the packet has visited.
   int visits;
 };
 
@@ -245,7 +245,7 @@ class Bundle {
   }
 
   void visit(NodeRef ref, RaySet rays) {
-    ++hits_.visits;
+    if (instance_ != kNone || ref.kind() == NodeRef::kCapsules) ++hits_.visits;
     if (ref.kind() == NodeRef::kTriangles) {
       for (int group = 0; group < kPacketGroups; ++group) {
         if (static_cast<uint8_t>(rays >> group * kBvhWidth) != 0) visit_triangles(ref, group);
@@ -360,8 +360,8 @@ inline void trace_packet(const Geometry& geometry, const Packet& packet, RaySet 
   }
 }
 
-/// Where detail is as fine as the gaps between rays, they share little work, and a batch is quicker. So after
-/// a packet that visited more than this many leaves, the next few are traced as one.
+/// Among hairs and small instances, neighbouring rays share little work, and a batch is quicker. So after a
+/// packet with more visits than this, the next few are traced as one batch.
 inline constexpr int kMostVisits = 64;
 inline constexpr size_t kScatteredRays = 15 * kPacketRays;
 

@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "kernel/shapes/crossing.h"
 #include "kernel/surface_point.h"
 
 namespace raywright {
