@@ -10,7 +10,7 @@ UnfoldedSize unfolded_size(const Node& node, std::unordered_map<const Node*, Unf
   if (const auto found = known.find(&node); found != known.end()) return found->second;
   UnfoldedSize inside;
   for (const NodePtr& child : node.children) inside.add(unfolded_size(*child, known));
-  return known[&node] = inside.enclosed();
+  return known[&node] = inside.enclosed(node.transform);
 }
 
 struct MeshReplacer {

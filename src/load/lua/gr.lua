@@ -88,11 +88,11 @@ local function library(prefix)
   })
   return calls, function(name, arity, body)
     local full_name = prefix .. name
-    calls[name] = function(...)
+    calls[name] = host.keeping_caller(function(...)
       call_name = full_name
       if select("#", ...) > arity then warn_of_surplus() end
       return body(...)
-    end
+    end)
   end
 end
 

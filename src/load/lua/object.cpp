@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "load/model_limits.h"
+
 namespace raywright {
 namespace {
 
@@ -30,6 +32,14 @@ void UnfoldedSize::add(const UnfoldedSize& other) {
   depth = std::max(depth, other.depth);
   placements += other.placements;
   lights += other.lights;
+  least_growth = std::min(least_growth, other.least_growth);
+  most_growth = std::max(most_growth, other.most_growth);
+  constexpr double kMostGrowth = kMaxCoordinate * kMaxCoordinate * kMaxCoordinate;
+  if (least_growth < 1 / kMostGrowth || most_growth > kMostGrowth) {
+    throw Error(
+        fmt::format("sizes and scales multiply to something too small or too large: the limits are {} and {}",
+                    1 / kMaxCoordinate, kMaxCoordinate));
+  }
   if (depth > kMaxNodeDepth)
     throw Error(fmt::format("groups nest deeper than the limit of {}", kMaxNodeDepth));
   if (placements > kMaxPlacements) {
@@ -40,9 +50,10 @@ void UnfoldedSize::add(const UnfoldedSize& other) {
     throw Error(fmt::format("once unfolded, there are more lights than the limit of {}", kMaxScriptLights));
 }
 
-UnfoldedSize UnfoldedSize::enclosed() const {
-  UnfoldedSize whole = *this;
-  whole.add({.depth = depth + 1, .placements = 1});
+UnfoldedSize UnfoldedSize::enclosed(const Transform& transform) const {
+  const double growth = std::abs(transform.determinant());
+  UnfoldedSize whole;
+  whole.add({depth + 1, placements + 1, lights, least_growth * growth, most_growth * growth});
   return whole;
 }
 

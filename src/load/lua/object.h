@@ -11,11 +11,13 @@ inline constexpr size_t kMaxScriptLights = 1'000'000;
 /// What something comes to once its groups are unfolded.
 struct UnfoldedSize {
   size_t depth = 0, placements = 0, lights = 0;
+  /// The least and most by which the transforms along any path multiply a volume.
+  double least_growth = 1, most_growth = 1;
 
   /// Puts `other` beside what is counted so far. Both throw past a limit.
   void add(const UnfoldedSize& other);
   /// With a node around it.
-  UnfoldedSize enclosed() const;
+  UnfoldedSize enclosed(const Transform& transform) const;
 };
 
 /// Nodes hold no lights, so these have a hierarchy of their own until the scene is made.

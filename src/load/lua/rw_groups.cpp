@@ -146,7 +146,6 @@ void GroupContents::add(const SceneItem& item) {
 SceneItem place_node(const LuaTable& arguments, Node node, GroupContents contents) {
   const Transform transform = read_transform(arguments);
   node.transform = transform * node.transform;
-  if (!std::isnormal(node.transform.determinant())) throw Error("it is too small or too large to be placed");
   if (const LuaValue material = arguments["material"]) {
     if (material.as<MaterialPtr>() == nullptr) material.fail_expecting("a material, such as rw.diffuse{}");
     node.material = *material.as<MaterialPtr>();
@@ -155,7 +154,7 @@ SceneItem place_node(const LuaTable& arguments, Node node, GroupContents content
   node.children = std::move(contents.nodes);
 
   Script& script = arguments.script();
-  SceneItem item{.size = contents.size.enclosed()};
+  SceneItem item{.size = contents.size.enclosed(node.transform)};
   if (const size_t bytes = bytes_of(contents.lights))
     item.lights =
         script.hold(LightGroup{.transform = transform, .children = std::move(contents.lights)}, bytes);

@@ -91,6 +91,19 @@ int warn_at_caller(lua_State* lua) {
   return 0;
 }
 
+/// Wraps a Lua function in a C one. `return f()` drops the caller's file and line only if f is written in
+/// Lua.
+int keeping_caller(lua_State* lua) {
+  const lua_CFunction call_wrapped = [](lua_State* inner) {
+    lua_pushvalue(inner, lua_upvalueindex(1));
+    lua_insert(inner, 1);
+    lua_call(inner, lua_gettop(inner) - 1, LUA_MULTRET);
+    return lua_gettop(inner);
+  };
+  lua_pushcclosure(lua, call_wrapped, 1);
+  return 1;
+}
+
 }  // namespace
 
 void open_sandbox(lua_State* lua) {
@@ -128,7 +141,10 @@ void push_file_chunk(lua_State* lua, std::string bytes, const std::filesystem::p
 
 void run_built_in(lua_State* lua, const char* source, std::initializer_list<luaL_Reg> functions) {
   std::vector<luaL_Reg> all(functions);
-  all.insert(all.end(), {{"fail", guarded<fail_at_caller>}, {"warn", guarded<warn_at_caller>}, {}});
+  all.insert(all.end(), {{"fail", guarded<fail_at_caller>},
+                         {"warn", guarded<warn_at_caller>},
+                         {"keeping_caller", keeping_caller},
+                         {}});
   luaL_setfuncs(lua, all.data(), 0);
   if (luaL_loadbufferx(lua, source, std::string_view(source).size(), "=[built in]", "t") != LUA_OK)
     lua_error(lua);

@@ -12,7 +12,7 @@ void open_sandbox(lua_State* lua);
 void push_file_chunk(lua_State* lua, std::string bytes, const std::filesystem::path& path);
 
 /// Runs one of the Lua files that the program holds. It is passed the table on top of the stack, with
-/// `functions`, `fail` and `warn` added, and what it returns takes that table's place.
+/// `functions`, `fail`, `warn` and `keeping_caller` added, and what it returns takes that table's place.
 void run_built_in(lua_State* lua, const char* source, std::initializer_list<luaL_Reg> functions);
 
 /// Where a file that a script names may be: beside the running file, beside the scene, or in the folder above

@@ -110,6 +110,10 @@ function globals.require(name)
   return loaded[name]
 end
 
+-- These start from the folder of the file that calls them.
+for _, name in ipairs { "dofile", "loadfile", "require" } do globals[name] = host.keeping_caller(globals[name]) end
+for _, name in ipairs { "lines", "open" } do loaded.io[name] = host.keeping_caller(loaded.io[name]) end
+
 -- The same in every run
 
 confined("os", { time = function() return 0 end, clock = function() return 0 end })
