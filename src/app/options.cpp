@@ -120,6 +120,8 @@ OptionGroup method_options(Arguments& arguments) {
           {"--show-patches", "", "radiosity: draw their edges", [&](Text) { request.shows_patches = true; }},
           {"--export-patches", "FILE.ply", "radiosity: also write them, with their light as vertex colours",
            [&](Text text) { arguments.patches_output = text; }},
+          {"--hidden-lines", "", "wireframe: also show the lines behind surfaces, more faintly",
+           [&](Text) { request.hidden_lines = true; }},
       }};
 }
 

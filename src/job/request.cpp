@@ -67,6 +67,7 @@ RenderSettings settings_for(const Request& request, const Scene& scene) {
       .patches = request.patches.value_or(effort.patches),
       .shows_patches = request.shows_patches,
       .patch_rays = effort.patch_rays,
+      .hidden_lines = request.hidden_lines,
       .cut_out = background == Background::Kind::kTransparent || background == Background::Kind::kColor,
       .patch_cap = request.patch_cap};
   check_size(settings.size);

@@ -38,6 +38,8 @@ struct Request {
   /// For radiosity.
   std::optional<size_t> patches{};
   bool shows_patches = false;
+  /// For a wireframe.
+  bool hidden_lines = false;
   /// In stops.
   double exposure = 0;
   size_t patch_cap = kDefaultPatchCap;

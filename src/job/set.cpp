@@ -4,6 +4,7 @@
 #include "render/advice.h"
 #include "render/expose.h"
 #include "render/methods/radiosity/solution.h"
+#include "render/methods/raster/rasterise.h"
 
 namespace raywright {
 namespace {
@@ -30,7 +31,9 @@ bool uses_patches(const RenderSettings& settings) {
 Set::Set(Scene scene, const RenderSettings& settings, const WarningSink& warn)
     : settings_(settings), scene_(std::move(scene)) {
   if (scene_.from_course && !is_classic(settings.method)) light_with_ambient_sky(scene_);
-  if (uses_patches(settings)) {
+  if (is_raster(settings.method)) {
+    draw_list_ = std::make_unique<DrawList>(scene_, settings);
+  } else if (uses_patches(settings)) {
     const auto has_no_patches = [](const Placement& shape) {
       return shape.material != nullptr && !has_matte_part(*shape.material);
     };
@@ -39,12 +42,12 @@ Set::Set(Scene scene, const RenderSettings& settings, const WarningSink& warn)
   } else {
     compiled_ = compile(scene_, viewpoint_of(*scene_.camera, settings.size));
   }
-  tracing_.emplace(compiled_.world, settings.patch_cap);
+  if (!draw_list_) tracing_.emplace(compiled_.world, settings.patch_cap);
   scene_.root.reset();
-  if (!warn || settings.pass != Pass::kPicture) return;
-  if (is_unlit(scene_, compiled_.world, settings.method)) {
+  if (!warn || settings.pass != Pass::kPicture || settings.method == MethodKind::kWireframe) return;
+  if (is_unlit(scene_, (draw_list_ ? draw_list_->lights : compiled_).world, settings.method)) {
     warn("nothing gives light, so the picture is black; add rw.environment{ color = 1 }, or use rw.studio");
-  } else if (const auto advice = method_advice(shot(), settings)) {
+  } else if (const auto advice = tracing_ ? method_advice(shot(), settings) : std::nullopt) {
     warn(*advice);
   }
 }
@@ -57,6 +60,7 @@ Shot Set::shot() {
 }
 
 Film Set::shoot(const ProgressSink& progress) {
+  if (draw_list_) return rasterise(*draw_list_, settings_, progress);
   const Shot seen = shot();
   if (!uses_patches(settings_)) return expose(seen, *make_method(seen, settings_), settings_, progress);
   const RadiositySolution& solution = radiosity(part_of(progress, 0, 0.4));

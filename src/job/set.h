@@ -7,6 +7,7 @@
 
 namespace raywright {
 
+struct DrawList;
 class RadiositySolution;
 
 class Set {
@@ -35,6 +36,8 @@ class Set {
   CompiledWorld compiled_;
   std::optional<Tracing> tracing_;
   std::unique_ptr<RadiositySolution> radiosity_;
+  /// The rasterisers have this in place of a compiled world.
+  std::unique_ptr<DrawList> draw_list_;
 };
 
 }  // namespace raywright

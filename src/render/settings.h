@@ -64,6 +64,8 @@ struct RenderSettings {
   bool shows_patches = false;
   /// Cast by each side of a patch of the usual size.
   int patch_rays = 128;
+  /// For a wireframe: whether the lines behind surfaces show, more faintly.
+  bool hidden_lines = false;
   /// Leaves out the background, and keeps the shadows on it apart.
   bool cut_out = false;
   /// How many bytes of diced subdivision surfaces are kept. It changes only the time taken.

@@ -54,12 +54,7 @@ ShadingMesh prepare_for_shading(const Mesh& mesh) {
   }
   if (mesh.crease_angle > 0 && !mesh.normals.empty()) take_own_normals(mesh, reversed, result);
 
-  if (!mesh.face_materials.empty()) {
-    result.faces.reserve(result.triangles.size());
-    for (uint32_t face = 0; face < mesh.face_count(); ++face) {
-      result.faces.insert(result.faces.end(), mesh.face_size(face) - 2, face);
-    }
-  }
+  if (!mesh.face_materials.empty()) result.faces = faces_of_triangles(mesh);
   return result;
 }
 

@@ -147,6 +147,14 @@ std::vector<Triangle> triangulate(const Mesh& mesh) {
   return result;
 }
 
+std::vector<uint32_t> faces_of_triangles(const Mesh& mesh) {
+  std::vector<uint32_t> faces;
+  faces.reserve(mesh.triangle_count());
+  for (uint32_t face = 0; face < mesh.face_count(); ++face)
+    faces.insert(faces.end(), mesh.face_size(face) - 2, face);
+  return faces;
+}
+
 std::vector<Triangle> corners_to_positions(const Mesh& mesh, std::vector<Triangle> triangles) {
   parallel_for(triangles.size(), 16384, [&](size_t i) {
     for (uint32_t& index : triangles[i]) index = mesh.corners[index];

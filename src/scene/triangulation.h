@@ -11,6 +11,9 @@ namespace raywright {
 /// corners always gives n - 2, even if it is concave, warped, or touches or crosses itself.
 std::vector<Triangle> triangulate(const Mesh& mesh);
 
+/// The face that each of those came from.
+std::vector<uint32_t> faces_of_triangles(const Mesh& mesh);
+
 /// Turns triangles of the mesh's corners into triangles of its positions.
 std::vector<Triangle> corners_to_positions(const Mesh& mesh, std::vector<Triangle> triangles);
 

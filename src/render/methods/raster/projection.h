@@ -1,0 +1,62 @@
+// From the space around the eye to the picture, and the clipping that must come between.
+#pragma once
+
+#include <span>
+
+#include "kernel/shapes/crossing.h"
+#include "scene/scene.h"
+
+namespace raywright {
+
+/// A convex polygon in clip space. Each plane can add one corner to a triangle.
+struct ClippedPolygon {
+  std::array<Vec3d, 8> corners;
+  size_t count;
+};
+
+/// In clip space, z is the depth ahead of the eye, and x and y are pixels from the top left corner, times
+/// `w`. What can be seen lies within five planes: the eye's own, and four through a guard band around the
+/// picture. In perspective those four meet at the eye, so no near distance has to be chosen.
+struct Projection {
+  static constexpr int kPlanes = 5;
+
+  Projection(const Camera& camera, Size size);
+
+  double w(Vec3d clip) const { return orthographic ? 1 : clip.z; }
+  Vec2d place(Vec3d clip) const { return Vec2d{clip.x, clip.y} * (1 / w(clip)); }
+
+  /// Negative outside the plane.
+  std::array<double, kPlanes> heights(Vec3d clip) const {
+    const double margin = guard * w(clip);
+    return {clip.z, clip.x + margin, clip.y + margin, size.width * w(clip) + margin - clip.x,
+            size.height * w(clip) + margin - clip.y};
+  }
+
+  /// One bit for each plane that the point is outside of.
+  uint32_t outside(Vec3d clip) const {
+    const auto [a, b, c, d, e] = heights(clip);
+    return (a < 0 ? 1 : 0) | (b < 0 ? 2 : 0) | (c < 0 ? 4 : 0) | (d < 0 ? 8 : 0) | (e < 0 ? 16 : 0);
+  }
+
+  /// The top and bottom, in pixels, of all that lies between some points. Nothing if that is out of view.
+  std::optional<Vec2d> vertical_extent(std::span<const Vec3d> points) const;
+  std::optional<Vec2d> vertical_extent(const Bounds3d& box, const Transform& box_to_clip) const;
+
+  /// Sutherland and Hodgman 1974, "Reentrant polygon clipping". An edge is cut at the same point whichever
+  /// polygon it belongs to. Two corners make a line, which stays one.
+  void clip(ClippedPolygon& polygon) const;
+
+  /// From the eye, which is at (0, 0, 0). Its direction has unit length.
+  Line line_through(Vec2d place) const;
+
+  Size size;
+  bool orthographic;
+  Frame<double> axes;
+  /// A pixel's width: one unit ahead, or anywhere if the view is orthographic.
+  double pixel;
+  /// In pixels. It is wider than any line.
+  double guard;
+  Transform to_clip;
+};
+
+}  // namespace raywright
