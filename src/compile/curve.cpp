@@ -1,5 +1,7 @@
 #include "compile/curve.h"
 
+#include "math/stretch.h"
+
 namespace raywright {
 namespace {
 
@@ -95,12 +97,6 @@ void add_runs_within(std::span<const CurveSegment> segments, uint32_t first, uin
     add_runs_within(segments, from, to, runs);
     runs[run].end_run = static_cast<uint32_t>(runs.size());
   }
-}
-
-/// At least the most that the transform stretches any length, and just that for a rotation with scaling.
-double greatest_stretch(const Transform& t) {
-  const auto row_sum = [&](Vec3d column) { return dot(abs(t.transposed(column)), Vec3d::all(1)); };
-  return std::sqrt(std::max({row_sum(t.x), row_sum(t.y), row_sum(t.z)}));
 }
 
 }  // namespace

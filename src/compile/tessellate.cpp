@@ -24,13 +24,19 @@ int level_for(const Shape& shape, double share) {
                     cheap ? kFinestLevel : kFinestSurfaceLevel);
 }
 
-Mesh mesh_within(const Shape& shape, const Bounds3d& box, double share) {
+/// Enough for a gently curved surface to be within its share; but `share` is also `pixels` on the screen, and
+/// no cell need be much smaller than one.
+int cells_for(double share, double pixels) {
+  return static_cast<int>(std::clamp(std::min(4 / std::sqrt(share), 1.5 * pixels / share), 8.0, 384.0));
+}
+
+Mesh mesh_within(const Shape& shape, const Bounds3d& box, double share, double pixels) {
   const double error = share * max_component(box.size()) / 2;
   return std::visit(
       Overloaded{[](std::monostate) { return Mesh(); },
                  [&](const Shared<Subdivision>& surface) { return refine(*surface, share / 2); },
                  [&](const Shared<Curve>& curve) { return tube_mesh(*curve, error); },
-                 [&]<typename T>(const Shared<T>&) { return contour(shape, share); },
+                 [&]<typename T>(const Shared<T>&) { return contour(shape, cells_for(share, pixels)); },
                  [&](auto simple) { return parametric_mesh(simple, error); }},
       shape);
 }
@@ -84,8 +90,14 @@ double Tessellator::share_for(const Placement& placement, const Bounds3d& box) c
   Transform across = placement.to_world;
   // However long a rod is, its facets are off only sideways.
   if (std::holds_alternative<Cone>(*placement.shape)) across.y = {};
-  return options_.pixels * pixel_width_at(*options_.viewpoint, box, placement.to_world) /
-         (greatest_stretch(across) * max_component(box.size()) / 2);
+  const double pixel =
+      pixel_width_at(*options_.viewpoint, box, placement.to_world) / greatest_stretch(across);
+  // Hairs come by the thousand, and have no outline to be seen.
+  constexpr double kHairCoarseness = 4;
+  const auto* curve = std::get_if<Shared<Curve>>(placement.shape);
+  const bool hair =
+      curve != nullptr && std::ranges::max((*curve)->controls, {}, &Curve::Control::radius).radius < pixel;
+  return (hair ? kHairCoarseness : 1) * options_.pixels * pixel / (max_component(box.size()) / 2);
 }
 
 MeshPtr Tessellator::mesh_of(const Placement& placement) {
@@ -108,7 +120,8 @@ MeshPtr Tessellator::mesh_of(const Placement& placement) {
                                     [&]<typename T>(const Shared<T>& shared) { return key_of(shared.get()); },
                                     [&](auto) { return key_of(nullptr); }},
                          shape)];
-  if (!mesh) mesh = std::make_shared<const Mesh>(mesh_within(shape, box, std::ldexp(1.0, -level)));
+  if (!mesh)
+    mesh = std::make_shared<const Mesh>(mesh_within(shape, box, std::ldexp(1.0, -level), options_.pixels));
   return mesh;
 }
 

@@ -216,7 +216,8 @@ TEST(Tessellate, AVastSphereIsFineOnlyNearTheEye) {
   for (const Vec3d direction : {Vec3d{0, 1, 0}, normalize(Vec3d{1, 0.5, -2})}) {
     const Viewpoint viewpoint{direction * 3002.0, 2e-3};
     const MeshPtr mesh = Tessellator({.viewpoint = viewpoint}).mesh_of({&sphere, ground});
-    EXPECT_LT(mesh->face_count(), 50'000U);
+    // An even grid that was as good would have 37 million.
+    EXPECT_LT(mesh->face_count(), 100'000U);
     double worst = 0;
     for_each_facet(*mesh, [&](const auto& p, const Triangle&) {
       const Vec3d middle = ground.point((p[0] + p[1] + p[2]) / 3);

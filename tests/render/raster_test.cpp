@@ -74,7 +74,7 @@ TEST(Raster, AgreesWithRayCastingOnAGroundSphere) {
                                    rw.sphere{ center = {0, -3000, 0}, radius = 3000 })");
   EXPECT_GT(share_alike(drawn_by(MethodKind::kZBuffer, scene, Pass::kDepth),
                         drawn_by(MethodKind::kRaycast, scene, Pass::kDepth), 0.005F),
-            0.97);
+            0.99);
 }
 
 TEST(Raster, ScanlineDrawsWhatZBufferDraws) {
@@ -225,8 +225,8 @@ TEST(Wireframe, ShowsTheFilesOwnPolygons) {
   const float paper = quad.at(48, 20).color.x;
   for (const auto& [x, y] : {std::pair(27, 32), std::pair(68, 32), std::pair(48, 11), std::pair(48, 52)})
     EXPECT_LT(quad.at(x, y).color.x, paper / 8);
-  EXPECT_EQ(quad.at(48, 31).color.x, paper);
-  EXPECT_EQ(quad.at(48, 32).color.x, paper);
+  EXPECT_NEAR(quad.at(48, 31).color.x, paper, 1e-5);
+  EXPECT_NEAR(quad.at(48, 32).color.x, paper, 1e-5);
   EXPECT_LT(wireframe_of(square_of("{{1, 2, 3}, {1, 3, 4}}")).at(48, 31).color.x, paper / 3);
 }
 

@@ -301,11 +301,6 @@ void shade_quads(const ProbedSolid& solid, std::span<const CrossedEdge> edges, M
   if (mesh.materials.size() == 1) mesh.face_materials = {};
 }
 
-/// Along the longest side. The second limit keeps the cells of what looks small no finer than a pixel or so.
-int cells_for(double share) {
-  return static_cast<int>(std::clamp(std::min(4 / std::sqrt(share), 0.15 / share), 8.0, 384.0));
-}
-
 Mesh contour_solid(const Shape& shape, int cells, bool with_caps) {
   const ProbedSolid solid(shape);
   if (solid.box.empty() || min_component(solid.box.size()) == 0) return {};
@@ -338,12 +333,12 @@ Mesh contour_solid(const Shape& shape, int cells, bool with_caps) {
 
 }  // namespace
 
-Mesh contour(const Shape& shape, double share) {
+Mesh contour(const Shape& shape, int cells) {
   const auto* quadric = std::get_if<Shared<Quadric>>(&shape);
-  if (quadric == nullptr || (*quadric)->caps) return contour_solid(shape, cells_for(share), true);
+  if (quadric == nullptr || (*quadric)->caps) return contour_solid(shape, cells, true);
   Quadric solid = **quadric;
   solid.caps = true;
-  return contour_solid(std::make_shared<const Quadric>(solid), cells_for(share), false);
+  return contour_solid(std::make_shared<const Quadric>(solid), cells, false);
 }
 
 }  // namespace raywright

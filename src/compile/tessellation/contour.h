@@ -5,9 +5,8 @@
 
 namespace raywright {
 
-/// Quads on a grid that is fine enough for a gently curved surface to be within `share` of the shape's
-/// radius. Sharp edges stay sharp, and each operand keeps its material; whatever is thinner than a cell may
-/// be lost.
-Mesh contour(const Shape& shape, double share);
+/// Quads on a grid with this many cells along its longest side. Sharp edges stay sharp, and each operand
+/// keeps its material; whatever is thinner than a cell may be lost.
+Mesh contour(const Shape& shape, int cells);
 
 }  // namespace raywright

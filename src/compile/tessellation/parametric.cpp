@@ -77,7 +77,8 @@ class SheetBuilder {
     return {position, surface.normal, {surface.uv.x, surface.uv.y}};
   }
 
-  Mesh finish() { return std::move(mesh_); }
+  /// A copy has no room to spare.
+  Mesh finish() const { return mesh_; }
 
  private:
   void add_point(const SheetPoint& point) {
@@ -224,15 +225,19 @@ Mesh graded_sphere_mesh(const Transform& to_world, const Viewpoint& viewpoint, d
   constexpr double kLeastAngle = 2e-5;
   constexpr double kLeastError = 0x1p-26;
   constexpr double kLongestStep = 1.0 / 32;
+  constexpr double kShareOfHeight = 0.02;
   const double shrink = 1 / greatest_stretch(to_world);
+  const Vec3d eye = to_world.inverse().point(viewpoint.eye);
   // In turns. A square with sides of this length is off by the error that is allowed there.
   const auto step_at = [&](Vec3d point) {
     const double distance = length(to_world.point(point) - viewpoint.eye);
     const double error =
         pixels * viewpoint.pixel_size + std::max(pixels * viewpoint.pixel_angle, kLeastAngle) * distance;
-    return 2 * std::sqrt(std::max(kLeastError, error * shrink)) / kFullTurn;
+    // Seen at a slant, a surface that is a little too low is much too far.
+    const double height = std::max(std::abs(dot(eye, point) - 1), std::abs(length(eye) - 1) / 4);
+    const double allowed = std::min(error * shrink, kShareOfHeight * pixels * height);
+    return 2 * std::sqrt(std::max(kLeastError, allowed)) / kFullTurn;
   };
-  const Vec3d eye = to_world.inverse().point(viewpoint.eye);
   const double nearest = is_finite(eye) ? std::atan2(-eye.x, -eye.z) / kFullTurn : 0;
   const std::vector<double> up = graded_steps([&](double share) {
     return 2 * std::min(kLongestStep, step_at(revolved(sphere_ring(share), nearest)));

@@ -91,12 +91,16 @@ void line_cage(DrawnMesh& drawn) {
   for (uint32_t side = 0; side < corners.size(); ++side)
     sides.emplace_back(std::minmax(corners[side], corners[next_side(side)]), side);
   std::ranges::sort(sides);
+  double lines = 0;
   drawn.lined_sides.resize(corners.size() / 3);
   for (size_t i = 0; i < sides.size(); ++i) {
     const auto [ends, side] = sides[i];
-    if ((i == 0 || sides[i - 1].first != ends) && (i + 1 == sides.size() || sides[i + 1].first != ends))
-      drawn.lined_sides[side / 3] |= 1U << side % 3;
+    if ((i > 0 && sides[i - 1].first == ends) || (i + 1 < sides.size() && sides[i + 1].first == ends))
+      continue;
+    drawn.lined_sides[side / 3] |= 1U << side % 3;
+    lines += 1;
   }
+  drawn.refinement = static_cast<double>(corners.size()) / lines;
 }
 
 class DrawListMaker {

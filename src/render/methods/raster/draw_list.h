@@ -37,6 +37,8 @@ struct DrawnMesh {
   /// For a wireframe: bit k says whether a line runs from a triangle's corner k to the next. If empty, all
   /// do.
   std::vector<uint8_t> lined_sides{};
+  /// How many triangles lie across one polygon of a cage.
+  double refinement = 1;
 };
 
 struct DrawnPlacement {

@@ -25,6 +25,12 @@ struct Projection {
   double w(Vec3d clip) const { return orthographic ? 1 : clip.z; }
   Vec2d place(Vec3d clip) const { return Vec2d{clip.x, clip.y} * (1 / w(clip)); }
 
+  /// A vector of clip space with its true shape, at the size in pixels that it has where `w` is 1.
+  Vec3d unsheared(Vec3d clip) const {
+    const double shear = orthographic ? 0 : clip.z / 2;
+    return {clip.x - size.width * shear, clip.y - size.height * shear, clip.z / pixel};
+  }
+
   /// Negative outside the plane.
   std::array<double, kPlanes> heights(Vec3d clip) const {
     const double margin = guard * w(clip);

@@ -109,8 +109,7 @@ class StripPainter {
   void draw_lines(size_t strip) {
     ink_.clear();
     plan_.bins.for_each_triangle(strip, [&](DrawnTriangle drawn, const std::array<Vec3d, 3>& corners) {
-      const std::vector<uint8_t>& sides = plan_.list.placements[drawn.placement].mesh->lined_sides;
-      ink_.outline(corners, sides.empty() ? 0b111 : sides[drawn.triangle]);
+      ink_.outline(*plan_.list.placements[drawn.placement].mesh, drawn.triangle, corners);
     });
   }
 

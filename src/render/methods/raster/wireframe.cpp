@@ -30,20 +30,23 @@ Color inked(Color paper, Color line, Ink ink, bool dark) {
 
 }  // namespace
 
-void InkLayer::outline(const std::array<Vec3d, 3>& corners, uint32_t sides) {
-  // Small polygons get thinner lines, so that a dense mesh stays a tone and is not blotted out.
-  constexpr double kWidthPerLength = 0.11;
+void InkLayer::outline(const DrawnMesh& mesh, uint32_t triangle, const std::array<Vec3d, 3>& corners) {
+  // Narrow polygons get thinner lines, so that a dense mesh stays a tone and is not blotted out.
+  constexpr double kInkedShare = 0.16;
   double width = line_width(projection_.size);
-  if (std::ranges::all_of(corners, [&](Vec3d corner) { return projection_.w(corner) > 0; })) {
-    double longest = 0;
-    for (size_t k = 0; k < 3; ++k) {
-      const Vec2d side = projection_.place(corners[(k + 1) % 3]) - projection_.place(corners[k]);
-      longest = std::max(longest, square(side.x) + square(side.y));
-    }
-    width = std::min(width, kWidthPerLength * std::sqrt(longest));
+  const double nearest =
+      std::min({projection_.w(corners[0]), projection_.w(corners[1]), projection_.w(corners[2])});
+  if (nearest > 0) {
+    const Vec3d one = projection_.unsheared(corners[1] - corners[0]);
+    const Vec3d other = projection_.unsheared(corners[2] - corners[0]);
+    const double longest_squared =
+        std::max({dot(one, one), dot(other, other), dot(other - one, other - one)});
+    const double breadth = length(cross(one, other)) / (std::sqrt(longest_squared) * nearest);
+    width = std::min(width, kInkedShare * breadth * mesh.refinement);
   }
   for (size_t k = 0; k < 3; ++k) {
-    if ((sides >> k & 1) != 0) draw_line(corners[k], corners[(k + 1) % 3], width);
+    if (mesh.lined_sides.empty() || (mesh.lined_sides[triangle] >> k & 1) != 0)
+      draw_line(corners[k], corners[(k + 1) % 3], width);
   }
 }
 

@@ -23,8 +23,8 @@ class InkLayer final : public TrapezoidSink {
         hidden_(shows_hidden ? Ink::kHidden : Ink::kBlank) {}
 
   void clear() { ink_.assign(strip_.seen.size(), Ink::kBlank); }
-  /// `corners` are in clip space, and `sides` as DrawnMesh::lined_sides has them.
-  void outline(const std::array<Vec3d, 3>& corners, uint32_t sides);
+  /// `corners` are in clip space.
+  void outline(const DrawnMesh& mesh, uint32_t triangle, const std::array<Vec3d, 3>& corners);
   void add(const Trapezoid& trapezoid) override;
 
   Ink at(size_t sample) const { return ink_[sample]; }
