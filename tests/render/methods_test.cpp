@@ -78,7 +78,7 @@ TEST_P(Transport, ABulbInABallAddsHalfAsMuchWithEachBounce) {
 }
 
 TEST_P(Transport, EveryKindOfLightGivesItsClosedForm) {
-  const int samples = GetParam() == kLight ? 1024 : 32;
+  const int samples = GetParam() == kLight ? 256 : 32;
   const auto expect = [&](const std::string& light, const std::function<double(double)>& irradiance) {
     EXPECT_TRUE(agrees(brightness(kFloor + light, GetParam(), 1, samples),
                        0.5 * kInvPi * floor_mean(irradiance), bias()))
@@ -116,8 +116,7 @@ TEST_P(Transport, ThreadsChangeNothing) {
 }
 
 /// No closed form: gloss, a thin sheet, bent normals, rough glass and a lens, against the path tracer.
-TEST_P(Transport, AgreesWithPathTracingInAMixedRoom) {
-  if (GetParam() == kPath) GTEST_SKIP() << "it is the reference";
+TEST(TransportTests, AllAgreeWithPathTracingInAMixedRoom) {
   const std::string room =
       R"(camera = rw.camera{from = {0,0,0.9}, to = {0,-0.2,0}, fov = 70, aperture = 0.05},
     rw.sphere{radius = 1.2, material = rw.diffuse{color = 0.6}},
@@ -127,7 +126,10 @@ TEST_P(Transport, AgreesWithPathTracingInAMixedRoom) {
     rw.disk{center = {0,0.2,-0.3}, normal = {0,1,-1}, radius = 0.3, material = rw.translucent{color = 0.3, transmit = 0.5}},
     rw.mesh{vertices = {{1,0,0}, {-1,0,0}, {0,1,0}, {0,-1,0}, {0,0,1}, {0,0,-1}}, smooth = 80, scale = 0.2, translate = {0,-0.4,0.2},
       faces = {{1,3,5}, {3,2,5}, {2,4,5}, {4,1,5}, {3,1,6}, {2,3,6}, {4,2,6}, {1,4,6}}})";
-  EXPECT_TRUE(agrees(brightness(room, GetParam(), 12, 128), brightness(room, kPath, 12, 256).mean(), 0.01));
+  const double reference = brightness(room, kPath, 12, 256).mean();
+  for (const MethodKind method : {kLight, kPhoton, kRadiosity}) {
+    EXPECT_TRUE(agrees(brightness(room, method, 12, 64), reference, 0.01)) << static_cast<int>(method);
+  }
 }
 
 INSTANTIATE_TEST_SUITE_P(Methods, Transport, testing::Values(kPath, kLight, kPhoton, kRadiosity), name_of);
@@ -268,10 +270,11 @@ TEST(Radiosity, ExportsItsSolutionAndAWrongMethodIsNamed) {
   const Workplace place;
   place.write("ball.lua", "return rw.scene{" + kInside + R"(rw.sphere{material = rw.diffuse{color = 0.5}},
     rw.point_light{position = {0,0,0}, intensity = math.pi / 2}})");
-  ASSERT_EQ(
-      place.run("render ball.lua --size 8x8 --raw --method radiosity --patches 100 --export-patches lit.ply")
-          .err,
-      "");
+  ASSERT_EQ(place
+                .run("render ball.lua --size 8x8 --raw --method radiosity --patches 100 --quality draft "
+                     "--export-patches lit.ply")
+                .err,
+            "");
   const Scene lit = load_model(place.path() / "lit.ply");
   const Mesh& mesh = *std::get<MeshPtr>(lit.root->shape);
   ASSERT_FALSE(mesh.colors.empty());

@@ -43,7 +43,7 @@ TEST(PathTracer, AConvexShapeShowsItsAlbedoAtAnyScaleAndPlace) {
 
 TEST(PathTracer, ASlabOfGlassPassesWhatAllItsInnerReflectionsAddUpTo) {
   const MaterialValues glass{
-      .kind = Material::Kind::kGlass, .color = Color::all(1), .absorption = {0, 0.25F, 0}};
+      .kind = Material::Kind::kGlass, .color = Color::all(1), .roughness = 0, .absorption = {0, 0.25F, 0}};
   const MaterialValues lamp{.color = {}, .emission = Color::all(1)};
   const Scene scene{.root = group_of({place(cube_mesh(), glass),
                                       place(cube_mesh(), lamp, Transform::translation({0, 0, -3}))}),

@@ -25,7 +25,9 @@ struct Glow {
 };
 
 Glow glow_of(const World& world, const Lamp& lamp) {
-  const uint32_t samples = std::holds_alternative<TriangleLamp>(lamp) ? 32 : 512;
+  const uint32_t samples = std::holds_alternative<TriangleLamp>(lamp) ? 32
+                           : world.lamps.lamps.size() > 64            ? 256
+                                                                      : 8192;
   Glow glow;
   for (uint32_t i = 0; i < samples; ++i) {
     const Sampler sampler(0, i, 0);

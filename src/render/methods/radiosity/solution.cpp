@@ -11,7 +11,7 @@
 namespace raywright {
 namespace {
 
-constexpr float kFewestRays = 8;
+constexpr double kFewestRays = 8;
 constexpr float kLinkUnit = 1.0F / 8192;
 /// Passes end when one adds less than this share of the light.
 constexpr double kStable = 2e-4;
@@ -56,7 +56,7 @@ class RadiositySolution::Gatherer {
     owners_.clear();
     for (uint32_t side = batch.first; side < batch.end; ++side) {
       const Frame<float> frame = Frame<float>::around(solution_.normal_of(side));
-      for (uint32_t i = solution_.rays_for(side); i-- > 0;) {
+      for (uint32_t i = solution_.rays_[side]; i-- > 0;) {
         const Sampler& sampler = samplers_.emplace_back(side, i, ~solution_.settings_.seed);
         rays_.push_back({solution_.point_on(side, sample_triangle(sampler.pair(0))), kInfinity,
                          frame.to_world(sample_cosine_hemisphere(sampler.pair(1)))});
@@ -164,9 +164,7 @@ void RadiositySolution::divide_where_light_changes(size_t count) {
   };
   std::vector<std::pair<float, uint32_t>> needs;
   for (size_t i = 0; i < leaves; ++i) {
-    const Patches::Patch& patch = patches_.leaf(i);
-    const float size = patches_.area_of(patch) / square(edge_near(middle_of(patches_.corners_of(patch))));
-    needs.emplace_back(size * std::max(contrast(2 * i), contrast(2 * i + 1)), patches_.leaves()[i]);
+    needs.emplace_back(size_of(i) * std::max(contrast(2 * i), contrast(2 * i + 1)), patches_.leaves()[i]);
   }
   std::ranges::sort(needs, std::greater());
   // Splitting a patch splits about one neighbour too.
@@ -178,7 +176,7 @@ void RadiositySolution::divide_where_light_changes(size_t count) {
 
 void RadiositySolution::solve(const ProgressSink& progress) {
   const auto sides = static_cast<uint32_t>(2 * patches_.leaves().size());
-  find_crossed_sides();
+  share_out_rays();
   radiance_.assign(sides, {});
   passes_ = 1;
   if (settings_.bounces > 1) {
@@ -188,7 +186,7 @@ void RadiositySolution::solve(const ProgressSink& progress) {
         batches.push_back({side, side});
         rays = 0;
       }
-      rays += rays_for(side);
+      rays += rays_[side];
       ++batches.back().end;
     }
     std::deque<Gatherer> gatherers;
@@ -236,9 +234,8 @@ void RadiositySolution::pass_light(const std::vector<LinkBatch>& batches) {
   std::vector<float> ray_shares(sides);
   std::vector<float> areas(sides);
   for (uint32_t side = 0; side < sides; ++side) {
-    ray_shares[side] = 1.0F / static_cast<float>(std::max(rays_for(side), 1U));
-    const Patches::Patch& patch = patches_.leaf(side / 2);
-    areas[side] = patches_.area_of(patch) / square(edge_near(middle_of(patches_.corners_of(patch))));
+    ray_shares[side] = 1.0F / static_cast<float>(std::max<int>(rays_[side], 1));
+    areas[side] = size_of(side / 2);
     radiance_[side] *= ray_shares[side];
   }
   const auto total_of = [&](const std::vector<Color>& light) {
@@ -302,13 +299,25 @@ void RadiositySolution::spread_to_corners() {
   });
 }
 
-uint32_t RadiositySolution::rays_for(uint32_t side) const {
-  if (crossed_[side] != 0) return 0;
-  const Patches::Patch& patch = patches_.leaf(side / 2);
-  // A patch whose longest edge is just short enough has about a quarter of its square for area.
-  const float size = 4 * patches_.area_of(patch) / square(edge_near(middle_of(patches_.corners_of(patch))));
-  return std::bit_ceil(static_cast<uint32_t>(
-      std::max(static_cast<float>(settings_.patch_rays) * std::min(size, 1.0F), kFewestRays)));
+/// A patch whose longest edge is just short enough has about a quarter of its square for area.
+float RadiositySolution::size_of(size_t leaf) const {
+  const Patches::Patch& patch = patches_.leaf(leaf);
+  return 4 * patches_.area_of(patch) / square(edge_near(middle_of(patches_.corners_of(patch))));
+}
+
+/// A fine mesh has far more patches than were asked for. They share the same rays, as they also share the
+/// picture.
+void RadiositySolution::share_out_rays() {
+  const size_t leaves = patches_.leaves().size();
+  double total = 0;
+  for (size_t i = 0; i < leaves; ++i) total += std::min(size_of(i), 1.0F);
+  const double most = settings_.patch_rays * std::min(static_cast<double>(settings_.patches) / total, 1.0);
+  find_crossed_sides();
+  rays_.resize(2 * leaves);
+  parallel_for(rays_.size(), 4096, [&](size_t side) {
+    const auto rays = static_cast<uint16_t>(std::max(kFewestRays, most * std::min(size_of(side / 2), 1.0F)));
+    rays_[side] = crossed_[side] != 0 ? 0 : std::bit_ceil(rays);
+  });
 }
 
 Vec3f RadiositySolution::point_on(uint32_t side, Vec3f weights) const {

@@ -48,13 +48,15 @@ class RadiositySolution {
   void divide_evenly(size_t count);
   void divide_where_light_changes(size_t count);
   void solve(const ProgressSink& progress);
+  void share_out_rays();
   void find_crossed_sides();
   void pass_light(const std::vector<LinkBatch>& batches);
   void spread_to_corners();
 
   /// The side that a vertex is on, unless it has none or that is crossed.
   std::optional<std::pair<uint32_t, Vec3f>> side_at(const Vertex& vertex) const;
-  uint32_t rays_for(uint32_t side) const;
+  /// About 1 for an even patch.
+  float size_of(size_t leaf) const;
   /// How long a patch's edges should be there, for even patches.
   float edge_near(Vec3f point) const;
 
@@ -70,6 +72,7 @@ class RadiositySolution {
   /// Whether another surface stands on it or against it. One value cannot hold for both sides of a wall, so
   /// rays that land there go on to the next patch. That is why no light leaks under walls or round corners.
   std::vector<uint8_t> crossed_;
+  std::vector<uint16_t> rays_;
   std::vector<Color> radiance_;
   std::vector<std::array<Color, 3>> corner_radiance_;
 };
