@@ -30,15 +30,22 @@ file(GLOB_RECURSE bench_sources CONFIGURE_DEPENDS bench/*.cpp)
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS tests/*.cpp)
 list(FILTER library_sources EXCLUDE REGEX "/src/app/[^/]*$")
 
-file(GLOB_RECURSE hot_sources src/kernel/*.cpp src/compile/tree/*.cpp src/render/methods/*.cpp src/render/expose.cpp
-  src/render/tracer.cpp)
+# Most of a file's time goes on the standard library's headers, so the presets compile each folder as one unit.
+# Files with options of their own stay apart.
+foreach(source IN LISTS library_sources program_sources bench_sources test_sources)
+  file(RELATIVE_PATH name "${PROJECT_SOURCE_DIR}" "${source}")
+  string(REGEX MATCH "^[a-z]+/([a-z]+/)?" folder "${name}")
+  string(MAKE_C_IDENTIFIER "${folder}" group)
+  set_source_files_properties("${source}" PROPERTIES UNITY_GROUP ${group})
+endforeach()
+file(GLOB_RECURSE hot_sources src/kernel/cpu/*.cpp src/compile/tree/*.cpp)
 set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 # The command line's parser is large and runs once.
 set_source_files_properties(src/app/command_line.cpp src/app/options.cpp src/app/figure_commands.cpp
   PROPERTIES COMPILE_OPTIONS -O0)
 
 add_library(libraywright STATIC ${library_sources})
-set_target_properties(libraywright PROPERTIES OUTPUT_NAME raywright)
+set_target_properties(libraywright PROPERTIES OUTPUT_NAME raywright UNITY_BUILD_MODE GROUP)
 target_include_directories(libraywright PUBLIC src)
 target_include_directories(libraywright SYSTEM PRIVATE ${OpenSubdiv_INCLUDE_DIR})
 target_link_libraries(libraywright
@@ -65,6 +72,7 @@ if(RAYWRIGHT_BUILD_TESTS)
   enable_testing()
   find_package(GTest REQUIRED)
   add_executable(raywright-tests ${test_sources})
+  set_target_properties(raywright-tests PROPERTIES UNITY_BUILD_MODE GROUP)
   target_include_directories(raywright-tests PRIVATE tests)
   target_link_libraries(raywright-tests
     PRIVATE libraywright GTest::gtest_main GTest::gmock nlohmann_json::nlohmann_json)
