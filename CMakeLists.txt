@@ -40,6 +40,8 @@ foreach(source IN LISTS library_sources program_sources bench_sources test_sourc
 endforeach()
 file(GLOB_RECURSE hot_sources src/kernel/cpu/*.cpp src/compile/tree/*.cpp)
 set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
+# Its private classes hold types of an unnamed namespace, which g++ would warn of in anything that it includes.
+set_source_files_properties(src/compile/subdivision/limit_surface.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # The command line's parser is large and runs once.
 set_source_files_properties(src/app/command_line.cpp src/app/options.cpp src/app/figure_commands.cpp
   PROPERTIES COMPILE_OPTIONS -O0)

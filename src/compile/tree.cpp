@@ -50,7 +50,7 @@ class TreeWriter {
   /// The only leaf without primitives is the root of an empty tree.
   uint32_t lines_of(const BinaryNode& leaf) const {
     if (leaf.count == 0 || TreeInput::is_item(numbers_[leaf.first])) return 0;
-    return Primitive::is_capsule(numbers_[leaf.first]) ? kCapsuleLines : kLeafLines;
+    return TreePrimitive::is_capsule(numbers_[leaf.first]) ? kCapsuleLines : kLeafLines;
   }
 
   template <typename T>
@@ -76,7 +76,7 @@ class TreeWriter {
   NodeRef write_leaf(const BinaryNode& leaf, uint32_t line) {
     if (lines_of(leaf) == 0) return leaf.count == 0 ? NodeRef::none() : input_.item(numbers_[leaf.first]);
     const auto numbers = numbers_.subspan(leaf.first, leaf.count);
-    if (Primitive::is_capsule(numbers.front())) {
+    if (TreePrimitive::is_capsule(numbers.front())) {
       input_.write_leaf(numbers, at<CapsuleLeaf>(line));
       return NodeRef::to(NodeRef::kCapsules, line);
     }
@@ -136,8 +136,8 @@ void extend_by_children(const Geometry& trees, const BvhNode& node, const Transf
 Tree build_tree(std::span<const TreeTriangles> meshes, std::span<const TreeItem> items, LargeBlock& block,
                 std::span<const TreeCapsule> capsules) {
   const TreeInput input(meshes, items, capsules);
-  LargeBlock primitive_memory(input.primitive_count() * sizeof(Primitive));
-  const auto primitives = array_in<Primitive>(primitive_memory);
+  LargeBlock primitive_memory(input.primitive_count() * sizeof(TreePrimitive));
+  const auto primitives = array_in<TreePrimitive>(primitive_memory);
   input.write_primitives(primitives);
   BinaryTree binary(primitives);
 

@@ -12,7 +12,7 @@ static_assert(kMaxAreaSplitDepth + std::numeric_limits<uint32_t>::digits <= kMax
 
 }  // namespace
 
-BinaryTree::BinaryTree(std::span<Primitive> primitives) {
+BinaryTree::BinaryTree(std::span<TreePrimitive> primitives) {
   build(root_, group_of(primitives), 0, new_arena());
 }
 
@@ -20,8 +20,8 @@ ForestCosts BinaryTree::build(BinaryNode& node, const PrimitiveGroup& group, int
   node.bounds = group.box.bounds();
   node.count = static_cast<uint32_t>(group.primitives.size());
   const bool is_small = group.weight <= kLeafWeight;
-  const auto is_capsule = [](const Primitive& primitive) {
-    return Primitive::is_capsule(primitive.number());
+  const auto is_capsule = [](const TreePrimitive& primitive) {
+    return TreePrimitive::is_capsule(primitive.number());
   };
   const size_t others = is_small ? std::ranges::partition(group.primitives, std::not_fn(is_capsule)).begin() -
                                        group.primitives.begin()

@@ -13,7 +13,7 @@ namespace raywright {
 class BinaryTree {
  public:
   /// Reorders the primitives, so that each node has a run of them. The nodes do not point into them.
-  explicit BinaryTree(std::span<Primitive> primitives);
+  explicit BinaryTree(std::span<TreePrimitive> primitives);
 
   BinaryNode& root() { return root_; }
 

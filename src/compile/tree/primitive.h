@@ -24,14 +24,14 @@ struct Box4 {
 inline constexpr uint32_t kLeafWeight = kBvhWidth;
 
 /// The box of a triangle, a capsule or an item. The two spare lanes hold its number and its size.
-struct Primitive {
+struct TreePrimitive {
   /// Set in the number of an item.
   static constexpr uint32_t kItemBit = 1U << 31;
   static constexpr uint32_t kCapsuleBit = 1U << 30;
 
   Box4 box;
 
-  static Primitive around(Box4 box, uint32_t number) {
+  static TreePrimitive around(Box4 box, uint32_t number) {
     const Float4 size = box.upper - box.lower;
     box.lower[3] = std::bit_cast<float>(number);
     box.upper[3] = size[0] + size[1] + size[2];

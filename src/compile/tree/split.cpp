@@ -20,13 +20,13 @@ constexpr float kSizeSplitHandicap = 2;
 /// A large group is worked on in parallel, in chunks of this many primitives.
 constexpr size_t kChunk = 16384;
 
-bool is_large(std::span<const Primitive> primitives) {
+bool is_large(std::span<const TreePrimitive> primitives) {
   return primitives.size() > 8 * kChunk;
 }
 
 /// The result of `work` for each chunk, in order.
 template <typename Work>
-auto map_chunks(std::span<Primitive> primitives, const Work& work) {
+auto map_chunks(std::span<TreePrimitive> primitives, const Work& work) {
   std::vector<decltype(work(primitives))> results((primitives.size() + kChunk - 1) / kChunk);
   parallel_chunks(primitives.size(), kChunk, [&](size_t begin, size_t end) {
     results[begin / kChunk] = work(primitives.subspan(begin, end - begin));
@@ -52,8 +52,8 @@ struct Grid {
         scale(static_cast<float>(bin_count) / (group.keys.upper - group.keys.lower)) {}
 
   /// On an axis where all keys are equal this is NaN, which counts as the last bin.
-  Float4 position(const Primitive& primitive) const { return (primitive.key() - origin) * scale; }
-  Int4 bins(const Primitive& primitive) const {
+  Float4 position(const TreePrimitive& primitive) const { return (primitive.key() - origin) * scale; }
+  Int4 bins(const TreePrimitive& primitive) const {
     return __builtin_convertvector(min(position(primitive), Float4{} + static_cast<float>(bin_count - 1)),
                                    Int4);
   }
@@ -92,7 +92,7 @@ struct Bin {
 
 using Bins = std::array<Bin, kMaxBins>;
 
-Bins fill_bins(std::span<Primitive> primitives, const Grid& grid) {
+Bins fill_bins(std::span<TreePrimitive> primitives, const Grid& grid) {
   Bins bins;
   std::fill_n(bins.begin(), grid.bin_count, Bin::empty());
   if (is_large(primitives)) {
@@ -101,7 +101,7 @@ Bins fill_bins(std::span<Primitive> primitives, const Grid& grid) {
     }
     return bins;
   }
-  for (const Primitive primitive : primitives) {
+  for (const TreePrimitive primitive : primitives) {
     const Int4 indices = grid.bins(primitive);
     for (int axis = 0; axis < kAxes; ++axis) {
       Bin& bin = bins[indices[axis]];
@@ -144,7 +144,7 @@ std::optional<Boundary> cheapest_boundary(const Bins& bins, int bin_count) {
 using Halves = std::array<PrimitiveGroup, 2>;
 
 /// Makes two halves of chunks that are each partitioned already, by swapping what lies on the wrong side.
-Halves join_chunks(std::span<Primitive> primitives, const std::vector<Halves>& chunks) {
+Halves join_chunks(std::span<TreePrimitive> primitives, const std::vector<Halves>& chunks) {
   Halves halves;
   size_t middle = 0;
   for (const Halves& chunk : chunks) {
@@ -154,17 +154,17 @@ Halves join_chunks(std::span<Primitive> primitives, const std::vector<Halves>& c
   halves[0].primitives = primitives.first(middle);
   halves[1].primitives = primitives.subspan(middle);
 
-  std::array<std::vector<std::span<Primitive>>, 2> strays;
+  std::array<std::vector<std::span<TreePrimitive>>, 2> strays;
   for (const Halves& chunk : chunks) {
     for (int side = 0; side < 2; ++side) {
-      const std::span<Primitive> run = chunk[side].primitives;
-      const std::span<Primitive> wrong_half = halves[1 - side].primitives;
+      const std::span<TreePrimitive> run = chunk[side].primitives;
+      const std::span<TreePrimitive> wrong_half = halves[1 - side].primitives;
       const auto begin = std::max(run.begin(), wrong_half.begin());
       const auto end = std::min(run.end(), wrong_half.end());
       if (begin < end) strays[side].emplace_back(begin, end);
     }
   }
-  std::vector<std::array<std::span<Primitive>, 2>> swaps;
+  std::vector<std::array<std::span<TreePrimitive>, 2>> swaps;
   while (!strays[0].empty()) {
     const size_t count = std::min(strays[0].back().size(), strays[1].back().size());
     swaps.push_back({strays[0].back().first(count), strays[1].back().first(count)});
@@ -177,14 +177,14 @@ Halves join_chunks(std::span<Primitive> primitives, const std::vector<Halves>& c
   return halves;
 }
 
-Halves partition(std::span<Primitive> primitives, const Grid grid, Boundary boundary) {
+Halves partition(std::span<TreePrimitive> primitives, const Grid grid, Boundary boundary) {
   if (is_large(primitives)) {
     return join_chunks(primitives,
                        map_chunks(primitives, [&](auto chunk) { return partition(chunk, grid, boundary); }));
   }
   // Swapping every primitive costs less than a branch that cannot be predicted.
   size_t middle = 0;
-  for (Primitive& primitive : primitives) {
+  for (TreePrimitive& primitive : primitives) {
     const bool is_below = grid.position(primitive)[boundary.axis] < static_cast<float>(boundary.bin);
     std::swap(primitive, primitives[middle]);
     middle += static_cast<size_t>(is_below);
@@ -194,19 +194,19 @@ Halves partition(std::span<Primitive> primitives, const Grid grid, Boundary boun
 
 }  // namespace
 
-PrimitiveGroup group_of(std::span<Primitive> primitives) {
+PrimitiveGroup group_of(std::span<TreePrimitive> primitives) {
   PrimitiveGroup group{primitives};
   if (is_large(primitives)) {
     for (const PrimitiveGroup& part : map_chunks(primitives, group_of)) add_totals(group, part);
     return group;
   }
-  for (const Primitive& primitive : primitives) {
+  for (const TreePrimitive& primitive : primitives) {
     add_totals(group, {{}, primitive.box, {primitive.key(), primitive.key()}, primitive.weight()});
   }
   return group;
 }
 
-Halves halves_of(std::span<Primitive> primitives, size_t middle) {
+Halves halves_of(std::span<TreePrimitive> primitives, size_t middle) {
   return {group_of(primitives.first(middle)), group_of(primitives.subspan(middle))};
 }
 
@@ -221,7 +221,7 @@ Halves split_at_median(const PrimitiveGroup& group) {
   const int axis = max_axis(group.keys.bounds().size());
   const size_t middle = group.primitives.size() / 2;
   std::ranges::nth_element(group.primitives, group.primitives.begin() + static_cast<ptrdiff_t>(middle), {},
-                           [axis](const Primitive& primitive) { return primitive.key()[axis]; });
+                           [axis](const TreePrimitive& primitive) { return primitive.key()[axis]; });
   return halves_of(group.primitives, middle);
 }
 

@@ -10,14 +10,14 @@ namespace raywright {
 
 /// A run of primitives, and their totals.
 struct PrimitiveGroup {
-  std::span<Primitive> primitives;
+  std::span<TreePrimitive> primitives;
   Box4 box = Box4::empty();
   Box4 keys = Box4::empty();
   uint32_t weight = 0;
 };
 
-PrimitiveGroup group_of(std::span<Primitive> primitives);
-std::array<PrimitiveGroup, 2> halves_of(std::span<Primitive> primitives, size_t middle);
+PrimitiveGroup group_of(std::span<TreePrimitive> primitives);
+std::array<PrimitiveGroup, 2> halves_of(std::span<TreePrimitive> primitives, size_t middle);
 
 // Both splits reorder a group of two or more, and leave neither half empty.
 

@@ -10,7 +10,7 @@ namespace {
 
 constexpr size_t kChunk = 8192;
 
-/// Keeps numbers clear of Primitive's two bits, and a tree's count of cache lines within 32 bits.
+/// Keeps numbers clear of TreePrimitive's two bits, and a tree's count of cache lines within 32 bits.
 constexpr size_t kMaxPrimitives = 250'000'000;
 
 Vec3f unit_normal(Vec3f a, Vec3f b, Vec3f c) {
@@ -42,7 +42,7 @@ size_t TreeInput::mesh_of(size_t number) const {
   return static_cast<size_t>(std::ranges::upper_bound(mesh_starts_, number) - mesh_starts_.begin()) - 1;
 }
 
-void TreeInput::write_primitives(std::span<Primitive> primitives) const {
+void TreeInput::write_primitives(std::span<TreePrimitive> primitives) const {
   const size_t triangle_count = mesh_starts_.back();
   parallel_chunks(triangle_count, kChunk, [&](size_t begin, size_t end) {
     size_t mesh = mesh_of(begin);
@@ -53,20 +53,20 @@ void TreeInput::write_primitives(std::span<Primitive> primitives) const {
         const Float4 position = to_float4(meshes_[mesh].positions[corner]);
         box.extend({position, position});
       }
-      primitives[number] = Primitive::around(box, static_cast<uint32_t>(number));
+      primitives[number] = TreePrimitive::around(box, static_cast<uint32_t>(number));
     }
   });
   parallel_for(item_indices_.size(), kChunk, [&](size_t i) {
     const Bounds3f& box = items_[item_indices_[i]].bounds;
-    primitives[triangle_count + i] = Primitive::around({to_float4(box.lower), to_float4(box.upper)},
-                                                       item_indices_[i] | Primitive::kItemBit);
+    primitives[triangle_count + i] = TreePrimitive::around({to_float4(box.lower), to_float4(box.upper)},
+                                                           item_indices_[i] | TreePrimitive::kItemBit);
   });
   parallel_for(capsules_.size(), kChunk, [&](size_t i) {
     const Float4 start = to_float4(capsules_[i].start);
     const Float4 end = to_float4(capsules_[i].end);
     primitives[triangle_count + item_indices_.size() + i] =
-        Primitive::around({min(start, end) - capsules_[i].radius, max(start, end) + capsules_[i].radius},
-                          static_cast<uint32_t>(i) | Primitive::kCapsuleBit);
+        TreePrimitive::around({min(start, end) - capsules_[i].radius, max(start, end) + capsules_[i].radius},
+                              static_cast<uint32_t>(i) | TreePrimitive::kCapsuleBit);
   });
 }
 
@@ -98,7 +98,7 @@ void TreeInput::write_leaf(std::span<const uint32_t> numbers, CapsuleLeaf& leaf)
   leaf = {};
   leaf.radius.fill(std::numeric_limits<float>::quiet_NaN());
   for (size_t lane = 0; lane < numbers.size(); ++lane) {
-    const auto& [start, end, radius, shape] = capsules_[numbers[lane] - Primitive::kCapsuleBit];
+    const auto& [start, end, radius, shape] = capsules_[numbers[lane] - TreePrimitive::kCapsuleBit];
     for (int axis = 0; axis < 3; ++axis) {
       leaf.start[axis][lane] = start[axis];
       leaf.axis[axis][lane] = end[axis] - start[axis];

@@ -15,11 +15,11 @@ class TreeInput {
             std::span<const TreeCapsule> capsules);
 
   size_t primitive_count() const { return mesh_starts_.back() + item_indices_.size() + capsules_.size(); }
-  void write_primitives(std::span<Primitive> primitives) const;
+  void write_primitives(std::span<TreePrimitive> primitives) const;
 
-  // These take numbers as Primitive::number gives them.
-  static bool is_item(uint32_t number) { return (number & Primitive::kItemBit) != 0; }
-  NodeRef item(uint32_t number) const { return items_[number - Primitive::kItemBit].ref; }
+  // These take numbers as TreePrimitive::number gives them.
+  static bool is_item(uint32_t number) { return (number & TreePrimitive::kItemBit) != 0; }
+  NodeRef item(uint32_t number) const { return items_[number - TreePrimitive::kItemBit].ref; }
   void write_leaf(std::span<const uint32_t> numbers, TriangleLeaf& leaf) const;
   void write_leaf(std::span<const uint32_t> numbers, CapsuleLeaf& leaf) const;
 
