@@ -94,7 +94,7 @@ size_t expect_as_brute_force(const TestWorld& world, std::span<const Ray> rays) 
     double farthest_allowed = kInfinity;
     bool may_hit = false;
     for (const auto& triangle : triangles) {
-      const Crossing crossing = crossing_of(rays[i], triangle, kError);
+      const TrueCrossing crossing = crossing_of(rays[i], triangle, kError);
       may_hit = may_hit || crossing.is_possible;
       if (crossing.is_certain) farthest_allowed = std::min(farthest_allowed, crossing.t + crossing.t_error);
     }
@@ -109,7 +109,7 @@ size_t expect_as_brute_force(const TestWorld& world, std::span<const Ray> rays) 
         EXPECT_EQ(hit.t, kInfinity);
         continue;
       }
-      const Crossing crossing = crossing_of(rays[i], world.corners(hit), kError);
+      const TrueCrossing crossing = crossing_of(rays[i], world.corners(hit), kError);
       EXPECT_TRUE(crossing.is_possible);
       EXPECT_NEAR(hit.t, crossing.t, crossing.t_error);
       EXPECT_LE(hit.t, farthest_allowed);

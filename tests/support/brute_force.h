@@ -8,13 +8,13 @@
 namespace raywright {
 
 /// How a ray passes a triangle, allowing for errors of some length.
-struct Crossing {
+struct TrueCrossing {
   /// Where it meets the plane, and how far errors could move that.
   double t, t_error;
   bool is_certain, is_possible;
 };
 
-inline Crossing crossing_of(const Ray& ray, const std::array<Vec3d, 3>& corners, double error) {
+inline TrueCrossing crossing_of(const Ray& ray, const std::array<Vec3d, 3>& corners, double error) {
   const Vec3d origin = to_double(ray.origin);
   const Vec3d direction = to_double(ray.direction);
   const Vec3d normal = normalize(cross(corners[1] - corners[0], corners[2] - corners[0]));
