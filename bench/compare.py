@@ -135,12 +135,12 @@ class Scenes:
         for roughness, unlike in ((0.25, ""), (0.7, "Mitsuba drops the light that bounces between facets")):
             ggx = {"distribution": "ggx", "alpha": roughness**2}
             metal = {"type": "roughconductor", "material": "none", **ggx}
-            glass = {"type": "roughdielectric", "int_ior": 1.5, "ext_ior": 1, **ggx}
+            glass = {"type": "roughdielectric", "int_ior": 1.5, "ext_ior": 1.0, **ggx}
             yield self.lit_ball(
                 f"Metal, roughness {roughness}", f"rw.metal{{color = 1, roughness = {roughness}}}", metal, unlike=unlike
             )
             yield self.lit_ball(f"Glass, roughness {roughness}", f"rw.glass{{roughness = {roughness}}}", glass, unlike=unlike)
-        yield self.lit_ball("Caustic", "rw.glass{}", {"type": "dielectric", "int_ior": 1.5, "ext_ior": 1}, ("path", "photon"))
+        yield self.lit_ball("Caustic", "rw.glass{}", {"type": "dielectric", "int_ior": 1.5, "ext_ior": 1.0}, ("path", "photon"))
         yield self.panorama()
         yield self.many_lamps()
 
@@ -164,7 +164,7 @@ def regions(picture: Picture) -> Picture:
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="./dev compare", description=__doc__)
-    parser.add_argument("--spp", type=int, default=512)
+    parser.add_argument("--spp", type=int, default=1024)
     samples = parser.parse_args().spp
     mi.set_variant("scalar_rgb")
     print(f"Mitsuba {mi.__version__}, {SIZE}x{SIZE}, {samples} samples, {BOUNCES} bounces\n")

@@ -65,7 +65,7 @@ class Transport : public testing::TestWithParam<MethodKind> {
 
 TEST_P(Transport, AFurnaceShowsOne) {
   const std::string walls = "material = rw.diffuse{color = 0.5, emission = 0.5, two_sided = true}";
-  EXPECT_TRUE(agrees(brightness(kInside + "rw.sphere{" + walls + "}", GetParam(), 32), 1, bias()));
+  EXPECT_TRUE(agrees(brightness(kInside + "rw.box{min = {-1,-1,-1}, max = {1,2,1}," + walls + "}", GetParam(), 32), 1, bias()));
 }
 
 TEST_P(Transport, ABulbInABallAddsHalfAsMuchWithEachBounce) {
