@@ -176,7 +176,8 @@ def main() -> int:
             for method in case.methods:
                 picture = ours(case, method, samples, Path(scratch))
                 mean = picture.mean() / reference.mean() - 1
-                worst = max((regions(picture) / regions(reference) - 1).flat, key=abs)
+                lit = regions(reference) > 0
+                worst = max(regions(picture)[lit] / regions(reference)[lit] - 1, key=abs)
                 print(f"| {case.name} | `{method}` | {mean:+.2%} | {worst:+.1%} | {case.unlike} |", flush=True)
                 agreed = agreed and bool(case.unlike or abs(mean) < 0.01)
     return 0 if agreed else 1

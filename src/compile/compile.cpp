@@ -64,7 +64,7 @@ class SceneCompiler {
     const Tree tree = build_tree(top.triangles, top.items, workshop_.trees, top.capsules);
     world_.geometry.root = tree.root;
     world_.bounds = tree.bounds;
-    world_.media = compile_media(*scene_.root, {.to_world = recentre}, workshop_);
+    world_.media = compile_media(scene_, recentre, workshop_);
     world_.geometry.block = workshop_.trees.data();
     world_.geometry.instances = storage.keep(std::move(instances_));
     world_.geometry.shapes = storage.keep(std::move(shapes_)).data();

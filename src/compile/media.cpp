@@ -28,19 +28,29 @@ const Material* single_material(const Placement& placement) {
 
 }  // namespace
 
-Media compile_media(const Node& root, const Placement& placement, Workshop& workshop) {
+Media compile_media(const Scene& scene, const Transform& recentre, Workshop& workshop) {
   if (!workshop.materials.any_refracts()) return {};
   std::vector<Placement> clear;
-  for_each_placement(
-      root,
-      [&](Placement solid) {
-        const Material* material = single_material(solid);
-        if (material == nullptr || !material->refracts() || clear.size() > kMostMedia) return;
-        solid.material = material;
-        if (is_finite(solid.to_world.inverse().origin)) clear.push_back(solid);
-      },
-      placement);
-  if (clear.size() < 2 || clear.size() > kMostMedia) return {};
+  for_each_placement(*scene.root,
+                     [&](Placement solid) {
+                       const Material* material = single_material(solid);
+                       if (material == nullptr || !material->refracts() || clear.size() > kMostMedia) return;
+                       solid.material = material;
+                       if (is_finite(solid.to_world.inverse().origin)) clear.push_back(solid);
+                     },
+                     {.to_world = recentre});
+  if (clear.empty() || clear.size() > kMostMedia) return {};
+  if (clear.size() == 1) {
+    const Bounds3d box = workshop.boxes.of(*clear.front().shape, clear.front().to_world);
+    const auto may_hold = [&](Vec3d point) {
+      return !overlap(box, {recentre.point(point), recentre.point(point)}).empty();
+    };
+    const auto may_hold_light = [&](const Light& light) {
+      return std::holds_alternative<PointLight>(light) && may_hold(std::get<PointLight>(light).position);
+    };
+    if (!(scene.camera && may_hold(scene.camera->from)) && std::ranges::none_of(scene.lights, may_hold_light))
+      return {};
+  }
   SolidCheck check;
   std::erase_if(clear, [&](const Placement& solid) { return check.fault_of(*solid.shape).has_value(); });
 

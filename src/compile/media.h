@@ -5,8 +5,9 @@
 
 namespace raywright {
 
-/// Empty unless there are at least two. `placement` is that of the root's parent.
-Media compile_media(const Node& root, const Placement& placement, Workshop& workshop);
+/// Empty unless there are at least two, or the eye or a light may be inside one. `recentre` takes the scene
+/// to the world.
+Media compile_media(const Scene& scene, const Transform& recentre, Workshop& workshop);
 
 /// The placement's transform, but a clear solid is larger by a few roundings. One that stands on a floor then
 /// sinks into it, and rays inside meet the floor and not, by chance, the solid's own underside.

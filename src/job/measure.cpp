@@ -21,6 +21,7 @@ namespace {
 /// many.
 constexpr size_t kRepeats = 64;
 constexpr uint32_t kFirstLines = 1 << 9;
+constexpr uint32_t kLinesToFindNothing = 1 << 13;
 constexpr uint32_t kMostLines = 1 << 19;
 
 /// The closed shapes under the root, as the operands of one union.
@@ -164,7 +165,9 @@ Measurement measure(const Scene& scene, const WarningSink& warn, double relative
     for (const Moments& repeat : repeats) variance += square(repeat.volume - mean.volume) / (kRepeats - 1);
     result = {mean.volume, std::max(std::sqrt(variance / kRepeats), mean.volume * rounding_error<float>(4)),
               mean.first / mean.volume};
-    if (result.standard_error < relative_error * result.volume || lines >= kMostLines) return result;
+    if (result.standard_error < relative_error * result.volume ||
+        lines >= (result.volume > 0 ? kMostLines : kLinesToFindNothing))
+      return result;
   }
 }
 

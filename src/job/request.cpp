@@ -28,6 +28,8 @@ constexpr std::array kEfforts{
 /// Without a denoiser, noise is brought down by this factor with more samples instead.
 constexpr int kUndenoisedGain = 4;
 
+constexpr int kUnbiasedBounces = 512;
+
 void check_size(Size size) {
   if (std::max(size.width, size.height) > kMaxSide || size.area() > kMaxPixels) {
     throw Error(
@@ -77,6 +79,11 @@ RenderSettings settings_for(const Request& request, const Scene& scene) {
     settings.samples_only_edges = !request.raw && !blurred && request.quality != Quality::kFinal;
   } else if (picture && !request.raw) {
     fight_noise(effort, settings);
+  }
+  // Roulette ends paths long before this, and radiosity ends once it is stable.
+  if (!request.bounces && !is_classic(settings.method) &&
+      (request.raw || settings.method == MethodKind::kRadiosity)) {
+    settings.bounces = kUnbiasedBounces;
   }
   if (request.samples || request.seconds) {
     settings.samples = request.samples.value_or(kMaxSamples);

@@ -26,6 +26,27 @@ bool uses_patches(const RenderSettings& settings) {
   return settings.method == MethodKind::kRadiosity && settings.pass == Pass::kPicture;
 }
 
+/// Matte shapes become meshes whose outlines are smooth in a large picture. Each triangle will be a patch at
+/// least.
+NodePtr meshes_for_patches(const Scene& scene) {
+  constexpr size_t kMostTriangles = 8'000'000;
+  const auto has_no_patches = [](const Placement& shape) {
+    return shape.material != nullptr && !has_matte_part(*shape.material);
+  };
+  NodePtr root = tessellate(
+      scene.root,
+      {.viewpoint = viewpoint_of(*scene.camera, {1280, 720}), .pixels = 0.4, .keeps_exact = has_no_patches});
+  size_t triangles = 0;
+  for_each_placement(*root, [&](const Placement& placement) {
+    if (const auto* mesh = std::get_if<MeshPtr>(placement.shape)) triangles += (*mesh)->triangle_count();
+    if (triangles > kMostTriangles)
+      throw Error(
+          "it has more than radiosity's limit of 8 million triangles, with each instance counted; use "
+          "--method path");
+  });
+  return root;
+}
+
 }  // namespace
 
 Set::Set(Scene scene, const RenderSettings& settings, const WarningSink& warn)
@@ -34,10 +55,7 @@ Set::Set(Scene scene, const RenderSettings& settings, const WarningSink& warn)
   if (is_raster(settings.method)) {
     draw_list_ = std::make_unique<DrawList>(scene_, settings);
   } else if (uses_patches(settings)) {
-    const auto has_no_patches = [](const Placement& shape) {
-      return shape.material != nullptr && !has_matte_part(*shape.material);
-    };
-    scene_.root = tessellate(scene_.root, {.keeps_exact = has_no_patches});
+    scene_.root = meshes_for_patches(scene_);
     compiled_ = compile(scene_, std::nullopt, /*instancing=*/false);
   } else {
     compiled_ = compile(scene_, viewpoint_of(*scene_.camera, settings.size));

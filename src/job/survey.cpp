@@ -1,5 +1,6 @@
 #include "job/survey.h"
 
+#include <bit>
 #include <numeric>
 
 #include "base/parallel.h"
@@ -75,6 +76,37 @@ double traced_area(const World& world, const Bounds3d& box, uint32_t lines) {
          static_cast<double>(std::reduce(crossings.begin(), crossings.end())) / lines;
 }
 
+/// Of the shapes that are not meshes. Each is measured alone; of many, a fair sample by the size of their
+/// boxes.
+double area_of_shapes(const Scene& scene, size_t count) {
+  constexpr uint32_t kAllLines = 1 << 18;
+  constexpr size_t kMostShapes = 128;
+  BoundsCache boxes;
+  const auto for_each_shape = [&](const auto& visit) {
+    for_each_placement(*scene.root, [&](const Placement& placement) {
+      const Bounds3d box = std::holds_alternative<MeshPtr>(*placement.shape)
+                               ? Bounds3d{}
+                               : boxes.of(*placement.shape, placement.to_world);
+      if (!box.empty()) visit(placement, box, count > kMostShapes ? dot(box.size(), box.size()) : 1);
+    });
+  };
+  double total = 0;
+  for_each_shape([&](const Placement&, const Bounds3d&, double weight) { total += weight; });
+  const double step = count > kMostShapes ? total / kMostShapes : 1;
+  const auto lines = static_cast<uint32_t>(kAllLines / std::bit_ceil(std::min(count, kMostShapes)));
+  double area = 0;
+  double passed = 0;
+  for_each_shape([&](const Placement& placement, const Bounds3d& box, double weight) {
+    const double picks = std::round((passed + weight) / step) - std::round(passed / step);
+    passed += weight;
+    if (!(picks > 0)) return;
+    const CompiledWorld alone = compile(
+        {.root = std::make_shared<Node>(Node{.transform = placement.to_world, .shape = *placement.shape})});
+    area += traced_area(alone.world, box, lines) * picks * step / weight;
+  });
+  return area;
+}
+
 }  // namespace
 
 std::vector<Vec3d> surface_points(const Shape& shape) {
@@ -100,12 +132,11 @@ std::vector<Vec3d> surface_points(const Shape& shape) {
 }
 
 Statistics survey(const Scene& scene) {
-  constexpr uint32_t kAreaLines = 1 << 18;
-  constexpr double kVolumeError = 5e-4;
+  constexpr double kVolumeError = 1e-3;
   Statistics facts = statistics(scene);
   if (facts.other_shapes == 0) return facts;
   facts.bounds = Outline(scene.root, surface_points).bounds();
-  facts.area = facts.bounds.empty() ? 0 : traced_area(compile(scene).world, facts.bounds, kAreaLines);
+  facts.area += area_of_shapes(scene, facts.other_shapes);
   SolidCheck check;
   for_each_placement(*scene.root, [&](const Placement& placement) {
     facts.closed = facts.closed && !check.fault_of(*placement.shape);

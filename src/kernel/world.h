@@ -55,7 +55,7 @@ struct Tables {
   LevelTable srgb_levels, linear_levels;
 };
 
-/// The clear solids, where there are several that might touch or hold one another.
+/// The clear solids, where one might touch or hold another, or hold the eye or a light.
 struct Media {
   /// A tree over their boxes.
   NodeRef root = NodeRef::none();

@@ -22,11 +22,4 @@ Color sky_light(const EnvironmentLight& environment, Vec3f normal) {
   return sum / static_cast<float>(samples);
 }
 
-Color sky_light(const Suns& suns, Vec3f normal) {
-  Color sum;
-  for (const SunLight& sun : suns.lights)
-    sum += sun.irradiance * (std::max(dot(sun.axes.z, normal), 0.0F) * kInvPi);
-  return sum;
-}
-
 }  // namespace raywright

@@ -7,6 +7,5 @@ namespace raywright {
 
 /// The radiance of a white matte surface with this normal.
 Color sky_light(const EnvironmentLight& environment, Vec3f normal);
-Color sky_light(const Suns& suns, Vec3f normal);
 
 }  // namespace raywright

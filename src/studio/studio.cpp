@@ -95,6 +95,11 @@ Scene stage(Scene scene, const StudioOptions& options, double aspect) {
   const auto posed = std::make_shared<Node>(Node{
       .transform = pose, .replaces_materials = options.material || options.color, .children = {scene.root}});
   scene.root = posed;
+  if (scene.camera) {
+    const Transform turn = upright(scene.up);
+    for (Vec3d* vector : {&scene.camera->from, &scene.camera->to, &scene.camera->up})
+      *vector = turn.vector(*vector);
+  }
   scene.up = Axis::kY;
   for (Light& light : scene.lights) light = transformed(light, pose);
 

@@ -252,6 +252,12 @@ TEST(Measure, SaysWhatIsOpen) {
   EXPECT_THAT(warning, testing::HasSubstr("1 open shape is left out"));
 }
 
+TEST(Survey, FindsTheAreaOfSpecksFarApart) {
+  EXPECT_NEAR(
+      survey(lua_scene("rw.sphere{radius = 0.01}, rw.sphere{center = {100,0,0}, radius = 0.01}")).area,
+      8e-4 * kPiD, 1e-5);
+}
+
 TEST(Survey, FindsTheOutlineAndAreaOfAShapeThatFillsLittleOfItsBox) {
   const Statistics facts =
       survey(lua_scene("rw.quadric{xx = 1, yy = 1, zz = 1, c = -1, min = {-9,-9,-9}, max = {9,9,9}}"));

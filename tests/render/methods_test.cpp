@@ -65,7 +65,9 @@ class Transport : public testing::TestWithParam<MethodKind> {
 
 TEST_P(Transport, AFurnaceShowsOne) {
   const std::string walls = "material = rw.diffuse{color = 0.5, emission = 0.5, two_sided = true}";
-  EXPECT_TRUE(agrees(brightness(kInside + "rw.box{min = {-1,-1,-1}, max = {1,2,1}," + walls + "}", GetParam(), 32), 1, bias()));
+  EXPECT_TRUE(
+      agrees(brightness(kInside + "rw.box{min = {-1,-1,-1}, max = {1,2,1}," + walls + "}", GetParam(), 32), 1,
+             bias()));
 }
 
 TEST_P(Transport, ABulbInABallAddsHalfAsMuchWithEachBounce) {
@@ -192,6 +194,21 @@ TEST_P(Refracting, GlassCastsATintedShadowUnlessRaw) {
   EXPECT_EQ(brightness(scene, GetParam(), 1, 4).mean(), 0);
 }
 
+TEST_P(Refracting, SmallLightsOfAnyKindPassGlassOnce) {
+  const std::string pane = kFloor + "rw.box{min = {-9,1,-9}, max = {9,1.1,9}, material = rw.glass{}},";
+  for (const std::string light :
+       {"rw.sun{direction = {0,-1,0}, irradiance = math.pi, angle = 0.5}",
+        "rw.sphere{center = {0,100,0}, radius = 1, material = rw.diffuse{color = 0, emission = 1e4}}"}) {
+    EXPECT_TRUE(agrees(brightness(pane + light, GetParam(), 1, 16, false), 0.5 * square(0.96), 1e-3))
+        << light;
+  }
+}
+
+TEST_P(Refracting, AnEyeInsideASolidLooksThroughItsMedium) {
+  const std::string tank = "rw.box{min = {-9,-9,-9}, max = {9,9,9}, material = rw.glass{absorption = 0.125}}";
+  EXPECT_TRUE(agrees(brightness(kStraightOn + kBackLight + tank, GetParam(), 1, 1), std::exp(-1)));
+}
+
 INSTANTIATE_TEST_SUITE_P(Methods, Refracting, testing::Values(kPath, kWhitted), name_of);
 
 TEST(Media, AWhiteCloudVanishesInAWhiteSky) {
@@ -241,6 +258,21 @@ TEST(Classic, GlowingShapesAndTheSkyStandInAsLightsUnlessRaw) {
   const double expected = 0.5 * (0.1 + 0.16 * floor_mean([](double r2) { return std::pow(1 + r2, -1.5); }));
   EXPECT_TRUE(agrees(brightness(scene, kWhitted, 4, 4, false), expected, 0.005));
   EXPECT_EQ(brightness(scene, kWhitted, 4, 4).mean(), 0);
+}
+
+TEST(Classic, ARingLightsWhatStandsInItsMiddle) {
+  const std::string ring = "rw.sphere{}, rw.torus{major = 3, minor = 0.1, " + kGlow + "}";
+  EXPECT_GT(
+      brightness("camera = rw.camera{from = {0,2,5}, to = {0,0,0}, fov = 5}," + ring, kWhitted, 1, 1, false)
+          .mean(),
+      0.01);
+}
+
+TEST(ShadowCatcher, IsUnshadedUnderALampWhicheverWayLightIsTraced) {
+  const std::string scene =
+      R"(camera = rw.camera{from = {0,1,0}, to = {0,0,0}, up = {0,0,1}}, rw.environment{color = 0.5},
+    rw.disk{radius = 2, material = rw.diffuse{catches_shadows = true}}, rw.point_light{position = {0,2,0}, intensity = 20})";
+  for (const MethodKind method : {kPath, kLight}) EXPECT_TRUE(agrees(brightness(scene, method, 2, 128), 0.5));
 }
 
 TEST(Classic, SamplingOnlyEdgesLooksLikeSamplingEverything) {

@@ -15,7 +15,8 @@ Bounds3d projected(const std::vector<Vec3d>& points, const Camera& camera, doubl
   Bounds3d box;
   for (const Vec3d point : points) {
     const Vec3d local = camera_axes(camera).to_local(point - camera.from);
-    box.extend(Vec3d{local.x / (-local.z * half_height * aspect), local.y / (-local.z * half_height), -local.z});
+    box.extend(
+        Vec3d{local.x / (-local.z * half_height * aspect), local.y / (-local.z * half_height), -local.z});
   }
   return box;
 }
@@ -56,6 +57,14 @@ TEST(Studio, HasNoGroundWhenSeenFromBelow) {
 
 TEST(Studio, AimsAtATargetGivenInTheModelsOwnAxes) {
   EXPECT_EQ(stage(tower(Axis::kZ), {.target = Vec3d{1, 2, 5}}, 1).camera->to, (Vec3d{1, 5, -2}));
+}
+
+TEST(Studio, TurnsAScenesOwnCameraUprightWithIt) {
+  Scene scene = tower(Axis::kZ);
+  scene.camera = Camera{.from = {0, -9, 3}, .up = {0, 0, 1}};
+  const Camera camera = *stage(scene, {}, 1).camera;
+  EXPECT_EQ(camera.from, (Vec3d{0, 3, 9}));
+  EXPECT_EQ(camera.up, (Vec3d{0, 1, 0}));
 }
 
 TEST(Studio, KeepsTheModelsMaterialUnlessOneIsAskedFor) {

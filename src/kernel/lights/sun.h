@@ -32,14 +32,15 @@ struct Suns {
   }
 
   /// What a ray in this direction sees of them, weighed against sampling them if it was drawn with `density`.
-  RW_KERNEL Color along(Vec3f direction, float density) const {
+  /// Those that are sampled as densely as `densest` are left out.
+  RW_KERNEL Color along(Vec3f direction, float density, float densest = kInfinity) const {
     Color sum;
     for (uint32_t i = 0; i < lights.size(); ++i) {
       // The chord stays accurate where the cosine would round to 1.
       const Vec3f chord = direction - lights[i].axes.z;
       if (dot(chord, chord) >= 2 * lights[i].depth) continue;
       const IncomingLight seen = lights[i].towards(direction, chance_of(table, i));
-      sum += seen.radiance * mis_weight(density, seen.density);
+      if (seen.density < densest) sum += seen.radiance * mis_weight(density, seen.density);
     }
     return sum;
   }

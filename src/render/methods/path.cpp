@@ -12,6 +12,9 @@ namespace {
 /// fireflies.
 constexpr float kBrightestBounce = 12;
 
+/// A light that is sampled more densely than this, for each steradian, is small enough to pass glass.
+constexpr float kSmallLight = 100;
+
 class PathMethod final : public Method {
  public:
   PathMethod(const Shot& shot, const RenderSettings& settings)
@@ -78,8 +81,9 @@ void PathTracer::at_surface(Path& path, const Ray& ray, const Vertex& vertex) {
     light_surface(path, vertex, bsdf);
   }
   const Scatter scatter = bsdf.sample(path.pair(Walker::kScatter));
-  if (scatter.in.z > 0)
-    path.lit_through_glass = path.lit_through_glass && !material.refracts() && !bsdf.sharp();
+  const bool glass = clear_share(vertex.values(), vertex.color) != Color{};
+  if (scatter.in.z > 0 && (glass || bsdf.sharp())) path.lit_through_glass = false;
+  path.behind_glass = path.lit_through_glass && glass;
   if (scatter.density != kInfinity) path.caustic_share = Color::all(1);
   if (stored_ && bsdf.matte() != Color{} && path.bounces + 1 < options_.bounces)
     take_stored_light(path, vertex, bsdf, scatter);
@@ -114,14 +118,17 @@ void PathTracer::in_medium(Path& path, Vec3f place) {
   path.sharp_so_far = false;
   path.throughput *= std::exchange(path.share, Color::all(1));
   path.caustic_share = Color::all(1);
-  path.lit_through_glass = !options_.raw;
-  // The walk itself finds the lights that have a size.
+  path.lit_through_glass = path.behind_glass = !options_.raw;
+  path.lit_at = place;
+  // The walk itself finds the larger lights.
   sample_lights(path, place, [&](const IncomingLight& light, std::optional<Vec3f> target) {
-    if (light.density != kInfinity) return;
+    if (light.density < (options_.raw ? kInfinity : kSmallLight)) return;
+    const float weight = light.density == kInfinity ? 1 : 1 / light.density;
     const Ray ray{place, kInfinity, light.direction};
-    shadows_.add(target ? ray_to(*target, ray) : ray,
-                 {limited(path.throughput * light.radiance * (path.refraction_scale * kInvPi / 4), 2),
-                  path.slot, path.medium, !options_.raw});
+    shadows_.add(
+        target ? ray_to(*target, ray) : ray,
+        {limited(path.throughput * light.radiance * (weight * path.refraction_scale * kInvPi / 4), 2),
+         path.slot, path.medium, !options_.raw});
   });
 }
 
@@ -146,9 +153,9 @@ void PathTracer::light_surface(Path& path, const Vertex& vertex, const Bsdf& bsd
   sample_lights(path, vertex.surface.just_off(vertex.side),
                 [&](const IncomingLight& incoming, std::optional<Vec3f> target) {
                   const bool sizeless = incoming.density == kInfinity;
+                  const bool small = incoming.density >= kSmallLight;
                   const Vec3f in = vertex.frame.to_local(incoming.direction);
-                  if (incoming.density == 0 || (sizeless && glass && path.lit_through_glass && in.z < 0))
-                    return;
+                  if (incoming.density == 0 || (small && glass && path.lit_through_glass && in.z < 0)) return;
                   const Response response = bsdf.respond(in);
                   const float weight =
                       sizeless ? 1 : mis_weight(incoming.density, response.density) / incoming.density;
@@ -158,25 +165,34 @@ void PathTracer::light_surface(Path& path, const Vertex& vertex, const Bsdf& bsd
                   if (path.bounces == 0) samples_[path.slot].unshadowed += light;
                   const Ray ray = vertex.leave(in, incoming.direction);
                   shadows_.add(target ? ray_to(*target, ray) : ray,
-                               {light, path.slot, vertex.medium_towards(in), passes_glass && sizeless});
+                               {light, path.slot, vertex.medium_towards(in), passes_glass && small});
                 });
-  path.lit_through_glass = path.lit_through_glass || passes_glass;
+  if (!passes_glass) return;
+  path.lit_through_glass = true;
+  path.lit_at = vertex.surface.position;
 }
 
 Color PathTracer::environment_light(const Path& path, const Ray& ray) const {
   const IncomingLight sky = world_.environment.along(ray.direction);
-  return path.throughput * (sky.radiance * mis_weight(path.density, sky.density) +
-                            world_.suns.along(ray.direction, path.density));
+  const float counted_below = path.behind_glass ? kSmallLight : kInfinity;
+  const Color sky_light =
+      sky.density < counted_below ? sky.radiance * mis_weight(path.density, sky.density) : Color{};
+  return path.throughput * (sky_light + world_.suns.along(ray.direction, path.density, counted_below));
 }
 
 Color PathTracer::emitted_light(const Path& path, const Ray& ray, const SurfacePoint& surface) const {
   const Color light = path.throughput * surface.emission(world_, -ray.direction);
-  if (path.density == kInfinity || surface.lamp == kNone) return light;
-  const Vec3f from = path.last_place;
-  const float density =
-      lamp_density(world_.lamps.lamps[surface.lamp], from, ray.direction, length(surface.position - from));
-  const float chance = world_.lamps.chance_of(surface.lamp, from);
-  return chance > 0 && density > 0 ? light * mis_weight(path.density, density * chance) : light;
+  if (surface.lamp == kNone) return light;
+  const auto density_from = [&](Vec3f from) {
+    const float distance = length(surface.position - from);
+    const float chance = world_.lamps.chance_of(surface.lamp, from);
+    return chance > 0 ? chance * lamp_density(world_.lamps.lamps[surface.lamp], from,
+                                              (surface.position - from) / distance, distance)
+                      : 0;
+  };
+  if (path.behind_glass && density_from(path.lit_at) >= kSmallLight) return {};
+  const float density = path.density == kInfinity ? 0 : density_from(path.last_place);
+  return density > 0 ? light * mis_weight(path.density, density) : light;
 }
 
 Color PathTracer::limited(Color light, int bounces) const {

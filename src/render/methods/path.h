@@ -33,7 +33,7 @@ struct PathOptions {
   int bounces;
   bool raw;
   float exposure;
-  /// Lets point lights and suns shine straight through glass, which no path could otherwise find them behind.
+  /// Lets small lights shine straight through glass, behind which paths would seldom or never find them.
   bool lights_pass_glass;
   /// For rays that gather light and are not the eye's: they are scattered, and ignore the glow of what they
   /// first hit.
@@ -54,8 +54,10 @@ class PathTracer final : public Shader {
     uint16_t caustics_taken_at = 0;
     /// Whether it has met only sharp surfaces, so that the denoiser's guides are still to be taken.
     bool sharp_so_far = true;
-    /// Whether the lights that pass glass were sampled at a vertex with only glass since.
-    bool lit_through_glass = false;
+    /// Whether the lights that pass glass were sampled at a vertex with only glass since, where that was, and
+    /// whether the path has crossed any glass since. If it has, it must not count those lights again.
+    bool lit_through_glass = false, behind_glass = false;
+    Vec3f lit_at{};
   };
 
   PathTracer(Tracing& tracing, const PathOptions& options, std::unique_ptr<StoredLight> stored = nullptr);

@@ -12,6 +12,7 @@ namespace {
 
 /// Each costs a shadow ray at every point, so past this many, neighbours are merged.
 constexpr size_t kMostStandIns = 32;
+constexpr size_t kStandInsOfRing = 8;
 
 /// Sums over the light of some lamps. The vectors are weighted by luminance.
 struct Glow {
@@ -24,42 +25,60 @@ struct Glow {
   }
 };
 
-Glow glow_of(const World& world, const Lamp& lamp) {
-  const uint32_t samples = std::holds_alternative<TriangleLamp>(lamp) ? 32
-                           : world.lamps.lamps.size() > 64            ? 256
-                                                                      : 8192;
-  Glow glow;
+Glow sum_of(std::span<const Glow> glows) {
+  Glow sum;
+  for (const Glow& glow : glows) sum += glow;
+  return sum;
+}
+
+/// Points of a lamp's light; or, where there are many lamps, just their sum.
+std::vector<Glow> glows_of(const World& world, const Lamp& lamp) {
+  const bool many = world.lamps.lamps.size() > 64;
+  const uint32_t samples = std::holds_alternative<TriangleLamp>(lamp) ? 32 : many ? 256 : 8192;
+  std::vector<Glow> glows;
   for (uint32_t i = 0; i < samples; ++i) {
     const Sampler sampler(0, i, 0);
     const auto [ray, power] = emit(world, lamp, {sampler.pair(0), sampler.pair(1), sampler.pair(2)});
     const Color share = power / static_cast<float>(samples);
-    glow += {share, to_double(ray.origin) * luminance(share), to_double(ray.direction) * luminance(share)};
+    const double weight = luminance(share);
+    if (weight > 0)
+      glows.push_back({share, to_double(ray.origin) * weight, to_double(ray.direction) * weight});
   }
-  return glow;
+  return many && !glows.empty() ? std::vector{sum_of(glows)} : glows;
 }
 
-/// A flat lamp's light goes forwards by two thirds on average. Its stand-in lights only that half of space.
+/// A flat lamp's light goes forwards by two thirds on average.
+bool shines_one_way(const Glow& glow) {
+  return length(glow.direction) > 0.55 * luminance(glow.power);
+}
+
+/// Not so for a ring or a dome, whose middle is where the things that it lights are.
+bool shines_from_its_middle(std::span<const Glow> glows) {
+  const Glow all = sum_of(glows);
+  double outwards = 0;
+  for (const Glow& glow : glows) {
+    const Vec3d offset = glow.center() - all.center();
+    if (offset != Vec3d{}) outwards += dot(glow.direction, normalize(offset)) / luminance(all.power);
+  }
+  return outwards > (shines_one_way(all) ? -0.1 : 0.4);
+}
+
+/// That of a flat lamp lights only its own half of space.
 PointLamp stand_in_for(const Glow& glow) {
-  const bool one_way = length(glow.direction) > 0.55 * luminance(glow.power);
-  if (!one_way) return {to_float(glow.center()), glow.power / (4 * kPi)};
+  if (!shines_one_way(glow)) return {to_float(glow.center()), glow.power / (4 * kPi)};
   // Fading from the axis to the plane halves the power of an even hemisphere.
   return {to_float(glow.center()), glow.power / kPi, to_float(normalize(glow.direction)), 1, 0};
 }
 
-void merge_into(size_t count, std::span<Glow> glows, std::vector<PointLamp>& points) {
-  if (count == 1 || glows.size() == 1) {
-    Glow sum;
-    for (const Glow& glow : glows) sum += glow;
-    points.push_back(stand_in_for(sum));
-    return;
-  }
+void merge_into(size_t count, std::span<Glow> glows, std::vector<Glow>& merged) {
+  if (count == 1 || glows.size() == 1) return merged.push_back(sum_of(glows));
   Bounds3d box;
   for (const Glow& glow : glows) box.extend(glow.center());
   const size_t middle = glows.size() / 2;
   std::ranges::nth_element(glows, glows.begin() + static_cast<ptrdiff_t>(middle), {},
                            [axis = max_axis(box.size())](const Glow& glow) { return glow.center()[axis]; });
-  merge_into(count / 2, glows.first(middle), points);
-  merge_into(count / 2, glows.subspan(middle), points);
+  merge_into(count / 2, glows.first(middle), merged);
+  merge_into(count / 2, glows.subspan(middle), merged);
 }
 
 }  // namespace
@@ -91,20 +110,25 @@ ClassicLighting::ClassicLighting(const World& world, Color ambient, bool stand_i
 
 void ClassicLighting::add_stand_ins_for_lamps() {
   const std::span<const Lamp> lamps = world_.lamps.lamps;
-  std::vector<Glow> each(lamps.size());
-  parallel_for(lamps.size(), 64, [&](size_t i) {
-    if (!std::holds_alternative<PointLamp>(lamps[i])) each[i] = glow_of(world_, lamps[i]);
+  std::vector<std::vector<Glow>> each(lamps.size());
+  parallel_for(lamps.size(), 16, [&](size_t i) {
+    if (!std::holds_alternative<PointLamp>(lamps[i])) each[i] = glows_of(world_, lamps[i]);
   });
-  std::vector<Glow> glows;
-  uint32_t last_part = kNone;
+  const auto part_of_lamp = [&](size_t i) {
+    const auto* triangle = i < lamps.size() ? std::get_if<TriangleLamp>(&lamps[i]) : nullptr;
+    return triangle != nullptr ? triangle->part : kNone;
+  };
+  std::vector<Glow> shapes;
+  std::vector<Glow> shape;
   for (size_t i = 0; i < lamps.size(); ++i) {
-    if (!(luminance(each[i].power) > 0)) continue;
-    const auto* triangle = std::get_if<TriangleLamp>(&lamps[i]);
-    if (triangle == nullptr || triangle->part != last_part) glows.emplace_back();
-    last_part = triangle != nullptr ? triangle->part : kNone;
-    glows.back() += each[i];
+    shape.insert(shape.end(), each[i].begin(), each[i].end());
+    if (shape.empty() || (part_of_lamp(i) != kNone && part_of_lamp(i + 1) == part_of_lamp(i))) continue;
+    merge_into(shines_from_its_middle(shape) ? 1 : kStandInsOfRing, shape, shapes);
+    shape.clear();
   }
-  if (!glows.empty()) merge_into(kMostStandIns, glows, points_);
+  std::vector<Glow> merged;
+  if (!shapes.empty()) merge_into(kMostStandIns, shapes, merged);
+  for (const Glow& glow : merged) points_.push_back(stand_in_for(glow));
 }
 
 Color ClassicLighting::ambient_towards(Vec3f normal) const {

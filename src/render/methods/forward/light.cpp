@@ -5,7 +5,6 @@
 
 #include "render/methods/forward/light_paths.h"
 #include "render/methods/path.h"
-#include "render/sky_light.h"
 
 namespace raywright {
 namespace {
@@ -88,20 +87,22 @@ class Splatter {
   Splats splats_;
 };
 
-/// Sees what glows, and tells a shadow catcher what the open sky would give it.
+/// Sees what glows, and tells a shadow catcher what the lights would give it with nothing in the way.
 class GlowShader final : public Shader {
  public:
-  GlowShader(Tracing& tracing, PathOptions options, Color floor_light)
-      : glow_(tracing, options), floor_light_(floor_light) {}
+  explicit GlowShader(Tracing& tracing)
+      : glow_(tracing, {0, true, 1, false}), direct_(tracing, {1, true, 1, false}) {}
 
   void shade(const CameraRays& camera, std::span<Sample> samples) override {
     glow_.shade(camera, samples);
-    for (Sample& sample : samples) sample.unshadowed = sample.albedo * floor_light_;
+    if (std::ranges::count(samples, Sample::Seen::kShadowCatcher, &Sample::seen) == 0) return;
+    std::vector<Sample> lit(samples.size());
+    direct_.shade(camera, lit);
+    for (size_t i = 0; i < samples.size(); ++i) samples[i].unshadowed = lit[i].unshadowed;
   }
 
  private:
-  PathTracer glow_;
-  Color floor_light_;
+  PathTracer glow_, direct_;
 };
 
 class LightTracer final : public Method {
@@ -111,12 +112,7 @@ class LightTracer final : public Method {
     for (int i = 0; i < thread_count(); ++i) splatters_.emplace_back(shot, sources_, settings);
   }
 
-  std::unique_ptr<Shader> make_shader() override {
-    const World& world = tracing_.world;
-    return std::make_unique<GlowShader>(
-        tracing_, PathOptions{0, true, 1, false},
-        sky_light(world.environment, {0, 1, 0}) + sky_light(world.suns, {0, 1, 0}));
-  }
+  std::unique_ptr<Shader> make_shader() override { return std::make_unique<GlowShader>(tracing_); }
 
   void begin_round(Round round, Film& film) override {
     // Adding a round's small splats straight to a long sum would round them away.

@@ -86,7 +86,8 @@ class Patches {
 /// Whether any of the material is matte, so that it gets patches.
 inline bool has_matte_part(const MaterialValues& material) {
   const bool metal = material.kind == Material::Kind::kPbr && material.metallic == 1;
-  return material.kind != Material::Kind::kMirror && material.kind != Material::Kind::kGlass && !metal;
+  return material.color != Color{} && material.kind != Material::Kind::kMirror &&
+         material.kind != Material::Kind::kGlass && !metal;
 }
 
 }  // namespace raywright
