@@ -42,6 +42,10 @@ class MaterialReader {
   bool take_map(const LuaValue& value, MapSlot slot) {
     const auto* map = value.as<Shared<TextureMap>>();
     if (map == nullptr) return false;
+    const auto& squares = (*map)->texture->checker;
+    if (squares && slot != kEmissionMap && max_component(max((*squares)[0], (*squares)[1])) > 1) {
+      value.fail_expecting("a checker of colours from 0 to 1");
+    }
     material_.maps[slot] = **map;
     return true;
   }
@@ -166,8 +170,8 @@ ScriptObject rw_image(const LuaTable& arguments) {
 }
 
 ScriptObject rw_checker(const LuaTable& arguments) {
-  const std::array colors{arguments.item(1, "the first colour").color(kZeroToOne, Color::all(0.8F)),
-                          arguments.item(2, "the second colour").color(kZeroToOne, Color::all(0.1F))};
+  const std::array colors{arguments.item(1, "the first colour").color(kZeroOrMore, Color::all(0.8F)),
+                          arguments.item(2, "the second colour").color(kZeroOrMore, Color::all(0.1F))};
   Script& script = arguments.script();
   return script.hold(TextureMap{script.hold(Texture{{}, colors}), read_layout(arguments)});
 }
