@@ -90,7 +90,8 @@ ShapeScene crowd_of(TriangleScene mesh) {
   const Bounds3f box = mesh.bounds();
   const Transform shrink = Transform::scaling(Vec3d::all(0.08 / length(box.size()))) *
                            Transform::translation(-to_double(box.center()));
-  ShapeScene scene{.name = "instances of " + mesh.name, .mesh = std::move(mesh)};
+  ShapeScene scene{"instances of " + mesh.name};
+  scene.mesh = std::move(mesh);
   Random random(4);
   scene.instances.resize(10'000);
   for (Transform& instance : scene.instances) {
