@@ -24,7 +24,7 @@ bool has_dark_background(const DrawList& list, const RenderSettings& settings) {
 }
 
 Color inked(Color paper, Color line, Ink ink, bool dark) {
-  const float faint = dark ? 0.14F : 0.33F;
+  const float faint = dark ? 0.22F : 0.33F;
   return mix(paper, line, ink == Ink::kVisible ? 1 : ink == Ink::kHidden ? faint : 0);
 }
 
