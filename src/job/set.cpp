@@ -88,10 +88,8 @@ Film Set::shoot(const ProgressSink& progress) {
 
 /// Guides are noisy where chance decides which surface they are taken from.
 bool Set::has_clean_guides() const {
-  const auto by_chance = [](const WorldMaterial& material) {
-    return material.refracts() || material.transmission > 0 || material.uses_alpha;
-  };
-  return scene_.camera->aperture == 0 && std::ranges::none_of(compiled_.world.materials, by_chance);
+  return scene_.camera->aperture == 0 &&
+         std::ranges::none_of(compiled_.world.materials, &MaterialValues::uses_alpha);
 }
 
 Mesh Set::lit_patches() {

@@ -271,8 +271,8 @@ TEST(Classic, ARingLightsWhatStandsInItsMiddle) {
 TEST(ShadowCatcher, IsUnshadedUnderALampWhicheverWayLightIsTraced) {
   const std::string scene =
       R"(camera = rw.camera{from = {0,1,0}, to = {0,0,0}, up = {0,0,1}}, rw.environment{color = 0.5},
-    rw.disk{radius = 2, material = rw.diffuse{catches_shadows = true}}, rw.point_light{position = {0,2,0}, intensity = 20})";
-  for (const MethodKind method : {kPath, kLight}) EXPECT_TRUE(agrees(brightness(scene, method, 2, 128), 0.5));
+    rw.disk{radius = 0.5, material = rw.diffuse{catches_shadows = true}}, rw.point_light{position = {0,2,0}, intensity = 20})";
+  for (const MethodKind method : {kPath, kLight}) EXPECT_TRUE(agrees(brightness(scene, method, 2, 512), 0.5));
 }
 
 TEST(Classic, SamplingOnlyEdgesLooksLikeSamplingEverything) {

@@ -13,6 +13,9 @@ struct EnvironmentLight {
   /// Where the light is even, a material's own samples do better.
   RW_KERNEL bool sampled() const { return panorama.sampled() || !room.panels.empty(); }
 
+  /// Whether it is sure to have no sun, so that paths from the eye find its caustics better than photons do.
+  RW_KERNEL bool is_soft() const { return panorama.pixels.empty(); }
+
   /// `direction` has unit length.
   RW_KERNEL IncomingLight along(Vec3f direction) const {
     return panorama.pixels.empty() ? room.along(direction) : panorama.along(direction);

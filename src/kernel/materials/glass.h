@@ -50,7 +50,7 @@ class GlassBsdf {
         ggx_{std::abs(eta - 1) < kLeastContrast ? 0 : square(roughness)},
         side_(inside ? 1 : 0) {
     if (ggx_.smooth() || losses.empty()) return;
-    losses_ = &losses[static_cast<size_t>(roughness * static_cast<float>(losses.size() - 1) + 0.5F)];
+    losses_ = &losses[std::lround(roughness * static_cast<float>(losses.size() - 1))];
     lost_ = loss(side_, out.z);
     near_weight_ = losses_->average[side_];
     total_weight_ = near_weight_ + square(eta) * losses_->average[1 - side_];

@@ -55,7 +55,7 @@ void PathTracer::escaped(const Path& path, const Ray& ray) {
   if (sample.seen == Sample::Seen::kBackground) return;
   const Color light = environment_light(path, ray);
   add_found(path, light);
-  if (path.sharp_so_far) sample.albedo = min(light, Color::all(1));
+  if (path.guides) sample.albedo = min(light, Color::all(1));
 }
 
 void PathTracer::at_surface(Path& path, const Ray& ray, const Vertex& vertex) {
@@ -68,8 +68,8 @@ void PathTracer::at_surface(Path& path, const Ray& ray, const Vertex& vertex) {
   }
   if (material.emission != Color{} && (path.bounces > 0 || !options_.gathers))
     add_found(path, emitted_light(path, ray, vertex.surface));
-  if (path.sharp_so_far) {
-    sample.albedo = min(path.throughput * path.refraction_scale * vertex.color, Color::all(1));
+  if (path.guides) {
+    sample.albedo = min(path.throughput * vertex.color, Color::all(1));
     sample.normal = vertex.frame.z;
   }
   path.throughput *= std::exchange(path.share, Color::all(1));
@@ -84,6 +84,7 @@ void PathTracer::at_surface(Path& path, const Ray& ray, const Vertex& vertex) {
   const bool glass = clear_share(vertex.values(), vertex.color) != Color{};
   if (scatter.in.z > 0 && (glass || bsdf.sharp())) path.lit_through_glass = false;
   path.behind_glass = path.lit_through_glass && glass;
+  path.guides = path.guides && bsdf.sharp() && !glass;
   if (scatter.density != kInfinity) path.caustic_share = Color::all(1);
   if (stored_ && bsdf.matte() != Color{} && path.bounces + 1 < options_.bounces)
     take_stored_light(path, vertex, bsdf, scatter);
@@ -115,7 +116,7 @@ void PathTracer::take_stored_light(Path& path, const Vertex& vertex, const Bsdf&
 void PathTracer::in_medium(Path& path, Vec3f place) {
   Sample& sample = samples_[path.slot];
   if (sample.seen == Sample::Seen::kBackground) sample.seen = Sample::Seen::kSubject;
-  path.sharp_so_far = false;
+  path.sharp_so_far = path.guides = false;
   path.throughput *= std::exchange(path.share, Color::all(1));
   path.caustic_share = Color::all(1);
   path.lit_through_glass = path.behind_glass = !options_.raw;
@@ -177,11 +178,13 @@ Color PathTracer::environment_light(const Path& path, const Ray& ray) const {
   const float counted_below = path.behind_glass ? kSmallLight : kInfinity;
   const Color sky_light =
       sky.density < counted_below ? sky.radiance * mis_weight(path.density, sky.density) : Color{};
-  return path.throughput * (sky_light + world_.suns.along(ray.direction, path.density, counted_below));
+  const Color share = path.share_behind_sharp();
+  return path.throughput * ((world_.environment.is_soft() ? sky_light : sky_light * share) +
+                            share * world_.suns.along(ray.direction, path.density, counted_below));
 }
 
 Color PathTracer::emitted_light(const Path& path, const Ray& ray, const SurfacePoint& surface) const {
-  const Color light = path.throughput * surface.emission(world_, -ray.direction);
+  const Color light = path.throughput * path.share_behind_sharp() * surface.emission(world_, -ray.direction);
   if (surface.lamp == kNone) return light;
   const auto density_from = [&](Vec3f from) {
     const float distance = length(surface.position - from);
@@ -203,7 +206,6 @@ Color PathTracer::limited(Color light, int bounces) const {
 
 void PathTracer::add_found(const Path& path, Color light) {
   Sample& sample = samples_[path.slot];
-  if (path.bounces > path.caustics_taken_at) light *= path.caustic_share;
   sample.light += limited(light, options_.gathers ? path.bounces + 1 : path.sharp_so_far ? 0 : path.bounces);
   if (path.bounces == 1) sample.unshadowed += light;
 }

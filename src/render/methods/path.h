@@ -52,12 +52,17 @@ class PathTracer final : public Shader {
     /// How much a light counts that it finds behind mirrors and glass, and the bounce after which that holds.
     Color caustic_share = Color::all(1);
     uint16_t caustics_taken_at = 0;
-    /// Whether it has met only sharp surfaces, so that the denoiser's guides are still to be taken.
+    /// Whether it has met only sharp surfaces.
     bool sharp_so_far = true;
+    /// Whether it has met only mirrors, so that the denoiser's guides are still to be taken. Behind glass
+    /// chance would pick them, and the denoiser would keep that noise as detail.
+    bool guides = true;
     /// Whether the lights that pass glass were sampled at a vertex with only glass since, where that was, and
     /// whether the path has crossed any glass since. If it has, it must not count those lights again.
     bool lit_through_glass = false, behind_glass = false;
     Vec3f lit_at{};
+
+    Color share_behind_sharp() const { return bounces > caustics_taken_at ? caustic_share : Color::all(1); }
   };
 
   PathTracer(Tracing& tracing, const PathOptions& options, std::unique_ptr<StoredLight> stored = nullptr);

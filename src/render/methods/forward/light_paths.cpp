@@ -24,7 +24,8 @@ void LightPaths::trace(uint32_t sample, uint32_t first, uint32_t end) {
     if (start.power == Color{}) continue;
     walk_.add({{.sampler = sampler, .medium = medium_at(world_, start.ray.origin)},
                start.power / static_cast<float>(paths),
-               start.point},
+               start.point,
+               start.makes_caustics},
               start.ray);
   }
   walk_.run(false);

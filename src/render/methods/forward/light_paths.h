@@ -16,8 +16,8 @@ class LightPaths {
     Color power;
     /// Until it first lands, if it comes from a point light whose falloff may not be physical.
     const PointLamp* point;
-    /// Whether it has met only sharp surfaces.
-    bool caustic = true;
+    /// Whether it has met only sharp surfaces, and is from a light that makes caustics.
+    bool caustic;
 
     Color flux() const { return power * throughput; }
   };

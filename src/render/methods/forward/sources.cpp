@@ -45,7 +45,7 @@ LightSources::Start LightSources::start(const Sampler& sampler) const {
     start = {from_afar(sun.axes.to_world(sample_cap(u.direction, sun.depth)), u.place)};
     start.power *= sun.irradiance * (2 / (2 - sun.depth));
   } else {
-    start = {from_environment(u)};
+    start = {from_environment(u), nullptr, !world_.environment.is_soft()};
   }
   start.power *= 1 / chance_of(table_, index);
   return start;

@@ -17,6 +17,7 @@ class LightSources {
   struct Start : Emission {
     /// If it is a point light.
     const PointLamp* point = nullptr;
+    bool makes_caustics = true;
   };
 
   /// Chooses a light by its power. Uses the sampler's first four dimensions.
