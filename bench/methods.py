@@ -82,7 +82,7 @@ def whitted(model: Path, folder: Path, runs: int) -> None:
         translate <{x}, {y}, {z}> scale {scale}
         pigment {{ rgb <0.8, 0.5, 0.3> }} finish {{ ambient 0.1 diffuse 1 phong 0.4 phong_size 40 }} }}
       plane {{ y, 0 pigment {{ rgb 0.5 }} finish {{ ambient 0.1 diffuse 1 reflection 0.3 }} }}""")
-    # Both give 16 samples to the pixels that differ from their neighbours; POV-Ray's threshold is the laxer.
+    # Both give 16 samples to the pixels that differ from their neighbours.
     runners: dict[str, Command] = {
         "Raywright": [PROGRAM, "render", "scene.lua", "--method", "whitted", "-o", "raywright.png"],
         "POV-Ray": ["povray", "scene.pov", "+W1280", "+H720", "+A0.1", "+AM1", "+R4", "-D", "+Opovray.png"],

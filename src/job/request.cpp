@@ -21,7 +21,7 @@ struct Effort {
 /// By Quality.
 constexpr std::array kEfforts{
     Effort{4, 4, 0.05F, 12, DenoiseQuality::kFast, 4, 4'000, 32},
-    Effort{16, 64, 0.03F, 24, DenoiseQuality::kBalanced, 16, 10'000, 256},
+    Effort{16, 64, 0.045F, 24, DenoiseQuality::kBalanced, 16, 10'000, 256},
     Effort{256, 1024, 0.008F, 64, DenoiseQuality::kHigh, 64, 80'000, 512},
 };
 
@@ -47,7 +47,7 @@ void fight_noise(const Effort& effort, RenderSettings& settings) {
   settings.most_samples = std::max(effort.most_samples, settings.samples);
   settings.noise_target = effort.noise_target / static_cast<float>(gain);
   // The denoiser does not expect noise in thin strips, which is all that radiosity leaves.
-  if (settings.method == MethodKind::kRadiosity) settings.noise_target /= 3;
+  if (settings.method == MethodKind::kRadiosity) settings.noise_target /= 4;
 }
 
 }  // namespace

@@ -192,8 +192,21 @@ class Exposure {
     std::erase_if(blocks_, [](const Block& block) { return block.pixels == 0; });
   }
 
+  /// The denoiser trusts its guides, so where those change they must be well anti-aliased.
+  bool has_edge(const Block& pixels) const {
+    constexpr float kVisibleChange = 0.1F;
+    Bounds3f albedos;
+    Bounds3f normals;
+    for_each_pixel(pixels, film_.size, [&](Pixel place, uint64_t) {
+      const FilmPixel& pixel = film_.at(place.x, place.y);
+      albedos.extend(pixel.albedo * (2 / pixel.samples));
+      normals.extend(pixel.normal / pixel.samples);
+    });
+    return max_component(max(albedos.size(), normals.size())) > kVisibleChange;
+  }
+
   /// A block's noise is known far better than a pixel's, so the block speaks for all. But a thin edge is lost
-  /// in its mean, so each two by two pixels may also go on alone if they are much noisier.
+  /// in its mean, so each two by two pixels may also go on alone if they are much noisier or hold an edge.
   void revise_needs(int taken) {
     constexpr uint64_t kFirstQuad = 0xf;
     constexpr float kQuadTolerance = 2;
@@ -208,14 +221,16 @@ class Exposure {
       const double needs = std::ceil(
           std::max(0.0, static_cast<double>(variance / count / square(settings_.noise_target) / tolerance)));
       return static_cast<int>(std::max(std::min<double>(needs, settings_.samples),
-                                       std::min<double>(needs / 4, settings_.most_samples)));
+                                       std::min<double>(needs / 2, settings_.most_samples)));
     };
     parallel_for(blocks_.size(), 256, [&](size_t i) {
       Block& block = blocks_[i];
       block.needs = needs_of({block.corner, 0}, 1);
       if (block.needs > taken) return;
       for (uint64_t quad = kFirstQuad; quad != 0; quad <<= 4) {
-        const int needs = needs_of({block.corner, 0, block.pixels & quad}, kQuadTolerance);
+        const Block pixels{block.corner, 0, block.pixels & quad};
+        const int needs =
+            std::max(needs_of(pixels, kQuadTolerance), has_edge(pixels) ? settings_.samples : 0);
         if (needs <= taken) block.pixels &= ~quad;
         block.needs = std::max(block.needs, needs);
       }

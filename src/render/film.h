@@ -16,6 +16,8 @@ struct Sample {
   /// To guide the denoiser.
   Color albedo{};
   Vec3f normal{};
+  /// Whether it met glass, whose faint reflections a few samples may all miss and so seem to agree.
+  bool met_glass = false;
 };
 
 /// Three layers: the subject, the background behind it, and the shadows that lie on the background.
@@ -62,7 +64,8 @@ inline void FilmPixel::add(const Sample& sample, Color behind, float exposure) {
   // Roughly the tone mapper and then sRGB.
   const float shown = std::sqrt(std::clamp(light * exposure, 0.0F, 2.0F));
   brightness += shown;
-  brightness_squared += square(shown);
+  constexpr float kUnseenVariance = 0.07F;
+  brightness_squared += square(shown) + (sample.met_glass ? kUnseenVariance : 0);
 }
 
 inline FilmPixel& FilmPixel::operator+=(const FilmPixel& other) {

@@ -44,7 +44,7 @@ struct RenderSettings {
   /// A block of pixels gets no more samples once its standard error, in display units, is under this. With 0,
   /// every pixel gets them all.
   float noise_target = 0;
-  /// A block that is more than twice as noisy as that may take up to this many.
+  /// A block that is much noisier than that may take up to this many.
   int most_samples = 0;
   /// Each pixel gets one sample at its centre, and the rest only if it then differs from a neighbour.
   bool samples_only_edges = false;

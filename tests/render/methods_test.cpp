@@ -93,12 +93,12 @@ TEST_P(Transport, EveryKindOfLightGivesItsClosedForm) {
   expect("rw.environment{color = 3}", [](double) { return 3 * kPi; });
   expect("rw.disk{center = {0,1,0}, normal = {0,-1,0}, radius = 1, " + kGlow + "}",
          [](double r2) { return kPi / 2 * (1 - r2 / std::sqrt(square(2 + r2) - 4 * r2)); });
+  const std::string placed = "translate = {0,1,0}, " + kGlow + "}";
   // A glowing ball is a point to whatever sees all of it, however the ball is made.
   for (const std::string ball :
        {"rw.sphere{radius = 0.4,",
         "rw.quadric{xx = 1, yy = 1, zz = 1, c = -0.16, min = {-0.4,-0.4,-0.4}, max = {0.4,0.4,0.4},"}) {
-    expect(ball + "translate = {0,1,0}, " + kGlow + "}",
-           [&](double r2) { return kPi * 0.16 * from_point(r2); });
+    expect(ball + placed, [&](double r2) { return kPi * 0.16 * from_point(r2); });
   }
 }
 

@@ -84,6 +84,7 @@ void PathTracer::at_surface(Path& path, const Ray& ray, const Vertex& vertex) {
   const bool glass = clear_share(vertex.values(), vertex.color) != Color{};
   if (scatter.in.z > 0 && (glass || bsdf.sharp())) path.lit_through_glass = false;
   path.behind_glass = path.lit_through_glass && glass;
+  sample.met_glass = sample.met_glass || (path.guides && glass);
   path.guides = path.guides && bsdf.sharp() && !glass;
   if (scatter.density != kInfinity) path.caustic_share = Color::all(1);
   if (stored_ && bsdf.matte() != Color{} && path.bounces + 1 < options_.bounces)
