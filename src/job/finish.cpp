@@ -19,7 +19,7 @@ Rgba over(const Rgba& top, const Rgba& bottom) {
 
 Rgba8 to_levels(Color encoded, float alpha) {
   const auto level = [](float value) {
-    return static_cast<uint8_t>(std::min(std::max(0.0F, value), 1.0F) * 255 + 0.5F);
+    return static_cast<uint8_t>(std::lround(std::min(std::max(0.0F, value), 1.0F) * 255));
   };
   return {level(encoded.x), level(encoded.y), level(encoded.z), level(alpha)};
 }
@@ -30,12 +30,13 @@ class SrgbEncoder {
  public:
   SrgbEncoder() {
     for (size_t i = 0; i < levels_.size(); ++i)
-      levels_[i] = to_levels(Color::all(linear_to_srgb(square(static_cast<float>(i) / kSteps))), 1).r;
+      levels_[i] =
+          to_levels(Color::all(linear_to_srgb(square((static_cast<float>(i) + 0.5F) / kSteps))), 1).r;
   }
 
   Rgba8 operator()(Color linear) const {
     const auto level = [&](float value) {
-      return levels_[static_cast<size_t>(std::sqrt(std::min(std::max(0.0F, value), 1.0F)) * kSteps + 0.5F)];
+      return levels_[static_cast<size_t>(std::sqrt(std::min(std::max(0.0F, value), 1.0F)) * kSteps)];
     };
     return {level(linear.x), level(linear.y), level(linear.z)};
   }

@@ -8,7 +8,7 @@
 namespace raywright {
 namespace {
 
-constexpr size_t kChunk = 8192;
+constexpr size_t kInputsPerTask = 8192;
 
 /// Keeps numbers clear of TreePrimitive's two bits, and a tree's count of cache lines within 32 bits.
 constexpr size_t kMaxPrimitives = 250'000'000;
@@ -44,7 +44,7 @@ size_t TreeInput::mesh_of(size_t number) const {
 
 void TreeInput::write_primitives(std::span<TreePrimitive> primitives) const {
   const size_t triangle_count = mesh_starts_.back();
-  parallel_chunks(triangle_count, kChunk, [&](size_t begin, size_t end) {
+  parallel_chunks(triangle_count, kInputsPerTask, [&](size_t begin, size_t end) {
     size_t mesh = mesh_of(begin);
     for (size_t number = begin; number < end; ++number) {
       while (number == mesh_starts_[mesh + 1]) ++mesh;
@@ -56,12 +56,12 @@ void TreeInput::write_primitives(std::span<TreePrimitive> primitives) const {
       primitives[number] = TreePrimitive::around(box, static_cast<uint32_t>(number));
     }
   });
-  parallel_for(item_indices_.size(), kChunk, [&](size_t i) {
+  parallel_for(item_indices_.size(), kInputsPerTask, [&](size_t i) {
     const Bounds3f& box = items_[item_indices_[i]].bounds;
     primitives[triangle_count + i] = TreePrimitive::around({to_float4(box.lower), to_float4(box.upper)},
                                                            item_indices_[i] | TreePrimitive::kItemBit);
   });
-  parallel_for(capsules_.size(), kChunk, [&](size_t i) {
+  parallel_for(capsules_.size(), kInputsPerTask, [&](size_t i) {
     const Float4 start = to_float4(capsules_[i].start);
     const Float4 end = to_float4(capsules_[i].end);
     primitives[triangle_count + item_indices_.size() + i] =
