@@ -35,7 +35,7 @@ NodePtr meshes_for_patches(const Scene& scene) {
   };
   NodePtr root = tessellate(
       scene.root,
-      {.viewpoint = viewpoint_of(*scene.camera, {1280, 720}), .pixels = 0.4, .keeps_exact = has_no_patches});
+      {.viewpoint = viewpoint_of(*scene.camera, {1280, 720}), .pixels = 0.6, .keeps_exact = has_no_patches});
   size_t triangles = 0;
   for_each_placement(*root, [&](const Placement& placement) {
     if (const auto* mesh = std::get_if<MeshPtr>(placement.shape)) triangles += (*mesh)->triangle_count();

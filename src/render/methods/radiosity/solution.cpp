@@ -11,7 +11,9 @@
 namespace raywright {
 namespace {
 
-constexpr double kFewestRays = 8;
+/// The first solution only shows where to divide, and makes do with this share of the rays.
+constexpr double kFirstEffort = 0.25;
+constexpr double kFewestRays = 4;
 constexpr float kLinkUnit = 1.0F / 8192;
 /// Passes end when one adds less than this share of the light.
 constexpr double kStable = 2e-4;
@@ -116,9 +118,9 @@ RadiositySolution::RadiositySolution(Tracing& tracing, const RenderSettings& set
     : tracing_(tracing), settings_(settings), patches_(tracing.world), focus_(focus_of(patches_)) {
   // Half of the patches are spread evenly. A first solution then shows where the rest are needed.
   divide_evenly(patches_.root_count() + settings.patches / 2);
-  solve(part_of(progress, 0, 0.4));
+  solve(kFirstEffort, part_of(progress, 0, 0.2));
   divide_where_light_changes(patches_.root_count() + settings.patches);
-  solve(part_of(progress, 0.4, 1));
+  solve(1, part_of(progress, 0.2, 1));
 }
 
 float RadiositySolution::edge_near(Vec3f point) const {
@@ -174,9 +176,9 @@ void RadiositySolution::divide_where_light_changes(size_t count) {
   patches_.refine([&](uint32_t patch) { return patch < wanted.size() && wanted[patch]; }, count);
 }
 
-void RadiositySolution::solve(const ProgressSink& progress) {
+void RadiositySolution::solve(double effort, const ProgressSink& progress) {
   const auto sides = static_cast<uint32_t>(2 * patches_.leaves().size());
-  share_out_rays();
+  share_out_rays(effort);
   radiance_.assign(sides, {});
   passes_ = 1;
   if (settings_.bounces > 1) {
@@ -307,7 +309,7 @@ float RadiositySolution::size_of(size_t leaf) const {
 
 /// A fine mesh has far more patches than were asked for. They share the same rays, as they also share the
 /// picture.
-void RadiositySolution::share_out_rays() {
+void RadiositySolution::share_out_rays(double effort) {
   const size_t leaves = patches_.leaves().size();
   double total = 0;
   for (size_t i = 0; i < leaves; ++i) total += std::min(size_of(i), 1.0F);
@@ -315,7 +317,8 @@ void RadiositySolution::share_out_rays() {
   find_crossed_sides();
   rays_.resize(2 * leaves);
   parallel_for(rays_.size(), 4096, [&](size_t side) {
-    const auto rays = static_cast<uint16_t>(std::max(kFewestRays, most * std::min(size_of(side / 2), 1.0F)));
+    const auto rays =
+        static_cast<uint16_t>(effort * std::max(kFewestRays, most * std::min(size_of(side / 2), 1.0F)));
     rays_[side] = crossed_[side] != 0 ? 0 : std::bit_ceil(rays);
   });
 }

@@ -47,8 +47,8 @@ class RadiositySolution {
 
   void divide_evenly(size_t count);
   void divide_where_light_changes(size_t count);
-  void solve(const ProgressSink& progress);
-  void share_out_rays();
+  void solve(double effort, const ProgressSink& progress);
+  void share_out_rays(double effort);
   void find_crossed_sides();
   void pass_light(const std::vector<LinkBatch>& batches);
   void spread_to_corners();
