@@ -15,6 +15,12 @@ enum class Dialect : uint8_t { kOld, kNew };
 struct LoadOptions {
   /// Folders, besides its own, from which a file may read the files that it names.
   std::vector<std::filesystem::path> readable_folders{};
+  /// Which plate of a slicer project to show, counting from 1.
+  std::optional<int> plate{};
+  /// If set, only the parts with these names are shown.
+  std::vector<std::string> objects{};
+  /// One of the file's own cameras and animations, by name or by number.
+  std::optional<std::string> camera{}, animation{};
   /// How long one evaluation of a Lua scene may take.
   double script_seconds = 30;
   /// Without this, a course scene's dialect is told from what it uses.

@@ -95,6 +95,9 @@ struct Backdrop {
 
 enum class Axis : uint8_t { kX, kY, kZ };
 
+struct Animation;
+struct Contents;
+
 struct Scene {
   NodePtr root;
   std::optional<Camera> camera{};
@@ -114,6 +117,9 @@ struct Scene {
   std::string output{};
   /// The axis that points up, by the habit of the file's format.
   Axis up = Axis::kY;
+  /// If set, the scene moves, and this is its first frame.
+  std::shared_ptr<const Animation> animation{};
+  std::shared_ptr<const Contents> contents{};
 };
 
 }  // namespace raywright

@@ -1,0 +1,20 @@
+// How a scene changes with time.
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "scene/scene.h"
+
+namespace raywright {
+
+struct Animation {
+  double seconds = 0;
+  /// Frames a second, if it asks for a rate.
+  std::optional<double> fps{};
+  /// The scene at a time from 0 to `seconds`, which depends on nothing else. Its scenes share the meshes,
+  /// textures and materials that do not change, so what is made from those can be kept. One call at a time.
+  std::function<Scene(double seconds)> scene_at;
+};
+
+}  // namespace raywright
