@@ -27,6 +27,8 @@ struct Image {
 
   Pixel& at(int x, int y) { return pixels[static_cast<size_t>(y) * size.width + x]; }
   const Pixel& at(int x, int y) const { return pixels[static_cast<size_t>(y) * size.width + x]; }
+
+  bool operator==(const Image&) const = default;
 };
 
 }  // namespace raywright

@@ -26,6 +26,8 @@ struct Bounds {
     return {(index & 1) != 0 ? upper.x : lower.x, (index & 2) != 0 ? upper.y : lower.y,
             (index & 4) != 0 ? upper.z : lower.z};
   }
+
+  bool operator==(const Bounds&) const = default;
 };
 
 template <typename T>

@@ -43,6 +43,8 @@ struct FormulaStep {
   double constant = 0;
 
   RW_KERNEL int operands() const { return static_cast<int>(op >= kNegate) + static_cast<int>(op >= kAdd); }
+
+  bool operator==(const FormulaStep&) const = default;
 };
 
 inline constexpr int kFormulaStackSize = 64;

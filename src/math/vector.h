@@ -124,6 +124,8 @@ struct Frame {
 
   RW_KERNEL Vec3<T> to_local(Vec3<T> v) const { return {dot(v, x), dot(v, y), dot(v, z)}; }
   RW_KERNEL Vec3<T> to_world(Vec3<T> v) const { return x * v.x + y * v.y + z * v.z; }
+
+  bool operator==(const Frame&) const = default;
 };
 
 }  // namespace raywright

@@ -21,6 +21,8 @@ struct PointLight {
   double softness = 0;
   /// The intensity is divided by x + y d + z d² at a distance d. Only the default is physical.
   Vec3d falloff{0, 0, 1};
+
+  bool operator==(const PointLight&) const = default;
 };
 
 struct Sun {
@@ -30,6 +32,8 @@ struct Sun {
   Color irradiance{};
   /// Across its disk, in degrees, under 180.
   double angle = 0;
+
+  bool operator==(const Sun&) const = default;
 };
 
 using Light = std::variant<PointLight, Sun>;

@@ -72,6 +72,8 @@ struct MaterialValues {
     return kind == Kind::kGlass || (kind == Kind::kPbr && solid && transmission > 0) ||
            (kind == Kind::kPhong && transmit != Color{});
   }
+
+  bool operator==(const MaterialValues&) const = default;
 };
 
 /// (0, 0) is an image's bottom left corner.
@@ -79,6 +81,8 @@ struct Texture {
   Image<Rgba8> image;
   /// In place of the image: two by two squares, with the first colour at (0, 0).
   std::optional<std::array<Color, 2>> checker{};
+
+  bool operator==(const Texture&) const = default;
 };
 
 using TexturePtr = std::shared_ptr<const Texture>;
@@ -94,6 +98,8 @@ struct TextureLayout {
   bool nearest = false;
   /// Whether it goes by a mesh's second coordinates.
   bool second_uvs = false;
+
+  bool operator==(const TextureLayout&) const = default;
 };
 
 struct TextureMap {

@@ -25,6 +25,8 @@ struct CornerAttribute {
   Value at(size_t corner, uint32_t position) const {
     return values[indices.empty() ? position : indices[corner]];
   }
+
+  bool operator==(const CornerAttribute&) const = default;
 };
 
 /// All positions are finite, all indices are in range, and every face has at least three corners.

@@ -44,6 +44,8 @@ struct Camera {
   double aperture = 0;
   /// How far ahead things are sharp; by default, as far as `to`.
   std::optional<double> focus{};
+
+  bool operator==(const Camera&) const = default;
 };
 
 /// To the picture's right, to its top, and back towards the eye.
@@ -59,6 +61,8 @@ struct Panorama {
   Color scale = Color::all(1);
   /// Right-handed about the y axis, in degrees.
   double rotation = 0;
+
+  bool operator==(const Panorama&) const = default;
 };
 
 struct SoftBox {
@@ -68,6 +72,8 @@ struct SoftBox {
   double width, height;
   /// The mean over it, on top of the walls'.
   Color radiance;
+
+  bool operator==(const SoftBox&) const = default;
 };
 
 /// Radiances below, level and straight up, and soft boxes, which must not overlap.
@@ -76,6 +82,8 @@ struct Room {
   std::vector<SoftBox> soft_boxes{};
 
   static Room plain(Color color) { return {color, color, color}; }
+
+  bool operator==(const Room&) const = default;
 };
 
 /// Light from infinitely far away.
@@ -91,6 +99,8 @@ inline bool is_dark(const Environment& environment) {
 /// top of the picture to the bottom.
 struct Backdrop {
   Color top, bottom;
+
+  bool operator==(const Backdrop&) const = default;
 };
 
 enum class Axis : uint8_t { kX, kY, kZ };

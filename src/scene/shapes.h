@@ -12,28 +12,40 @@
 namespace raywright {
 
 /// Of radius 1, at the origin.
-struct Sphere {};
+struct Sphere {
+  bool operator==(const Sphere&) const = default;
+};
 
 /// From -1 to 1 on each axis.
-struct Box {};
+struct Box {
+  bool operator==(const Box&) const = default;
+};
 
 /// Of radius 1, in the plane y = 0, facing +y.
 struct Disk {
   double inner_radius = 0;
+
+  bool operator==(const Disk&) const = default;
 };
 
 /// From 0 to 1 in x and y, facing +z.
-struct Quad {};
+struct Quad {
+  bool operator==(const Quad&) const = default;
+};
 
 /// Around the y axis, with radius 1 at y = -1 and `top_radius` at y = 1. That is 1 for a cylinder.
 struct Cone {
   double top_radius = 0;
   bool caps = true;
+
+  bool operator==(const Cone&) const = default;
 };
 
 /// All within `minor` of the unit circle around the y axis.
 struct Torus {
   double minor = 0.25;
+
+  bool operator==(const Torus&) const = default;
 };
 
 /// The solid where a polynomial of degree two is at most 0, cut to a box; without caps, its bare surface.
@@ -43,12 +55,16 @@ struct Quadric {
   double constant = 0;
   Bounds3d box{};
   bool caps = true;
+
+  bool operator==(const Quadric&) const = default;
 };
 
 /// The solid where a formula is at most 0, cut to a box.
 struct Implicit {
   std::vector<FormulaStep> formula;
   Bounds3d box;
+
+  bool operator==(const Implicit&) const = default;
 };
 
 /// All that lies within a varying radius of a NURBS curve. Bézier curves and B-splines are special cases.
@@ -58,6 +74,8 @@ struct Curve {
     double radius;
     /// Positive.
     double weight = 1;
+
+    bool operator==(const Control&) const = default;
   };
 
   int degree = 3;
@@ -65,6 +83,8 @@ struct Curve {
   /// `degree` + 1 more than there are controls, never decreasing. The curve runs from knots[degree] to
   /// knots[controls.size()], which is greater.
   std::vector<double> knots;
+
+  bool operator==(const Curve&) const = default;
 };
 
 /// The limit surface of a cage of polygons.
@@ -76,6 +96,8 @@ struct Subdivision {
   struct Crease {
     uint32_t from, to;
     float sharpness;
+
+    bool operator==(const Crease&) const = default;
   };
 
   MeshPtr cage;
