@@ -54,6 +54,9 @@ target_link_libraries(libraywright
   PUBLIC TBB::tbb fmt::fmt
   PRIVATE FastFloat::fast_float PkgConfig::codecs ${OpenSubdiv_LIBRARY})
 target_link_libraries(libraywright PRIVATE PkgConfig::lua)
+target_include_directories(libraywright SYSTEM PUBLIC ${Draco_INCLUDE_DIR})
+target_link_libraries(libraywright
+  PRIVATE nlohmann_json::nlohmann_json ${Draco_LIBRARY} meshoptimizer::meshoptimizer)
 embed_lua(libraywright src/load/lua/sandbox.lua kSandboxSource)
 embed_lua(libraywright src/load/lua/gr.lua kCourseSource)
 if(OpenImageDenoise_FOUND)

@@ -10,6 +10,11 @@ pkg_check_modules(codecs REQUIRED IMPORTED_TARGET libdeflate libturbojpeg libweb
 # Built as C++, Lua raises its errors as exceptions, so they unwind our frames properly.
 pkg_search_module(lua REQUIRED IMPORTED_TARGET lua5.4-c++ lua++5.4 lua++)
 
+# Draco's shared library would slow every start, so its static one is preferred.
+find_library(Draco_LIBRARY NAMES libdraco.a draco REQUIRED)
+find_path(Draco_INCLUDE_DIR draco/compression/decode.h REQUIRED)
+find_package(meshoptimizer REQUIRED)
+
 # Debian's CMake package for OpenSubdiv names files that it does not install.
 find_library(OpenSubdiv_LIBRARY osdCPU REQUIRED)
 find_path(OpenSubdiv_INCLUDE_DIR opensubdiv/bfr/surface.h REQUIRED)

@@ -18,7 +18,8 @@ struct Format {
   Scene (*read)(ModelFile);
 };
 
-constexpr std::array kFormats{Format{".stl", read_stl}, Format{".obj", read_obj}, Format{".ply", read_ply}};
+constexpr std::array kFormats{Format{".stl", read_stl}, Format{".obj", read_obj}, Format{".ply", read_ply},
+                              Format{".gltf", read_gltf}, Format{".glb", read_gltf}};
 
 const Format& format_of(const std::filesystem::path& path) {
   const std::string extension = path.extension().string();

@@ -32,7 +32,7 @@ struct LoadOptions {
   std::function<void(const std::filesystem::path&)> on_read{};
 };
 
-/// Reads a model, by its extension, in its own coordinates. The scene has no camera and no light.
+/// Reads a model, by its extension, in its own coordinates. Only a glTF file brings lights or a camera.
 Scene load_model(const std::filesystem::path& path, const LoadOptions& options = {});
 
 /// Reads a model, or runs a Lua scene. There is at least one scene, and only a course scene gives more.

@@ -15,10 +15,6 @@ constexpr uint32_t kNone = UINT32_MAX;
 /// More than these are particles, not parts, and trace faster as one mesh.
 constexpr size_t kMostParts = 10'000;
 
-bool is_usable(Vec3d position) {
-  return is_finite(position) && max_component(abs(position)) <= kMaxCoordinate;
-}
-
 std::span<const uint32_t> corners_of(const Mesh& mesh, size_t first_face, size_t end_face) {
   const size_t first = mesh.face_start(first_face);
   return std::span(mesh.corners).subspan(first, mesh.face_start(end_face) - first);

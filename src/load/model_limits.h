@@ -3,6 +3,8 @@
 
 #include <cstddef>
 
+#include "math/vector.h"
+
 namespace raywright {
 
 inline constexpr size_t kMaxTriangles = 200'000'000;
@@ -12,5 +14,16 @@ inline constexpr size_t kMaxFaceCorners = 100'000;
 inline constexpr size_t kMaxMaterials = 65'535;
 /// The square of a greater coordinate would not fit a float.
 inline constexpr double kMaxCoordinate = 1e18;
+
+/// Of a glTF file: its instances, all its textures together, the animation that plays, and an array for which
+/// it stores no bytes.
+inline constexpr size_t kMaxInstances = 10'000'000;
+inline constexpr size_t kMaxTexturePixels = size_t{1} << 31;
+inline constexpr size_t kMaxKeyNumbers = 200'000'000;
+inline constexpr size_t kMaxUnstoredElements = 1'000'000;
+
+inline bool is_usable(Vec3d position) {
+  return is_finite(position) && max_component(abs(position)) <= kMaxCoordinate;
+}
 
 }  // namespace raywright

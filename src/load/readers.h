@@ -22,5 +22,7 @@ struct ModelFile {
 Scene read_stl(ModelFile file);
 Scene read_obj(ModelFile file);
 Scene read_ply(ModelFile file);
+/// GLB too.
+Scene read_gltf(ModelFile file);
 
 }  // namespace raywright
