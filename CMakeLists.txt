@@ -54,6 +54,7 @@ target_link_libraries(libraywright
   PUBLIC TBB::tbb fmt::fmt
   PRIVATE FastFloat::fast_float PkgConfig::codecs ${OpenSubdiv_LIBRARY})
 target_link_libraries(libraywright PRIVATE PkgConfig::lua)
+target_link_libraries(libraywright PRIVATE PkgConfig::packages)
 target_include_directories(libraywright SYSTEM PUBLIC ${Draco_INCLUDE_DIR})
 target_link_libraries(libraywright
   PRIVATE nlohmann_json::nlohmann_json ${Draco_LIBRARY} meshoptimizer::meshoptimizer)
@@ -81,6 +82,7 @@ if(RAYWRIGHT_BUILD_TESTS)
   target_include_directories(raywright-tests PRIVATE tests)
   target_link_libraries(raywright-tests
     PRIVATE libraywright GTest::gtest_main GTest::gmock nlohmann_json::nlohmann_json)
+  target_link_libraries(raywright-tests PRIVATE PkgConfig::codecs)
   target_compile_definitions(raywright-tests PRIVATE
     RAYWRIGHT_PROGRAM="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/raywright"
     RAYWRIGHT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

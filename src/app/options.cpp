@@ -35,8 +35,12 @@ OptionGroup input_options(Arguments& arguments) {
   Request& request = arguments.request;
   return {"Input and resources",
           {
-              {"INPUT", "FILE", "A model (STL, OBJ or PLY) or a Lua scene",
+              {"INPUT", "FILE", "A model (STL, OBJ, PLY, 3MF or glTF) or a Lua scene",
                [&](Text text) { request.input = text; }},
+              {"--plate", "N", "Which plate of a slicer project (default: the first)",
+               [&](Text text) { request.load.plate = static_cast<int>(parse_integer(text, 1, 1'000'000)); }},
+              {"--object", "NAME", "Only this part of a model, as `info` names it; may be repeated",
+               [&](Text text) { request.load.objects.push_back(text); }},
               {"--allow-read", "FOLDER", "Let the input read the files that it names from this folder too",
                [&](Text text) { request.load.readable_folders.emplace_back(text); }},
               {"--camera", "NAME", "Look through one of a glTF file's cameras: a name, or a number from 1",
@@ -88,8 +92,8 @@ OptionGroup studio_options(Request& request) {
              const std::vector<double> angles = parse_numbers(text, 2);
              studio.view = {angles[0], angles[1]};
            }},
-          choice("--up", {"x", "y", "z"}, "The model's upward axis (default: z for STL, else y)", studio.up,
-                 Axis::kX),
+          choice("--up", {"x", "y", "z"}, "The model's upward axis (default: z for STL and 3MF, else y)",
+                 studio.up, Axis::kX),
           {"--rotate", "X,Y,Z", "Turn the model about its own axes, in degrees",
            [&](Text text) { studio.rotation = parse_vector(text); }},
           {"--zoom", "FACTOR", "Above 1, closer in",

@@ -9,6 +9,7 @@
 #include "job/measure.h"
 #include "math/sobol.h"
 #include "render/tracer.h"
+#include "scene/inventory.h"
 #include "scene/placement.h"
 #include "scene/solid.h"
 
@@ -134,6 +135,7 @@ std::vector<Vec3d> surface_points(const Shape& shape) {
 Statistics survey(const Scene& scene) {
   constexpr double kVolumeError = 1e-3;
   Statistics facts = statistics(scene);
+  facts.triangles = triangles_in_file(scene);
   if (facts.other_shapes == 0) return facts;
   facts.bounds = Outline(scene.root, surface_points).bounds();
   facts.area += area_of_shapes(scene, facts.other_shapes);

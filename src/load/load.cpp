@@ -7,6 +7,7 @@
 
 #include "base/file.h"
 #include "load/lua/scene_script.h"
+#include "load/part_choice.h"
 #include "load/readers.h"
 #include "load/text.h"
 
@@ -18,7 +19,8 @@ struct Format {
   Scene (*read)(ModelFile);
 };
 
-constexpr std::array kFormats{Format{".stl", read_stl}, Format{".obj", read_obj}, Format{".ply", read_ply},
+constexpr std::array kFormats{Format{".stl", read_stl},   Format{".obj", read_obj},
+                              Format{".ply", read_ply},   Format{".3mf", read_3mf},
                               Format{".gltf", read_gltf}, Format{".glb", read_gltf}};
 
 const Format& format_of(const std::filesystem::path& path) {
@@ -42,7 +44,8 @@ void refuse_stand_ins(const ModelFile& file) {
   if (first == "version" && text.word().starts_with("https://git-lfs")) {
     throw Error(file.name(), "this is a Git LFS pointer, not the model; `git lfs pull` fetches that");
   }
-  if (file.bytes.starts_with("PK\3\4") || file.bytes.starts_with("\x1F\x8B\x08")) {
+  const bool may_be_zip = equals_ignoring_case(file.path.extension().string(), ".3mf");
+  if ((file.bytes.starts_with("PK\3\4") && !may_be_zip) || file.bytes.starts_with("\x1F\x8B\x08")) {
     throw Error(file.name(), "this is a ZIP or gzip archive; unpack it, or give it its own extension");
   }
   for (const std::string_view tag : {"<!doctype", "<html", "<head", "<!--"}) {
@@ -61,12 +64,14 @@ Scene load_model(const std::filesystem::path& path, const LoadOptions& options) 
   ModelFile file{path, read_file(path), options};
   if (options.on_read) options.on_read(path);
   refuse_stand_ins(file);
-  return format.read(std::move(file));
+  return choose_parts(format.read(std::move(file)), options, path.string());
 }
 
 std::vector<Scene> load_scenes(const std::filesystem::path& path, const LoadOptions& options) {
-  if (equals_ignoring_case(path.extension().string(), ".lua")) return SceneScript(path, options).run();
-  return {load_model(path, options)};
+  if (!equals_ignoring_case(path.extension().string(), ".lua")) return {load_model(path, options)};
+  if (options.plate || !options.objects.empty())
+    throw Error(path.string(), "--plate and --object choose parts of a model, and this is a Lua scene");
+  return SceneScript(path, options).run();
 }
 
 }  // namespace raywright

@@ -6,7 +6,9 @@
 
 #include "base/parallel.h"
 #include "load/model_limits.h"
+#include "load/part_choice.h"
 #include "load/position_table.h"
+#include "scene/contents.h"
 
 namespace raywright {
 namespace {
@@ -119,11 +121,16 @@ struct Run {
 };
 
 /// The parts that have faces, after an unnamed one for the faces that come before them all.
-std::vector<Run> runs_of(std::span<const Part> parts, size_t face_count) {
+std::vector<Run> runs_of(std::span<const Part> parts, size_t face_count,
+                         std::span<const std::string> chosen) {
   std::vector<Run> runs{{"", 0, face_count}};
+  std::string_view object;
   for (const Part& part : parts) {
+    if (!part.is_group) object = part.name;
+    const std::string_view name = is_among(part.name, chosen) ? part.name : object;
+    if (part.is_group && name == runs.back().name) continue;
     runs.back().last_face = part.first_face;
-    runs.push_back({part.name, part.first_face, face_count});
+    runs.push_back({std::string(name), part.first_face, face_count});
   }
   std::erase_if(runs, [](const Run& run) { return run.first_face == run.last_face; });
   return runs;
@@ -148,6 +155,16 @@ NodePtr node_of(const std::string& name, Mesh mesh) {
 }
 
 }  // namespace
+
+std::shared_ptr<const Contents> contents_of(std::span<const Part> parts) {
+  Contents contents;
+  for (size_t i = 0; i < parts.size(); ++i) {
+    const bool is_empty = i + 1 < parts.size() && parts[i + 1].first_face == parts[i].first_face &&
+                          (parts[i].is_group || !parts[i + 1].is_group);
+    if (!is_empty) contents.parts.push_back(parts[i].name);
+  }
+  return std::make_shared<Contents>(std::move(contents));
+}
 
 void check_limit(size_t count, size_t limit, std::string_view things, const ModelFile& file) {
   if (count > limit)
@@ -193,8 +210,9 @@ NodePtr assemble(Mesh mesh, std::span<const Part> parts, const ModelFile& file) 
   for (Vec2f& uv : mesh.uvs.values) {
     if (!std::isfinite(uv.x) || !std::isfinite(uv.y)) uv = {};
   }
-  std::vector<Run> runs = runs_of(parts, face_count);
-  if (runs.size() > kMostParts || (runs.size() > 1 && share_a_point(mesh, runs)))
+  std::vector<Run> runs = runs_of(parts, face_count, file.options.objects);
+  if (file.options.objects.empty() &&
+      (runs.size() > kMostParts || (runs.size() > 1 && share_a_point(mesh, runs))))
     runs = {{"", 0, face_count}};
   if (runs.size() == 1 && needs_every_position(mesh)) return node_of(runs[0].name, std::move(mesh));
 

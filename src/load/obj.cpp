@@ -18,8 +18,8 @@ constexpr uint32_t kNoUv = UINT32_MAX;
 constexpr Color kNoColor = Color::all(-1);
 
 /// Statements that change nothing in a picture of the faces.
-constexpr std::array<std::string_view, 17> kIgnoredKeywords{
-    "vn", "g",     "s",        "l",        "p",      "vp",     "mg",         "lod",      "vc",
+constexpr std::array<std::string_view, 16> kIgnoredKeywords{
+    "vn", "s",     "l",        "p",        "vp",     "mg",     "lod",        "vc",
     "vw", "bevel", "c_interp", "d_interp", "usemap", "maplib", "shadow_obj", "trace_obj"};
 
 /// The greatest index so far. A face may name a vertex that comes later, so it is checked at the end.
@@ -53,8 +53,8 @@ class ObjReader {
     } else if (is("vt")) {
       const auto u = static_cast<float>(text_.number());
       mesh_.uvs.values.push_back({u, text_.at_statement_end() ? 0 : static_cast<float>(text_.number())});
-    } else if (is("o")) {
-      objects.push_back({std::string(text_.rest_of_line()), mesh_.face_count()});
+    } else if (is("o") || is("g")) {
+      objects.push_back({std::string(text_.rest_of_line()), mesh_.face_count(), is("g")});
     } else if (is("usemtl")) {
       use_material();
     } else if (is("mtllib")) {
@@ -250,7 +250,7 @@ Scene read_obj(ModelFile file) {
   std::vector<Part> objects;
   Mesh mesh = ObjReader(file).read(objects);
   file.free_bytes();
-  return {.root = assemble(std::move(mesh), objects, file)};
+  return {.root = assemble(std::move(mesh), objects, file), .contents = contents_of(objects)};
 }
 
 }  // namespace raywright

@@ -19,6 +19,7 @@ struct ModelFile {
   void free_bytes() { std::string().swap(bytes); }
 };
 
+Scene read_3mf(ModelFile file);
 Scene read_stl(ModelFile file);
 Scene read_obj(ModelFile file);
 Scene read_ply(ModelFile file);

@@ -220,7 +220,7 @@ Scene read_stl(ModelFile file) {
   std::vector<Part> solids;
   Mesh mesh = !is_binary && looks_like_text(file.bytes) ? read_text(file, solids) : read_binary(file);
   file.free_bytes();
-  return {.root = assemble(std::move(mesh), solids, file), .up = Axis::kZ};
+  return {.root = assemble(std::move(mesh), solids, file), .up = Axis::kZ, .contents = contents_of(solids)};
 }
 
 }  // namespace raywright

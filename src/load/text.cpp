@@ -28,11 +28,15 @@ size_t find_ignoring_case(std::string_view text, std::string_view part) {
   return found.empty() ? std::string_view::npos : static_cast<size_t>(found.begin() - text.begin());
 }
 
+std::string printable(std::string_view text) {
+  std::string shown(text);
+  std::ranges::replace_if(shown, is_space_or_control, ' ');
+  return shown;
+}
+
 std::string quote(std::string_view text) {
   constexpr size_t kLongest = 200;
-  std::string shown(text.substr(0, kLongest));
-  std::ranges::replace_if(shown, is_space_or_control, ' ');
-  return fmt::format("'{}{}'", shown, text.size() > kLongest ? "..." : "");
+  return fmt::format("'{}{}'", printable(text.substr(0, kLongest)), text.size() > kLongest ? "..." : "");
 }
 
 void convert_to_utf8(std::string& bytes, const std::string& file) {

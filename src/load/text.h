@@ -21,6 +21,9 @@ constexpr bool equals_ignoring_case(std::string_view a, std::string_view b) {
 /// Where `part` first occurs in `text`, or npos.
 size_t find_ignoring_case(std::string_view text, std::string_view part);
 
+/// With a space for each control character, so that it is safe to show on a terminal.
+std::string printable(std::string_view text);
+
 /// A piece of a file, fit for a message: in quotes, short and free of control characters.
 std::string quote(std::string_view text);
 

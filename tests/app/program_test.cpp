@@ -57,6 +57,20 @@ TEST_F(Command, TheAlbedoPassShowsTheColourAskedFor) {
   EXPECT_GT(std::ranges::count(image.pixels, Rgba8{0xe8, 0x64, 0x1b}), 50);
 }
 
+TEST_F(Command, InfoListsPartsAndMaterialsWhateverTheirEncoding) {
+  write("lid.mtl", "newmtl paint\nKd 1 0 0\n");
+  write("lid.obj",
+        "mtllib lid.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\no lid\nusemtl paint\nf 1 2 3\no b\xF6x\nf 1 2 "
+        "4\n");
+  EXPECT_THAT(run("info lid.obj").out, AllOf(HasSubstr("open edges"), HasSubstr("paint (#ff0000)")));
+  EXPECT_EQ(nlohmann::json::parse(run("info lid.obj --json").out)["parts"],
+            nlohmann::json({"lid", "b\uFFFDx"}));
+  EXPECT_EQ(nlohmann::json::parse(run("info lid.obj --json --object lid").out)["triangles"], 1);
+  write("empty.lua", "return rw.scene{}");
+  EXPECT_EQ(nlohmann::json::parse(run("info empty.lua --json").out)["bounds"]["max"],
+            nlohmann::json({0, 0, 0}));
+}
+
 TEST_F(Command, InfoGivesTheFigures) {
   const auto info = nlohmann::json::parse(run("info wedge.obj --json").out);
   EXPECT_EQ(info["triangles"], 4);

@@ -1,0 +1,33 @@
+// Textures for what the renderer's materials do not do themselves: layers, and 3MF's choice of channels.
+#pragma once
+
+#include <span>
+
+#include "load/threemf/resources.h"
+
+namespace raywright::threemf {
+
+struct Layer {
+  /// Without a texture, the layer is this colour all over.
+  Rgba color{};
+  const Texture* texture = nullptr;
+  std::array<bool, 2> is_cut_off{};
+  bool multiplies = false;
+  /// Whether its alpha is to be ignored.
+  bool is_opaque = false;
+};
+
+/// Whether the layer is a texture that lets nothing through.
+bool hides_all_below(const Layer& layer);
+
+/// The size of the textures that coating with these layers makes: that of the largest.
+Size coat_size(std::span<const Layer> layers);
+
+/// Lays the layers over the material, from the first up. Where they cover it, it is plain plastic. Their
+/// textures all lie as `layout` says.
+void coat(Material& material, std::span<const Layer> layers, TextureLayout layout);
+
+/// A texture of the same size, with each pixel changed.
+TexturePtr converted(const Texture& texture, const std::function<Rgba8(Rgba8)>& convert);
+
+}  // namespace raywright::threemf

@@ -1,0 +1,107 @@
+#include "scene/inventory.h"
+
+#include <unordered_set>
+
+#include "scene/placement.h"
+
+namespace raywright {
+namespace {
+
+class NameCollector {
+ public:
+  /// Returns whether the node shows anything.
+  bool visit(const Node& node) {
+    if (const auto found = shows_.find(&node); found != shows_.end()) return found->second;
+    const size_t place = names_.size();
+    names_.emplace_back();
+    bool shows = !std::holds_alternative<std::monostate>(node.shape);
+    for (const NodePtr& child : node.children) shows |= visit(*child);
+    if (shows) names_[place] = node.name;
+    return shows_[&node] = shows;
+  }
+
+  const std::vector<std::string_view>& names() const { return names_; }
+
+ private:
+  std::unordered_map<const Node*, bool> shows_;
+  std::vector<std::string_view> names_;
+};
+
+template <typename Names>
+std::vector<std::string> distinct_names(const Names& names) {
+  std::vector<std::string> distinct;
+  std::unordered_set<std::string_view> seen{""};
+  for (const std::string_view name : names) {
+    if (seen.insert(name).second) distinct.emplace_back(name);
+  }
+  return distinct;
+}
+
+/// Like for_each_placement, but with the operands of CSG in place of the CSG. `only_cuts` tells a shape that
+/// is taken away or intersected with.
+void for_each_operand(const Node& node, const std::function<void(const Placement&, bool only_cuts)>& visit,
+                      const Placement& parent = {}, bool only_cuts = false) {
+  const auto open = [&](const Placement& placement) {
+    const auto* csg = std::get_if<Shared<Csg>>(placement.shape);
+    if (csg == nullptr) return visit(placement, only_cuts);
+    for (const NodePtr& operand : (*csg)->operands) {
+      const bool cuts = (*csg)->operation != Csg::Operation::kUnion && &operand != (*csg)->operands.data();
+      for_each_operand(*operand, visit, placement, only_cuts || cuts);
+    }
+  };
+  for_each_placement(node, open, parent);
+}
+
+}  // namespace
+
+std::vector<std::string> part_names(const Node& root) {
+  NameCollector collector;
+  collector.visit(root);
+  return distinct_names(collector.names());
+}
+
+std::vector<std::string> part_names(const Scene& scene) {
+  const bool is_listed = scene.contents && !scene.contents->parts.empty();
+  return is_listed ? distinct_names(scene.contents->parts) : part_names(*scene.root);
+}
+
+std::vector<const Material*> materials_in_use(const Scene& scene) {
+  std::vector<const Material*> materials;
+  std::unordered_set<const Material*> seen{nullptr};
+  const auto add = [&](const Material* material) {
+    if (seen.insert(material).second) materials.push_back(material);
+  };
+  // Whether any of its faces inherit their material.
+  std::unordered_map<const Mesh*, bool> inherits;
+  for_each_operand(*scene.root, [&](const Placement& placement, bool only_cuts) {
+    if (only_cuts) return;
+    const auto* shape = std::get_if<MeshPtr>(placement.shape);
+    if (shape == nullptr || (*shape)->materials.empty() || placement.replaces_materials)
+      return add(placement.material);
+    const Mesh& mesh = **shape;
+    const auto [entry, is_new] = inherits.try_emplace(&mesh, false);
+    std::vector<bool> used(is_new ? mesh.materials.size() : 0);
+    for (size_t face = 0; is_new && face < mesh.face_count(); ++face)
+      used[mesh.face_materials.empty() ? 0 : mesh.face_materials[face]] = true;
+    for (size_t i = 0; i < used.size(); ++i) {
+      if (used[i]) add(mesh.materials[i].get());
+      entry->second |= used[i] && !mesh.materials[i];
+    }
+    if (entry->second) add(placement.material);
+  });
+  return materials;
+}
+
+size_t triangles_in_file(const Scene& scene) {
+  size_t total = 0;
+  for_each_operand(*scene.root, [&](const Placement& placement, bool /*only_cuts*/) {
+    const auto* mesh = std::get_if<MeshPtr>(placement.shape);
+    if (mesh == nullptr) return;
+    total += (*mesh)->triangle_count();
+    if (scene.contents && scene.contents->added_triangles.contains(mesh->get()))
+      total -= scene.contents->added_triangles.at(mesh->get());
+  });
+  return total;
+}
+
+}  // namespace raywright
