@@ -215,13 +215,16 @@ void Builder::paint(Mesh& mesh, std::span<const PaintCode> codes, size_t first_t
   mesh.materials.resize(std::ranges::max(painting.filaments) + 1);
   mesh.face_materials.assign(painting.filaments.begin(), painting.filaments.end());
   for (const uint8_t number : painting.filaments) {
-    MaterialPtr& material = mesh.materials[number];
-    if (number == 0 || material || (material = filament(number))) continue;
-    MaterialPtr& stand_in = stand_ins_[number];
-    if (!stand_in)
-      stand_in = filament_material(number, hex_color(kStandInColors[(number - 1) % kStandInColors.size()]));
-    material = stand_in;
+    if (number > 0 && !mesh.materials[number]) mesh.materials[number] = paint_material(number);
   }
+}
+
+MaterialPtr Builder::paint_material(uint8_t number) {
+  if (MaterialPtr known = filament(number)) return known;
+  MaterialPtr& stand_in = stand_ins_[number];
+  if (!stand_in)
+    stand_in = filament_material(number, hex_color(kStandInColors[(number - 1) % kStandInColors.size()]));
+  return stand_in;
 }
 
 Builder::Built Builder::build_lattice(const Object& object, Source& source) {

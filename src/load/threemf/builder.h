@@ -64,6 +64,7 @@ class Builder {
   std::vector<Built> cut_negatives(std::span<const Piece> pieces);
   /// Null if it has no known colour.
   MaterialPtr filament(uint32_t number) const;
+  MaterialPtr paint_material(uint8_t number);
 
   const ModelFile& file_;
   const Package& package_;

@@ -79,7 +79,9 @@ Scene read_package(const ModelFile& file) {
 }  // namespace threemf
 
 Scene read_3mf(ModelFile file) {
-  return threemf::read_package(file);
+  Scene scene = threemf::read_package(file);
+  file.free_bytes();
+  return scene;
 }
 
 }  // namespace raywright
