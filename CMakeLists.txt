@@ -55,7 +55,7 @@ target_link_libraries(libraywright
   PRIVATE FastFloat::fast_float PkgConfig::codecs ${OpenSubdiv_LIBRARY})
 target_link_libraries(libraywright PRIVATE PkgConfig::lua)
 target_link_libraries(libraywright PRIVATE PkgConfig::packages)
-target_include_directories(libraywright SYSTEM PUBLIC ${Draco_INCLUDE_DIR})
+target_include_directories(libraywright SYSTEM PRIVATE ${Draco_INCLUDE_DIR})
 target_link_libraries(libraywright
   PRIVATE nlohmann_json::nlohmann_json ${Draco_LIBRARY} meshoptimizer::meshoptimizer)
 embed_lua(libraywright src/load/lua/sandbox.lua kSandboxSource)
@@ -83,6 +83,8 @@ if(RAYWRIGHT_BUILD_TESTS)
   target_link_libraries(raywright-tests
     PRIVATE libraywright GTest::gtest_main GTest::gmock nlohmann_json::nlohmann_json)
   target_link_libraries(raywright-tests PRIVATE PkgConfig::codecs)
+  target_include_directories(raywright-tests SYSTEM PRIVATE ${Draco_INCLUDE_DIR})
+  target_link_libraries(raywright-tests PRIVATE ${Draco_LIBRARY} meshoptimizer::meshoptimizer)
   target_compile_definitions(raywright-tests PRIVATE
     RAYWRIGHT_PROGRAM="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/raywright"
     RAYWRIGHT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
