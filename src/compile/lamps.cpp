@@ -107,6 +107,7 @@ uint32_t LampList::add(const Lamp& lamp, Bound bound) {
 }
 
 uint32_t LampList::add(const TriangleLamp& lamp, const WorldMaterial& material) {
+  if (material.kind == Material::Kind::kUnlit) return kNone;
   Bounds3f box;
   for (const Vec3f corner : lamp.corners) box.extend(corner);
   const auto& [a, b, c] = lamp.corners;

@@ -65,6 +65,13 @@ bool MaterialList::any_refracts() const {
 }
 
 void MaterialList::finish(World& world) {
+  std::vector<uint8_t> one_sided;
+  one_sided.reserve(slots_.size());
+  for (const uint32_t index : slots_) one_sided.push_back(static_cast<uint8_t>(materials_[index].one_sided));
+  if (std::ranges::count(one_sided, 1) > 0 && std::ranges::any_of(world.parts, &Part::is_sheet)) {
+    world.geometry.one_sided =
+        &storage_.keep_one(OneSidedTriangles{world.parts, storage_.keep(std::move(one_sided))});
+  }
   world.materials = storage_.keep(std::move(materials_));
   world.material_slots = storage_.keep(std::move(slots_));
 }

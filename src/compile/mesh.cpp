@@ -57,7 +57,8 @@ CompiledMesh compile_mesh(const Mesh& mesh, const Transform& transform, Storage&
                   .uvs = storage.keep(by_triangle(mesh.uvs, shading)),
                   .second_uvs = storage.keep(by_triangle(mesh.second_uvs, shading)),
                   .colors = storage.keep(by_triangle(mesh.colors, shading)),
-                  .slots = storage.keep(std::move(slots))};
+                  .slots = storage.keep(std::move(slots)),
+                  .is_sheet = shading.is_sheet};
   return {std::move(positions), std::move(shading.triangles), part};
 }
 

@@ -95,6 +95,7 @@ struct Instance {
   Transform to_world;
 };
 
+struct OneSidedTriangles;
 struct PlacedShape;
 
 /// All that traversal reads.
@@ -107,6 +108,8 @@ struct Geometry {
   /// The patches of subdivision surfaces, and the trees of those that are diced; see render/patch_cache.h. No
   /// path through them has more than kMaxBvhDepth inner nodes.
   const std::byte* diced_block = nullptr;
+  /// Null if there are none. Only packets, which are the camera's rays, heed it.
+  const OneSidedTriangles* one_sided = nullptr;
 
   RW_KERNEL const std::byte* address(NodeRef ref) const {
     return (ref.is_diced() ? diced_block : block) + ref.index() * NodeRef::kLineBytes;

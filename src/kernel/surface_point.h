@@ -66,8 +66,9 @@ struct SurfacePoint {
 
   RW_KERNEL Color emission(const World& world, Vec3f towards) const {
     if (dot(towards, normal) <= 0 && !material->two_sided_emission) return {};
-    return material->has_map(kEmissionMap) ? material->emission * read(world, kEmissionMap).color
-                                           : material->emission;
+    const Color own =
+        material->kind == Material::Kind::kUnlit ? material->emission * tint : material->emission;
+    return material->has_map(kEmissionMap) ? own * read(world, kEmissionMap).color : own;
   }
 };
 

@@ -42,9 +42,21 @@ struct Part {
   uint32_t first_slot = 0;
   /// Which of the world's lamps each triangle is, or kNone.
   std::span<const uint32_t> lamps{};
+  bool is_sheet = false;
 
   RW_KERNEL uint32_t slot_of(uint32_t triangle) const {
     return first_slot + (slots.empty() ? 0 : slots[triangle]);
+  }
+};
+
+/// Tells traversal which triangles the camera cannot see from behind.
+struct OneSidedTriangles {
+  std::span<const Part> parts;
+  /// For each of World::material_slots, whether its material is one-sided.
+  std::span<const uint8_t> slots;
+
+  RW_KERNEL bool include(uint32_t part, uint32_t triangle) const {
+    return parts[part].is_sheet && slots[parts[part].slot_of(triangle)] != 0;
   }
 };
 

@@ -19,6 +19,7 @@ struct MaterialValues {
     kMirror,       ///< reflects `color` at every angle
     kTranslucent,  ///< a thin sheet that scatters `color` back and `transmit` onwards
     kPhong,        ///< the classic model, with `color` as its diffuse term
+    kUnlit,        ///< reflects nothing and is no lamp, but shows its emission times a mesh's own colours
   };
 
   Kind kind = Kind::kDiffuse;
@@ -66,6 +67,8 @@ struct MaterialValues {
   bool two_sided_emission = false;
   /// The camera sees only the shadows that fall on such a surface, laid over the background.
   bool catches_shadows = false;
+  /// Rays from the camera pass through the back of a sheet (see ShadingMesh) that is made of it.
+  bool one_sided = false;
 
   /// Whether it is the surface of a solid that light can enter.
   RW_KERNEL bool refracts() const {

@@ -1,5 +1,7 @@
 #include "scene/shading_mesh.h"
 
+#include <algorithm>
+
 #include "base/parallel.h"
 #include "math/unit_vector.h"
 #include "scene/normals.h"
@@ -13,6 +15,7 @@ namespace {
 std::vector<uint8_t> analyse(const Mesh& mesh, ShadingMesh& result) {
   Surface surface = join_triangles(mesh.positions, result.triangles);
   Orientation orientation = orient(surface);
+  result.is_sheet = surface.open_edges > 0 && std::ranges::count(orientation.reversed, 1) == 0;
   if (mesh.crease_angle > 0 && mesh.normals.empty()) {
     const Facets facets = find_facets(surface, orientation.shells);
     const Creases creases = find_creases(surface, orientation.shells, facets, mesh.crease_angle);

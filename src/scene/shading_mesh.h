@@ -18,6 +18,8 @@ struct ShadingMesh {
   /// Unit normals at each triangle's corners, as math/unit_vector.h packs them. A flat triangle has
   /// kNoUnitVector at all three. Empty if all are flat.
   std::vector<std::array<uint32_t, 3>> normals;
+  /// Whether it has open edges and needed no mending: only then is its back both visible and known.
+  bool is_sheet = false;
 };
 
 /// Splits polygons, mends the winding, and takes the mesh's own normals or finds those that its crease angle

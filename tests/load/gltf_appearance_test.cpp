@@ -7,7 +7,7 @@
 namespace raywright {
 namespace {
 
-/// What is seen of the triangle at (0.25, 0.25), with no light but its own.
+/// What is seen of the triangle at (0.25, 0.25).
 Vec3d glow_of_triangle(Scene scene, MethodKind method) {
   scene.camera = Camera{.from = {0.25, 0.25, 1}, .to = {0.25, 0.25, 0}, .height = 0.01};
   RenderSettings settings;
@@ -79,10 +79,33 @@ TEST_F(GltfTest, AMapOnSecondCoordinatesReachesThePicture) {
     EXPECT_THAT(glow_of_triangle(scene(), method), at_point(0, 1, 0));
 }
 
-TEST_F(GltfTest, AnUnlitSurfaceShowsItsColourInTheDark) {
+TEST_F(GltfTest, AnUnlitSurfaceShowsItsColourWhateverTheLight) {
   material(R"({"pbrMetallicRoughness": {"baseColorFactor": [0.25, 0.5, 0.75, 1]},
     "extensions": {"KHR_materials_unlit": {}}})");
-  EXPECT_THAT(glow_of_triangle(scene(), MethodKind::kPath), at_point(0.25, 0.5, 0.75));
+  file_.set("@/attributes/COLOR_0", file_.add<float>("VEC3", {1, 1, 0.5, 1, 1, 0.5, 1, 1, 0.5}));
+  Scene lit = scene();
+  lit.environment = Room::plain(Color::all(1));
+  for (const MethodKind method : {MethodKind::kPath, MethodKind::kLight, MethodKind::kPhoton,
+                                  MethodKind::kRadiosity, MethodKind::kWhitted, MethodKind::kZBuffer})
+    EXPECT_THAT(glow_of_triangle(lit, method), at_point(0.25, 0.5, 0.375)) << static_cast<int>(method);
+}
+
+TEST_F(GltfTest, OfOneSidedSheetsTheCameraSeesTheFrontsEvenInAMirroredNode) {
+  file_.add<uint8_t>("SCALAR", {0, 2, 1});
+  file_.set("/materials", R"([
+    {"pbrMetallicRoughness": {"baseColorFactor": [0, 1, 0, 1]}, "extensions": {"KHR_materials_unlit": {}}},
+    {"pbrMetallicRoughness": {"baseColorFactor": [1, 0, 0, 1]}, "extensions": {"KHR_materials_unlit": {}}}])");
+  file_.set("@/material", 0).set("/meshes/1", R"({"primitives": [
+    {"attributes": {"POSITION": 0}, "indices": 1, "material": 1}]})");
+  file_.set("/nodes/1/mesh", 1);
+  for (const char* place : {"[0, 0, 0]", "[0, 0, 0.5]"}) {
+    file_.set("/nodes/1/translation", place);
+    EXPECT_THAT(glow_of_triangle(scene(), MethodKind::kRaycast), at_point(0, 1, 0));
+  }
+  file_.set("/nodes/1/scale", "[1, 1, -1]");
+  EXPECT_THAT(glow_of_triangle(scene(), MethodKind::kRaycast), at_point(1, 0, 0));
+  file_.set("/nodes/1/scale", "null").set("/materials/1/doubleSided", "true");
+  EXPECT_THAT(glow_of_triangle(scene(), MethodKind::kRaycast), at_point(1, 0, 0));
 }
 
 TEST_F(GltfTest, ImagesAreSharedAndABadOneCostsAWarning) {

@@ -14,6 +14,7 @@
 #include "kernel/cpu/four_lanes.h"
 #include "kernel/cpu/traversal.h"
 #include "kernel/shapes/shape.h"
+#include "kernel/world.h"
 
 #ifdef __x86_64__
 #include <immintrin.h>

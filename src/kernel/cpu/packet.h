@@ -285,7 +285,8 @@ class Bundle {
       const Float8 t = plane_depth(corner(0, lane), corner(1, lane)[2], corner(2, lane)[2], normal,
                                    group.shear_x, group.shear_y) *
                        group.inverse[axes_[2]];
-      const Mask8 hit = pierced[lane] & less(broadcast(0), t) & less(t, group.t_max);
+      Mask8 hit = pierced[lane] & less(broadcast(0), t) & less(t, group.t_max);
+      if (is_one_sided(ref, lane)) hit = hit & meets_front(normal, group);
       const auto record = [&](auto& values, Float8 value) {
         void* const place = &values[number * kBvhWidth];
         store(select(hit, value, load(place)), place);
@@ -296,6 +297,18 @@ class Bundle {
       record(hits_.lane, broadcast(std::bit_cast<float>(lane)));
       record(hits_.instance, broadcast(std::bit_cast<float>(instance_)));
     }
+  }
+
+  bool is_one_sided(NodeRef ref, uint32_t lane) const {
+    if (geometry_.one_sided == nullptr || ref.is_diced()) return false;
+    const TriangleLeaf& leaf = geometry_.leaf(ref);
+    const uint32_t first_part = instance_ == kNone ? 0 : geometry_.instances[instance_].first_part;
+    return geometry_.one_sided->include(first_part + leaf.part[lane], leaf.triangle[lane]);
+  }
+
+  Mask8 meets_front(const Vector8& normal, const Group& group) const {
+    const Float8 slope = normal[2] - multiply_add(group.shear_x, normal[0], group.shear_y * normal[1]);
+    return at_most(slope * group.inverse[axes_[2]], broadcast(0));
   }
 
   /// Nothing is nearer than 0, so the rays find no more.
@@ -382,7 +395,7 @@ inline void trace_packets(const Geometry& geometry, std::span<const Ray> rays, s
       const Hit hit{hits.t[i], hits.leaf[i], hits.lane[i], hits.instance[i]};
       answers[first + i] = hit.found() ? hit : Hit{};
     }
-    if (hits.visits > kMostVisits) {
+    if (hits.visits > kMostVisits && geometry.one_sided == nullptr) {
       const size_t next = first + static_cast<size_t>(count);
       const size_t scattered = std::min(kScatteredRays, rays.size() - next);
       BatchTracer<false>::trace(geometry, rays.subspan(next, scattered), answers.subspan(next, scattered));

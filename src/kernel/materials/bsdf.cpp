@@ -16,6 +16,7 @@ Bsdf::Kind Bsdf::kind_at(const World& world, const Vertex& vertex) {
   };
   switch (material.kind) {
     case Material::Kind::kDiffuse: break;
+    case Material::Kind::kUnlit: return MirrorBsdf{out, {}};
     case Material::Kind::kGlass: return glass();
     case Material::Kind::kMirror: return MirrorBsdf{out, vertex.color};
     case Material::Kind::kTranslucent: return TranslucentBsdf(vertex.color, material.transmit);

@@ -30,6 +30,7 @@ struct ClassicTerms {
   RW_KERNEL explicit ClassicTerms(const Vertex& vertex) : clear(clear_share(vertex.values(), vertex.color)) {
     const MaterialValues& material = vertex.values();
     switch (material.kind) {
+      case Material::Kind::kUnlit: break;
       case Material::Kind::kDiffuse: diffuse = vertex.color; break;
       case Material::Kind::kMirror:
         mirror = vertex.color;

@@ -1,13 +1,10 @@
 #include "load/gltf/materials.h"
 
 #include <algorithm>
-#include <utility>
 
 namespace raywright::gltf {
 namespace {
 
-/// An index of refraction at which the gloss is all of the specular colour. glTF writes it as 0.
-constexpr float kMirrorIor = 1000;
 constexpr double kGreatestFactor = 1e9;
 
 float factor_of(const Json& number, double fallback, double greatest = 1) {
@@ -19,16 +16,15 @@ class MaterialReader {
   MaterialReader(Document& document, Textures& textures, Json source)
       : document_(document), textures_(textures), source_(std::move(source)) {}
 
-  Finish read(bool painted) {
+  Finish read() {
     material_.kind = Material::Kind::kPbr;
     material_.name = source_["name"].text("");
     const std::string_view mode = source_["alphaMode"].text("OPAQUE");
     if (mode == "MASK") material_.alpha_cutoff = factor_of(source_["alphaCutoff"], 0.5, 2);
     material_.uses_alpha = mode == "BLEND" || material_.alpha_cutoff > 0;
-    material_.two_sided_emission = source_["doubleSided"].flag();
 
     if (source_.extension("KHR_materials_unlit")) {
-      read_unlit(painted);
+      read_unlit();
     } else {
       // Normal maps come first, as they share one set of coordinates.
       read_normal_maps();
@@ -37,6 +33,8 @@ class MaterialReader {
       read_volume();
       read_emission();
     }
+    material_.one_sided = !source_["doubleSided"].flag() && !material_.refracts();
+    material_.two_sided_emission = !material_.one_sided || material_.kind == Material::Kind::kUnlit;
     return {owned_, uv_sets_};
   }
 
@@ -136,15 +134,12 @@ class MaterialReader {
     if (material_.emission != Color{}) map(source_["emissiveTexture"], kEmissionMap);
   }
 
-  /// It glows with its colour and reflects nothing. A mesh's own colours cannot glow, so with those it is
-  /// matte.
-  void read_unlit(bool painted) {
+  /// Its colour still gives its alpha, and guides the denoiser.
+  void read_unlit() {
     const Json base = source_["pbrMetallicRoughness"];
-    material_.kind = Material::Kind::kDiffuse;
+    material_.kind = Material::Kind::kUnlit;
     read_color(base["baseColorFactor"], base["baseColorTexture"]);
-    if (painted) return;
-    material_.emission = std::exchange(material_.color, {});
-    material_.two_sided_emission = true;
+    material_.emission = material_.color;
     map(base["baseColorTexture"], kEmissionMap);
   }
 
@@ -167,9 +162,8 @@ const Finish& Materials::of(const Json& primitive) {
   const Json index = primitive["material"];
   if (!index) return none_;
   const Json source = index.follow("materials");
-  const bool painted = source.extension("KHR_materials_unlit") && primitive["attributes"]["COLOR_0"];
-  Finish& finish = known_[{index.whole(), painted}];
-  if (!finish.material) finish = MaterialReader(document_, textures_, source).read(painted);
+  Finish& finish = known_[index.whole()];
+  if (!finish.material) finish = MaterialReader(document_, textures_, source).read();
   return finish;
 }
 

@@ -26,8 +26,7 @@ class Materials {
  private:
   Document& document_;
   Textures textures_;
-  /// By index, and by whether it is for a primitive with colours of its own.
-  std::map<std::pair<size_t, bool>, Finish> known_;
+  std::map<size_t, Finish> known_;
   Finish none_;
 };
 

@@ -31,6 +31,14 @@ TexturePtr roughness_from(Texture texture, float glossiness) {
   return std::make_shared<const Texture>(std::move(texture));
 }
 
+/// Some factors are usually 1 and leave all to their map. Alone, they would make a surface all glow or
+/// mirror.
+void do_without(Material& material, MapSlot slot) {
+  if (slot == kEmissionMap && material.kind != Material::Kind::kUnlit) material.emission = {};
+  if (slot == kMetallicMap) material.metallic = 0;
+  if (slot == kSpecularColorMap && material.ior == kMirrorIor) material.ior = MaterialValues().ior;
+}
+
 }  // namespace
 
 TextureLayout layout_of(const Json& info) {
@@ -107,12 +115,7 @@ void Textures::finish() {
   for (const Source& source : sources_) {
     if (source.fault.empty()) continue;
     document_.file().warn("a texture is left out: " + source.fault);
-    // These factors are usually 1 and leave all to the map. Alone, they would make it all glow, or all metal.
-    for (const Use& use : source.uses) {
-      if (use.slot == kEmissionMap) use.material->emission = {};
-      if (use.slot == kMetallicMap) use.material->metallic = 0;
-      if (use.slot == kSpecularColorMap && use.material->ior > 10) use.material->ior = 1.5F;
-    }
+    for (const Use& use : source.uses) do_without(*use.material, use.slot);
   }
 }
 

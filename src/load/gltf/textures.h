@@ -5,6 +5,9 @@
 
 namespace raywright::gltf {
 
+/// An index of refraction at which the gloss is all of the specular colour. glTF writes it as 0.
+inline constexpr float kMirrorIor = 1000;
+
 /// How the texture of a `textureInfo` object lies, on coordinates whose v has been turned to run upwards.
 TextureLayout layout_of(const Json& info);
 
