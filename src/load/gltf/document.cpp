@@ -72,7 +72,10 @@ std::optional<std::string> base64_decoded(std::string_view text) {
       continue;
     }
     bits = bits << 6 | value;
-    if ((bit_count += 6) >= 8) bytes += static_cast<char>(bits >> (bit_count -= 8));
+    bit_count += 6;
+    if (bit_count < 8) continue;
+    bit_count -= 8;
+    bytes += static_cast<char>(bits >> bit_count);
   }
   return bytes;
 }
