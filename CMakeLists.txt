@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(raywright VERSION 0.1.0 DESCRIPTION "A fast CPU ray tracer" LANGUAGES CXX)
 
 option(RAYWRIGHT_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(RAYWRIGHT_BUILD_FUZZERS "Build the fuzz targets" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -72,6 +73,10 @@ target_link_libraries(raywright PRIVATE libraywright CLI11::CLI11 nlohmann_json:
 if(embree_FOUND AND bench_sources)
   add_executable(raywright-bench EXCLUDE_FROM_ALL ${bench_sources})
   target_link_libraries(raywright-bench PRIVATE libraywright embree CLI11::CLI11)
+endif()
+
+if(RAYWRIGHT_BUILD_FUZZERS)
+  include(fuzz/targets.cmake)
 endif()
 
 if(RAYWRIGHT_BUILD_TESTS)

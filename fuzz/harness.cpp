@@ -1,0 +1,82 @@
+#include "harness.h"
+
+#include <tbb/global_control.h>
+
+#include <algorithm>
+#include <fstream>
+#include <set>
+
+#include "load/readers.h"
+#include "scene/shading_mesh.h"
+#include "support/temp_folder.h"
+
+namespace raywright {
+namespace {
+
+const std::filesystem::path& model_folder() {
+  static const TempFolder folder;
+  return folder.path();
+}
+
+void require(bool holds, const char* promise) {
+  if (!holds) throw std::logic_error(promise);
+}
+
+template <typename Index>
+bool all_below(const std::vector<Index>& indices, size_t count) {
+  return std::ranges::all_of(indices, [&](Index index) { return index < count; });
+}
+
+template <typename Value>
+bool covers(const CornerAttribute<Value>& attribute, const Mesh& mesh) {
+  if (attribute.empty()) return true;
+  if (attribute.indices.empty()) return attribute.values.size() == mesh.positions.size();
+  return attribute.indices.size() == mesh.corners.size() &&
+         all_below(attribute.indices, attribute.values.size());
+}
+
+void check(const Mesh& mesh) {
+  require(std::ranges::all_of(mesh.positions, [](Vec3d p) { return is_finite(p); }), "positions are finite");
+  require(all_below(mesh.corners, mesh.positions.size()), "corners are in range");
+  require(mesh.face_start(mesh.face_count()) == mesh.corners.size(), "every corner is in a face");
+  for (size_t face = 0; face < mesh.face_count(); ++face)
+    require(mesh.face_size(face) >= 3, "faces have three corners or more");
+  require(covers(mesh.uvs, mesh) && covers(mesh.second_uvs, mesh) && covers(mesh.normals, mesh) &&
+              covers(mesh.colors, mesh),
+          "attributes cover all corners");
+  require(mesh.face_materials.empty() || mesh.face_materials.size() == mesh.face_count(),
+          "all faces have materials, or none");
+  require(all_below(mesh.face_materials, mesh.materials.size()), "materials are in range");
+  prepare_for_shading(mesh);
+}
+
+void check(const Node& node, std::set<const Node*>& seen) {
+  if (!seen.insert(&node).second) return;
+  if (const auto* mesh = std::get_if<MeshPtr>(&node.shape)) check(**mesh);
+  for (const NodePtr& child : node.children) check(*child, seen);
+}
+
+}  // namespace
+
+void try_model(Scene (*read)(ModelFile), std::string bytes) {
+  if (bytes.empty()) return;
+  const Scene scene = read({model_folder() / "model", std::move(bytes), {}});
+  std::set<const Node*> seen;
+  check(*scene.root, seen);
+}
+
+void write_beside_model(const std::string& name, std::string_view bytes) {
+  std::ofstream(model_folder() / name, std::ios::binary) << bytes;
+}
+
+}  // namespace raywright
+
+extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
+  static const tbb::global_control one_thread(tbb::global_control::max_allowed_parallelism, 1);
+  try {
+    raywright::fuzz({data, size});
+  } catch (const raywright::Error&) {
+    return 0;
+  }
+  return 0;
+}

@@ -1,0 +1,6 @@
+#include "harness.h"
+#include "load/readers.h"
+
+void raywright::fuzz(std::string_view input) {
+  try_model(read_ply, std::string(input));
+}

@@ -1,0 +1,20 @@
+# A libFuzzer program, fuzz-NAME, for each fuzz/NAME_target.cpp. They need clang, and the preset "fuzz".
+
+# Only the readers and what they use, so that the renderer need not be compiled once more.
+set(parser_sources ${library_sources})
+list(FILTER parser_sources INCLUDE REGEX "/src/(base|math|image|scene|load)/")
+list(FILTER parser_sources EXCLUDE REGEX "/src/load/(lua/|load\\.cpp$)")
+get_target_property(parser_libraries libraywright LINK_LIBRARIES)
+
+add_library(parsers STATIC ${parser_sources} fuzz/harness.cpp)
+set_target_properties(parsers PROPERTIES UNITY_BUILD_MODE GROUP)
+target_include_directories(parsers PUBLIC src tests)
+target_link_libraries(parsers PUBLIC ${parser_libraries})
+
+file(GLOB target_sources CONFIGURE_DEPENDS fuzz/*_target.cpp)
+foreach(source IN LISTS target_sources)
+  string(REGEX REPLACE "^.*/(.*)_target\\.cpp$" "fuzz-\\1" name "${source}")
+  add_executable(${name} "${source}")
+  target_link_libraries(${name} PRIVATE parsers)
+  target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+endforeach()
