@@ -37,7 +37,7 @@ Image<Color> decode_pfm(std::string_view bytes) {
   float order = 0;
   header >> kind >> size.width >> size.height >> order;
   if (header.get() == '\r' && header.peek() == '\n') header.get();
-  if (!header || kind.size() != 2 || order == 0) throw Error("the PFM header is damaged");
+  if (!header.good() || kind.size() != 2 || order == 0) throw Error("the PFM header is damaged");
   bytes.remove_prefix(static_cast<size_t>(header.tellg()));
 
   const bool grey = kind == "Pf";

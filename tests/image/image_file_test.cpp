@@ -174,6 +174,7 @@ TEST(ImageFile, AFileCutShortIsRefusedByName) {
 
 TEST(ImageFile, AHeaderIsNotTakenAtItsWord) {
   EXPECT_THAT(refusal("PF\n16000 16000\n-1\n1234"), HasSubstr("cut short"));
+  EXPECT_THAT(refusal("PF\n1 2\n-1\r"), HasSubstr("header is damaged"));
   EXPECT_THAT(refusal("PF\n60000 60000\n-1\n1234"), HasSubstr("over the limit"));
   EXPECT_THAT(refusal("PF\n-1 -1\n-1\n1234"), HasSubstr("no pixels"));
   EXPECT_THAT(refusal(kHdrHeader + "-Y 16000 +X 16000\n1234"), HasSubstr("cut short"));
