@@ -2,18 +2,17 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
-#include <memory>
 #include <random>
 #include <system_error>
 #include <vector>
 
 #include "base/error.h"
+#include "base/huge_pages.h"
 
 namespace raywright {
 namespace {
@@ -45,11 +44,9 @@ auto naming_errors(const fs::path& path, std::string_view verb, const Work& work
   }
 }
 
-/// Faulting in small pages would take longer than the read that fills them. A refusal is no failure.
-void prefer_huge_pages(void* start, size_t size) {
-  constexpr size_t kHugePage = size_t{2} << 20;
-  if (std::align(kHugePage, kHugePage, start, size) != nullptr)
-    madvise(start, size - size % kHugePage, MADV_HUGEPAGE);
+void check_size(const fs::path& path, size_t size, size_t limit) {
+  if (size > limit)
+    throw Error(path.string(), fmt::format("the file is over the limit of {} GiB", limit >> 30));
 }
 
 class OpenFile {
@@ -64,6 +61,8 @@ class OpenFile {
   size_t read_some(char* bytes, size_t count) const {
     return checked(TEMP_FAILURE_RETRY(read(descriptor_, bytes, count)));
   }
+
+  void seek(size_t offset) const { checked(lseek(descriptor_, static_cast<off_t>(offset), SEEK_SET)); }
 
   void write_all(std::string_view bytes) const {
     while (!bytes.empty()) {
@@ -150,11 +149,8 @@ std::string read_file(const fs::path& path) {
     // One spare byte lets a file reach its end without growing the buffer.
     size_t room = has_size ? fs::file_size(path) + 1 : kFirstReadBytes;
     for (size_t filled = 0;; room = std::max(2 * filled, kFirstReadBytes)) {
-      if (room > limit) {
-        throw Error(path.string(), fmt::format("the file is over the limit of {} GiB", limit >> 30));
-      }
-      bytes.reserve(room);
-      prefer_huge_pages(bytes.data(), room);
+      check_size(path, room, limit);
+      reserve_in_huge_pages(bytes, room);
       bytes.resize(room);
       while (filled < room) {
         const size_t count = file.read_some(&bytes[filled], room - filled);
@@ -164,6 +160,20 @@ std::string read_file(const fs::path& path) {
         }
         filled += count;
       }
+    }
+  });
+}
+
+void read_file_part(const fs::path& path, size_t offset, size_t count, std::string& bytes) {
+  check_size(path, count, kMaxFileBytes);
+  bytes.resize(count);
+  naming_errors(path, "read", [&] {
+    const OpenFile file(path, O_RDONLY);
+    file.seek(offset);
+    for (size_t filled = 0; filled < count;) {
+      const size_t added = file.read_some(&bytes[filled], count - filled);
+      if (added == 0) throw Error(path.string(), "the file became shorter while it was being read");
+      filled += added;
     }
   });
 }

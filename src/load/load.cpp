@@ -34,6 +34,16 @@ const Format& format_of(const std::filesystem::path& path) {
   throw Error(path.string(), fmt::format("{}; a model is one of {}", fault, fmt::join(known, ", ")));
 }
 
+ModelFile open_model(const std::filesystem::path& path, const Format& format, const LoadOptions& options) {
+  std::error_code no_size;  // as of a pipe
+  const size_t size = file_size(path, no_size);
+  const bool in_pieces = format.read == read_stl && !no_size && size > ModelFile::kPieceSize;
+  if (!in_pieces) return {path, read_file(path), options};
+  ModelFile file{path, "", options, size - ModelFile::kPieceSize};
+  read_file_part(path, 0, ModelFile::kPieceSize, file.bytes);
+  return file;
+}
+
 /// Names what a failed download or checkout leaves under a model's name.
 void refuse_stand_ins(const ModelFile& file) {
   TextScanner text(file.bytes, file.name());
@@ -61,7 +71,7 @@ Scene load_model(const std::filesystem::path& path, const LoadOptions& options) 
   std::error_code unreadable;  // read_file gives the reason
   if (is_directory(path, unreadable)) throw Error(path.string(), "this is a folder, not a model file");
   const Format& format = format_of(path);
-  ModelFile file{path, read_file(path), options};
+  ModelFile file = open_model(path, format, options);
   if (options.on_read) options.on_read(path);
   refuse_stand_ins(file);
   return choose_parts(format.read(std::move(file)), options, path.string());

@@ -23,7 +23,7 @@ class Body {
   double next(PlyType type) {
     if (is_text_) {
       text_.find_word();
-      return text_.number();
+      return type < PlyType::kFloat ? text_.usually_whole_number() : text_.number();
     }
     switch (type) {
       case PlyType::kInt8: return take<int8_t>();

@@ -1,10 +1,12 @@
 // Numbers the distinct positions among many.
 #pragma once
 
+#include <array>
 #include <bit>
 #include <utility>
 #include <vector>
 
+#include "base/huge_pages.h"
 #include "math/vector.h"
 
 namespace raywright {
@@ -19,8 +21,13 @@ class PositionTable {
     uint32_t hash = 0;
   };
 
-  explicit PositionTable(size_t expected = 0) : slots_(std::bit_ceil(2 * expected + 2)) {
-    positions_.reserve(expected);
+  explicit PositionTable(size_t expected = 0) { restart(expected); }
+
+  /// Forgets all positions, and makes room for this many.
+  void restart(size_t expected) {
+    positions_.clear();
+    reserve_in_huge_pages(positions_, expected);
+    clear_slots(2 * expected + 2);
   }
 
   /// Also starts fetching the key's slot, so making keys some time before their use hides the wait for
@@ -32,13 +39,13 @@ class PositionTable {
       mixed = (std::rotl(mixed, 29) ^ bits(coordinate) ^ (bits(coordinate) >> 32)) * 0x9e3779b97f4a7c15U;
     }
     const auto hash = static_cast<uint32_t>(mixed >> 32);
-    __builtin_prefetch(&slots_[wrapped(hash)]);
+    __builtin_prefetch(&slots_[home_of(hash)]);
     return {position, hash};
   }
 
   uint32_t index_of(const Key& key) {
-    size_t i = wrapped(key.hash);
-    for (; slots_[i].index != kEmpty; i = wrapped(i + 1)) {
+    size_t i = home_of(key.hash);
+    for (; slots_[i].index != kEmpty; i = after(i)) {
       if (slots_[i].hash == key.hash && same_bits(positions_[slots_[i].index], key.position))
         return slots_[i].index;
     }
@@ -49,7 +56,20 @@ class PositionTable {
     return index;
   }
 
-  std::vector<Vec3d> positions() && { return std::move(positions_); }
+  std::vector<uint32_t> indices_of(const std::vector<Vec3d>& positions) {
+    constexpr size_t kAhead = 32;
+    std::array<Key, kAhead> keys;
+    std::vector<uint32_t> indices(positions.size());
+    for (size_t i = 0; i < positions.size() + kAhead; ++i) {
+      if (i >= kAhead) indices[i - kAhead] = index_of(keys[i % kAhead]);
+      if (i < positions.size()) keys[i % kAhead] = key_for(positions[i]);
+      prefetch_match(keys[(i + kAhead / 2) % kAhead]);
+    }
+    return indices;
+  }
+
+  const std::vector<Vec3d>& positions() const { return positions_; }
+  std::vector<Vec3d> take_positions() && { return std::move(positions_); }
 
  private:
   static constexpr uint32_t kEmpty = UINT32_MAX;
@@ -64,13 +84,26 @@ class PositionTable {
     return bits(a.x) == bits(b.x) && bits(a.y) == bits(b.y) && bits(a.z) == bits(b.z);
   }
 
-  size_t wrapped(size_t i) const { return i & (slots_.size() - 1); }
+  size_t home_of(uint32_t hash) const { return hash * slots_.size() >> 32; }
+  size_t after(size_t i) const { return i + 1 == slots_.size() ? 0 : i + 1; }
+
+  [[gnu::always_inline]] void prefetch_match(const Key& key) const {
+    const Slot slot = slots_[home_of(key.hash)];
+    __builtin_prefetch(positions_.data() + (slot.hash == key.hash && slot.index != kEmpty ? slot.index : 0));
+  }
+
+  void clear_slots(size_t count) {
+    reserve_in_huge_pages(slots_, count);
+    slots_.assign(count, {});
+  }
 
   void grow() {
-    for (const Slot slot : std::exchange(slots_, std::vector<Slot>(2 * slots_.size()))) {
+    const std::vector<Slot> old = std::exchange(slots_, {});
+    clear_slots(2 * old.size());
+    for (const Slot slot : old) {
       if (slot.index == kEmpty) continue;
-      size_t i = wrapped(slot.hash);
-      while (slots_[i].index != kEmpty) i = wrapped(i + 1);
+      size_t i = home_of(slot.hash);
+      while (slots_[i].index != kEmpty) i = after(i);
       slots_[i] = slot;
     }
   }

@@ -1,11 +1,13 @@
-// STL, binary and text.
+// STL. A file is several times the size of its mesh, so it is read in pieces.
 #include <fmt/format.h>
 
+#include "base/pipeline.h"
 #include "load/bytes.h"
 #include "load/mesh_assembly.h"
 #include "load/model_limits.h"
-#include "load/position_table.h"
+#include "load/stl_text.h"
 #include "load/text.h"
+#include "load/welder.h"
 
 namespace raywright {
 namespace {
@@ -25,8 +27,8 @@ size_t promised_count(std::string_view bytes) {
   return number_at<uint32_t>(&bytes[kCommentSize]);
 }
 
-bool has_promised_size(std::string_view bytes) {
-  return bytes.size() >= kHeaderSize && bytes.size() == kHeaderSize + kRecordSize * promised_count(bytes);
+bool has_promised_size(const ModelFile& file) {
+  return file.size() >= kHeaderSize && file.size() == kHeaderSize + kRecordSize * promised_count(file.bytes);
 }
 
 /// The first word says nothing: many binary files start with "solid" too.
@@ -41,7 +43,7 @@ bool looks_like_text(std::string_view bytes) {
 size_t record_count(const ModelFile& file) {
   if (file.bytes.size() < kHeaderSize) throw Error(file.name(), "the file is truncated within its header");
   const size_t promised = promised_count(file.bytes);
-  const size_t body = file.bytes.size() - kHeaderSize;
+  const size_t body = file.size() - kHeaderSize;
   const size_t present = body / kRecordSize;
   const std::string counts =
       fmt::format("the header promises {} triangles and {} are present", promised, present);
@@ -110,115 +112,53 @@ class FacetColors {
   MaterialPtr part_material_;
 };
 
+/// Some records of a binary file.
+struct RecordPiece {
+  size_t first = 0;
+  std::string buffer;
+  Welder faces;
+};
+
 Mesh read_binary(const ModelFile& file) {
+  constexpr size_t kRecordsInPiece = ModelFile::kPieceSize / kRecordSize;
   const size_t count = record_count(file);
   check_limit(count, kMaxTriangles, "triangles", file);
-  Mesh mesh;
-  mesh.corners.reserve(3 * count);
   std::vector<uint16_t> attributes(count);
-  PositionTable table(count / 2 + count / 64);  // a closed surface has about half as many vertices as faces
-  constexpr size_t kBatch = 32;
-  std::array<PositionTable::Key, 3 * kBatch> keys;
-  for (size_t first = 0; first < count; first += kBatch) {
-    const size_t size = std::min(kBatch, count - first);
+  const auto read_records = [&](RecordPiece& piece) {
+    const size_t size = std::min(kRecordsInPiece, count - piece.first);
+    const std::string_view records =
+        file.piece(kHeaderSize + piece.first * kRecordSize, size * kRecordSize, piece.buffer);
+    piece.faces.restart(2 * size);  // A piece may be scattered, and share few vertices.
     for (size_t face = 0; face < size; ++face) {
-      const char* record = &file.bytes[kHeaderSize + (first + face) * kRecordSize];
-      for (size_t i = 0; i < 3; ++i)
-        keys[3 * face + i] = table.key_for(vector_at(record + (i + 1) * kVectorSize));
-      attributes[first + face] = number_at<uint16_t>(record + kAttributeOffset);
+      const char* record = &records[face * kRecordSize];
+      for (size_t i = 1; i <= 3; ++i) piece.faces.add_corner(vector_at(record + i * kVectorSize));
+      attributes[piece.first + face] = number_at<uint16_t>(record + kAttributeOffset);
     }
-    for (size_t i = 0; i < 3 * size; ++i) mesh.corners.push_back(table.index_of(keys[i]));
-  }
-  mesh.positions = std::move(table).positions();
+  };
+  Welder whole;
+  whole.restart(count);
+  size_t next = 0;
+  run_pipeline<RecordPiece>(
+      [&](RecordPiece& piece) {
+        piece.first = std::exchange(next, next + kRecordsInPiece);
+        return piece.first < count;
+      },
+      read_records, [&](RecordPiece& piece) { whole.append(piece.faces); });
+  Mesh mesh = std::move(whole).mesh();
   FacetColors(std::string_view(file.bytes).substr(0, kCommentSize)).paint(mesh, std::move(attributes));
-  return mesh;
-}
-
-/// A solid's name may hold any words, and in a file of one line only the first facet ends it.
-std::string read_solid_name(TextScanner& text) {
-  std::string name;
-  while (!text.at_line_end()) {
-    const size_t start = text.offset();
-    const std::string_view word = text.word();
-    const size_t end = text.offset();
-    const bool starts_facet =
-        equals_ignoring_case(word, "facet") && equals_ignoring_case(text.word(), "normal");
-    text.move_to(starts_facet ? start : end);
-    if (starts_facet) break;
-    name.append(name.empty() ? "" : " ").append(word);
-  }
-  return name;
-}
-
-/// Reads from after "facet" to the end of "endfacet".
-void read_facet(TextScanner& text, const PositionTable& table, std::vector<PositionTable::Key>& corners) {
-  corners.clear();
-  while (true) {
-    text.find_word();
-    const size_t start = text.offset();
-    const std::string_view word = text.word();
-    const auto is = [&](std::string_view keyword) { return equals_ignoring_case(word, keyword); };
-    if (is("vertex")) {
-      Vec3d position;
-      for (int axis = 0; axis < 3; ++axis) {
-        text.find_word();
-        position[axis] = text.number();
-      }
-      corners.push_back(table.key_for(position));
-    } else if (is("normal")) {
-      for (int axis = 0; axis < 3; ++axis) text.word();
-    } else if (is("endfacet") || (is("end") && equals_ignoring_case(text.word(), "facet"))) {
-      return;
-    } else if (word.starts_with('#')) {
-      text.skip_line();
-    } else if (!is("outer") && !is("loop") && !is("endloop") && !is("end") && !is("outerloop")) {
-      text.move_to(start);
-      text.fail_expecting("'vertex' or 'endfacet'");
-    }
-  }
-}
-
-Mesh read_text(const ModelFile& file, std::vector<Part>& solids) {
-  TextScanner text(file.bytes, file.name());
-  PositionTable table;
-  Mesh mesh;
-  std::vector<PositionTable::Key> corners;
-  bool in_solid = false;
-  while (text.find_word()) {
-    const size_t start = text.offset();
-    const std::string_view word = text.word();
-    const auto is = [&](std::string_view keyword) { return equals_ignoring_case(word, keyword); };
-    if (is("facet")) {
-      in_solid = true;
-      read_facet(text, table, corners);
-      for (const PositionTable::Key& corner : corners) mesh.corners.push_back(table.index_of(corner));
-      const size_t size = corners.size();
-      if (size < 3) text.fail(fmt::format("a facet needs 3 vertices, and this one has {}", size));
-      end_face(mesh, size, file);
-    } else if (is("solid")) {
-      in_solid = true;
-      solids.push_back({read_solid_name(text), mesh.face_count()});
-    } else if (is("endsolid") || is("end")) {
-      in_solid = false;
-      read_solid_name(text);
-    } else if (!in_solid || is("color") || word.starts_with('#')) {
-      text.skip_line();
-    } else {
-      text.move_to(start);
-      text.fail_expecting("'facet' or 'endsolid'");
-    }
-  }
-  mesh.positions = std::move(table).positions();
   return mesh;
 }
 
 }  // namespace
 
 Scene read_stl(ModelFile file) {
-  const bool is_binary = has_promised_size(file.bytes);
-  if (!is_binary) convert_to_utf8(file.bytes, file.name());
+  const bool is_binary = has_promised_size(file);
+  if (!is_binary && is_utf16(file.bytes)) {
+    file.read_rest();
+    convert_to_utf8(file.bytes, file.name());
+  }
   std::vector<Part> solids;
-  Mesh mesh = !is_binary && looks_like_text(file.bytes) ? read_text(file, solids) : read_binary(file);
+  Mesh mesh = !is_binary && looks_like_text(file.bytes) ? read_text_stl(file, solids) : read_binary(file);
   file.free_bytes();
   return {.root = assemble(std::move(mesh), solids, file), .up = Axis::kZ, .contents = contents_of(solids)};
 }

@@ -39,8 +39,26 @@ std::string quote(std::string_view text) {
   return fmt::format("'{}{}'", printable(text.substr(0, kLongest)), text.size() > kLongest ? "..." : "");
 }
 
+size_t count_line_breaks(std::string_view text) {
+  // The compiler turns a loop of a fixed length, with no branches, into vector instructions.
+  constexpr size_t kBlock = 128;
+  const auto ends_line = [](char c, char next) {
+    return static_cast<uint8_t>(static_cast<int>(c == '\n') |
+                                (static_cast<int>(c == '\r') & static_cast<int>(next != '\n')));
+  };
+  size_t count = 0;
+  for (; text.size() > kBlock; text.remove_prefix(kBlock)) {
+    uint8_t in_block = 0;
+    for (size_t i = 0; i < kBlock; ++i) in_block += ends_line(text[i], text[i + 1]);
+    count += in_block;
+  }
+  for (size_t i = 0; i < text.size(); ++i)
+    count += ends_line(text[i], i + 1 < text.size() ? text[i + 1] : ' ');
+  return count;
+}
+
 void convert_to_utf8(std::string& bytes, const std::string& file) {
-  if (!bytes.starts_with("\xFF\xFE") && !bytes.starts_with("\xFE\xFF")) return;
+  if (!is_utf16(bytes)) return;
   const std::endian order = bytes[0] == '\xFF' ? std::endian::little : std::endian::big;
   std::u16string units(bytes.size() / 2, 0);
   for (size_t i = 0; i < units.size(); ++i) units[i] = number_at<char16_t>(&bytes[2 * i], order);
@@ -164,12 +182,11 @@ int64_t TextScanner::integer() {
 std::string TextScanner::place() {
   if (counted_offset_ > offset()) {
     counted_offset_ = 0;
-    counted_line_ = 1;
+    counted_breaks_ = 0;
   }
-  for (size_t& i = counted_offset_; i < offset(); ++i) {
-    if (is_line_break(text_[i]) && text_.substr(i, 2) != "\r\n") ++counted_line_;
-  }
-  return fmt::format("{}:{}", file_, counted_line_);
+  counted_breaks_ += count_line_breaks(text_.substr(counted_offset_, offset() - counted_offset_));
+  counted_offset_ = offset();
+  return fmt::format("{}:{}", file_, first_line_ + counted_breaks_);
 }
 
 void TextScanner::fail(const std::string& cause) {

@@ -27,19 +27,32 @@ std::string printable(std::string_view text);
 /// A piece of a file, fit for a message: in quotes, short and free of control characters.
 std::string quote(std::string_view text);
 
+/// Counts LF, CR LF and CR.
+size_t count_line_breaks(std::string_view text);
+
+inline bool is_utf16(std::string_view bytes) {
+  return bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF");
+}
+
 /// Turns text that is marked as UTF-16, as PowerShell and Notepad write it, into UTF-8.
 void convert_to_utf8(std::string& bytes, const std::string& file);
 
 /// A cursor in a text. Lines end in LF, CR LF or CR, and a backslash at the end continues one.
 class TextScanner {
  public:
-  /// The text must outlive the scanner. Errors name `file`.
-  TextScanner(std::string_view text, std::string file)
-      : text_(text), file_(std::move(file)), at_(text.data()), end_(text.data() + text.size()) {}
+  /// The text must outlive the scanner. Errors name `file`, in which the text starts on `first_line`.
+  TextScanner(std::string_view text, std::string file, size_t first_line = 1)
+      : text_(text),
+        file_(std::move(file)),
+        first_line_(first_line),
+        at_(text.data()),
+        end_(text.data() + text.size()) {}
 
   /// Whether the line has no more words.
   bool at_line_end() {
-    while (at_ != end_ && *at_ == ' ') ++at_;
+    const char* next = at_;  // a local stays in a register
+    while (next != end_ && *next == ' ') ++next;
+    at_ = next;
     if (at_ != end_ && !is_plain(*at_) && *at_ != '\n') skip_blanks();
     return at_ == end_ || is_line_break(*at_);
   }
@@ -62,9 +75,22 @@ class TextScanner {
     const char* start = at_;
     for (;; ++at_) {
       at_ = std::find_if_not(at_, end_, [](char c) { return is_plain(c); });
-      if (at_ == end_ || *at_ == ' ' || is_line_break(*at_) || blank_size() > 0) break;
+      if (at_word_end()) break;
     }
     return {start, at_};
+  }
+
+  /// Takes the word right at the cursor if it is `keyword` in any case. That must be lower-case letters.
+  [[gnu::always_inline]] bool take_keyword(std::string_view keyword) {
+    if (unread().size() < keyword.size()) return false;
+#pragma GCC unroll 16
+    for (size_t i = 0; i < keyword.size(); ++i) {
+      if ((at_[i] | ('a' ^ 'A')) != keyword[i]) return false;
+    }
+    at_ += keyword.size();
+    if (at_word_end()) return true;
+    at_ -= keyword.size();
+    return false;
   }
 
   /// The next word of this line or a later one; empty at the end of the text.
@@ -88,6 +114,18 @@ class TextScanner {
   std::optional<double> try_number();
   /// The same, but anything else is an error.
   double number();
+
+  /// As number(), but quicker where the word is mostly a few digits.
+  double usually_whole_number() {
+    constexpr size_t kMostDigits = 9;
+    const char* last = at_ + std::min(unread().size(), kMostDigits);
+    const char* next = at_;
+    uint32_t value = 0;
+    for (; next != last && is_digit(*next); ++next) value = 10 * value + static_cast<uint32_t>(*next - '0');
+    if (next == at_ || next == end_ || (*next != ' ' && !is_line_break(*next))) return number();
+    at_ = next;
+    return value;
+  }
 
   bool at_integer() const { return at_ != end_ && (is_digit(*at_) || *at_ == '-' || *at_ == '+'); }
   /// Takes the whole number that stands right at the cursor, whatever follows it.
@@ -116,6 +154,7 @@ class TextScanner {
   /// Whether the character is certainly part of a word.
   static bool is_plain(char c) { return c > ' ' && c <= '~' && c != '\\'; }
 
+  bool at_word_end() const { return at_ == end_ || *at_ == ' ' || is_line_break(*at_) || blank_size() > 0; }
   /// The length of the blank at the cursor, or 0.
   size_t blank_size() const;
   void skip_blanks();
@@ -125,10 +164,11 @@ class TextScanner {
 
   std::string_view text_;
   std::string file_;
+  size_t first_line_;
   const char* at_;
   const char* end_;
   size_t counted_offset_ = 0;
-  size_t counted_line_ = 1;
+  size_t counted_breaks_ = 0;
 };
 
 }  // namespace raywright

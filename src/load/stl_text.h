@@ -1,0 +1,10 @@
+// STL as text.
+#pragma once
+
+#include "load/mesh_assembly.h"
+
+namespace raywright {
+
+Mesh read_text_stl(const ModelFile& file, std::vector<Part>& solids);
+
+}  // namespace raywright
