@@ -1,5 +1,6 @@
 #include "scene/creases.h"
 
+#include "base/huge_pages.h"
 #include "base/parallel.h"
 
 // A bend is the distance between two facets' unit normals: nearly the angle between them, in radians. A curve
@@ -82,7 +83,7 @@ class CreaseFinder {
         limit_(bend_of(crease_angle)),
         free_form_limit_(bend_of(kFreeFormFactor * crease_angle)),
         fits_(surface.mates.size()),
-        depths_(surface.mates.size()) {}
+        depths_(huge_page_vector<float>(surface.mates.size())) {}
 
   Creases find() && {
     find_free_form_shells();

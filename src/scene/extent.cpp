@@ -1,6 +1,6 @@
 #include "scene/extent.h"
 
-#include "base/parallel.h"
+#include "scene/mesh_reach.h"
 #include "scene/sweep.h"
 
 namespace raywright {
@@ -10,19 +10,6 @@ constexpr double kNoReach = -kInfinityOf<double>;
 
 double reach_of(const Bounds3d& box, Vec3d direction) {
   return box.empty() ? kNoReach : dot(box.center(), direction) + dot(box.size(), abs(direction)) / 2;
-}
-
-/// Over the positions that faces use: files often hold others.
-double reach_of(const Mesh& mesh, Vec3d direction) {
-  constexpr size_t kCornersPerTask = 1 << 16;
-  std::vector<double> reaches(mesh.corners.size() / kCornersPerTask + 1, kNoReach);
-  parallel_chunks(mesh.corners.size(), kCornersPerTask, [&](size_t begin, size_t end) {
-    double reach = kNoReach;
-    for (size_t i = begin; i < end; ++i)
-      reach = std::max(reach, dot(mesh.positions[mesh.corners[i]], direction));
-    reaches[begin / kCornersPerTask] = reach;
-  });
-  return std::ranges::max(reaches);
 }
 
 /// Nothing, unless the shape is one that has a formula for it.
@@ -47,9 +34,7 @@ Bounds3d bounds_by(const Reach& reach) {
 }
 
 Bounds3d mesh_bounds(const Mesh& mesh) {
-  Bounds3d box;
-  for (const uint32_t position : mesh.corners) box.extend(mesh.positions[position]);
-  return box;
+  return MeshReach(mesh).bounds();
 }
 
 Bounds3d curve_bounds(const Curve& curve) {
@@ -135,7 +120,11 @@ double Outline::reach(const Shape& shape, Vec3d direction, double floor) {
   const Bounds3d box = boxes_.of(shape);
   const double at_most = reach_of(box, direction);
   if (at_most <= floor) return floor;
-  if (const auto* mesh = std::get_if<MeshPtr>(&shape)) return std::max(floor, reach_of(**mesh, direction));
+  if (const auto* mesh = std::get_if<MeshPtr>(&shape)) {
+    std::shared_ptr<const MeshReach>& known = meshes_[mesh->get()];
+    if (!known) known = std::make_shared<MeshReach>(**mesh);
+    return known->along(direction, floor);
+  }
   if (const auto* curve = std::get_if<Shared<Curve>>(&shape))
     return std::max(floor, reach_of(sweeps_of(**curve), direction));
   if (!surface_points_ || dot(box.size(), abs(direction)) < negligible_) return at_most;

@@ -9,6 +9,8 @@
 
 namespace raywright {
 
+class MeshReach;
+
 /// Boxes around shapes and nodes, each found once however often it is placed. The nodes must outlive this.
 class BoundsCache {
  public:
@@ -43,6 +45,7 @@ class Outline {
   NodePtr root_;
   SurfacePoints surface_points_;
   BoundsCache boxes_;
+  std::unordered_map<const Mesh*, std::shared_ptr<const MeshReach>> meshes_;
   std::unordered_map<const Shape*, std::vector<Vec3d>> points_;
   /// A shape that is narrower than this along the current direction may as well fill its box.
   double negligible_ = 0;

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "base/huge_pages.h"
 #include "base/parallel.h"
 #include "math/unit_vector.h"
 
@@ -22,7 +23,10 @@ constexpr float kMinCosine = 0.3F;
 class NormalFinder {
  public:
   NormalFinder(const Surface& surface, const Facets& facets, const Creases& creases)
-      : surface_(surface), facets_(facets), creases_(creases), normals_(surface.triangles.size()) {}
+      : surface_(surface),
+        facets_(facets),
+        creases_(creases),
+        normals_(huge_page_vector<std::array<uint32_t, 3>>(surface.triangles.size())) {}
 
   std::vector<std::array<uint32_t, 3>> find() && {
     parallel_chunks(surface_.mates.size(), kNormalChunk, [&](size_t begin, size_t end) {

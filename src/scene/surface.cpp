@@ -4,6 +4,7 @@
 #include <bit>
 #include <numeric>
 
+#include "base/huge_pages.h"
 #include "base/parallel.h"
 #include "math/random.h"
 
@@ -22,7 +23,8 @@ uint64_t hash_place(Vec3d p) {
 /// Points each corner at the first position that is at its place.
 void weld(std::span<const Vec3d> positions, std::span<Triangle> triangles) {
   // An open hash table. Each slot ends up with the least index of its place, whichever thread comes first.
-  std::vector<uint32_t> table(std::bit_ceil(positions.size() + positions.size() / 4 + 1), kNone);
+  std::vector<uint32_t> table =
+      huge_page_vector(std::bit_ceil(positions.size() + positions.size() / 4 + 1), kNone);
   std::vector<uint32_t> slots(positions.size());
   const auto claim = [&](size_t slot, uint32_t index) {
     const std::atomic_ref entry(table[slot]);
@@ -40,8 +42,10 @@ void weld(std::span<const Vec3d> positions, std::span<Triangle> triangles) {
       while (!claim(slots[i], static_cast<uint32_t>(i))) slots[i] = (slots[i] + 1) & mask;
     }
   });
+  std::vector<uint32_t>& firsts = slots;
+  parallel_for(slots.size(), kJoinChunk, [&](size_t i) { firsts[i] = table[slots[i]]; });
   parallel_for(triangles.size(), kJoinChunk, [&](size_t i) {
-    for (uint32_t& index : triangles[i]) index = table[slots[index]];
+    for (uint32_t& index : triangles[i]) index = firsts[index];
   });
 }
 
@@ -60,7 +64,7 @@ class SidesByVertex {
     };
     for_each_side([&](uint32_t, uint32_t vertex) { ++starts_[vertex]; });
     std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
-    sides_.resize(starts_.back());
+    sides_ = huge_page_vector<uint32_t>(starts_.back());
     for_each_side([&](uint32_t side, uint32_t vertex) { sides_[--starts_[vertex]] = side; });
   }
 
@@ -173,7 +177,7 @@ Surface join_triangles(std::span<const Vec3d> positions, std::vector<Triangle> t
   for (const auto& [a, b, c] : surface.triangles) {
     surface.roles.push_back(a == b || b == c || c == a ? Surface::Role::kLeftOut : Surface::Role::kSingle);
   }
-  surface.mates.assign(3 * surface.triangles.size(), kNone);
+  surface.mates = huge_page_vector(3 * surface.triangles.size(), kNone);
 
   const SidesByVertex sides(surface);
   std::vector<EdgeJoiner> joiners(positions.size() / kJoinChunk + 1, EdgeJoiner(surface));
