@@ -86,6 +86,25 @@ TEST(Raster, ScanlineDrawsWhatZBufferDraws) {
   }
 }
 
+TEST(Raster, SkippingWhatIsHiddenChangesNothing) {
+  // Tiles in no order of depth, of which many share a plane. The scanline method skips none.
+  const std::string tiles = R"(}, ambient = 1, (function()
+      local all = {}
+      for i = 1, 3000 do
+        all[i] = rw.quad{ corner = {i * 0.618 % 6 - 3.5, i * 0.377 % 4 - 2.5, -(i * 7 % 11) / 4}, u = {0.9, 0, 0},
+                          v = {0, 0.9, i % 2}, material = rw.diffuse{ color = i % 17 / 17 } }
+      end
+      return rw.group(all)
+    end)())";
+  for (const std::string lens : {"fov = 30", "height = 5"}) {
+    const Scene scene = lua_scene("camera = rw.camera{ from = {0, 0, 9}, to = {0, 0, 0}, " + lens + tiles);
+    EXPECT_EQ(share_alike(drawn_by(MethodKind::kZBuffer, scene, Pass::kAlbedo, 16),
+                          drawn_by(MethodKind::kScanline, scene, Pass::kAlbedo, 16), 0),
+              1)
+        << lens;
+  }
+}
+
 TEST(Raster, ThreadsChangeNothing) {
   const Scene scene = showcase();
   for (const MethodKind method : {MethodKind::kZBuffer, MethodKind::kScanline, MethodKind::kWireframe}) {

@@ -28,7 +28,7 @@ bool gives_light(const Placement& placement) {
 }
 
 /// Out of a face's front, and as long as its area.
-Vec3d area_vector(const Mesh& mesh, size_t face) {
+[[gnu::always_inline]] inline Vec3d area_vector(const Mesh& mesh, size_t face) {
   const auto corners = std::span(mesh.corners).subspan(mesh.face_start(face), mesh.face_size(face));
   const Vec3d first = mesh.positions[corners[0]];
   Vec3d sum;
@@ -146,7 +146,7 @@ class DrawListMaker {
     }
     if (picture_ && placement.material != nullptr && placement.material->catches_shadows) return;
     const Bounds3d box = tessellator_.boxes.of(*placement.shape);
-    if (!list_.projection.vertical_extent(box, list_.projection.to_clip * placement.to_world)) return;
+    if (!list_.projection.footprint(box, list_.projection.to_clip * placement.to_world)) return;
 
     const MeshPtr mesh = tessellator_.mesh_of(placement);
     const auto [entry, added] = numbers_.try_emplace(mesh.get(), uses_.size());

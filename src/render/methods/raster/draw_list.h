@@ -54,7 +54,7 @@ struct DrawnTriangle {
   uint32_t placement = kNone, triangle = 0;
 
   bool found() const { return placement != kNone; }
-  bool operator==(const DrawnTriangle&) const = default;
+  auto operator<=>(const DrawnTriangle&) const = default;
 };
 
 /// It does not need its scene any more.
@@ -70,6 +70,13 @@ struct DrawList {
                              ? 0
                              : slots[faces.empty() ? drawn.triangle : faces[drawn.triangle]];
     return surfaces.materials[surfaces.material_slots[placement.first_slot + own]];
+  }
+
+  /// A strip's triangles lie all over memory. Asking for several before their use overlaps the waits.
+  [[gnu::always_inline]] void prefetch(DrawnTriangle drawn) const {
+    const DrawnMesh& mesh = *placements[drawn.placement].mesh;
+    for (const uint32_t vertex : mesh.vertices(drawn.triangle))
+      __builtin_prefetch(&mesh.mesh->positions[vertex]);
   }
 
   Projection projection;

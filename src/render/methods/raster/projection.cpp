@@ -17,23 +17,18 @@ Projection::Projection(const Camera& camera, Size size)
   to_clip = lens * to_camera;
 }
 
-std::optional<Vec2d> Projection::vertical_extent(std::span<const Vec3d> points) const {
+std::optional<Footprint> Projection::footprint_across_eye(std::span<const Vec3d> points) const {
+  constexpr double kFar = kInfinityOf<double>;
   uint32_t all_outside = ~0U;
-  Vec2d extent{kInfinityOf<double>, -kInfinityOf<double>};
-  for (const Vec3d point : points) {
-    all_outside &= outside(point);
-    const double y = point.y / w(point);
-    extent = w(point) > 0 ? Vec2d{std::min(extent.x, y), std::max(extent.y, y)}
-                          : Vec2d{-kInfinityOf<double>, kInfinityOf<double>};
-  }
-  return all_outside == 0 ? std::optional(extent) : std::nullopt;
+  for (const Vec3d point : points) all_outside &= outside(point);
+  return all_outside == 0 ? std::optional(Footprint{-kFar, kFar, -kFar, kFar, kFar}) : std::nullopt;
 }
 
-std::optional<Vec2d> Projection::vertical_extent(const Bounds3d& box, const Transform& box_to_clip) const {
+std::optional<Footprint> Projection::footprint(const Bounds3d& box, const Transform& box_to_clip) const {
   if (box.empty()) return std::nullopt;
   std::array<Vec3d, 8> corners;
   for (int i = 0; i < 8; ++i) corners[i] = box_to_clip.point(box.corner(i));
-  return vertical_extent(corners);
+  return footprint(corners);
 }
 
 void Projection::clip(ClippedPolygon& polygon) const {

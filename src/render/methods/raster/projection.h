@@ -14,6 +14,11 @@ struct ClippedPolygon {
   size_t count;
 };
 
+/// Bounds on where something lies in the picture, in pixels, and on its nearness (see NearnessPlane).
+struct Footprint {
+  double left, right, top, bottom, nearness;
+};
+
 /// In clip space, z is the depth ahead of the eye, and x and y are pixels from the top left corner, times
 /// `w`. What can be seen lies within five planes: the eye's own, and four through a guard band around the
 /// picture. In perspective those four meet at the eye, so no near distance has to be chosen.
@@ -44,9 +49,26 @@ struct Projection {
     return (a < 0 ? 1 : 0) | (b < 0 ? 2 : 0) | (c < 0 ? 4 : 0) | (d < 0 ? 8 : 0) | (e < 0 ? 16 : 0);
   }
 
-  /// The top and bottom, in pixels, of all that lies between some points. Nothing if that is out of view.
-  std::optional<Vec2d> vertical_extent(std::span<const Vec3d> points) const;
-  std::optional<Vec2d> vertical_extent(const Bounds3d& box, const Transform& box_to_clip) const;
+  /// Of all that lies between some points of clip space. Nothing if that is out of view.
+  template <size_t N>
+  std::optional<Footprint> footprint(const std::array<Vec3d, N>& points) const {
+    constexpr double kFar = kInfinityOf<double>;
+    Footprint bounds{kFar, -kFar, kFar, -kFar, -kFar};
+    for (const Vec3d point : points) {
+      if (point.z <= 0) return footprint_across_eye(points);
+      const double scale = 1 / w(point);
+      bounds = {std::min(bounds.left, point.x * scale), std::max(bounds.right, point.x * scale),
+                std::min(bounds.top, point.y * scale), std::max(bounds.bottom, point.y * scale),
+                std::max(bounds.nearness, orthographic ? -point.z : scale)};
+    }
+    const bool in_view = std::min(bounds.right, bounds.bottom) >= -guard &&
+                         bounds.left <= size.width + guard && bounds.top <= size.height + guard;
+    return in_view ? std::optional(bounds) : std::nullopt;
+  }
+
+  std::optional<Footprint> footprint(const Bounds3d& box, const Transform& box_to_clip) const;
+  /// For points of which some are not ahead of the eye: the whole picture, or nothing.
+  std::optional<Footprint> footprint_across_eye(std::span<const Vec3d> points) const;
 
   /// Sutherland and Hodgman 1974, "Reentrant polygon clipping". An edge is cut at the same point whichever
   /// polygon it belongs to. Two corners make a line, which stays one.

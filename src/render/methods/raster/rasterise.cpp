@@ -8,7 +8,7 @@
 #include "render/expose.h"
 #include "render/methods/classic/lighting.h"
 #include "render/methods/passes.h"
-#include "render/methods/raster/bins.h"
+#include "render/methods/raster/occlusion.h"
 #include "render/methods/raster/scanline.h"
 #include "render/methods/raster/wireframe.h"
 
@@ -66,6 +66,7 @@ class StripPainter {
         strip_(plan.pattern, plan.settings.size.width),
         surfaces_(plan.list, plan.settings.seed),
         depths_(strip_, surfaces_),
+        culler_(strip_, depths_),
         edges_(strip_, surfaces_),
         ink_(plan.list.projection, strip_, depths_, plan.settings.hidden_lines) {}
 
@@ -73,15 +74,16 @@ class StripPainter {
     const int first_row = static_cast<int>(strip) * plan_.rows;
     const int rows = std::min(plan_.rows, film.size.height - first_row);
     strip_.start(first_row, rows);
+    plan_.bins.gather(strip, runs_);
     if (plan_.settings.method == MethodKind::kScanline) {
       edges_.clear();
-      draw_faces(strip, edges_);
+      draw_faces(runs_, edges_);
       edges_.sweep();
     } else {
       depths_.clear();
-      draw_faces(strip, depths_);
+      culler_.draw_unhidden(runs_, [&](std::span<const TriangleRun> runs) { draw_faces(runs, depths_); });
     }
-    if (plan_.draws_lines) draw_lines(strip);
+    if (plan_.draws_lines) draw_lines();
     for (int row = 0; row < rows; ++row) {
       for (int column = 0; column < film.size.width; ++column)
         resolve(column, row, film.at(column, first_row + row));
@@ -98,17 +100,17 @@ class StripPainter {
     Vec2d offsets{};
   };
 
-  void draw_faces(size_t strip, TrapezoidSink& sink) {
-    plan_.bins.for_each_triangle(strip, [&](DrawnTriangle drawn, const std::array<Vec3d, 3>& corners) {
+  void draw_faces(std::span<const TriangleRun> runs, TrapezoidSink& sink) {
+    plan_.bins.for_each_triangle(runs, [&](DrawnTriangle drawn, const std::array<Vec3d, 3>& corners) {
       set_up_triangle(plan_.list.projection, corners, 1.5 * plan_.line_reach, drawn,
                       plan_.has_holes && !plan_.draws_lines && plan_.list.material_of(drawn).uses_alpha,
                       strip_, sink);
     });
   }
 
-  void draw_lines(size_t strip) {
+  void draw_lines() {
     ink_.clear();
-    plan_.bins.for_each_triangle(strip, [&](DrawnTriangle drawn, const std::array<Vec3d, 3>& corners) {
+    plan_.bins.for_each_triangle(runs_, [&](DrawnTriangle drawn, const std::array<Vec3d, 3>& corners) {
       ink_.outline(*plan_.list.placements[drawn.placement].mesh, drawn.triangle, corners);
     });
   }
@@ -148,6 +150,9 @@ class StripPainter {
       fragment.offsets = fragment.offsets + plan_.pattern.offset(i);
     }
     for (const Fragment& fragment : fragments_) {
+      if (fragment.drawn.found()) plan_.list.prefetch(fragment.drawn);
+    }
+    for (const Fragment& fragment : fragments_) {
       const FilmPixel one =
           shade(fragment.drawn, fragment.ink, corner + fragment.offsets * (1.0 / fragment.count));
       for (int i = 0; i < fragment.count; ++i) pixel += one;
@@ -181,8 +186,10 @@ class StripPainter {
   Strip strip_;
   SurfaceReader surfaces_;
   DepthBuffer depths_;
+  OcclusionCuller culler_;
   EdgeTable edges_;
   InkLayer ink_;
+  std::vector<TriangleRun> runs_;
   std::vector<Fragment> fragments_;
 };
 

@@ -5,7 +5,8 @@
 
 namespace raywright {
 
-/// Fills in what a strip sees as the trapezoids come. Of two that are as near, the first wins.
+/// Fills in what a strip sees as the trapezoids come. Of two that are as near, the earlier in the list
+/// wins, whichever comes first.
 class DepthBuffer final : public TrapezoidSink {
  public:
   DepthBuffer(Strip& strip, SurfaceReader& surfaces) : strip_(strip), surfaces_(surfaces) {}
@@ -14,6 +15,9 @@ class DepthBuffer final : public TrapezoidSink {
   void add(const Trapezoid& trapezoid) override;
 
   float nearness(size_t sample) const { return nearness_[sample]; }
+  std::span<const float> line(int number) const {
+    return std::span(nearness_).subspan(strip_.index(0, number), strip_.width);
+  }
 
  private:
   Strip& strip_;
@@ -28,7 +32,9 @@ inline void DepthBuffer::add(const Trapezoid& trapezoid) {
     for (int column = begin; column < end; ++column) {
       const size_t sample = strip_.index(column, line);
       const float nearness = trapezoid.nearness.at({column + start.x, start.y});
-      if (nearness <= nearness_[sample]) continue;
+      if (nearness < nearness_[sample] ||
+          (nearness == nearness_[sample] && strip_.seen[sample] < trapezoid.drawn))
+        continue;
       if (trapezoid.has_holes && surfaces_.has_hole(trapezoid.drawn, strip_, column, line)) continue;
       nearness_[sample] = nearness;
       strip_.seen[sample] = trapezoid.drawn;
