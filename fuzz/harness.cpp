@@ -7,6 +7,7 @@
 #include <set>
 
 #include "load/readers.h"
+#include "scene/animation.h"
 #include "scene/shading_mesh.h"
 #include "support/temp_folder.h"
 
@@ -63,6 +64,9 @@ void try_model(Scene (*read)(ModelFile), std::string bytes) {
   const Scene scene = read({model_folder() / "model", std::move(bytes), {}});
   std::set<const Node*> seen;
   check(*scene.root, seen);
+  if (!scene.animation) return;
+  const Scene later = scene.animation->scene_at(0.4 * scene.animation->seconds);
+  check(*later.root, seen);
 }
 
 void write_beside_model(const std::string& name, std::string_view bytes) {

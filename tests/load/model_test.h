@@ -3,14 +3,13 @@
 
 #include <gmock/gmock.h>
 
-#include <algorithm>
-#include <bit>
 #include <fstream>
 #include <string>
 #include <vector>
 
 #include "image/image_file.h"
 #include "load/load.h"
+#include "support/bytes.h"
 #include "support/temp_folder.h"
 
 namespace raywright {
@@ -89,13 +88,6 @@ inline std::string replaced(std::string text, std::string_view from, std::string
     text.replace(at, from.size(), to);
   }
   return text;
-}
-
-template <typename T>
-std::string bytes_of(T value, std::endian order = std::endian::little) {
-  std::string bytes(reinterpret_cast<const char*>(&value), sizeof value);
-  if (order != std::endian::native) std::reverse(bytes.begin(), bytes.end());
-  return bytes;
 }
 
 }  // namespace raywright
