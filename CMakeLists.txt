@@ -27,7 +27,7 @@ include(cmake/embed_lua.cmake)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp)
 file(GLOB_RECURSE program_sources CONFIGURE_DEPENDS src/app/*.cpp)
-file(GLOB_RECURSE bench_sources CONFIGURE_DEPENDS bench/*.cpp)
+file(GLOB bench_sources CONFIGURE_DEPENDS bench/*.cpp)
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS tests/*.cpp)
 list(FILTER library_sources EXCLUDE REGEX "/src/app/[^/]*$")
 
@@ -73,6 +73,14 @@ target_link_libraries(raywright PRIVATE libraywright CLI11::CLI11 nlohmann_json:
 if(embree_FOUND AND bench_sources)
   add_executable(raywright-bench EXCLUDE_FROM_ALL ${bench_sources})
   target_link_libraries(raywright-bench PRIVATE libraywright embree CLI11::CLI11)
+endif()
+
+if(assimp_FOUND)
+  add_executable(raywright-bench-readers EXCLUDE_FROM_ALL
+    bench/readers/main.cpp bench/readers/sample_files.cpp bench/race.cpp)
+  target_include_directories(raywright-bench-readers PRIVATE tests)
+  target_link_libraries(raywright-bench-readers PRIVATE libraywright PkgConfig::assimp CLI11::CLI11)
+  set_source_files_properties(bench/readers/main.cpp PROPERTIES COMPILE_OPTIONS -O0)
 endif()
 
 if(RAYWRIGHT_BUILD_FUZZERS)

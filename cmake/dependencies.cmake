@@ -20,6 +20,9 @@ find_package(meshoptimizer REQUIRED)
 find_library(OpenSubdiv_LIBRARY osdCPU REQUIRED)
 find_path(OpenSubdiv_INCLUDE_DIR opensubdiv/bfr/surface.h REQUIRED)
 
+# Only for the benchmark of the readers.
+pkg_check_modules(assimp QUIET IMPORTED_TARGET assimp)
+
 # Only these two are looked for in ./dev's conda folder, which also holds copies of system libraries.
 set(conda_prefix "${PROJECT_SOURCE_DIR}/.deps/conda")
 find_package(OpenImageDenoise 2.3 QUIET HINTS "${conda_prefix}")
