@@ -29,7 +29,7 @@ file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp)
 file(GLOB_RECURSE program_sources CONFIGURE_DEPENDS src/app/*.cpp)
 file(GLOB bench_sources CONFIGURE_DEPENDS bench/*.cpp)
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS tests/*.cpp)
-list(FILTER library_sources EXCLUDE REGEX "/src/app/[^/]*$")
+list(FILTER library_sources EXCLUDE REGEX "/src/(app|mpi)/[^/]*$")
 
 # Most of a file's time goes on the standard library's headers, so the presets compile each folder as one unit.
 # Files with options of their own stay apart.
@@ -61,6 +61,7 @@ target_link_libraries(libraywright
   PRIVATE nlohmann_json::nlohmann_json ${Draco_LIBRARY} meshoptimizer::meshoptimizer)
 embed_lua(libraywright src/load/lua/sandbox.lua kSandboxSource)
 embed_lua(libraywright src/load/lua/gr.lua kCourseSource)
+embed_lua(libraywright src/load/lua/keyframes.lua kKeyframesSource)
 if(OpenImageDenoise_FOUND)
   target_link_libraries(libraywright PRIVATE OpenImageDenoise)
   set_source_files_properties(src/render/denoise.cpp PROPERTIES COMPILE_DEFINITIONS RAYWRIGHT_HAS_OIDN)
@@ -69,6 +70,15 @@ endif()
 add_executable(raywright ${program_sources})
 target_compile_definitions(raywright PRIVATE RAYWRIGHT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(raywright PRIVATE libraywright CLI11::CLI11 nlohmann_json::nlohmann_json)
+
+if(MPI_CXX_FOUND)
+  add_library(raywright-mpi MODULE src/mpi/messenger.cpp)
+  set_target_properties(raywright-mpi PROPERTIES
+    PREFIX "" OUTPUT_NAME mpi LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/raywright")
+  target_include_directories(raywright-mpi PRIVATE src)
+  target_link_libraries(raywright-mpi PRIVATE MPI::MPI_CXX)
+  add_dependencies(raywright raywright-mpi)
+endif()
 
 if(embree_FOUND AND bench_sources)
   add_executable(raywright-bench EXCLUDE_FROM_ALL ${bench_sources})

@@ -6,7 +6,7 @@ find_package(FastFloat REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(codecs REQUIRED IMPORTED_TARGET libdeflate libturbojpeg libwebp OpenEXR stb)
+pkg_check_modules(codecs REQUIRED IMPORTED_TARGET libdeflate libturbojpeg libwebp OpenEXR stb libxxhash)
 pkg_check_modules(packages REQUIRED IMPORTED_TARGET libzip expat)
 # Built as C++, Lua raises its errors as exceptions, so they unwind our frames properly.
 pkg_search_module(lua REQUIRED IMPORTED_TARGET lua5.4-c++ lua++5.4 lua++)
@@ -15,6 +15,10 @@ pkg_search_module(lua REQUIRED IMPORTED_TARGET lua5.4-c++ lua++5.4 lua++)
 find_library(Draco_LIBRARY NAMES libdraco.a draco REQUIRED)
 find_path(Draco_INCLUDE_DIR draco/compression/decode.h REQUIRED)
 find_package(meshoptimizer REQUIRED)
+
+# Without it, all but running under mpirun works.
+set(MPI_CXX_SKIP_MPICXX ON)
+find_package(MPI QUIET COMPONENTS CXX)
 
 # Debian's CMake package for OpenSubdiv names files that it does not install.
 find_library(OpenSubdiv_LIBRARY osdCPU REQUIRED)

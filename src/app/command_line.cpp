@@ -24,7 +24,10 @@ void declare(const Option& option, const std::string& group, CLI::App& parser) {
     }
     return true;
   };
-  CLI::Option* declared = parser.add_option(option.names, take, option.help)->group(group);
+  const bool repeats = option.names.ends_with("...");
+  CLI::Option* declared =
+      parser.add_option(option.names.substr(0, option.names.find('.')), take, option.help)->group(group);
+  if (repeats) declared->expected(1, -1)->allow_extra_args();
   if (option.names.starts_with('-')) {
     declared->type_name(option.value)->take_all();
   } else {

@@ -16,7 +16,8 @@ class UsageError : public std::runtime_error {
 };
 
 struct Option {
-  /// "-o,--output", or a bare word for a positional argument, which is required.
+  /// "-o,--output", or a bare word for a positional argument, which is required. One that ends in "..." may
+  /// repeat.
   std::string names;
   /// What its value looks like. Empty for a flag.
   std::string value;

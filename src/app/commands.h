@@ -3,15 +3,11 @@
 
 #include <string>
 
-#include "job/request.h"
+#include "job/job.h"
 
 namespace raywright {
 
-struct Arguments {
-  Request request;
-  std::string output;
-  /// Where to write a radiosity solution, if anywhere.
-  std::string patches_output;
+struct Arguments : Job {
   /// 0 for one a core.
   int threads = 0;
   bool json = false;

@@ -15,16 +15,16 @@
 namespace raywright {
 namespace {
 
-constexpr int kInterruptedStatus = 130;
+/// Shells report a death by a signal as this plus its number.
+constexpr int kSignalStatus = 128;
 constexpr std::string_view kWipeLine = "\r\033[K";
 
-std::atomic<bool> interrupts_wait = false;
-std::atomic<bool> interrupted = false;
+std::atomic<int> shelters = 0;
+std::atomic<int> interruption = 0;
 
-void exit_if_interrupted() {
-  if (!interrupted || interrupts_wait) return;
+[[noreturn]] void exit_interrupted() {
   if (isatty(STDERR_FILENO) != 0) std::ignore = write(STDERR_FILENO, kWipeLine.data(), kWipeLine.size());
-  _exit(kInterruptedStatus);
+  _exit(kSignalStatus + interruption);
 }
 
 std::string duration_text(double seconds) {
@@ -47,23 +47,34 @@ void print_message(std::string_view kind, std::string_view message) {
   std::string line = fmt::format("{}: {}", kind, message);
   std::ranges::replace_if(
       line, [](unsigned char c) { return c < ' ' && c != '\n' && c != '\t'; }, '?');
-  std::fputs((line + '\n').c_str(), stderr);
+  std::fputs(fmt::format("{}{}\n", isatty(STDERR_FILENO) != 0 ? kWipeLine : "", line).c_str(), stderr);
 }
 
 void exit_on_interrupt() {
-  std::signal(SIGINT, [](int) {
-    interrupted = true;
-    exit_if_interrupted();
-  });
+  for (const int number : {SIGINT, SIGTERM}) {
+    std::signal(number, [](int signal) {
+      interruption = signal;
+      if (shelters == 0) exit_interrupted();
+    });
+  }
 }
 
-Uninterrupted::Uninterrupted() {
-  interrupts_wait = true;
+bool was_interrupted() {
+  return interruption != 0;
 }
 
-Uninterrupted::~Uninterrupted() {
-  interrupts_wait = false;
-  exit_if_interrupted();
+void without_interruption(const std::function<void()>& work) {
+  const auto leave = [] {
+    if (--shelters == 0 && was_interrupted()) exit_interrupted();
+  };
+  ++shelters;
+  try {
+    work();
+  } catch (...) {
+    leave();
+    throw;
+  }
+  leave();
 }
 
 ProgressBar::ProgressBar() : visible_(isatty(STDERR_FILENO) != 0) {}

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <chrono>
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -13,17 +14,12 @@ void print_result(std::string_view bytes);
 /// One line on standard error, such as "warning: cause".
 void print_message(std::string_view kind, std::string_view message);
 
-/// Ends the program with status 130 on Ctrl-C.
+/// Ends the program with status 130 on Ctrl-C, and 143 on the signal that `kill` and schedulers send.
 void exit_on_interrupt();
 
-/// While one exists, Ctrl-C waits, so that no file is left half written.
-class Uninterrupted {
- public:
-  Uninterrupted();
-  Uninterrupted(const Uninterrupted&) = delete;
-  Uninterrupted& operator=(const Uninterrupted&) = delete;
-  ~Uninterrupted();
-};
+/// Puts that end off until the work is done, so that nothing is lost or left half written.
+void without_interruption(const std::function<void()>& work);
+bool was_interrupted();
 
 /// Draws only on a terminal, and wipes its line when it goes.
 class ProgressBar {

@@ -36,7 +36,7 @@ OptionGroup input_options(Arguments& arguments) {
   return {"Input and resources",
           {
               {"INPUT", "FILE", "A model (STL, OBJ, PLY, 3MF or glTF) or a Lua scene",
-               [&](Text text) { request.input = text; }},
+               [&](Text text) { request.input = arguments.inputs.emplace_back(text); }},
               {"--plate", "N", "Which plate of a slicer project (default: the first)",
                [&](Text text) { request.load.plate = static_cast<int>(parse_integer(text, 1, 1'000'000)); }},
               {"--object", "NAME", "Only this part of a model, as `info` names it; may be repeated",
@@ -56,12 +56,68 @@ OptionGroup input_options(Arguments& arguments) {
           }};
 }
 
+OptionGroup output_options(Arguments& arguments) {
+  const std::vector<std::string> formats{"png", "jpg", "webp", "exr", "pfm", "mp4", "webm", "gif"};
+  return {"Output",
+          {
+              {"-o,--output", "FILE",
+               "A picture, a video, frames such as f_####.png, a folder, or - for standard output",
+               [&](Text text) { arguments.output = text; }},
+              {"--format", fmt::format("{}", fmt::join(formats, "|")),
+               "Of outputs that are named after their inputs",
+               [&, formats](Text text) { arguments.extension = "." + formats[parse_choice(text, formats)]; }},
+              {"--skip-existing", "", "Leave outputs that are newer than the files that they are made from",
+               [&](Text) { arguments.skips_existing = true; }},
+              {"--resume", "", "Carry on from an interrupted run of the same command, or say why not",
+               [&](Text) { arguments.resumes = true; }},
+          }};
+}
+
+OptionGroup motion_options(Arguments& arguments) {
+  MotionOptions& motion = arguments.request.motion;
+  return {"Motion",
+          {
+              {"--frames", "N", "How many (default: an animation's own, else 120)",
+               [&](Text text) { motion.frames = static_cast<int>(parse_integer(text, 1, kMaxFrames)); }},
+              {"--fps", "N", "Frames a second (default: an animation's own, else 30)",
+               [&](Text text) { motion.fps = parse_number(text, 0.001, 1000); }},
+              {"--frame-range", "A:B", "Render only frames A to B, both included, counting from 0",
+               [&](Text text) { arguments.frame_range = parse_frame_range(text); }},
+              {"--through", "X,Y,Z", "A point of the camera's path; give two or more",
+               [&](Text text) { motion.through.push_back(parse_vector(text)); }},
+              {"--looking-at", "X,Y,Z", "The path's target, or one for each point (default: the middle)",
+               [&](Text text) { motion.looking_at.push_back(parse_vector(text)); }},
+              {"--linear", "", "Go straight from point to point", [&](Text) { motion.linear = true; }},
+              {"--explode", "", "Let the model fly apart", [&](Text) { motion.explodes = true; }},
+              {"--pieces", "N|parts", "Explode into N fragments, or its own parts (default: those, else 40)",
+               [&](Text text) {
+                 motion.explodes = true;
+                 motion.pieces =
+                     text == "parts" ? 0 : static_cast<int>(parse_integer(text, 2, kMaxFragments));
+               }},
+              {"--spread", "FACTOR", "Explode this far, in model sizes (default: 1)",
+               [&](Text text) {
+                 motion.explodes = true;
+                 motion.spread = parse_number(text, 0, 1000);
+               }},
+          }};
+}
+
+OptionGroup turn_options(MotionOptions& motion) {
+  return {"Turn",
+          {
+              {"--axis", "x|y|z|X,Y,Z", "Turn anticlockwise about this (default: what is up)",
+               [&](Text text) { motion.axis = parse_axis(text); }},
+              {"--center", "X,Y,Z", "A point on the axis (default: the middle, or the camera's target)",
+               [&](Text text) { motion.center = parse_vector(text); }},
+          }};
+}
+
 OptionGroup picture_options(Arguments& arguments) {
   Request& request = arguments.request;
   return {"Picture",
           {
-              {"-o,--output", "FILE", ".png, .jpg, .webp, .exr or .pfm; a folder; or - for standard output",
-               [&](Text text) { arguments.output = text; }},
+
               choice("--method",
                      {"path", "light", "photon", "radiosity", "whitted", "raycast", "zbuffer", "scanline",
                       "wireframe"},
@@ -155,6 +211,27 @@ OptionGroup effort_options(Request& request) {
       }};
 }
 
+/// The groups of `render`, which take many inputs and note each option that bears on the pictures.
+std::vector<OptionGroup> render_options(Arguments& arguments, std::vector<OptionGroup> groups) {
+  constexpr std::array<std::string_view, 5> kNoBearing{"--threads", "--allow-read", "--script-seconds",
+                                                       "--subdivision-memory", "--export-patches"};
+  groups.insert(groups.end(), {picture_options(arguments), studio_options(arguments.request),
+                               effort_options(arguments.request), motion_options(arguments),
+                               method_options(arguments), input_options(arguments)});
+  for (OptionGroup& group : groups) {
+    for (Option& option : group.options) {
+      if (option.names == "INPUT") option.names += "...";
+      if (!option.names.starts_with('-') || std::ranges::count(kNoBearing, option.names) > 0) continue;
+      option.take = [&arguments, name = option.names, take = option.take](Text text) {
+        take(text);
+        arguments.options += " " + name + (text.empty() ? "" : " " + text);
+      };
+    }
+  }
+  groups.insert(groups.begin(), output_options(arguments));
+  return groups;
+}
+
 }  // namespace
 
 Program describe_program(Arguments& arguments) {
@@ -163,23 +240,37 @@ Program describe_program(Arguments& arguments) {
                          {{"--json", "", "Print one JSON object", [&](Text) { arguments.json = true; }}}};
   return {.name = "raywright",
           .version = RAYWRIGHT_VERSION,
-          .help = "Raywright turns a 3D model or a Lua scene into a picture, on the CPU.",
+          .help = "Raywright turns a 3D model or a Lua scene into a picture or a video, on the CPU.",
           .examples = R"(Examples:
   raywright render part.stl                    writes part.png
   raywright render part.stl --material steel --background transparent
+  raywright turntable part.stl                 writes part.mp4
   raywright info part.stl
   raywright render --help                      every option)",
           .subcommands = {
-              {"render",
-               "Render a picture",
-               {picture_options(arguments), studio_options(arguments.request),
-                effort_options(arguments.request), method_options(arguments), input},
+              {"render", "Render a picture, or a video of what moves", render_options(arguments, {}),
                R"(Examples:
   raywright render part.stl
   raywright render part.stl --color orange --view 120,30 -o back.jpg
   raywright render ring.obj --material gold --environment sunset.hdr --quality final
-  raywright render scan.ply --background transparent --size 512x512 -o thumbnail.webp)",
-               [&] { run_render(arguments); }},
+  raywright render scan.ply --background transparent --size 512x512 -o thumbnail.webp
+  raywright render parts/*.stl -o pictures/ --skip-existing
+  raywright render gearbox.3mf --explode -o apart.mp4)",
+               [&] {
+                 arguments.options.insert(0, "render");
+                 run_render(arguments);
+               }},
+              {"turntable", "Render the model or scene turning once, as a seamless loop",
+               render_options(arguments, {turn_options(arguments.request.motion)}),
+               R"(Examples:
+  raywright turntable part.stl
+  raywright turntable part.stl --quality draft --size 480x360 -o part.gif
+  raywright turntable ring.obj --material gold --background transparent -o ring.webm)",
+               [&] {
+                 arguments.options.insert(0, "turntable");
+                 arguments.request.motion.turns = true;
+                 run_render(arguments);
+               }},
               {"info",
                "Say what a file holds: triangles, size, area and volume",
                {json, input},

@@ -83,6 +83,25 @@ Vec3d parse_vector(const std::string& text) {
   return {numbers[0], numbers[1], numbers[2]};
 }
 
+Vec3d parse_axis(const std::string& text) {
+  Vec3d axis;
+  if (text.find(',') != std::string::npos) {
+    axis = parse_vector(text);
+  } else {
+    const bool negative = text.starts_with('-');
+    axis[static_cast<int>(parse_choice(text.substr(negative ? 1 : 0), {"x", "y", "z"}))] = negative ? -1 : 1;
+  }
+  if (!is_finite(normalize(axis))) throw UsageError("an axis needs some length");
+  return axis;
+}
+
+FrameRange parse_frame_range(const std::string& text) {
+  const size_t colon = text.find(':');
+  const auto first = static_cast<int>(parse_integer(text.substr(0, colon), 0, kMaxFrames));
+  if (colon == std::string::npos) return {first, first};
+  return {first, static_cast<int>(parse_integer(text.substr(colon + 1), first, INT32_MAX))};
+}
+
 Size parse_size(const std::string& text) {
   const size_t cross = std::min(text.find_first_of("xX"), text.size());
   const auto width = read_whole<int64_t>(text.substr(0, cross));

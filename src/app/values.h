@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "image/image.h"
+#include "job/job.h"
 
 namespace raywright {
 
@@ -14,6 +14,12 @@ int64_t parse_integer(const std::string& text, int64_t least, int64_t most);
 /// Exactly `count` finite numbers, between commas.
 std::vector<double> parse_numbers(const std::string& text, size_t count);
 Vec3d parse_vector(const std::string& text);
+
+/// A direction: a letter, perhaps with a minus, or three numbers.
+Vec3d parse_axis(const std::string& text);
+
+/// "10:19", or one number.
+FrameRange parse_frame_range(const std::string& text);
 
 /// "1280x720".
 Size parse_size(const std::string& text);

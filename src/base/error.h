@@ -17,12 +17,13 @@ class Error : public std::runtime_error {
       : Error(file + ":" + std::to_string(line), cause) {}
 };
 
-/// Runs `work`, whose errors know their cause but not their file.
+/// Runs `work`, whose errors know their cause but perhaps not their file.
 template <typename Work>
 auto naming_file(const std::string& file, const Work& work) {
   try {
     return work();
   } catch (const Error& error) {
+    if (std::string_view(error.what()).starts_with(file + ":")) throw;
     throw Error(file, error.what());
   }
 }

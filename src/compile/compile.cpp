@@ -42,17 +42,17 @@ struct TreeContents {
 
 class SceneCompiler {
  public:
-  SceneCompiler(const Scene& scene, const std::optional<Viewpoint>& viewpoint, bool instancing,
-                CompiledWorld& result)
+  SceneCompiler(const Scene& scene, Sharing::Policy policy, CompiledWorld& result, MadeShapes earlier = {})
       : scene_(scene),
-        viewpoint_(viewpoint),
-        instancing_(instancing),
         world_(result.world),
-        workshop_(result),
-        sharing_(*scene.root, viewpoint.has_value()),
-        patches_(result.storage, result.trees) {}
+        keepsakes_(*(result.keepsakes = std::make_shared<Keepsakes>())),
+        workshop_(result, std::move(earlier)),
+        sharing_(*scene.root, policy),
+        patches_(result.storage, result.trees),
+        lamps_(keepsakes_.glowing) {}
 
-  void compile() {
+  /// All but what `relight` does.
+  MadeShapes compile() && {
     std::vector<Vec3d> centers;
     list_centers(*scene_.root, {}, centers);
     world_.origin = median_of(std::move(centers));
@@ -64,20 +64,17 @@ class SceneCompiler {
     const Tree tree = build_tree(top.triangles, top.items, workshop_.trees, top.capsules);
     world_.geometry.root = tree.root;
     world_.bounds = tree.bounds;
-    world_.media = compile_media(scene_, recentre, workshop_);
+    world_.media = compile_media(scene_, recentre, workshop_, keepsakes_.lone_medium);
+    keepsakes_.lone_medium_entered = holds_eye_or_light(keepsakes_.lone_medium, scene_, recentre);
     world_.geometry.block = workshop_.trees.data();
     world_.geometry.instances = storage.keep(std::move(instances_));
     world_.geometry.shapes = storage.keep(std::move(shapes_)).data();
     world_.parts = storage.keep(std::move(workshop_.parts));
     workshop_.materials.finish(world_);
-    if (viewpoint_) {
-      viewpoint_->eye -= world_.origin;
-      patches_.finish(*viewpoint_, world_);
-    }
-    lamps_.add(scene_.lights, recentre);
-    lamps_.finish(world_, storage);
-    world_.environment = compile_environment(scene_.environment, storage);
+    keepsakes_.patches = patches_.finish();
+    world_.patches = keepsakes_.patches.get();
     world_.tables = &shared_tables();
+    return std::move(workshop_.made);
   }
 
  private:
@@ -99,8 +96,7 @@ class SceneCompiler {
 
   void add(const Node& node, const Placement& parent, TreeContents& tree) {
     const Placement placement = parent.of(node);
-    if (tree.top && instancing_ && sharing_.is_instanced(node) && !glows(placement.material) &&
-        has_volume(placement)) {
+    if (tree.top && sharing_.is_instanced(node) && !glows(placement.material) && has_volume(placement)) {
       add_group_instance(node, placement, tree);
     } else {
       add_contents(node, placement, tree);
@@ -173,10 +169,10 @@ class SceneCompiler {
 
   void add_mesh(const MeshPtr& mesh, const Placement& placement, TreeContents& tree) {
     const bool lamp = glows(placement.material) || glows(*placement.shape);
-    if (tree.top && instancing_ && sharing_.is_instanced(*placement.shape) && !lamp &&
-        has_volume(placement)) {
-      const auto& [own_tree, part, center] = workshop_.tree_of(mesh);
-      return add_instance({own_tree, center}, placement, workshop_.add_part(part, *mesh, placement), tree);
+    if (tree.top && sharing_.is_instanced(*placement.shape) && !lamp && has_volume(placement)) {
+      const MeshTree& own = workshop_.tree_of(mesh);
+      return add_instance({own.tree, own.center}, placement, workshop_.add_part(own.part, *mesh, placement),
+                          tree);
     }
     const CompiledMesh& compiled =
         tree.meshes.emplace_back(compile_mesh(*mesh, placement.to_world, workshop_.storage));
@@ -222,13 +218,12 @@ class SceneCompiler {
   }
 
   const Scene& scene_;
-  std::optional<Viewpoint> viewpoint_;
-  bool instancing_;
   World& world_;
+  Keepsakes& keepsakes_;
   Workshop workshop_;
   Sharing sharing_;
   PatchList patches_;
-  LampList lamps_;
+  LampList& lamps_;
   std::vector<Instance> instances_;
   std::vector<PlacedShape> shapes_;
   std::unordered_set<const CurveView*> long_curves_;
@@ -236,12 +231,63 @@ class SceneCompiler {
   std::map<Dressed, std::optional<Piece>> solids_;
 };
 
+void change_environment(const Environment& environment, World& world, Keepsakes& kept) {
+  const auto* panorama = std::get_if<Panorama>(&environment);
+  const auto* earlier = std::get_if<Panorama>(&kept.environment);
+  if (panorama != nullptr && earlier != nullptr && panorama->image == earlier->image) {
+    adjust_panorama(*panorama, world.environment.panorama);
+    return;
+  }
+  kept.environment = environment;
+  kept.environment_storage = {};
+  world.environment = compile_environment(environment, kept.environment_storage);
+}
+
 }  // namespace
 
 CompiledWorld compile(const Scene& scene, const std::optional<Viewpoint>& viewpoint, bool instancing) {
   CompiledWorld result;
-  SceneCompiler(scene, viewpoint, instancing, result).compile();
+  SceneCompiler(scene, {.instancing = instancing, .dicing = viewpoint.has_value()}, result).compile();
+  relight(result, scene, viewpoint);
   return result;
+}
+
+CompiledWorld compile_moving(const Scene& scene, const Viewpoint& viewpoint, CompiledWorld earlier) {
+  // Each frame leaves trees behind in the block. Starting afresh once they outweigh the rest keeps memory
+  // flat, and at most doubles the work of building them.
+  constexpr size_t kSpareBytes = size_t{4} << 20;
+  CompiledWorld result;
+  MadeShapes made;
+  size_t fresh_bytes = earlier.keepsakes ? earlier.keepsakes->fresh_tree_bytes : 0;
+  if (fresh_bytes > 0 && earlier.trees.size() < 2 * fresh_bytes + kSpareBytes) {
+    result.trees = std::move(earlier.trees);
+    made = std::move(earlier.keepsakes->shapes);
+  } else {
+    fresh_bytes = 0;
+  }
+  earlier = {};
+  made = SceneCompiler(scene, {.dicing = true, .moving = true}, result, std::move(made)).compile();
+  result.keepsakes->shapes = std::move(made);
+  result.keepsakes->fresh_tree_bytes = fresh_bytes > 0 ? fresh_bytes : result.trees.size();
+  relight(result, scene, viewpoint);
+  return result;
+}
+
+bool relight(CompiledWorld& compiled, const Scene& scene, const std::optional<Viewpoint>& viewpoint) {
+  World& world = compiled.world;
+  Keepsakes& kept = *compiled.keepsakes;
+  const Transform recentre = Transform::translation(-world.origin);
+  if (holds_eye_or_light(kept.lone_medium, scene, recentre) != kept.lone_medium_entered) return false;
+  if (kept.patches && viewpoint)
+    kept.patches->look_from({recentre.point(viewpoint->eye), viewpoint->pixel_angle, viewpoint->pixel_size});
+  LampList lamps = kept.glowing;
+  lamps.add(scene.lights, recentre);
+  kept.lamp_storage = {};
+  world.lamps = {};
+  world.suns = {};
+  lamps.finish(world, kept.lamp_storage);
+  change_environment(scene.environment, world, kept);
+  return true;
 }
 
 Viewpoint viewpoint_of(const Camera& camera, Size size) {

@@ -10,17 +10,28 @@
 
 namespace raywright {
 
+struct Keepsakes;
+
 /// A world and the memory that it points into. It does not need its scene any more.
 struct CompiledWorld {
   World world;
   LargeBlock trees;
   Storage storage;
+  std::shared_ptr<Keepsakes> keepsakes;
 };
 
 /// With a viewpoint, subdivision surfaces are left to be diced as finely as it needs, where rays go.
 /// Without `instancing`, whatever is shared is copied, so that each triangle has one place.
 CompiledWorld compile(const Scene& scene, const std::optional<Viewpoint>& viewpoint = {},
                       bool instancing = true);
+
+/// For a frame among moving shapes. Each mesh gets a tree of its own, or takes over the one that it had in
+/// `earlier`. That changes only the time taken.
+CompiledWorld compile_moving(const Scene& scene, const Viewpoint& viewpoint, CompiledWorld earlier = {});
+
+/// Makes the world what compiling `scene` would give, where that has the same shapes as the world's own, but
+/// perhaps other lights or another camera. Returns false if it has to be compiled after all.
+bool relight(CompiledWorld& compiled, const Scene& scene, const std::optional<Viewpoint>& viewpoint);
 
 Viewpoint viewpoint_of(const Camera& camera, Size size);
 

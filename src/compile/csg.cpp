@@ -53,7 +53,7 @@ class CsgCompiler {
   }
 
   void collect(const MeshPtr& mesh, const Placement& placement, Terms& members) {
-    const auto& [tree, part, center] = workshop_.tree_of(mesh);
+    const auto& [tree, part, center, storage] = workshop_.tree_of(mesh);
     const Transform to_world = placement.to_world * Transform::translation(center);
     add_operand({{to_world.inverse(), {}, workshop_.materials.index_of(placement.material)},
                  tree.root,

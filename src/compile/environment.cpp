@@ -60,12 +60,11 @@ Image<float> sampling_weights(const Image<Color>& image) {
 }
 
 PanoramaLight compile_panorama(const Panorama& panorama, Storage& storage) {
-  PanoramaLight light{.color = panorama.scale};
+  PanoramaLight light;
+  adjust_panorama(panorama, light);
   const Image<Color>& image = storage.share(panorama.image);
   light.pixels = image.pixels;
   light.size = image.size;
-  const double turns = panorama.rotation / 360;
-  light.rotation = std::min(static_cast<float>(turns - std::floor(turns)), kBelowOne);
 
   const Image<float> weights = sampling_weights(image);
   const auto columns = static_cast<size_t>(weights.size.width);
@@ -102,6 +101,12 @@ RoomLight compile_room(const Room& room, Storage& storage) {
 }
 
 }  // namespace
+
+void adjust_panorama(const Panorama& panorama, PanoramaLight& light) {
+  light.color = panorama.scale;
+  const double turns = panorama.rotation / 360;
+  light.rotation = std::min(static_cast<float>(turns - std::floor(turns)), kBelowOne);
+}
 
 EnvironmentLight compile_environment(const Environment& environment, Storage& storage) {
   if (const auto* room = std::get_if<Room>(&environment)) return {.room = compile_room(*room, storage)};

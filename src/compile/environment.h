@@ -9,4 +9,7 @@ namespace raywright {
 
 EnvironmentLight compile_environment(const Environment& environment, Storage& storage);
 
+/// Sets all that does not depend on the image.
+void adjust_panorama(const Panorama& panorama, PanoramaLight& light);
+
 }  // namespace raywright

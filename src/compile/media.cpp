@@ -28,7 +28,7 @@ const Material* single_material(const Placement& placement) {
 
 }  // namespace
 
-Media compile_media(const Scene& scene, const Transform& recentre, Workshop& workshop) {
+Media compile_media(const Scene& scene, const Transform& recentre, Workshop& workshop, Bounds3d& lone) {
   if (!workshop.materials.any_refracts()) return {};
   std::vector<Placement> clear;
   for_each_placement(*scene.root,
@@ -41,15 +41,8 @@ Media compile_media(const Scene& scene, const Transform& recentre, Workshop& wor
                      {.to_world = recentre});
   if (clear.empty() || clear.size() > kMostMedia) return {};
   if (clear.size() == 1) {
-    const Bounds3d box = workshop.boxes.of(*clear.front().shape, clear.front().to_world);
-    const auto may_hold = [&](Vec3d point) {
-      return !overlap(box, {recentre.point(point), recentre.point(point)}).empty();
-    };
-    const auto may_hold_light = [&](const Light& light) {
-      return std::holds_alternative<PointLight>(light) && may_hold(std::get<PointLight>(light).position);
-    };
-    if (!(scene.camera && may_hold(scene.camera->from)) && std::ranges::none_of(scene.lights, may_hold_light))
-      return {};
+    lone = workshop.boxes.of(*clear.front().shape, clear.front().to_world);
+    if (!holds_eye_or_light(lone, scene, recentre)) return {};
   }
   SolidCheck check;
   std::erase_if(clear, [&](const Placement& solid) { return check.fault_of(*solid.shape).has_value(); });
@@ -73,6 +66,16 @@ Media compile_media(const Scene& scene, const Transform& recentre, Workshop& wor
     solids.push_back({to_world.inverse(), piece->primitive, workshop.materials.index_of(solid.material)});
   }
   return {build_tree({}, items, workshop.trees).root, workshop.storage.keep(std::move(solids))};
+}
+
+bool holds_eye_or_light(const Bounds3d& box, const Scene& scene, const Transform& recentre) {
+  const auto holds = [&](Vec3d point) {
+    return !overlap(box, {recentre.point(point), recentre.point(point)}).empty();
+  };
+  const auto holds_light = [&](const Light& light) {
+    return std::holds_alternative<PointLight>(light) && holds(std::get<PointLight>(light).position);
+  };
+  return (scene.camera && holds(scene.camera->from)) || std::ranges::any_of(scene.lights, holds_light);
 }
 
 Transform settled(const Placement& placement, BoundsCache& boxes) {

@@ -31,7 +31,7 @@ bool glows(const Shape& shape) {
          std::ranges::any_of(mesh->materials, [](const MaterialPtr& own) { return glows(own.get()); });
 }
 
-Sharing::Sharing(const Node& root, bool dicing) : dicing_(dicing) {
+Sharing::Sharing(const Node& root, Policy policy) : policy_(policy) {
   std::vector<const Node*> order;
   list_groups(root, order);
   groups_[&root].uses = 1;
@@ -88,18 +88,21 @@ void Sharing::count(const Node& node, Group& total) const {
 
 bool Sharing::is_diced(const Shape& shape) const {
   const auto* surface = std::get_if<Shared<Subdivision>>(&shape);
-  return dicing_ && surface != nullptr && !(*surface)->levels && !glows(shape);
+  return policy_.dicing && surface != nullptr && !(*surface)->levels && !glows(shape);
 }
 
 bool Sharing::is_instanced(const Shape& shape) const {
   const MeshSource mesh = mesh_source(shape);
-  return mesh.primitives > kFewTriangles && mesh_uses_.at(mesh.identity) > 1;
+  if (!policy_.instancing || mesh.primitives <= kFewTriangles) return false;
+  return mesh_uses_.at(mesh.identity) > 1 || (policy_.moving && mesh.primitives > kFewMovingTriangles);
 }
 
 bool Sharing::is_instanced(const Node& group) const {
-  if (group.children.empty()) return false;
+  if (!policy_.instancing || group.children.empty()) return false;
   const Group& facts = groups_.at(&group);
   if (facts.uses < 2 || facts.shapes <= kFewShapes || facts.needs_own_place) return false;
+  // A group's tree would be built anew for each frame, and those of its meshes are not.
+  if (policy_.moving && facts.uses * facts.shapes < facts.primitives) return false;
   // If something inside is shared more widely, one copy of all this must not outweigh the instances of it.
   return facts.inner_uses <= facts.uses || facts.primitives <= facts.uses;
 }

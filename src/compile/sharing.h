@@ -10,8 +10,16 @@ namespace raywright {
 /// Instances do not nest. So where shared things hold shared things, one level has to be chosen.
 class Sharing {
  public:
-  /// `dicing` says whether subdivision surfaces may be left to be diced on demand.
-  Sharing(const Node& root, bool dicing);
+  struct Policy {
+    /// Without this, everything is copied.
+    bool instancing = true;
+    /// Whether subdivision surfaces may be left to be diced on demand.
+    bool dicing = false;
+    /// Whether even a mesh that is used once is instanced, so that its tree can serve the next frame.
+    bool moving = false;
+  };
+
+  Sharing(const Node& root, Policy policy);
 
   /// Such a surface is always an instance. One that gives light is refined ahead, as lamps need its
   /// triangles.
@@ -27,6 +35,8 @@ class Sharing {
   /// Entering an instance costs more than testing one leaf of triangles.
   static constexpr double kFewTriangles = 8;
   static constexpr double kFewShapes = 3;
+  /// Building so small a tree again takes no time.
+  static constexpr double kFewMovingTriangles = 256;
 
   /// Counts are doubles, as they multiply.
   struct Group {
@@ -43,7 +53,7 @@ class Sharing {
   void list_groups(const Node& group, std::vector<const Node*>& children_first);
   void count(const Node& node, Group& total) const;
 
-  bool dicing_;
+  Policy policy_;
   std::unordered_map<const Node*, Group> groups_;
   std::unordered_map<const void*, double> mesh_uses_;
 };

@@ -7,14 +7,20 @@
 
 namespace raywright {
 
-const Workshop::MeshTree& Workshop::tree_of(const MeshPtr& mesh) {
-  const auto [entry, added] = mesh_trees_.try_emplace(mesh);
-  if (added) {
-    const Vec3d center = mesh->corners.empty() ? Vec3d{} : boxes.of(mesh).center();
-    const CompiledMesh compiled = compile_mesh(*mesh, Transform::translation(-center), storage);
-    entry->second = {build_tree(std::array{compiled.as_part(0)}, {}, trees), compiled.part, center};
+const MeshTree& Workshop::tree_of(const MeshPtr& mesh) {
+  const auto [entry, added] = made.trees.try_emplace(mesh);
+  MeshTree& own = entry->second;
+  if (!added) return own;
+  if (auto kept = earlier_.trees.extract(mesh)) {
+    own = std::move(kept.mapped());
+  } else {
+    own.center = mesh->corners.empty() ? Vec3d{} : boxes.of(mesh).center();
+    const CompiledMesh compiled = compile_mesh(*mesh, Transform::translation(-own.center), own.storage);
+    own.tree = build_tree(std::array{compiled.as_part(0)}, {}, trees);
+    own.part = compiled.part;
   }
-  return entry->second;
+  storage.keep_one(own.storage);
+  return own;
 }
 
 std::span<const Piece> Workshop::pieces_of(const Shape& shape) {
@@ -50,10 +56,21 @@ std::span<const Piece> Workshop::pieces_of(const Shape& shape) {
 
 MeshPtr Workshop::mesh_of(const Shape& shape) {
   if (const auto* mesh = std::get_if<MeshPtr>(&shape)) return *mesh;
-  const auto* surface = std::get_if<Shared<Subdivision>>(&shape);
-  if (surface == nullptr) return nullptr;
-  MeshPtr& mesh = refined_[surface->get()];
-  if (!mesh) mesh = std::make_shared<const Mesh>(refine(**surface));
+  if (!std::holds_alternative<Shared<Subdivision>>(shape)) return nullptr;
+  const Subdivision& surface = *std::get<Shared<Subdivision>>(shape);
+  const auto find_in = [&](const MadeShapes& shapes) {
+    const auto [first, end] = shapes.refined.equal_range(surface.cage);
+    const auto found = std::find_if(first, end, [&](const auto& entry) {
+      const Subdivision& known = entry.second.first;
+      return known.scheme == surface.scheme && known.levels == surface.levels &&
+             known.creases == surface.creases;
+    });
+    return found != end ? found->second.second : nullptr;
+  };
+  if (MeshPtr mesh = find_in(made)) return mesh;
+  MeshPtr mesh = find_in(earlier_);
+  if (!mesh) mesh = std::make_shared<const Mesh>(refine(surface));
+  made.refined.emplace(surface.cage, std::pair(surface, mesh));
   return mesh;
 }
 

@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "compile/compile.h"
+#include "compile/keepsakes.h"
 #include "compile/materials.h"
 #include "compile/mesh.h"
 #include "kernel/shapes/shape.h"
@@ -19,15 +20,12 @@ struct Piece {
 
 class Workshop {
  public:
-  /// A mesh with a tree of its own, around its own centre.
-  struct MeshTree {
-    Tree tree;
-    Part part;
-    Vec3d center;
-  };
-
-  explicit Workshop(CompiledWorld& result)
-      : storage(result.storage), trees(result.trees), materials(result.storage) {}
+  /// `earlier` is taken from where it can be. Its trees lie in the result's block.
+  explicit Workshop(CompiledWorld& result, MadeShapes earlier = {})
+      : storage(result.storage),
+        trees(result.trees),
+        materials(result.storage),
+        earlier_(std::move(earlier)) {}
 
   /// These two work once for each shape, however often they are asked. The second is not for CSG.
   const MeshTree& tree_of(const MeshPtr& mesh);
@@ -44,10 +42,10 @@ class Workshop {
   MaterialList materials;
   BoundsCache boxes;
   std::vector<Part> parts;
+  MadeShapes made;
 
  private:
-  std::unordered_map<const Subdivision*, MeshPtr> refined_;
-  std::unordered_map<MeshPtr, MeshTree> mesh_trees_;
+  MadeShapes earlier_;
   std::unordered_map<const void*, std::vector<Piece>> pieces_;
   /// The last simple shape that was asked for.
   Piece simple_{};

@@ -6,7 +6,7 @@
 
 #include "load/load.h"
 #include "render/settings.h"
-#include "studio/studio.h"
+#include "studio/sequence.h"
 
 namespace raywright {
 
@@ -25,7 +25,7 @@ struct Background {
 };
 
 struct Request {
-  std::filesystem::path input;
+  std::filesystem::path input{};
   std::optional<Size> size{};
   std::optional<MethodKind> method{};
   Quality quality = Quality::kGood;
@@ -46,6 +46,7 @@ struct Request {
   Background background{};
   std::optional<std::filesystem::path> environment{};
   StudioOptions studio{};
+  MotionOptions motion{};
   LoadOptions load{};
 };
 

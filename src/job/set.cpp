@@ -5,6 +5,7 @@
 #include "render/expose.h"
 #include "render/methods/radiosity/solution.h"
 #include "render/methods/raster/rasterise.h"
+#include "scene/sameness.h"
 
 namespace raywright {
 namespace {
@@ -28,14 +29,14 @@ bool uses_patches(const RenderSettings& settings) {
 
 /// Matte shapes become meshes whose outlines are smooth in a large picture. Each triangle will be a patch at
 /// least.
-NodePtr meshes_for_patches(const Scene& scene) {
+NodePtr meshes_for_patches(const Scene& scene, const Camera& camera) {
   constexpr size_t kMostTriangles = 8'000'000;
   const auto has_no_patches = [](const Placement& shape) {
     return shape.material != nullptr && !has_matte_part(*shape.material);
   };
   NodePtr root = tessellate(
       scene.root,
-      {.viewpoint = viewpoint_of(*scene.camera, {1280, 720}), .pixels = 0.6, .keeps_exact = has_no_patches});
+      {.viewpoint = viewpoint_of(camera, {1280, 720}), .pixels = 0.6, .keeps_exact = has_no_patches});
   size_t triangles = 0;
   for_each_placement(*root, [&](const Placement& placement) {
     if (const auto* mesh = std::get_if<MeshPtr>(placement.shape)) triangles += (*mesh)->triangle_count();
@@ -49,41 +50,67 @@ NodePtr meshes_for_patches(const Scene& scene) {
 
 }  // namespace
 
-Set::Set(Scene scene, const RenderSettings& settings, const WarningSink& warn)
-    : settings_(settings), scene_(std::move(scene)) {
-  if (scene_.from_course && !is_classic(settings.method)) light_with_ambient_sky(scene_);
-  if (is_raster(settings.method)) {
-    draw_list_ = std::make_unique<DrawList>(scene_, settings);
-  } else if (uses_patches(settings)) {
-    scene_.root = meshes_for_patches(scene_);
-    compiled_ = compile(scene_, std::nullopt, /*instancing=*/false);
-  } else {
-    compiled_ = compile(scene_, viewpoint_of(*scene_.camera, settings.size));
-  }
-  if (!draw_list_) tracing_.emplace(compiled_.world, settings.patch_cap);
-  scene_.root.reset();
+Set::Set(Scene scene, const RenderSettings& settings, const WarningSink& warn, std::optional<Series> series)
+    : settings_(settings), series_(series) {
+  change_to(std::move(scene));
+  if (!series_) scene_.root.reset();
   if (!warn || settings.pass != Pass::kPicture || settings.method == MethodKind::kWireframe) return;
   if (is_unlit(scene_, (draw_list_ ? draw_list_->lights : compiled_).world, settings.method)) {
     warn("nothing gives light, so the picture is black; add rw.environment{ color = 1 }, or use rw.studio");
-  } else if (const auto advice = tracing_ ? method_advice(shot(), settings) : std::nullopt) {
+  } else if (const auto advice = tracing_ ? method_advice(*shot_, settings) : std::nullopt) {
     warn(*advice);
   }
 }
 
 Set::~Set() = default;
 
-Shot Set::shot() {
-  return {*tracing_, compile_view(*scene_.camera, settings_.size, compiled_.world), scene_.backdrop,
-          scene_.ambient};
+void Set::change_to(Scene scene) {
+  if (scene.from_course && !is_classic(settings_.method)) light_with_ambient_sky(scene);
+  const bool same_shapes = are_alike(scene.root, scene_.root);
+  const bool same_light = scene.lights == scene_.lights && scene.environment == scene_.environment;
+  scene_ = std::move(scene);
+  if (is_raster(settings_.method)) {
+    draw_list_ = std::make_unique<DrawList>(scene_, settings_);
+    return;
+  }
+  method_.reset();
+  const bool kept = same_shapes && relight(compiled_, scene_, viewpoint_of(*scene_.camera, settings_.size));
+  if (!kept || !same_light) radiosity_.reset();
+  if (!kept) compile_shapes();
+  tracing_.emplace(compiled_.world, settings_.patch_cap);
+  shot_.emplace(Shot{*tracing_, compile_view(*scene_.camera, settings_.size, compiled_.world),
+                     scene_.backdrop, scene_.ambient});
+}
+
+void Set::compile_shapes() {
+  const Viewpoint viewpoint = viewpoint_of(*scene_.camera, settings_.size);
+  if (uses_patches(settings_)) {
+    Scene meshes = scene_;
+    meshes.root = meshes_for_patches(scene_, series_ ? series_->first_camera : *scene_.camera);
+    compiled_ = compile(meshes, std::nullopt, /*instancing=*/false);
+  } else if (series_ && series_->moves_shapes) {
+    compiled_ = compile_moving(scene_, viewpoint, std::move(compiled_));
+  } else {
+    compiled_ = compile(scene_, viewpoint);
+  }
+}
+
+Method& Set::method(const ProgressSink& progress) {
+  if (!method_) {
+    method_ = uses_patches(settings_) ? make_radiosity_viewer(*shot_, settings_, radiosity(progress))
+                                      : make_method(*shot_, settings_);
+  }
+  return *method_;
+}
+
+double Set::share_of_method() const {
+  return uses_patches(settings_) ? 0.4 : 0;
 }
 
 Film Set::shoot(const ProgressSink& progress) {
   if (draw_list_) return rasterise(*draw_list_, settings_, progress);
-  const Shot seen = shot();
-  if (!uses_patches(settings_)) return expose(seen, *make_method(seen, settings_), settings_, progress);
-  const RadiositySolution& solution = radiosity(part_of(progress, 0, 0.4));
-  return expose(seen, *make_radiosity_viewer(seen, settings_, solution), settings_,
-                part_of(progress, 0.4, 1));
+  const double share = share_of_method();
+  return expose(*shot_, method(part_of(progress, 0, share)), settings_, part_of(progress, share, 1));
 }
 
 /// Guides are noisy where chance decides which surface they are taken from.

@@ -10,15 +10,31 @@ namespace raywright {
 struct DrawList;
 class RadiositySolution;
 
+/// What all frames of a video have in common. A frame comes out the same whichever were made before it.
+struct Series {
+  bool moves_shapes;
+  Camera first_camera;
+};
+
 class Set {
  public:
-  /// The scene has a camera. Its shapes are not kept unless the method draws them itself.
-  Set(Scene scene, const RenderSettings& settings, const WarningSink& warn = {});
+  /// The scene has a camera. Unless it is one of a series, its shapes are kept only if the method draws them.
+  Set(Scene scene, const RenderSettings& settings, const WarningSink& warn = {},
+      std::optional<Series> series = {});
   Set(const Set&) = delete;
   Set& operator=(const Set&) = delete;
   ~Set();
 
+  /// To another frame of the series, keeping what it has in common with this one.
+  void change_to(Scene scene);
+
   Film shoot(const ProgressSink& progress = {});
+
+  /// For the methods that cast rays, in place of `shoot`. Both are good until the next change.
+  const Shot& shot() const { return *shot_; }
+  Method& method(const ProgressSink& progress = {});
+  /// The share of the work that making the method takes.
+  double share_of_method() const;
 
   /// Whether the denoiser's guides will be free of noise.
   bool has_clean_guides() const;
@@ -27,15 +43,18 @@ class Set {
   Mesh lit_patches();
 
  private:
-  Shot shot();
+  void compile_shapes();
   /// Found on first use, and good for any camera.
   const RadiositySolution& radiosity(const ProgressSink& progress = {});
 
   RenderSettings settings_;
+  std::optional<Series> series_;
   Scene scene_;
   CompiledWorld compiled_;
   std::optional<Tracing> tracing_;
+  std::optional<Shot> shot_;
   std::unique_ptr<RadiositySolution> radiosity_;
+  std::unique_ptr<Method> method_;
   /// The rasterisers have this in place of a compiled world.
   std::unique_ptr<DrawList> draw_list_;
 };

@@ -1,56 +1,123 @@
-#include "job/still.h"
+// One picture, which can be interrupted and taken up again.
+#include <fmt/format.h>
 
-#include "job/finish.h"
+#include "base/file.h"
+#include "job/assignment.h"
+#include "job/checkpoint.h"
 #include "job/ply_writer.h"
-#include "job/survey.h"
 
 namespace raywright {
+namespace {
 
-Input::Input(const Request& request) : studio(request.studio) {
-  LoadOptions load = request.load;
-  load.on_read = [&](const std::filesystem::path& path) { files.push_back(path); };
-  if (request.environment) {
-    files.push_back(*request.environment);
-    studio.environment = std::make_shared<const Image<Color>>(read_radiance_image(*request.environment));
+using Clock = std::chrono::steady_clock;
+
+constexpr std::chrono::seconds kBetweenCheckpoints{10};
+/// A large picture or a slow disk gets fewer, so that they take no more than this share of the time.
+constexpr int kTimeOverSavingTime = 30;
+
+/// Tells the job's crew which picture each tile is of.
+class TileCrew final : public Crew {
+ public:
+  TileCrew(const Assignment& assignment, int frame) : task_(assignment), frame_(frame) {}
+
+  int size() const override { return task_.crew.size(); }
+
+  void share(const Tasks& tasks) override {
+    Tasks addressed = tasks;
+    addressed.ask = [&](size_t tile) { return task_.ask_for_tile(frame_, tasks.ask(tile)); };
+    task_.crew.share(addressed);
   }
-  studio.shows_environment = request.background.kind == Background::Kind::kEnvironment;
-  if (request.background.kind == Background::Kind::kColor) studio.ground_color = request.background.color;
-  studio.surface_points = surface_points;
-  scenes = load_scenes(request.input, load);
-}
 
-bool Input::reads(const std::filesystem::path& path) const {
-  std::error_code absent;
-  return std::ranges::any_of(
-      files, [&](const auto& read) { return std::filesystem::equivalent(read, path, absent); });
-}
+ private:
+  const Assignment& task_;
+  int frame_;
+};
 
-Still::Still(const Request& request, Scene scene, const StudioOptions& studio, ImageFormat format)
-    : request_(request),
-      format_(format),
-      settings_(settings_for(request, scene)),
-      from_course_(scene.from_course) {
-  if (request.background.kind == Background::Kind::kTransparent && !has_alpha(format) && !is_linear(format)) {
-    throw Error("a JPEG cannot be transparent: write a PNG, WebP or EXR, or choose a background colour");
+class StillMaker {
+ public:
+  StillMaker(const Assignment& assignment, int frame)
+      : task_(assignment),
+        frame_(frame),
+        hooks_(assignment.job.hooks),
+        set_(assignment.production.set_for(frame)),
+        checkpoint_(assignment.job, assignment.output.path, *assignment.input.files) {}
+
+  void make() {
+    const bool raster = is_raster(task_.production.settings().method);
+    const std::string bytes = task_.production.encode(raster ? set_.shoot(hooks_.progress) : exposed_film());
+    if (task_.output.kind == Output::Kind::kPrinted) {
+      hooks_.print(bytes);
+    } else {
+      hooks_.sheltered([&] {
+        write_file(task_.output.path, bytes);
+        checkpoint_.remove();
+      });
+    }
+    if (task_.job.patches_output.empty()) return;
+    const std::string patches = encode_lit_ply(set_.lit_patches());
+    hooks_.sheltered([&] { write_file(task_.job.patches_output, patches); });
   }
-  check_encodable(settings_.size, format);
-  const std::string name = request.input.string();
-  naming_file(name, [&] {
-    set_.emplace(stage(std::move(scene), studio, settings_.size.aspect()), settings_,
-                 [&](const std::string& cause) { request.load.warn(name + ": " + cause); });
-  });
-  settings_.clean_guides = set_->has_clean_guides();
-}
 
-std::string Still::export_patches() {
-  return encode_lit_ply(set_->lit_patches());
-}
+ private:
+  Film exposed_film() {
+    const RenderSettings& settings = task_.production.settings();
+    std::error_code absent;
+    const bool keeps =
+        task_.output.kind != Output::Kind::kPrinted && !is_other(status(task_.output.path, absent));
+    std::optional<ExposureState> so_far = keeps ? checkpoint_.load_exposure(settings.size) : std::nullopt;
+    const double share = set_.share_of_method();
+    Exposure exposure(set_.shot(), set_.method(part_of(hooks_.progress, 0, share)), settings,
+                      std::move(so_far));
+    TileCrew crew(task_, frame_);
+    const auto run = [&](const std::function<bool()>& pause) {
+      return exposure.run(part_of(hooks_.progress, share, 1), pause, &crew);
+    };
+    if (!keeps) run({});
+    Clock::duration wait = kBetweenCheckpoints;
+    for (bool finished = !keeps; !finished;) {
+      hooks_.sheltered([&] {
+        finished = run([&, due = Clock::now() + wait] { return hooks_.interrupted() || Clock::now() > due; });
+        // Developing and writing may yet fail, so a long render is kept until they are done.
+        if (finished && !hooks_.interrupted() && exposure.state().seconds < kBetweenCheckpoints.count())
+          return;
+        const Clock::time_point start = Clock::now();
+        keep(exposure.state());
+        wait = std::max<Clock::duration>(kBetweenCheckpoints, (Clock::now() - start) * kTimeOverSavingTime);
+      });
+    }
+    return std::move(exposure.state().film);
+  }
 
-std::string Still::render(const ProgressSink& progress) {
-  const Picture picture = develop(set_->shoot(progress), settings_);
-  if (is_linear(format_)) return encode_image(finish_linear(picture, request_.background), format_);
-  return encode_image(finish_for_display(picture, request_.background, settings_.pass, from_course_),
-                      format_);
+  /// The render is worth more than its checkpoint, so a failure here does not end it.
+  void keep(ExposureState& state) {
+    try {
+      checkpoint_.save(state);
+      if (hooks_.interrupted()) leave_picture_so_far(state.film);
+    } catch (const Error& error) {
+      task_.job.request.load.warn(error.what());
+    }
+  }
+
+  void leave_picture_so_far(Film& film) {
+    for (FilmPixel& pixel : film.pixels) pixel.samples = std::max(pixel.samples, 1.0F);
+    const std::filesystem::path path = task_.output.beside(".partial");
+    task_.outputs.check(path, task_.input);
+    write_file(path, task_.production.encode(film));
+    hooks_.note(
+        fmt::format("the picture so far is {}; the same command with --resume finishes it", path.string()));
+  }
+
+  const Assignment& task_;
+  int frame_;
+  const JobHooks& hooks_;
+  Set& set_;
+  Checkpoint checkpoint_;
+};
+
+}  // namespace
+
+void make_still(const Assignment& assignment, int frame) {
+  StillMaker(assignment, frame).make();
 }
 
 }  // namespace raywright

@@ -81,7 +81,7 @@ std::vector<Scene> load_scenes(const std::filesystem::path& path, const LoadOpti
   if (!equals_ignoring_case(path.extension().string(), ".lua")) return {load_model(path, options)};
   if (options.plate || !options.objects.empty())
     throw Error(path.string(), "--plate and --object choose parts of a model, and this is a Lua scene");
-  return SceneScript(path, options).run();
+  return run_scene_script(path, options);
 }
 
 }  // namespace raywright

@@ -92,10 +92,11 @@ void spread_over_edges(Image<Color>& image, const Film& film, const Known& known
 
 class Developer {
  public:
-  Developer(const Film& film, const RenderSettings& settings)
-      : film_(film), settings_(settings), shadow_of_(film, settings.raw && !is_classic(settings.method)) {
-    if (settings.denoise) denoiser_.emplace();
-  }
+  Developer(const Film& film, const RenderSettings& settings, Denoiser* denoiser)
+      : film_(film),
+        settings_(settings),
+        shadow_of_(film, settings.raw && !is_classic(settings.method)),
+        denoiser_(denoiser) {}
 
   Picture whole() {
     Image<Color> color = layer(film_, [&](const FilmPixel& pixel) {
@@ -110,7 +111,7 @@ class Developer {
     Image<Color> color = layer(film_, [&](const FilmPixel& pixel) {
       return pixel.subject * (settings_.exposure / std::max(pixel.subject_samples, 1.0F));
     });
-    if (denoiser_)
+    if (denoiser_ != nullptr)
       spread_over_edges(color, film_, [](const FilmPixel& pixel) { return pixel.subject_samples > 0; });
     denoise(color);
     return {with_alpha(color, coverage), shadow_of_.any() ? shadow() : Image<Color>{}};
@@ -119,7 +120,7 @@ class Developer {
  private:
   Image<Color> shadow() {
     Image<Color> shadow = layer(film_, shadow_of_);
-    if (denoiser_) {
+    if (denoiser_ != nullptr) {
       spread_over_edges(shadow, film_,
                         [](const FilmPixel& pixel) { return pixel.subject_samples < pixel.samples; });
       denoise_with_background(shadow);
@@ -129,14 +130,14 @@ class Developer {
   }
 
   void denoise_with_background(Image<Color>& color) {
-    if (!denoiser_) return;
+    if (denoiser_ == nullptr) return;
     const Image<Color> noisy = color;
     denoise(color);
     restore_background_means(color, noisy, film_);
   }
 
   void denoise(Image<Color>& color) {
-    if (!denoiser_) return;
+    if (denoiser_ == nullptr) return;
     denoiser_->denoise(color,
                        layer(film_, [](const FilmPixel& pixel) { return pixel.albedo / pixel.samples; }),
                        layer(film_, [](const FilmPixel& pixel) { return pixel.normal / pixel.samples; }),
@@ -156,13 +157,15 @@ class Developer {
   const Film& film_;
   const RenderSettings& settings_;
   ShadowMeter shadow_of_;
-  std::optional<Denoiser> denoiser_;
+  Denoiser* denoiser_;
 };
 
 }  // namespace
 
-Picture develop(const Film& film, const RenderSettings& settings) {
-  Developer developer(film, settings);
+Picture develop(const Film& film, const RenderSettings& settings, Denoiser* denoiser) {
+  std::optional<Denoiser> own;
+  if (settings.denoise && denoiser == nullptr) denoiser = &own.emplace();
+  Developer developer(film, settings, settings.denoise ? denoiser : nullptr);
   return settings.cut_out ? developer.cut_out() : developer.whole();
 }
 

@@ -13,7 +13,8 @@ struct Picture {
   Image<Color> shadow;
 };
 
-/// Averages, lays the layers over each other unless the settings ask for a cut-out, and denoises.
-Picture develop(const Film& film, const RenderSettings& settings);
+/// Averages, lays the layers over each other unless the settings ask for a cut-out, and denoises. A series of
+/// pictures saves time by passing the same `denoiser` for each.
+Picture develop(const Film& film, const RenderSettings& settings, Denoiser* denoiser = nullptr);
 
 }  // namespace raywright

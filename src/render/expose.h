@@ -1,19 +1,64 @@
 // Filling a film with samples.
 #pragma once
 
-#include "render/method.h"
+#include <atomic>
+#include <chrono>
+#include <mutex>
+
+#include "base/crew.h"
+#include "render/block_sampler.h"
 
 namespace raywright {
-
-/// What is behind a pixel, along one of its rays.
-Color background_of(const World& world, const std::optional<Backdrop>& backdrop,
-                    const RenderSettings& settings, int row, Vec3f direction);
 
 /// For every method but radiosity and those that rasterise.
 std::unique_ptr<Method> make_method(const Shot& shot, const RenderSettings& settings);
 
+/// All that an exposure has done so far.
+struct ExposureState {
+  Film film;
+  /// The one under way.
+  Round round{};
+  /// Those that still need samples.
+  std::vector<Block> blocks{};
+  /// Spent on it.
+  double seconds = 0;
+};
+
 /// Works in rounds, each of which samples the blocks of pixels that the rounds before left noisy. The result
-/// does not depend on the number of threads.
+/// does not depend on the threads, the crew, or where it paused.
+class Exposure {
+ public:
+  /// The first three must outlive this.
+  Exposure(const Shot& shot, Method& method, const RenderSettings& settings,
+           std::optional<ExposureState> so_far = {});
+
+  /// Goes on until it is finished, and returns true; or until `pause`, which any thread may call, is true.
+  /// The crew's other processes answer with BlockSampler::answer.
+  bool run(const ProgressSink& progress = {}, const std::function<bool()>& pause = {}, Crew* crew = nullptr);
+
+  ExposureState& state() { return state_; }
+
+ private:
+  Round round_after(int taken) const;
+  void sample_round(const std::function<bool()>& pause, Crew* crew);
+  void end_round();
+  void add(std::span<Block> batch, std::span<const FilmPixel> sums);
+  void plan();
+  double elapsed() const;
+
+  Method& method_;
+  const RenderSettings& settings_;
+  BlockSampler sampler_;
+  ExposureState state_;
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+
+  ProgressSink progress_;
+  /// In samples.
+  std::atomic<size_t> finished_ = 0;
+  size_t planned_ = 0;
+  std::mutex reporting_;
+};
+
 Film expose(const Shot& shot, Method& method, const RenderSettings& settings,
             const ProgressSink& progress = {});
 

@@ -45,6 +45,10 @@ struct CameraRays {
 /// Samples `first` to `first + count - 1` of each pixel.
 struct Round {
   int first, count;
+  /// If 1, rays go through the middle of the pixel and of the lens.
+  int centred = 0;
+
+  bool operator==(const Round&) const = default;
 };
 
 /// One thread's part of a method. It keeps that thread's queues.
@@ -69,8 +73,11 @@ class Method {
 
   virtual std::unique_ptr<Shader> make_shader() = 0;
 
-  /// For methods that start from the lights, which do that here, before the round's camera rays.
-  virtual void begin_round(Round /*round*/, Film& /*film*/) {}
+  /// Before the round's camera rays. What it makes may depend on the round, but not on those before: a
+  /// process may join in at any of them.
+  virtual void begin_round(Round /*round*/) {}
+  /// For a method that sends light straight to the film. Returns whether it is one.
+  virtual bool splat(Round /*round*/, Film& /*film*/) { return false; }
   virtual int largest_round() const { return kBatchRays; }
 };
 

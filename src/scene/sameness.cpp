@@ -70,6 +70,10 @@ bool are_alike(const NodePtr& one, const NodePtr& other) {
   return Comparison().alike(one, other);
 }
 
+bool are_alike(const MaterialPtr& one, const MaterialPtr& other) {
+  return Comparison().alike(one, other);
+}
+
 bool are_alike(const Scene& one, const Scene& other) {
   return one.camera == other.camera && one.lights == other.lights && one.environment == other.environment &&
          one.ambient == other.ambient && are_alike(one.root, other.root);

@@ -8,6 +8,8 @@ namespace raywright {
 /// What they share is not looked into, and nothing is compared twice.
 bool are_alike(const NodePtr& one, const NodePtr& other);
 
+bool are_alike(const MaterialPtr& one, const MaterialPtr& other);
+
 /// In shapes, lights, surroundings and camera.
 bool are_alike(const Scene& one, const Scene& other);
 

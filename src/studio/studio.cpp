@@ -49,72 +49,91 @@ Camera aim(Camera camera, const StudioOptions& options, const Transform& pose) {
   return camera;
 }
 
-/// Measures the subject only when asked: a scene with its own camera may be large, and need never be.
-class Subject {
- public:
-  Subject(NodePtr node, const StudioOptions& options)
-      : node_(std::move(node)), outline_(node_, options.surface_points) {}
-
-  const Bounds3d& bounds() {
-    if (bounds_.empty()) bounds_ = outline_.bounds();
-    if (bounds_.empty() || bounds_.size() == Vec3d{})
-      throw Error("there is nothing to see: no shape has any size");
-    return bounds_;
-  }
-
-  Camera framed(std::optional<ViewAngles> view, double aspect) {
-    ViewAngles natural = natural_view(bounds());
-    if (!view) natural = livelier_side(*node_, natural);
-    return frame([&](Vec3d direction) { return outline_.reach(direction); }, view.value_or(natural), aspect);
-  }
-
- private:
-  NodePtr node_;
-  Outline outline_;
-  Bounds3d bounds_;
-};
-
-void build_studio(Scene& scene, const Bounds3d& bounds, const StudioOptions& options) {
-  // No real floor is as white as a page, or as black.
-  const Color ground =
-      min(max(options.ground_color.value_or(kGroundColor), Color::all(0.03F)), Color::all(0.78F));
-  if (options.ground && scene.camera->from.y > bounds.lower.y) {
-    scene.root = std::make_shared<Node>(Node{.children = {scene.root, make_ground(bounds, ground)}});
-  }
-  // The lights turn with the camera, so that every view is lit alike.
-  const Vec3d right = camera_axes(*scene.camera).x;
-  if (is_dark(scene.environment))
-    scene.environment = studio_lights(std::atan2(-right.z, right.x) / radians(1), ground);
-  if (!options.shows_environment) scene.backdrop = kBackdrop;
+NodePtr placed(NodePtr subject, const Transform& pose) {
+  return std::make_shared<Node>(Node{.transform = pose, .children = {std::move(subject)}});
 }
 
 }  // namespace
 
-Scene stage(Scene scene, const StudioOptions& options, double aspect) {
-  const Transform pose = upright(options.up.value_or(scene.up)) * Transform::euler_rotation(options.rotation);
-  const auto posed = std::make_shared<Node>(Node{
-      .transform = pose, .replaces_materials = options.material || options.color, .children = {scene.root}});
-  scene.root = posed;
-  if (scene.camera) {
-    const Transform turn = upright(scene.up);
-    for (Vec3d* vector : {&scene.camera->from, &scene.camera->to, &scene.camera->up})
-      *vector = turn.vector(*vector);
-  }
-  scene.up = Axis::kY;
-  for (Light& light : scene.lights) light = transformed(light, pose);
+Transform pose_on_stage(const Scene& scene, const StudioOptions& options) {
+  return upright(options.up.value_or(scene.up)) * Transform::euler_rotation(options.rotation);
+}
 
-  Subject subject(posed, options);
-  if (!scene.camera || options.view) scene.camera = subject.framed(options.view, aspect);
-  scene.camera = aim(*scene.camera, options, pose);
-  if (scene.wants_studio || posed->replaces_materials) {
-    const std::string preset = options.material.value_or(std::string(kDefaultPreset));
-    posed->material =
-        std::make_shared<Material>(preset_material(preset, options.color, length(subject.bounds().size())));
+Stage::Stage(const Scene& first, StudioOptions options, double aspect, Poses poses)
+    : options_(std::move(options)),
+      aspect_(aspect),
+      pose_(pose_on_stage(first, options_)),
+      poses_(std::move(poses)),
+      first_(placed(first.root, pose_), options_) {
+  if (options_.environment) panorama_ = panorama_lights(options_.environment);
+}
+
+const Bounds3d& Stage::Subject::bounds() {
+  if (known_bounds.empty()) known_bounds = outline.bounds();
+  if (known_bounds.empty() || known_bounds.size() == Vec3d{})
+    throw Error("there is nothing to see: no shape has any size");
+  return known_bounds;
+}
+
+Stage::Subject& Stage::all_poses() {
+  if (!poses_) return first_;
+  if (!all_poses_) all_poses_.emplace(placed(poses_(), pose_), options_);
+  return *all_poses_;
+}
+
+Scene Stage::operator()(Scene scene, const std::optional<CameraPath::Sight>& sight) {
+  Node posed{.transform = pose_,
+             .replaces_materials = options_.material || options_.color,
+             .children = {scene.root}};
+  if (scene.wants_studio || posed.replaces_materials) {
+    const std::string name = options_.material.value_or(std::string(kDefaultPreset));
+    if (!preset_)
+      preset_ = std::make_shared<Material>(
+          preset_material(name, options_.color, length(all_poses().bounds().size())));
+    posed.material = preset_;
   }
-  if (options.environment) scene.environment = panorama_lights(options.environment);
-  if (scene.wants_studio) build_studio(scene, subject.bounds(), options);
+  scene.root = std::make_shared<Node>(std::move(posed));
+  scene.camera = aim(camera_for(scene, sight), options_, pose_);
+  scene.up = Axis::kY;
+  for (Light& light : scene.lights) light = transformed(light, pose_);
+  if (panorama_) scene.environment = *panorama_;
+  if (scene.wants_studio) build_studio(scene);
   scene.wants_studio = false;
   return scene;
+}
+
+Camera Stage::camera_for(const Scene& scene, const std::optional<CameraPath::Sight>& sight) {
+  if (sight) {
+    Camera camera = scene.camera.value_or(Camera{});
+    camera.from = pose_.point(sight->from);
+    camera.to = pose_.point(sight->to);
+    camera.up = usable_up(camera.to - camera.from, {0, 1, 0});
+    return camera;
+  }
+  if (scene.camera && !options_.view) return transformed(*scene.camera, upright(scene.up));
+  if (!framed_) {
+    Subject& subject = all_poses();
+    const ViewAngles natural = natural_view(subject.bounds());
+    framed_ = frame([&](Vec3d direction) { return subject.outline.reach(direction); },
+                    options_.view ? *options_.view : livelier_side(*first_.node, natural), aspect_);
+  }
+  return *framed_;
+}
+
+void Stage::build_studio(Scene& scene) {
+  const Bounds3d& bounds = all_poses().bounds();
+  // No real floor is as white as a page, or as black.
+  const Color ground =
+      min(max(options_.ground_color.value_or(kGroundColor), Color::all(0.03F)), Color::all(0.78F));
+  if (options_.ground && scene.camera->from.y > bounds.lower.y) {
+    if (!ground_) ground_ = make_ground(bounds, ground);
+    scene.root = std::make_shared<Node>(Node{.children = {scene.root, ground_}});
+  }
+  // The lights go by the first camera, so that every view is lit alike.
+  const Vec3d right = camera_axes(*scene.camera).x;
+  if (!light_azimuth_) light_azimuth_ = std::atan2(-right.z, right.x) / radians(1);
+  if (is_dark(scene.environment)) scene.environment = studio_lights(*light_azimuth_, ground);
+  if (!options_.shows_environment) scene.backdrop = kBackdrop;
 }
 
 }  // namespace raywright

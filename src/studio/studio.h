@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "scene/camera_path.h"
 #include "scene/extent.h"
 #include "scene/scene.h"
 #include "studio/framing.h"
@@ -33,8 +34,63 @@ struct StudioOptions {
   Outline::SurfacePoints surface_points{};
 };
 
-/// The scene with y up and with a camera, for a picture of the given width over height. If it wants a studio,
-/// it is also stood on a ground and lit.
-Scene stage(Scene scene, const StudioOptions& options, double aspect);
+/// From a scene's own coordinates to the stage's, in which y is up.
+Transform pose_on_stage(const Scene& scene, const StudioOptions& options);
+
+/// Gives scenes a camera and y for up. Those that want a studio are also stood on a ground and lit. The
+/// framing, the ground and the lights are settled once, so that they hold still through an animation.
+class Stage {
+ public:
+  /// Gives every pose that the subject takes, under one node, in the scene's coordinates.
+  using Poses = std::function<NodePtr()>;
+
+  /// `aspect` is the picture's width over its height. Without `poses`, the subject holds still.
+  Stage(const Scene& first, StudioOptions options, double aspect, Poses poses = {});
+
+  /// `sight`, in the subject's coordinates, moves the camera.
+  Scene operator()(Scene scene, const std::optional<CameraPath::Sight>& sight = {});
+
+ private:
+  /// Measured only when asked: a scene with its own camera may be large, and need never be.
+  struct Subject {
+    Subject(NodePtr posed, const StudioOptions& options)
+        : node(posed), outline(std::move(posed), options.surface_points) {}
+    const Bounds3d& bounds();
+
+    NodePtr node;
+    Outline outline;
+    Bounds3d known_bounds;
+  };
+
+  Subject& all_poses();
+  Camera camera_for(const Scene& scene, const std::optional<CameraPath::Sight>& sight);
+  void build_studio(Scene& scene);
+
+  StudioOptions options_;
+  double aspect_;
+  Transform pose_;
+  Poses poses_;
+  Subject first_;
+  // Each is made when first needed.
+  std::optional<Subject> all_poses_;
+  std::optional<Camera> framed_;
+  MaterialPtr preset_;
+  NodePtr ground_;
+  std::optional<Environment> panorama_;
+  std::optional<double> light_azimuth_;
+};
+
+/// Moved and turned, but seeing no more or less.
+inline Camera transformed(Camera camera, const Transform& transform) {
+  camera.from = transform.point(camera.from);
+  camera.to = transform.point(camera.to);
+  camera.up = transform.vector(camera.up);
+  return camera;
+}
+
+inline Scene stage(Scene scene, const StudioOptions& options, double aspect) {
+  Stage once(scene, options, aspect);
+  return once(std::move(scene));
+}
 
 }  // namespace raywright

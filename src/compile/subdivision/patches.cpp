@@ -8,8 +8,9 @@ const PatchList::Entry& PatchList::place(const Subdivision& subdivision, const P
   const bool painted = !subdivision.cage->colors.empty() && !placement.replaces_materials;
   const auto [number, added] = numbers_.try_emplace({&subdivision, painted}, entries_.size());
   if (added) add(subdivision, painted);
-  Entry& entry = entries_[number->second];
-  entry.places.push_back(placement.to_world * Transform::translation(entry.center));
+  const Entry& entry = entries_[number->second];
+  patches_.sources[number->second].places.push_back(placement.to_world *
+                                                    Transform::translation(entry.center));
   return entry;
 }
 
@@ -28,18 +29,17 @@ void PatchList::add(const Subdivision& subdivision, bool painted) {
   });
   entries_.push_back(
       {build_tree({}, items, trees_), {.slots = storage_.keep(std::move(slots))}, surface.center()});
-  patches_.sources.push_back({surface, painted});
+  const Bounds3f& box = entries_.back().tree.bounds;
+  patches_.sources.push_back({surface, painted, {to_double(box.lower), to_double(box.upper)}});
   patches_.face_count += surface.face_count();
 }
 
-void PatchList::finish(const Viewpoint& viewpoint, World& world) {
-  if (patches_.face_count == 0) return;
-  for (size_t i = 0; i < entries_.size(); ++i) {
-    const Bounds3f& box = entries_[i].tree.bounds;
-    patches_.sources[i].fineness =
-        Fineness::seen_from(viewpoint, entries_[i].places, {to_double(box.lower), to_double(box.upper)});
-  }
-  world.patches = &storage_.keep_one(std::move(patches_));
+std::shared_ptr<PatchSources> PatchList::finish() {
+  return patches_.face_count > 0 ? std::make_shared<PatchSources>(std::move(patches_)) : nullptr;
+}
+
+void PatchSources::look_from(const Viewpoint& viewpoint) {
+  for (Source& source : sources) source.fineness = Fineness::seen_from(viewpoint, source.places, source.box);
 }
 
 }  // namespace raywright

@@ -18,8 +18,14 @@ struct PatchSources {
     LimitSurface surface;
     /// Whether the cage's colours show.
     bool painted;
+    /// Around the surface, and from its space to the world's in each place where it is seen.
+    Bounds3d box{};
+    std::vector<Transform> places{};
     Fineness fineness{};
   };
+
+  /// Settles how fine each surface is to be. The viewpoint is in the world's space.
+  void look_from(const Viewpoint& viewpoint);
 
   std::vector<Source> sources;
   uint32_t face_count = 0;
@@ -32,8 +38,6 @@ class PatchList {
     Tree tree;
     Part part;
     Vec3d center;
-    /// From the tree's space to the world's.
-    std::vector<Transform> places{};
   };
 
   PatchList(Storage& storage, LargeBlock& trees) : storage_(storage), trees_(trees) {}
@@ -41,8 +45,8 @@ class PatchList {
   /// Notes one more place where the surface is seen.
   const Entry& place(const Subdivision& subdivision, const Placement& placement);
 
-  /// Settles how fine each surface is to be. The viewpoint is in the world's space.
-  void finish(const Viewpoint& viewpoint, World& world);
+  /// Null if there are no patches.
+  std::shared_ptr<PatchSources> finish();
 
  private:
   void add(const Subdivision& subdivision, bool painted);

@@ -2,6 +2,8 @@
 
 #include "base/file.h"
 #include "image/image_file.h"
+#include "scene/placement.h"
+#include "scene/sameness.h"
 
 namespace raywright {
 namespace {
@@ -64,8 +66,7 @@ SceneItem ScriptAssets::model(const std::filesystem::path& path, std::optional<d
   if (!crease_angle) {
     const auto pause = script_.pause_clock();
     NodePtr root = load_model(path, script_.options()).root;
-    std::unordered_map<const Node*, UnfoldedSize> known;
-    const UnfoldedSize size = unfolded_size(*root, known);
+    const UnfoldedSize size = unfolded_size(*root);
     return item = {.node = std::move(root), .size = size};
   }
   SceneItem shaded = model(path, std::nullopt);
@@ -104,6 +105,32 @@ Shared<Image<Color>> ScriptAssets::panorama(const std::filesystem::path& path) {
   return image = std::make_shared<Image<Color>>(read_radiance_image(path));
 }
 
+std::span<const Shard> ScriptAssets::shards(const Breakage& how) {
+  constexpr size_t kMostKept = 64;
+  const auto known = std::ranges::find_if(shards_, [&](const auto& entry) {
+    const Breakage& other = entry.first;
+    return other.fragments == how.fragments && other.seed == how.seed &&
+           are_alike(other.inside, how.inside) && are_alike(other.whole, how.whole);
+  });
+  if (known != shards_.end()) {
+    shards_.splice(shards_.begin(), shards_, known);
+    return shards_.front().second;
+  }
+  if (shards_.size() == kMostKept) shards_.pop_back();
+  std::vector<Shard> shards = how.fragments == 0
+                                  ? own_parts(how.whole)
+                                  : voronoi_fragments(how.whole, how.fragments, how.seed, how.inside);
+  for (Shard& shard : shards) {
+    size_t bytes = bytes_of(shard.hull);
+    for_each_placement(*shard.node, [&](const Placement& part) {
+      if (const auto* mesh = std::get_if<MeshPtr>(part.shape); mesh != nullptr && mesh->use_count() == 1)
+        bytes += bytes_of(**mesh);
+    });
+    shard.node = script_.hold(*shard.node, bytes);
+  }
+  return shards_.emplace_front(how, std::move(shards)).second;
+}
+
 std::optional<std::string> ScriptAssets::why_not_solid(const NodePtr& node) {
   if (auto fault = solids_.fault_of(node->shape)) return fault;
   if (node->children.empty() || solid_groups_.contains(node)) return std::nullopt;
@@ -136,6 +163,11 @@ std::filesystem::path named_file(const LuaTable& arguments, const LuaValue& name
 NodePtr replace_meshes(Script& script, const NodePtr& root,
                        const std::function<Shape(const MeshPtr&)>& replace) {
   return MeshReplacer{script, replace}.copy(*root);
+}
+
+UnfoldedSize unfolded_size(const Node& node) {
+  std::unordered_map<const Node*, UnfoldedSize> known;
+  return unfolded_size(node, known);
 }
 
 size_t bytes_of(const Mesh& mesh) {

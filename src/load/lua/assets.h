@@ -1,13 +1,23 @@
 // What is worked out once for a script: the models and pictures that it names, and which things are solid.
 #pragma once
 
+#include <list>
 #include <map>
 #include <unordered_set>
 
 #include "load/lua/value.h"
+#include "scene/shatter/shatter.h"
 #include "scene/solid.h"
 
 namespace raywright {
+
+struct Breakage {
+  NodePtr whole;
+  /// With none, it comes apart into its own parts.
+  int fragments = 0;
+  uint32_t seed = 0;
+  MaterialPtr inside;
+};
 
 class ScriptAssets {
  public:
@@ -24,6 +34,9 @@ class ScriptAssets {
   TexturePtr grey_texture(const TexturePtr& texture);
   Shared<Image<Color>> panorama(const std::filesystem::path& path);
 
+  /// The same as last time, if the breakage is alike. Good until the next call.
+  std::span<const Shard> shards(const Breakage& how);
+
   /// Nothing if all under the node is solid; else a phrase. No group or mesh is looked at twice.
   std::optional<std::string> why_not_solid(const NodePtr& node);
 
@@ -37,6 +50,8 @@ class ScriptAssets {
   std::map<std::filesystem::path, TexturePtr> textures_;
   std::map<TexturePtr, TexturePtr> grey_textures_;
   std::map<std::filesystem::path, Shared<Image<Color>>> panoramas_;
+  /// The latest first.
+  std::list<std::pair<Breakage, std::vector<Shard>>> shards_;
   SolidCheck solids_;
   std::unordered_set<NodePtr> solid_groups_;
 };
@@ -48,6 +63,8 @@ std::filesystem::path named_file(const LuaTable& arguments, const LuaValue& name
 /// shapes are an error.
 NodePtr replace_meshes(Script& script, const NodePtr& root,
                        const std::function<Shape(const MeshPtr&)>& replace);
+
+UnfoldedSize unfolded_size(const Node& node);
 
 size_t bytes_of(const Mesh& mesh);
 

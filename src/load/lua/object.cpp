@@ -86,7 +86,8 @@ std::string_view describe(const ScriptObject& object) {
                  [](const Shared<TextureMap>&) { return "a texture"; },
                  [](const Shared<Camera>&) { return "a camera"; },
                  [](const Shared<Environment>&) { return "an environment"; },
-                 [](const Shared<Scene>&) { return "a scene"; }},
+                 [](const Shared<Scene>&) { return "a scene"; },
+                 [](const Shared<ScriptAnimation>&) { return "an animation"; }},
       object);
 }
 

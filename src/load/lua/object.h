@@ -34,8 +34,14 @@ struct SceneItem {
   UnfoldedSize size{};
 };
 
+struct ScriptAnimation {
+  double seconds, fps;
+  /// Its place in Lua's registry.
+  int function = 0;
+};
+
 using ScriptObject = std::variant<SceneItem, MaterialPtr, Shared<TextureMap>, Shared<Camera>,
-                                  Shared<Environment>, Shared<Scene>>;
+                                  Shared<Environment>, Shared<Scene>, Shared<ScriptAnimation>>;
 
 /// Before the first of them is pushed.
 void register_objects(lua_State* lua);

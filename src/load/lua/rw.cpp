@@ -3,9 +3,13 @@
 #include <sstream>
 
 #include "base/spelling.h"
+#include "load/lua/sandbox.h"
 #include "load/text.h"
 
 namespace raywright {
+
+extern const char* const kKeyframesSource;
+
 namespace {
 
 struct BoundConstructor {
@@ -17,7 +21,7 @@ const std::vector<BoundConstructor>& bound_constructors() {
   static const std::vector<BoundConstructor> all = [] {
     std::vector<BoundConstructor> bound;
     for (const auto family : {shape_constructors(), mesh_constructors(), group_constructors(),
-                              material_constructors(), light_constructors()}) {
+                              material_constructors(), light_constructors(), motion_constructors()}) {
       for (const RwConstructor& constructor : family) {
         std::istringstream keys(std::string(constructor.keys) + " " + std::string(constructor.common_keys));
         bound.push_back({constructor, {}});
@@ -54,7 +58,7 @@ int construct(lua_State* lua) {
 }
 
 int refuse_unknown_constructor(lua_State* lua) {
-  std::vector<std::string> names;
+  std::vector<std::string> names{"ease", "keyframes", "mix"};
   for (const BoundConstructor& bound : bound_constructors()) names.emplace_back(bound.constructor.name);
   const std::string_view typed = text_at(lua, 2).substr(0, 100);
   throw Error("rw has no " + quote(typed) + suggest(typed, names));
@@ -77,6 +81,9 @@ void open_rw(lua_State* lua) {
   lua_setfield(lua, -2, "__index");
   lua_setmetatable(lua, -2);
   lua_setglobal(lua, "rw");
+  lua_newtable(lua);
+  run_built_in(lua, kKeyframesSource, {});
+  lua_pop(lua, 1);
 }
 
 Vec3d axis_between(const LuaValue& to, Vec3d from, std::optional<Vec3d> default_to) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "load/lua/value.h"
+#include "scene/camera_path.h"
 
 namespace raywright {
 
@@ -18,6 +19,7 @@ std::span<const RwConstructor> mesh_constructors();
 std::span<const RwConstructor> group_constructors();
 std::span<const RwConstructor> material_constructors();
 std::span<const RwConstructor> light_constructors();
+std::span<const RwConstructor> motion_constructors();
 
 /// Sets the global.
 void open_rw(lua_State* lua);
@@ -39,9 +41,9 @@ SceneItem place_node(const LuaTable& arguments, Node node, GroupContents content
 /// `to` less `from`, which must differ.
 Vec3d axis_between(const LuaValue& to, Vec3d from, std::optional<Vec3d> default_to = {});
 
-/// As far as rounding can tell. Neither has zero length.
-inline bool are_parallel(Vec3d a, Vec3d b) {
-  return length(cross(normalize(a), normalize(b))) <= 4 * std::numeric_limits<double>::epsilon();
-}
+inline constexpr std::string_view kCameraKeys = "to up fov height aperture focus";
+
+/// With the keys that say how it is held and what its lens is.
+Camera read_camera(const LuaTable& arguments, Vec3d from, Vec3d to);
 
 }  // namespace raywright

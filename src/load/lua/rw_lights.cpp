@@ -49,14 +49,19 @@ ScriptObject rw_environment(const LuaTable& arguments) {
 }
 
 ScriptObject rw_camera(const LuaTable& arguments) {
-  Camera camera{.from = arguments["from"].vector(), .to = arguments["to"].vector(Vec3d{})};
-  const Vec3d view = axis_between(arguments["to"], camera.from, Vec3d{});
-  camera.up = arguments["up"].direction(camera.up);
-  if (are_parallel(view, camera.up)) {
-    if (arguments["up"]) arguments["up"].fail("is parallel to the view, so the picture has no top");
-    // As if the camera had tipped over from looking along -z.
-    camera.up = {0, 0, view.y < 0 ? -1.0 : 1.0};
-  }
+  const Vec3d from = arguments["from"].vector();
+  axis_between(arguments["to"], from, Vec3d{});
+  return arguments.script().hold(read_camera(arguments, from, arguments["to"].vector(Vec3d{})));
+}
+
+}  // namespace
+
+Camera read_camera(const LuaTable& arguments, Vec3d from, Vec3d to) {
+  Camera camera{.from = from, .to = to};
+  const Vec3d up = arguments["up"].direction(camera.up);
+  if (arguments["up"] && are_parallel(to - from, up))
+    arguments["up"].fail("is parallel to the view, so the picture has no top");
+  camera.up = usable_up(to - from, up);
   camera.fov =
       arguments["fov"].number({kLeastPositive, kUnderHalfTurn, "an angle between 0 and 180"}, camera.fov);
   if (const LuaValue height = arguments["height"]) {
@@ -65,10 +70,8 @@ ScriptObject rw_camera(const LuaTable& arguments) {
   }
   camera.aperture = arguments["aperture"].number(kZeroOrMore, 0);
   if (const LuaValue focus = arguments["focus"]) camera.focus = focus.number(kPositiveNumber);
-  return arguments.script().hold(camera);
+  return camera;
 }
-
-}  // namespace
 
 std::span<const RwConstructor> light_constructors() {
   constexpr std::string_view kPointKeys = "position intensity falloff";
@@ -77,7 +80,7 @@ std::span<const RwConstructor> light_constructors() {
       {"spot_light", rw_spot_light, "to angle softness", kPointKeys},
       {"sun", rw_sun, "direction irradiance angle"},
       {"environment", rw_environment, "color image rotate"},
-      {"camera", rw_camera, "from to up fov height aperture focus"},
+      {"camera", rw_camera, "from", kCameraKeys},
   });
   return kAll;
 }

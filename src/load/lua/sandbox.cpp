@@ -106,6 +106,21 @@ int keeping_caller(lua_State* lua) {
 
 }  // namespace
 
+void restart_random_numbers(lua_State* lua) {
+  constexpr const char* kSeed = "seed of frames";
+  lua_getfield(lua, LUA_REGISTRYINDEX, "randomseed");
+  if (lua_getfield(lua, LUA_REGISTRYINDEX, kSeed) == LUA_TNIL) {
+    // Drawn once, so that the script's own seed still counts.
+    lua_pop(lua, 1);
+    lua_getfield(lua, LUA_REGISTRYINDEX, "random");
+    lua_pushinteger(lua, 0);
+    lua_call(lua, 1, 1);
+    lua_pushvalue(lua, -1);
+    lua_setfield(lua, LUA_REGISTRYINDEX, kSeed);
+  }
+  lua_call(lua, 1, 0);
+}
+
 void open_sandbox(lua_State* lua) {
   for (const luaL_Reg& library : std::initializer_list<luaL_Reg>{{LUA_GNAME, luaopen_base},
                                                                  {LUA_COLIBNAME, luaopen_coroutine},
@@ -117,6 +132,12 @@ void open_sandbox(lua_State* lua) {
     lua_pop(lua, 1);
   }
   lua_register(lua, "pairs", guarded<ordered_pairs>);
+  lua_getglobal(lua, LUA_MATHLIBNAME);
+  for (const char* name : {"random", "randomseed"}) {
+    lua_getfield(lua, -1, name);
+    lua_setfield(lua, LUA_REGISTRYINDEX, name);
+  }
+  lua_pop(lua, 1);
   // The real `io` goes to sandbox.lua alone, as the table that it is passed.
   lua_pushcfunction(lua, luaopen_io);
   lua_call(lua, 0, 1);

@@ -8,6 +8,9 @@ namespace raywright {
 /// Sets the globals, and pushes a function that prints what io.write has left without an end of line.
 void open_sandbox(lua_State* lua);
 
+/// So that what a frame draws does not depend on the frames before it.
+void restart_random_numbers(lua_State* lua);
+
 /// Pushes the function that the text of a Lua file holds, however an editor saved it.
 void push_file_chunk(lua_State* lua, std::string bytes, const std::filesystem::path& path);
 

@@ -5,18 +5,8 @@
 
 namespace raywright {
 
-class Script;
-
-/// Keeps the Lua state, with the models that it has read, for as long as it lives.
-class SceneScript {
- public:
-  SceneScript(const std::filesystem::path& path, const LoadOptions& options);
-
-  /// Runs the file, once: the scene that it returns, or one for each call of gr.render.
-  std::vector<Scene> run();
-
- private:
-  std::shared_ptr<Script> script_;
-};
+/// The scene that the file returns, or one for each call of gr.render. An animation keeps the Lua state, with
+/// the models that it has read.
+std::vector<Scene> run_scene_script(const std::filesystem::path& path, const LoadOptions& options);
 
 }  // namespace raywright

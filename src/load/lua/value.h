@@ -56,6 +56,12 @@ class LuaValue {
     return found != nullptr ? std::get_if<Kind>(&found->object) : nullptr;
   }
 
+  /// Keeps the value for as long as the script, and gives its place in Lua's registry.
+  int keep() const {
+    lua_pushvalue(lua_, index_);
+    return luaL_ref(lua_, LUA_REGISTRYINDEX);
+  }
+
   /// The length of a list, which must have no holes and no named keys.
   size_t size() const;
 

@@ -114,7 +114,7 @@ class LightTracer final : public Method {
 
   std::unique_ptr<Shader> make_shader() override { return std::make_unique<GlowShader>(tracing_); }
 
-  void begin_round(Round round, Film& film) override {
+  bool splat(Round round, Film& film) override {
     // Adding a round's small splats straight to a long sum would round them away.
     std::vector<Color> sums(2 * film.pixels.size());
     for_each_batch(
@@ -129,6 +129,7 @@ class LightTracer final : public Method {
       film.pixels[i].subject += sums[2 * i];
       film.pixels[i].caught += sums[2 * i + 1];
     }
+    return true;
   }
 
  private:

@@ -178,7 +178,7 @@ class PhotonMapper final : public Method {
     return static_cast<int>(std::bit_floor(std::max<size_t>(kPathsInRound / settings_.size.area(), 1)));
   }
 
-  void begin_round(Round round, Film& /*film*/) override {
+  void begin_round(Round round) override {
     if (glimpse_.pixel_size == 0) return;
     photons_.clear();
     for_each_batch(

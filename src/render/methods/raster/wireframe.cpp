@@ -1,6 +1,6 @@
 #include "render/methods/raster/wireframe.h"
 
-#include "render/expose.h"
+#include "render/block_sampler.h"
 
 namespace raywright {
 namespace {

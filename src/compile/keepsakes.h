@@ -1,0 +1,44 @@
+// What a world remembers of how it was made, so that the next frame's can be made sooner.
+#pragma once
+
+#include <unordered_map>
+
+#include "compile/lamps.h"
+#include "compile/subdivision/patches.h"
+
+namespace raywright {
+
+/// A mesh with a tree of its own, around its own centre.
+struct MeshTree {
+  Tree tree;
+  Part part;
+  Vec3d center;
+  /// What the part points into.
+  Storage storage;
+};
+
+/// What was made from a scene's meshes and cages. Holding those keeps their addresses from being used again.
+struct MadeShapes {
+  std::unordered_map<MeshPtr, MeshTree> trees;
+  /// By the cage: a surface, and the mesh that refining it gave.
+  std::unordered_multimap<MeshPtr, std::pair<Subdivision, MeshPtr>> refined;
+};
+
+struct Keepsakes {
+  /// These two are kept only among moving shapes. The second is how many bytes of trees the last world took
+  /// that had none to take over.
+  MadeShapes shapes;
+  size_t fresh_tree_bytes = 0;
+
+  /// The shapes that glow.
+  LampList glowing;
+  Storage lamp_storage;
+  Environment environment;
+  Storage environment_storage;
+  std::shared_ptr<PatchSources> patches;
+  /// Around the only clear solid, if there is just one; and whether it was taken to hold the eye or a light.
+  Bounds3d lone_medium;
+  bool lone_medium_entered = false;
+};
+
+}  // namespace raywright

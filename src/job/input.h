@@ -1,0 +1,53 @@
+// A model or scene file, read; and every file that was read for it.
+#pragma once
+
+#include <map>
+#include <mutex>
+
+#include "base/packing.h"
+#include "job/request.h"
+
+namespace raywright {
+
+/// Digests, by the files' absolute paths.
+using FileDigests = std::map<std::string, uint64_t>;
+
+void pack_digests(const FileDigests& digests, Packer& packer);
+FileDigests unpack_digests(Unpacker& unpacker);
+
+/// Any thread may use it. An animation adds to it as it goes.
+class FilesRead {
+ public:
+  void add(const std::filesystem::path& path);
+  /// Of another process.
+  void add(const FileDigests& digests);
+
+  std::vector<std::filesystem::path> paths() const;
+  /// Under any of its names.
+  bool holds(const std::filesystem::path& path) const;
+  bool any_newer_than(std::filesystem::file_time_type time) const;
+
+  /// Worked out on first use, as most renders never need them. A file that has changed since it was read gets
+  /// a digest that it will not match. Pipes are left out.
+  FileDigests digests();
+
+ private:
+  struct Reading {
+    std::filesystem::file_time_type modified{};
+    std::optional<uint64_t> digest{};
+  };
+
+  mutable std::mutex mutex_;
+  std::map<std::filesystem::path, Reading> readings_;
+};
+
+struct Input {
+  explicit Input(const Request& request);
+
+  std::shared_ptr<FilesRead> files = std::make_shared<FilesRead>();
+  std::vector<Scene> scenes;
+  /// The request's, with its environment read.
+  StudioOptions studio;
+};
+
+}  // namespace raywright

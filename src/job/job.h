@@ -1,0 +1,58 @@
+// One command's work: from its inputs to files on disk.
+#pragma once
+
+#include "base/crew.h"
+#include "job/request.h"
+#include "render/method.h"
+
+namespace raywright {
+
+/// Both ends count, from 0.
+struct FrameRange {
+  int first, last;
+};
+
+/// How a job deals with whoever started it.
+struct JobHooks {
+  using Text = std::function<void(std::string_view)>;
+
+  /// Each picture or video in turn begins, makes progress, and is finished.
+  std::function<void()> begin = [] {};
+  ProgressSink progress = [](double) {};
+  Text finished = [](std::string_view /*output*/) {};
+  /// What is neither a warning nor an error.
+  Text note = [](std::string_view) {};
+  /// One of several inputs has failed, and the rest will go on.
+  Text failed = [](std::string_view /*message*/) {};
+  /// Takes the picture if the output is "-".
+  Text print = [](std::string_view /*bytes*/) {};
+
+  /// Runs work that an interruption must wait for, and does not return if there was one. Long work asks
+  /// `interrupted`.
+  std::function<void(const std::function<void()>&)> sheltered = [](const auto& work) { work(); };
+  std::function<bool()> interrupted = [] { return false; };
+};
+
+struct Job {
+  std::vector<std::filesystem::path> inputs{};
+  /// For each of them.
+  Request request{};
+  /// A file, a pattern of frames, a folder, or "-".
+  std::string output{};
+  /// With its dot, for the files that are named after their inputs.
+  std::optional<std::string> extension{};
+  /// Where to write a radiosity solution, if anywhere.
+  std::filesystem::path patches_output{};
+  std::optional<FrameRange> frame_range{};
+  bool skips_existing = false;
+  /// Whether a checkpoint that cannot be used is an error, and not simply replaced.
+  bool resumes = false;
+  /// All options that bear on the pictures, in words that are the same whenever those are.
+  std::string options{};
+  JobHooks hooks{};
+};
+
+/// Carries on past an input that fails, if there are several, and throws at the end.
+void run_job(const Job& job, Crew& crew);
+
+}  // namespace raywright

@@ -1,0 +1,45 @@
+// From one scene to the bytes of its picture, or of any of its frames.
+#pragma once
+
+#include "image/image_file.h"
+#include "job/request.h"
+#include "job/set.h"
+
+namespace raywright {
+
+class Production {
+ public:
+  /// `moving` asks for frames, and not for one picture.
+  Production(const Request& request, Scene scene, const StudioOptions& studio, ImageFormat format,
+             bool moving);
+
+  int frames() const { return frames_; }
+  double fps() const { return fps_; }
+  const RenderSettings& settings() const { return settings_; }
+
+  /// Good until another frame is asked for.
+  Set& set_for(int frame);
+
+  std::string encode(const Film& film);
+  std::string render(int frame = 0, const ProgressSink& progress = {}) {
+    return encode(set_for(frame).shoot(progress));
+  }
+
+ private:
+  std::string name_;
+  WarningSink warn_;
+  Background background_;
+  ImageFormat format_;
+  RenderSettings settings_;
+  bool from_course_;
+  int frames_ = 1;
+  double fps_ = 0;
+  /// Only for frames.
+  std::optional<Sequence> sequence_;
+  std::optional<Series> series_;
+  std::optional<Set> set_;
+  int current_ = 0;
+  std::optional<Denoiser> denoiser_;
+};
+
+}  // namespace raywright

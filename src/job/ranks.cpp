@@ -1,0 +1,138 @@
+#include "job/ranks.h"
+
+#include <atomic>
+#include <cstdlib>
+#include <future>
+#include <map>
+#include <thread>
+
+#include "base/error.h"
+#include "base/module.h"
+
+namespace raywright {
+namespace {
+
+/// An answer ends with one of these. An empty question is a dismissal.
+constexpr char kAnswered = '+', kFailed = '!';
+
+/// MPI's own waiting spins, and would take a core from the render.
+void wait_a_moment() {
+  std::this_thread::sleep_for(std::chrono::microseconds(250));
+}
+
+bool started_by_launcher() {
+  // NOLINTBEGIN(concurrency-mt-unsafe): no other thread has started yet
+  for (const char* count : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE"}) {
+    if (const char* value = std::getenv(count)) return std::string_view(value) != "1";
+  }
+  return std::getenv("PMIX_RANK") != nullptr;
+  // NOLINTEND(concurrency-mt-unsafe)
+}
+
+}  // namespace
+
+/// One sharing out. A thread of its own keeps the others supplied while the first rank works.
+class Ranks::Dispatch {
+ public:
+  Dispatch(Ranks& ranks, const Tasks& tasks) : ranks_(ranks), tasks_(tasks) {}
+
+  void run() {
+    std::future<void> others = std::async(std::launch::async, [this] { supply_others(); });
+    guarded([&] {
+      while (const std::optional<size_t> task = next()) tasks_.do_here(*task);
+    });
+    others.get();
+    if (failure_) std::rethrow_exception(failure_);
+  }
+
+ private:
+  std::optional<size_t> next() {
+    if (failed_ || tasks_.enough()) return std::nullopt;
+    const size_t task = next_++;
+    return task < tasks_.count ? std::optional(task) : std::nullopt;
+  }
+
+  /// After a failure, the answers that are on their way must still be taken.
+  void guarded(const std::function<void()>& work) {
+    try {
+      work();
+    } catch (...) {
+      if (!failed_.exchange(true)) failure_ = std::current_exception();
+    }
+  }
+
+  void supply_others() {
+    Messenger& messenger = *ranks_.messenger_;
+    std::map<int, size_t> busy;
+    const auto supply = [&](int rank) {
+      const std::optional<size_t> task = next();
+      if (!task) return;
+      messenger.send(rank, tasks_.ask(*task));
+      busy[rank] = *task;
+    };
+    for (int rank = 1; rank < messenger.size(); ++rank) supply(rank);
+    while (!busy.empty() && !ranks_.interrupted_()) {
+      std::optional<Messenger::Message> answer = messenger.receive();
+      if (!answer) {
+        wait_a_moment();
+        continue;
+      }
+      const size_t task = busy.extract(answer->sender).mapped();
+      const bool answered = answer->bytes.back() == kAnswered;
+      answer->bytes.pop_back();
+      if (answered) supply(answer->sender);
+      guarded([&] {
+        if (!answered) throw Error(answer->bytes + " (on rank " + std::to_string(answer->sender) + ")");
+        tasks_.hear(task, answer->bytes);
+      });
+    }
+  }
+
+  Ranks& ranks_;
+  const Tasks& tasks_;
+  std::atomic<size_t> next_ = 0;
+  std::atomic<bool> failed_ = false;
+  std::exception_ptr failure_;
+};
+
+std::unique_ptr<Ranks> Ranks::join(std::function<bool()> interrupted) {
+  if (!started_by_launcher()) return nullptr;
+  const auto open = naming_file("an MPI launcher started this, but the MPI module cannot be loaded", [] {
+    return reinterpret_cast<decltype(&raywright_open_messenger)>(
+        module_function("mpi", "raywright_open_messenger"));
+  });
+  std::unique_ptr<Messenger> messenger(open());
+  if (!messenger) throw Error("this MPI library cannot be used with threads");
+  return std::make_unique<Ranks>(std::move(messenger), std::move(interrupted));
+}
+
+Ranks::Ranks(std::unique_ptr<Messenger> messenger, std::function<bool()> interrupted)
+    : messenger_(std::move(messenger)), interrupted_(std::move(interrupted)) {}
+
+Ranks::~Ranks() {
+  for (int rank = 1; leads() && rank < messenger_->size(); ++rank) messenger_->send(rank, {});
+}
+
+void Ranks::share(const Tasks& tasks) {
+  Dispatch(*this, tasks).run();
+}
+
+void Ranks::serve(const std::function<std::string(std::string_view)>& answer) {
+  while (true) {
+    const std::optional<Messenger::Message> question = messenger_->receive();
+    if (!question) {
+      wait_a_moment();
+      continue;
+    }
+    if (question->bytes.empty()) return;
+    std::string reply;
+    try {
+      reply = answer(question->bytes) + kAnswered;
+    } catch (const std::exception& error) {
+      reply = std::string(error.what()) + kFailed;
+    }
+    messenger_->send(0, reply);
+  }
+}
+
+}  // namespace raywright

@@ -1,0 +1,37 @@
+// The processes that mpirun or srun started. The first leads, and works too; the others answer its questions.
+#pragma once
+
+#include <memory>
+
+#include "base/crew.h"
+#include "mpi/messenger.h"
+
+namespace raywright {
+
+class Ranks final : public Crew {
+ public:
+  /// Null unless this process is one of several that an MPI launcher started. Once `interrupted`, the first
+  /// waits for no more answers, as the others are being ended too.
+  static std::unique_ptr<Ranks> join(std::function<bool()> interrupted);
+
+  Ranks(std::unique_ptr<Messenger> messenger, std::function<bool()> interrupted);
+  Ranks(const Ranks&) = delete;
+  Ranks& operator=(const Ranks&) = delete;
+  /// The first dismisses the others.
+  ~Ranks() override;
+
+  bool leads() const { return messenger_->rank() == 0; }
+  int size() const override { return messenger_->size(); }
+  void share(const Tasks& tasks) override;
+
+  /// For the others, until they are dismissed. What `answer` throws, the first rank's `share` does.
+  void serve(const std::function<std::string(std::string_view question)>& answer);
+
+ private:
+  class Dispatch;
+
+  std::unique_ptr<Messenger> messenger_;
+  std::function<bool()> interrupted_;
+};
+
+}  // namespace raywright

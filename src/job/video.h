@@ -1,0 +1,38 @@
+// Encoding frames as a video, with the ffmpeg program.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "base/error.h"
+#include "image/image.h"
+
+namespace raywright {
+
+enum class VideoFormat : uint8_t { kMp4, kWebm, kGif };
+
+/// By the extension, in either case.
+std::optional<VideoFormat> video_format_for(const std::filesystem::path& path);
+
+struct Video {
+  VideoFormat format;
+  Size size;
+  double fps;
+  bool transparent;
+  /// Trades size for time.
+  bool hurried;
+};
+
+/// Throws if it is known beforehand that the video cannot be made.
+void check_video(const Video& video, const WarningSink& warn);
+
+/// The name that `encode_video` expects a frame's PNG to have.
+std::string video_frame_name(int number);
+
+/// The file's bytes, which are the same every time. ffmpeg sees no name but those of its own files in
+/// `folder`.
+std::string encode_video(const Video& video, const std::filesystem::path& folder, int first_frame,
+                         int frames);
+
+}  // namespace raywright

@@ -1,0 +1,134 @@
+#include "render/block_sampler.h"
+
+#include "base/packing.h"
+#include "base/parallel.h"
+#include "math/warp.h"
+
+namespace raywright {
+
+/// One thread's share of the work.
+class BlockSampler::Worker {
+ public:
+  Worker(const Shot& shot, Method& method, const RenderSettings& settings)
+      : shot_(shot), settings_(settings), shader_(method.make_shader()) {}
+
+  std::span<const FilmPixel> sample(std::span<const Block> blocks, Round round) {
+    pixels_.clear();
+    for (const Block& block : blocks)
+      for_each_pixel(block, settings_.size, [&](Pixel pixel, uint64_t) { pixels_.push_back(pixel); });
+    generate_rays(round);
+    samples_.assign(rays_.size(), {});
+    shader_->shade({rays_, samplers_}, samples_);
+
+    sums_.clear();
+    size_t next = 0;
+    for (const Pixel pixel : pixels_) {
+      FilmPixel sum;
+      for (int i = 0; i < round.count; ++i, ++next) {
+        const Sample& sample = samples_[next];
+        sum.add(sample,
+                sample.seen == Sample::Seen::kSubject
+                    ? Color{}
+                    : background_of(shot_.tracing.world, shot_.backdrop, settings_, pixel.y,
+                                    rays_[next].direction),
+                settings_.exposure);
+      }
+      sums_.push_back(sum);
+    }
+    return sums_;
+  }
+
+ private:
+  void generate_rays(Round round) {
+    rays_.clear();
+    samplers_.clear();
+    for (const Pixel pixel : pixels_) {
+      const Vec2f centre{static_cast<float>(pixel.x) + 0.5F, static_cast<float>(pixel.y) + 0.5F};
+      for (int i = 0; i < round.count; ++i) {
+        const Sampler& sampler =
+            samplers_.emplace_back(pixel.y * settings_.size.width + pixel.x, round.first + i, settings_.seed);
+        const Vec2f lens = round.centred != 0 || shot_.view.lens_radius == 0
+                               ? Vec2f{}
+                               : sample_disk(sampler.pair(CameraRays::kLens));
+        rays_.push_back(shot_.view.ray(round.centred != 0 ? centre : centre + filter_offset(sampler), lens));
+      }
+    }
+  }
+
+  /// Samples are spread like the filter, so each counts for one pixel, in full (Ernst et al. 2006).
+  Vec2f filter_offset(const Sampler& sampler) const {
+    const Vec2f u = sampler.pair(CameraRays::kPixel);
+    return settings_.raw || is_classic(settings_.method) ? u - Vec2f{0.5F, 0.5F}
+                                                         : Vec2f{sample_tent(u.x), sample_tent(u.y)};
+  }
+
+  const Shot& shot_;
+  const RenderSettings& settings_;
+  std::unique_ptr<Shader> shader_;
+  std::vector<Pixel> pixels_;
+  std::vector<Sampler> samplers_;
+  std::vector<Ray> rays_;
+  std::vector<Sample> samples_;
+  std::vector<FilmPixel> sums_;
+};
+
+std::vector<size_t> batch_starts(std::span<const Block> blocks, Round round) {
+  std::vector<size_t> starts;
+  int rays = 0;
+  for (size_t i = 0; i < blocks.size(); ++i) {
+    const int more = std::popcount(blocks[i].pixels) * round.count;
+    if (i == 0 || rays + more > kBatchRays) {
+      starts.push_back(i);
+      rays = 0;
+    }
+    rays += more;
+  }
+  starts.push_back(blocks.size());
+  return starts;
+}
+
+Color background_of(const World& world, const std::optional<Backdrop>& backdrop,
+                    const RenderSettings& settings, int row, Vec3f direction) {
+  if (settings.pass != Pass::kPicture) return {};
+  if (!backdrop) return world.environment.along(direction).radiance + world.suns.along(direction, kInfinity);
+  return mix(backdrop->top, backdrop->bottom,
+             (static_cast<float>(row) + 0.5F) / static_cast<float>(settings.size.height));
+}
+
+BlockSampler::BlockSampler(const Shot& shot, Method& method, const RenderSettings& settings)
+    : method_(method) {
+  for (int i = 0; i < thread_count(); ++i)
+    workers_.push_back(std::make_unique<Worker>(shot, method, settings));
+}
+
+BlockSampler::~BlockSampler() = default;
+
+void BlockSampler::begin(Round round) {
+  if (round_ == round) return;
+  method_.begin_round(round);
+  round_ = round;
+}
+
+std::span<const FilmPixel> BlockSampler::sample(std::span<const Block> batch) {
+  return workers_[thread_index()]->sample(batch, *round_);
+}
+
+std::string BlockSampler::question_for(Round round, std::span<const Block> blocks) {
+  return Packer().put(round).put_list(blocks).bytes;
+}
+
+std::string BlockSampler::answer(std::string_view question) {
+  Unpacker asked(question);
+  begin(asked.get<Round>());
+  const std::vector<Block> blocks = asked.get_list<Block>();
+  const std::vector<size_t> starts = batch_starts(blocks, *round_);
+  std::vector<Packer> batches(starts.size() - 1);
+  parallel_for(batches.size(), 1, [&](size_t i) {
+    batches[i].put_list(sample(std::span(blocks).subspan(starts[i], starts[i + 1] - starts[i])));
+  });
+  std::string all;
+  for (const Packer& batch : batches) all += batch.bytes;
+  return all;
+}
+
+}  // namespace raywright

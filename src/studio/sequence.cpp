@@ -1,0 +1,153 @@
+#include "studio/sequence.h"
+
+#include <fmt/format.h>
+
+#include "base/error.h"
+#include "scene/animation.h"
+
+namespace raywright {
+namespace {
+
+constexpr int kDefaultFrames = 120;
+/// How many poses are framed. What a turn shows between them reaches at most 0.4% farther.
+constexpr int kFramedPoses = 36;
+constexpr double kFragmentSpin = 50;
+
+NodePtr group_of(std::vector<NodePtr> children, const Transform& transform = {}) {
+  return std::make_shared<Node>(Node{.transform = transform, .children = std::move(children)});
+}
+
+/// Takes the camera and all lights round the stage's y axis.
+void carry_round(Scene& scene, const Transform& turn) {
+  scene.camera = transformed(*scene.camera, turn);
+  for (Light& light : scene.lights) light = transformed(light, turn);
+  if (auto* panorama = std::get_if<Panorama>(&scene.environment)) {
+    panorama->rotation += std::atan2(turn.z.x, turn.z.z) / radians(1);
+    return;
+  }
+  for (SoftBox& box : std::get<Room>(scene.environment).soft_boxes)
+    box.axes = {turn.vector(box.axes.x), turn.vector(box.axes.y), turn.vector(box.axes.z)};
+}
+
+}  // namespace
+
+Sequence::Sequence(Scene scene, const StudioOptions& studio, const MotionOptions& motion, double aspect,
+                   bool moving)
+    : scene_(std::move(scene)), motion_(motion), pose_(pose_on_stage(scene_, studio)), moving_(moving) {
+  // An animation would not loop with a turn, nor could it be broken up.
+  if (!moving || motion.turns || motion.explodes) scene_.animation = nullptr;
+  const Animation* animation = scene_.animation.get();
+  fps_ = motion.fps.value_or(animation != nullptr ? animation->fps.value_or(fps_) : fps_);
+  if (moving) {
+    // 0.1 s at 30 frames a second is three frames, however the product rounds.
+    const double own =
+        animation != nullptr ? std::floor(animation->seconds * fps_ * (1 + 1e-6)) : kDefaultFrames;
+    if (!motion.frames && own > kMaxFrames)
+      throw Error(fmt::format("it has {:.0f} frames, which is past the limit of {}", own, kMaxFrames));
+    frames_ = motion.frames ? *motion.frames : std::max(static_cast<int>(own), 1);
+  }
+  if (motion.explodes) break_up();
+  if (motion.turns) set_turn(studio);
+  if (!motion.through.empty()) {
+    std::vector<Vec3d> targets = motion.looking_at;
+    if (targets.empty())
+      targets = {scene_.camera ? scene_.camera->to
+                               : Outline(scene_.root, studio.surface_points).bounds().center()};
+    path_.emplace(motion.through, std::move(targets), motion.linear);
+  }
+  const bool changes = moving && (motion.turns || moves_shapes());
+  stage_.emplace(moving ? scene_ : unstaged(0), studio, aspect,
+                 changes ? Stage::Poses([this] { return all_poses(); }) : nullptr);
+}
+
+bool Sequence::moves_shapes() const {
+  return moving_ && (scene_.animation || motion_.explodes || !upright_axis_);
+}
+
+void Sequence::break_up() {
+  if (motion_.pieces.value_or(0) == 0) shards_ = own_parts(scene_.root);
+  if (shards_.size() < 2) {
+    if (motion_.pieces == 0) throw Error("it is all one part; --pieces N breaks it into N fragments");
+    shards_ = voronoi_fragments(scene_.root, motion_.pieces.value_or(kDefaultFragments), 0, nullptr);
+    full_burst_.spin = kFragmentSpin;
+  }
+  // From the middle of the base, so that all go up and out and the ground stays where it is.
+  const Vec3d up = pose_.transposed({0, 1, 0});
+  double floor = kInfinityOf<double>;
+  for (const Shard& shard : shards_) {
+    for (const Vec3d point : shard.hull) floor = std::min(floor, dot(point, up));
+  }
+  const Vec3d middle = bounds_of(shards_).center();
+  full_burst_ = {.from = middle + up * (floor - dot(middle, up)),
+                 .spread = motion_.spread,
+                 .spin = full_burst_.spin,
+                 .up = up,
+                 .floor = floor};
+}
+
+void Sequence::set_turn(const StudioOptions& studio) {
+  const Vec3d up = pose_.transposed({0, 1, 0});
+  axis_ = normalize(motion_.axis.value_or(up));
+  upright_axis_ = are_parallel(axis_, up);
+  if (motion_.center) {
+    center_ = *motion_.center;
+  } else if (scene_.camera && !scene_.wants_studio && !studio.view) {
+    center_ = scene_.camera->to;
+  } else {
+    const Bounds3d box = Outline(group_of({scene_.root}, pose_), studio.surface_points).bounds();
+    if (!box.empty()) center_ = pose_.transposed(box.center());
+  }
+}
+
+double Sequence::share_at(int number) const {
+  // A loop stops a frame short of its start, and an animation's last frame lasts until its end.
+  const bool reaches_end = !motion_.turns && !scene_.animation && !(path_ && path_->is_loop());
+  return number / static_cast<double>(std::max(reaches_end ? frames_ - 1 : frames_, 1));
+}
+
+Transform Sequence::turn_at(double share) const {
+  return Transform::translation(center_) * Transform::rotation(axis_, 360 * share) *
+         Transform::translation(-center_);
+}
+
+Scene Sequence::unstaged(double share) const {
+  if (const Animation* animation = scene_.animation.get()) {
+    if (share == 0) return scene_;
+    return animation->scene_at(motion_.frames ? share * animation->seconds
+                                              : std::round(share * frames_) / fps_);
+  }
+  Scene scene = scene_;
+  if (motion_.explodes) {
+    // On a turntable it comes together again.
+    const double apart = !moving_        ? 1
+                         : motion_.turns ? (1 - std::cos(radians(360 * share))) / 2
+                                         : smoothstep(0.05, 0.95, share);
+    Burst burst = full_burst_;
+    burst.spread *= apart;
+    burst.spin *= apart;
+    if (apart > 0) scene.root = group_of(fling(shards_, burst));
+  }
+  return scene;
+}
+
+NodePtr Sequence::all_poses() const {
+  std::vector<NodePtr> poses;
+  const int count = motion_.turns ? kFramedPoses : std::min(frames_, kFramedPoses);
+  for (int i = 0; i < count; ++i) {
+    const double share =
+        motion_.turns ? i / static_cast<double>(count) : share_at(i * (frames_ - 1) / std::max(count - 1, 1));
+    poses.push_back(group_of({unstaged(share).root}, motion_.turns ? turn_at(share) : Transform{}));
+  }
+  return group_of(std::move(poses));
+}
+
+Scene Sequence::frame(int number) {
+  const double share = share_at(number);
+  Scene scene = unstaged(share);
+  if (motion_.turns && !orbits()) scene.root = group_of({scene.root}, turn_at(share));
+  scene = (*stage_)(std::move(scene), path_ ? std::optional(path_->at(share)) : std::nullopt);
+  if (orbits()) carry_round(scene, pose_ * turn_at(-share) * pose_.inverse());
+  return scene;
+}
+
+}  // namespace raywright

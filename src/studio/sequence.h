@@ -1,0 +1,73 @@
+// The frames of a video, each a staged scene: a turn, an animation, a camera's sweep or an explosion.
+#pragma once
+
+#include "scene/shatter/shatter.h"
+#include "studio/studio.h"
+
+namespace raywright {
+
+inline constexpr int kMaxFrames = 100'000;
+
+/// Points and directions are in the subject's own coordinates.
+struct MotionOptions {
+  std::optional<int> frames{};
+  std::optional<double> fps{};
+
+  /// The subject turns once; by default about what is up, through its middle.
+  bool turns = false;
+  std::optional<Vec3d> axis{}, center{};
+
+  /// A camera path, if there are points.
+  std::vector<Vec3d> through{}, looking_at{};
+  bool linear = false;
+
+  bool explodes = false;
+  /// How many fragments; 0 for the subject's own parts. By default, those if it has several.
+  std::optional<int> pieces{};
+  double spread = 1;
+
+  bool any() const { return turns || explodes || !through.empty(); }
+};
+
+class Sequence {
+ public:
+  /// Unless `moving`, there is one frame: the scene's first, or the end of an explosion.
+  Sequence(Scene scene, const StudioOptions& studio, const MotionOptions& motion, double aspect, bool moving);
+  Sequence(const Sequence&) = delete;
+  Sequence& operator=(const Sequence&) = delete;
+  ~Sequence() = default;
+
+  int frames() const { return frames_; }
+  double fps() const { return fps_; }
+  /// If not, every frame has the same shapes in the same places.
+  bool moves_shapes() const;
+
+  /// It depends on the number alone. Frame 0 must be the first that is asked for.
+  Scene frame(int number);
+
+ private:
+  void break_up();
+  void set_turn(const StudioOptions& studio);
+  /// `share` runs from 0 at the first frame towards 1.
+  Scene unstaged(double share) const;
+  double share_at(int number) const;
+  Transform turn_at(double share) const;
+  NodePtr all_poses() const;
+  /// Whether the camera and the lights can go round in place of the subject.
+  bool orbits() const { return motion_.turns && upright_axis_; }
+
+  Scene scene_;
+  MotionOptions motion_;
+  Transform pose_;
+  bool moving_;
+  int frames_ = 1;
+  double fps_ = 30;
+  std::optional<CameraPath> path_;
+  std::vector<Shard> shards_;
+  Burst full_burst_;
+  Vec3d axis_{}, center_{};
+  bool upright_axis_ = true;
+  std::optional<Stage> stage_;
+};
+
+}  // namespace raywright
