@@ -82,7 +82,7 @@ endif()
 
 if(embree_FOUND AND bench_sources)
   add_executable(raywright-bench EXCLUDE_FROM_ALL ${bench_sources})
-  target_link_libraries(raywright-bench PRIVATE libraywright embree CLI11::CLI11)
+  target_link_libraries(raywright-bench PRIVATE libraywright embree CLI11::CLI11 nlohmann_json::nlohmann_json)
 endif()
 
 if(assimp_FOUND)

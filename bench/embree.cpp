@@ -80,11 +80,15 @@ std::string EmbreeScene::version() {
   return RTC_VERSION_STRING;
 }
 
-EmbreeScene::EmbreeScene(const TriangleScene& scene) {
+EmbreeScene::EmbreeScene(const Traversal& opponent)
+    : device_(rtcNewDevice(opponent.name == "AVX2" ? "max_isa=avx2" : nullptr), rtcReleaseDevice) {}
+
+EmbreeScene::EmbreeScene(const TriangleScene& scene, const Traversal& opponent) : EmbreeScene(opponent) {
   geometry_ = new_mesh(scene);
 }
 
-EmbreeScene::EmbreeScene(const ShapeScene& scene, Vec3d origin) {
+EmbreeScene::EmbreeScene(const ShapeScene& scene, Vec3d origin, const Traversal& opponent)
+    : EmbreeScene(opponent) {
   if (!scene.instances.empty()) {
     geometry_ = new_mesh(scene.mesh);
     for (const Transform& t : scene.instances)

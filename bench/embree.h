@@ -6,7 +6,7 @@
 #include <memory>
 #include <span>
 
-#include "kernel/ray.h"
+#include "kernel/cpu/traversal.h"
 #include "scenes.h"
 
 namespace raywright::bench {
@@ -29,9 +29,10 @@ class EmbreeScene {
  public:
   static std::string version();
 
-  explicit EmbreeScene(const TriangleScene& scene);
+  /// Against the AVX2 traversal, Embree is held to AVX2 too.
+  EmbreeScene(const TriangleScene& scene, const Traversal& opponent);
   /// The scene is moved so that `origin` is at (0, 0, 0).
-  EmbreeScene(const ShapeScene& scene, Vec3d origin);
+  EmbreeScene(const ShapeScene& scene, Vec3d origin, const Traversal& opponent);
 
   /// Builds the default or the robust tree anew, at the default quality and on all threads. Returns the
   /// seconds taken.
@@ -45,10 +46,12 @@ class EmbreeScene {
   template <typename Handle>
   using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, void (*)(Handle)>;
 
+  explicit EmbreeScene(const Traversal& opponent);
+
   Owned<RTCGeometry> new_geometry(RTCGeometryType type, RTCFeatureFlags feature);
   Owned<RTCGeometry> new_mesh(const TriangleScene& scene);
 
-  Owned<RTCDevice> device_{rtcNewDevice(nullptr), rtcReleaseDevice};
+  Owned<RTCDevice> device_;
   unsigned features_ = 0;
   Owned<RTCGeometry> geometry_{nullptr, rtcReleaseGeometry};
   /// If there are any, the scene is these instances of the geometry.

@@ -35,6 +35,7 @@ int run(int argc, char** argv) {
   std::string traversal{best_traversal().name};
   SceneArguments scenes;
   int runs = 5;
+  bool as_json = false;
 
   CLI::App app("Times Raywright beside Embree. Given no models, it generates three scenes.");
   app.add_option("models", scenes.outside, "Models to see from outside");
@@ -48,9 +49,10 @@ int run(int argc, char** argv) {
   app.add_option("--runs", runs, "Runs to take the best of")
       ->check(CLI::PositiveNumber)
       ->capture_default_str();
-  app.add_option("--traversal", traversal, "Instruction set")
+  app.add_option("--traversal", traversal, "Instruction set; AVX2 holds Embree to it too")
       ->check(CLI::IsMember(traversals))
       ->capture_default_str();
+  app.add_flag("--json", as_json, "Report on models as JSON");
   std::vector<std::string> kinds{"spheres", "hairs", "instances"};
   std::string instanced;
   CLI::App* shapes = app.add_subcommand("shapes", "Time other shapes than triangles")->fallthrough();
@@ -79,7 +81,7 @@ int run(int argc, char** argv) {
     fmt::print("{}", run_shape_suite(chosen, traversals.at(traversal), runs));
     return 0;
   }
-  fmt::print("{}", run_triangle_suite(scenes.load(), traversals.at(traversal), runs));
+  fmt::print("{}", run_triangle_suite(scenes.load(), traversals.at(traversal), runs, as_json));
   return 0;
 }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <nlohmann/json.hpp>
 
 #include "math/scalar.h"
 
@@ -49,6 +50,20 @@ std::string results_table(const std::string& rival, const std::vector<Result>& r
                          std::pow(product, 1.0 / scenes));
   }
   return table;
+}
+
+std::string results_json(const std::string& rival_version, const std::vector<Result>& results) {
+  nlohmann::json rows = nlohmann::json::array();
+  for (const Result& result : results) {
+    rows.push_back({{"task", result.task},
+                    {"scene", result.scene},
+                    {"count", result.count},
+                    {"our_seconds", result.our_seconds},
+                    {"rival_seconds", result.rival_seconds},
+                    {"rival_mode", result.rival_mode},
+                    {"differences", result.differences}});
+  }
+  return nlohmann::json{{"rival_version", rival_version}, {"results", rows}}.dump(2) + '\n';
 }
 
 }  // namespace raywright::bench

@@ -30,4 +30,6 @@ struct Result {
 /// A Markdown table, by task, with each task's geometric mean.
 std::string results_table(const std::string& rival, const std::vector<Result>& results);
 
+std::string results_json(const std::string& rival_version, const std::vector<Result>& results);
+
 }  // namespace raywright::bench

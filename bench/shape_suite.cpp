@@ -41,7 +41,7 @@ std::vector<Result> race_shapes(const ShapeScene& shapes, const Traversal& trave
   CompiledWorld compiled;
   const double our_seconds = seconds_of([&] { compiled = compile(scene); });
   const World& world = compiled.world;
-  EmbreeScene embree(shapes, world.origin);
+  EmbreeScene embree(shapes, world.origin, traversal);
   const double default_seconds = embree.build(false);
   const double robust_seconds = embree.build(true);
 

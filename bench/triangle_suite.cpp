@@ -12,7 +12,8 @@ namespace {
 /// Both sides' trees over one scene.
 class Contest {
  public:
-  Contest(const TriangleScene& scene, int runs) : scene_(scene), runs_(runs), embree_(scene) {}
+  Contest(const TriangleScene& scene, const Traversal& traversal, int runs)
+      : scene_(scene), traversal_(traversal), runs_(runs), embree_(scene, traversal) {}
 
   /// Must come first.
   Result race_building() {
@@ -27,13 +28,13 @@ class Contest {
             times[1] < times[2] ? "default" : "robust"};
   }
 
-  std::vector<Result> race_tracing(const Traversal& traversal) const {
+  std::vector<Result> race_tracing() const {
     const auto normal_at = [&](const Ray& /*ray*/, const Hit& hit) {
       return geometry_.leaf(hit.leaf).normal_at(hit.lane);
     };
     return race_rays(
         {scene_.name, scene_.camera, length(scene_.bounds().size()), geometry_, normal_at, embree_},
-        traversal, runs_);
+        traversal_, runs_);
   }
 
  private:
@@ -47,6 +48,7 @@ class Contest {
   }
 
   const TriangleScene& scene_;
+  const Traversal& traversal_;
   int runs_;
   EmbreeScene embree_;
   LargeBlock block_;
@@ -55,15 +57,16 @@ class Contest {
 
 }  // namespace
 
-std::string run_triangle_suite(const std::vector<TriangleScene>& scenes, const Traversal& traversal,
-                               int runs) {
+std::string run_triangle_suite(const std::vector<TriangleScene>& scenes, const Traversal& traversal, int runs,
+                               bool as_json) {
   std::vector<Result> results;
   for (const TriangleScene& scene : scenes) {
-    Contest contest(scene, runs);
+    Contest contest(scene, traversal, runs);
     const Result building = contest.race_building();
-    std::ranges::copy(contest.race_tracing(traversal), std::back_inserter(results));
+    std::ranges::copy(contest.race_tracing(), std::back_inserter(results));
     results.push_back(building);
   }
+  if (as_json) return results_json(EmbreeScene::version(), results);
   return fmt::format(
       "{} traversal against Embree {}; rays on one thread, building on {}; best of {} runs.\n\n{}",
       traversal.name, EmbreeScene::version(), thread_count(), runs, results_table("Embree", results));

@@ -7,8 +7,8 @@
 
 namespace raywright::bench {
 
-/// Returns the suite's report, in Markdown.
-std::string run_triangle_suite(const std::vector<TriangleScene>& scenes, const Traversal& traversal,
-                               int runs);
+/// Returns the suite's report, in Markdown or as JSON.
+std::string run_triangle_suite(const std::vector<TriangleScene>& scenes, const Traversal& traversal, int runs,
+                               bool as_json);
 
 }  // namespace raywright::bench
