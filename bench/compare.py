@@ -13,14 +13,14 @@ from typing import Any
 
 import mitsuba as mi
 import numpy as np
-from numpy.typing import NDArray
+from race.meshes import Point
+from race.pictures import Array, read_pfm, worst_region
+from race.rivals.mitsuba import Plugin, diffuse, load, rgb, sensor
+from race.scenes import Camera
+from race.track import ROOT
 
-ROOT = Path(__file__).resolve().parent.parent
 SIZE = 64
 BOUNCES = 12
-Plugin = dict[str, Any]
-Point = Sequence[float]
-Picture = NDArray[np.float64]
 
 
 @dataclass(frozen=True)
@@ -33,18 +33,8 @@ class Case:
     unlike: str = ""
 
 
-def rgb(value: float | Point) -> Plugin:
-    return {"type": "rgb", "value": value}
-
-
-def diffuse(color: float | Point) -> Plugin:
-    return {"type": "twosided", "bsdf": {"type": "diffuse", "reflectance": rgb(color)}}
-
-
 def camera(origin: Point, target: Point, fov: float) -> Plugin:
-    film = {"type": "hdrfilm", "width": SIZE, "height": SIZE, "rfilter": {"type": "box"}}
-    to_world = mi.ScalarTransform4f().look_at(origin, target, (0, 1, 0))
-    return {"type": "perspective", "fov": fov, "to_world": to_world, "film": film, "far_clip": 1e5}
+    return sensor(Camera(origin, target, fov), (SIZE, SIZE))
 
 
 def ball(center: Point, radius: float, bsdf: Plugin, glow: float = 0) -> Plugin:
@@ -110,7 +100,7 @@ class Scenes:
     def panorama(self) -> Case:
         """A sky with a soft sun. Mitsuba's starts half a turn on, and has its first and last rows at the poles."""
 
-        def sky(downs: Picture, turn: float) -> Any:
+        def sky(downs: Array, turn: float) -> Any:
             around, down = np.meshgrid((np.arange(512) + 0.5) / 512 + turn, downs)
             sun = 300 * np.exp(-(((around % 1 - 0.3) / 0.012) ** 2 + ((down - 0.27) / 0.02) ** 2))
             return mi.Bitmap(np.dstack([sun + 0.2, 0.9 * sun + 0.3, 0.7 * sun + 0.8 - 0.6 * down]).astype(np.float32))
@@ -145,21 +135,16 @@ class Scenes:
         yield self.many_lamps()
 
 
-def ours(case: Case, method: str, samples: int, folder: Path) -> Picture:
+def ours(case: Case, method: str, samples: int, folder: Path) -> Array:
     file = folder / "out.pfm"
     options = f"--raw --size {SIZE}x{SIZE} --spp {samples} --bounces {BOUNCES} --method {method}".split()
     subprocess.run([ROOT / "build/release/bin/raywright", "render", case.lua, "-o", file, *options], check=True)
-    return np.array(mi.Bitmap(str(file)), np.float64)
+    return read_pfm(file)
 
 
-def theirs(case: Case, samples: int) -> Picture:
+def theirs(case: Case, samples: int) -> Array:
     plugins = [{"type": "path", "max_depth": BOUNCES + 1}, *case.mitsuba]
-    scene = mi.load_dict({"type": "scene", **{f"item{i}": plugin for i, plugin in enumerate(plugins)}})
-    return np.array(mi.render(scene, spp=samples), np.float64)
-
-
-def regions(picture: Picture) -> Picture:
-    return np.asarray(picture.reshape(4, SIZE // 4, 4, -1).mean((1, 3)))
+    return np.array(mi.render(load(plugins), spp=samples), np.float64)
 
 
 def main() -> int:
@@ -176,8 +161,7 @@ def main() -> int:
             for method in case.methods:
                 picture = ours(case, method, samples, Path(scratch))
                 mean = picture.mean() / reference.mean() - 1
-                lit = regions(reference) > 0
-                worst = max(regions(picture)[lit] / regions(reference)[lit] - 1, key=abs)
+                worst = worst_region(picture, reference)
                 print(f"| {case.name} | `{method}` | {mean:+.2%} | {worst:+.1%} | {case.unlike} |", flush=True)
                 agreed = agreed and bool(case.unlike or abs(mean) < 0.01)
     return 0 if agreed else 1

@@ -1,0 +1,1 @@
+"""Races Raywright against other renderers. docs/performance.md gives the method."""
