@@ -125,6 +125,7 @@ def equal_error(track: Track, effort: Effort) -> list[Row]:
     with workers(track, list(PATH_TRACERS), row.absent) as rivals:
         for stage in stages(track, effort.scenes, row.absent):
             row.figures += equal_error_figures(track, Job(stage, effort.size, effort.samples), rivals)
+    row.note += f", {len(row.closest())} of {len(SCENES)} scenes"
     return [row]
 
 

@@ -4,6 +4,7 @@ The rival's module has `start()`, which returns its version and the names of its
 and `render(job, settings)`, which returns the seconds that count and the picture.
 """
 
+import copyreg
 import importlib
 import importlib.util
 import os
@@ -16,11 +17,21 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
-from .pictures import write_pfm
+import numpy as np
+
+from .pictures import Array, write_pfm
 from .staging import Job
 from .track import ROOT, Absent, Cost, Track
 
 PATH_TRACERS = {"OSPRay": "ospray", "Cycles": "cycles", "Mitsuba": "mitsuba"}
+
+
+def array_from(values: bytes, kind: str, shape: tuple[int, ...]) -> Array:
+    return np.frombuffer(values, kind).reshape(shape)
+
+
+# Debian's Blender has an older NumPy, which cannot read a newer one's own pickles.
+copyreg.pickle(np.ndarray, lambda array: (array_from, (array.tobytes(), array.dtype.str, array.shape)))
 
 
 def serve(module: str, channel: int) -> None:
@@ -44,9 +55,16 @@ def serve(module: str, channel: int) -> None:
 class Worker:
     def __init__(self, track: Track, name: str) -> None:
         module = PATH_TRACERS[name]
-        interpreter = [sys.executable, "-c"]
-        if module == "cycles" and not importlib.util.find_spec("bpy") and shutil.which("blender"):
-            interpreter = ["blender", "--background", "--factory-startup", "--python-use-system-env", "--python-expr"]
+        interpreter, variables = [sys.executable, "-c"], {"PYTHONPATH": str(ROOT / "bench")}
+        if module == "cycles" and not importlib.util.find_spec("bpy") and (blender := shutil.which("blender")):
+            interpreter = [blender, "--background", "--factory-startup", "--python-use-system-env", "--python-expr"]
+            # Debian's takes its libraries from the first Python on the path.
+            variables["PATH"] = os.defpath
+        if module == "ospray":
+            # Or NumPy would load the system's C++ library first, which may be too old for it.
+            variables["LD_LIBRARY_PATH"] = os.pathsep.join(
+                [str(ROOT / ".deps/ospray/lib"), *filter(None, [os.getenv("LD_LIBRARY_PATH")])]
+            )
         self.name, self.log = name, track.file(f"logs/{module}.txt")
         reading, writing = os.pipe()
         with self.log.open("w") as log:
@@ -56,7 +74,7 @@ class Worker:
                 stdout=log,
                 stderr=log,
                 pass_fds=[writing],
-                env=os.environ | {"PYTHONPATH": str(ROOT / "bench")},
+                env=os.environ | variables,
             )
         os.close(writing)
         self.answers = os.fdopen(reading, "rb")

@@ -92,8 +92,10 @@ def add_mesh(mesh: Mesh, material: Any) -> None:
 def add_lamp(lamp: Lamp) -> None:
     """An area light, which Cycles samples better than a glowing mesh. Its two edges must be at right angles."""
     u, v = Vector(turned(lamp.u)), Vector(turned(lamp.v))
+    # Before Blender 4.0, a watt gave less light.
+    watts = (math.pi if bpy.app.version >= (4, 0) else 4) * lamp.radiance * u.length * v.length
     light = bpy.data.lights.new("lamp", "AREA")
-    set_all(light, shape="RECTANGLE", size=v.length, size_y=u.length, energy=math.pi * lamp.radiance * u.length * v.length)
+    set_all(light, shape="RECTANGLE", size=v.length, size_y=u.length, energy=watts)
     axes = Matrix([v.normalized(), u.normalized(), v.cross(u).normalized()]).transposed()
     set_all(add(light), location=turned(lamp.middle), rotation_euler=axes.to_euler(), visible_camera=True)
 

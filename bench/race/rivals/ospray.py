@@ -12,7 +12,7 @@ from ..meshes import Mesh
 from ..pictures import Array, levels
 from ..scenes import BOUNCES, IOR, Material, Scene, panorama, tiles
 from ..staging import Job
-from ..track import ROOT, THREADS
+from ..track import THREADS
 
 # From OSPEnums.h. The vectors of a type of number follow it.
 BOOL, VEC3UC, INT, UINT, FLOAT = 250, 2502, 4000, 4500, 6000
@@ -25,8 +25,7 @@ ROULETTE = (3, 5, BOUNCES)
 
 @cache
 def library() -> ctypes.CDLL:
-    own = ROOT / ".deps/ospray/lib/libospray.so.3"
-    return ctypes.CDLL(str(own) if own.exists() else own.name, ctypes.RTLD_GLOBAL)
+    return ctypes.CDLL("libospray.so.3", ctypes.RTLD_GLOBAL)
 
 
 def pointer_from(function: str, *arguments: object) -> c_void_p:
