@@ -41,6 +41,18 @@ foreach(source IN LISTS library_sources program_sources bench_sources test_sourc
 endforeach()
 file(GLOB_RECURSE hot_sources src/kernel/cpu/*.cpp src/compile/tree/*.cpp)
 set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
+# These are whole files for one instruction set. Their copies of shared inline functions must stay their own, or
+# the linker could hand them to everyone; only g++ can see to that. It then warns of each constant, so
+# their warnings are left to the linter.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64")
+  set(avx2 -fno-weak -w -ffp-contract=fast -fno-trapping-math -mavx2 -mfma -mbmi -mbmi2 -mpopcnt)
+  set_source_files_properties(src/render/lanes/isa_avx2.cpp PROPERTIES COMPILE_OPTIONS "${avx2}")
+  set_source_files_properties(src/render/lanes/isa_avx512.cpp
+    PROPERTIES COMPILE_OPTIONS "${avx2};-mavx512f;-mavx512vl;-mavx512dq;-mavx512bw")
+  set_source_files_properties(src/render/lanes/lanes.cpp PROPERTIES COMPILE_DEFINITIONS RAYWRIGHT_HAS_LANES)
+else()
+  list(FILTER library_sources EXCLUDE REGEX "/lanes/isa_")
+endif()
 # Its private classes hold types of an unnamed namespace, which g++ would warn of in anything that it includes.
 set_source_files_properties(src/compile/subdivision/limit_surface.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # The command line's parser is large and runs once.

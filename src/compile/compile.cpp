@@ -30,6 +30,21 @@ Vec3d median_of(std::vector<Vec3d> centers) {
   return median;
 }
 
+/// Each takes a part of its own, which is larger than a shape.
+constexpr int kMostQuadsAsTriangles = 1024;
+
+const Mesh& unit_quad() {
+  static const Mesh kQuad = [] {
+    Mesh quad{};
+    quad.positions = {{0, 0, 0}, {1, 0, 0}, {1, 1, 0}, {0, 1, 0}};
+    quad.corners = {0, 1, 2, 0, 2, 3};
+    quad.uvs.values = {{0, 0}, {1, 0}, {1, 1}, {0, 1}};
+    quad.crease_angle = 0;
+    return quad;
+  }();
+  return kQuad;
+}
+
 /// What goes into one tree.
 struct TreeContents {
   /// Whether it is the world's own tree, the only one that may hold instances and lamps.
@@ -49,7 +64,8 @@ class SceneCompiler {
         workshop_(result, std::move(earlier)),
         sharing_(*scene.root, policy),
         patches_(result.storage, result.trees),
-        lamps_(keepsakes_.glowing) {}
+        lamps_(keepsakes_.glowing),
+        quads_left_(policy.dicing ? kMostQuadsAsTriangles : 0) {}
 
   /// All but what `relight` does.
   MadeShapes compile() && {
@@ -120,6 +136,8 @@ class SceneCompiler {
                    workshop_.add_part(faces.part, *surface.cage, placement), tree);
     } else if (const MeshPtr mesh = workshop_.mesh_of(node.shape)) {
       add_mesh(mesh, placement, tree);
+    } else if (is_as_good_as_triangles(placement)) {
+      add_triangles(unit_quad(), placement, glows(placement.material), tree);
     } else if (const auto* csg = std::get_if<Shared<Csg>>(&node.shape)) {
       const auto [entry, added] =
           solids_.try_emplace({csg->get(), placement.material, placement.replaces_materials});
@@ -174,9 +192,22 @@ class SceneCompiler {
       return add_instance({own.tree, own.center}, placement, workshop_.add_part(own.part, *mesh, placement),
                           tree);
     }
+    add_triangles(*mesh, placement, lamp, tree);
+  }
+
+  /// Triangles are quicker to trace and to shade. A quad that faces along an axis is as flat in floats as it
+  /// was, however vast it is; and a lamp is never seen from close by.
+  bool is_as_good_as_triangles(const Placement& placement) {
+    if (!std::holds_alternative<Quad>(*placement.shape) || !has_volume(placement)) return false;
+    const Vec3d normal = abs(cross(placement.to_world.x, placement.to_world.y));
+    const bool along_axis = max_component(normal) == normal.x + normal.y + normal.z;
+    return (along_axis || glows(placement.material)) && quads_left_-- > 0;
+  }
+
+  void add_triangles(const Mesh& mesh, const Placement& placement, bool lamp, TreeContents& tree) {
     const CompiledMesh& compiled =
-        tree.meshes.emplace_back(compile_mesh(*mesh, placement.to_world, workshop_.storage));
-    const uint32_t part = workshop_.add_part(compiled.part, *mesh, placement);
+        tree.meshes.emplace_back(compile_mesh(mesh, placement.to_world, workshop_.storage));
+    const uint32_t part = workshop_.add_part(compiled.part, mesh, placement);
     tree.triangles.push_back(compiled.as_part(part));
     if (lamp) add_triangle_lamps(compiled, part);
   }
@@ -224,6 +255,8 @@ class SceneCompiler {
   Sharing sharing_;
   PatchList patches_;
   LampList& lamps_;
+  /// Only a picture can do with triangles for quads.
+  int64_t quads_left_;
   std::vector<Instance> instances_;
   std::vector<PlacedShape> shapes_;
   std::unordered_set<const CurveView*> long_curves_;

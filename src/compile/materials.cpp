@@ -2,6 +2,7 @@
 
 #include "base/parallel.h"
 #include "compile/glass_loss.h"
+#include "kernel/materials/layered.h"
 
 namespace raywright {
 
@@ -28,6 +29,10 @@ uint32_t MaterialList::index_of(const Material* material, bool painted) {
   add_maps(source, materials_.back());
   if (source.refracts() && source.kind != Material::Kind::kPhong)
     materials_.back().glass_losses = glass_losses(source);
+  const bool opaque = source.kind == Material::Kind::kDiffuse ||
+                      (source.kind == Material::Kind::kPbr && !LayeredBsdf::is_needed_for(source));
+  materials_.back().is_plain = opaque && !source.uses_alpha && source.emission == Color{};
+  materials_.back().gloss = gloss_of(source);
   if (painted) materials_.back().color = Color::all(1);
   return entry->second;
 }

@@ -72,6 +72,9 @@ struct alignas(NodeRef::kLineBytes) TriangleLeaf {
   RW_KERNEL Vec3f vertex_at(int corner, uint32_t lane) const {
     return {vertices[corner][0][lane], vertices[corner][1][lane], vertices[corner][2][lane]};
   }
+  RW_KERNEL std::array<Vec3f, 3> corners_at(uint32_t lane) const {
+    return {vertex_at(0, lane), vertex_at(1, lane), vertex_at(2, lane)};
+  }
   RW_KERNEL Vec3f normal_at(uint32_t lane) const {
     return {normal[0][lane], normal[1][lane], normal[2][lane]};
   }

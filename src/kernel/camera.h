@@ -22,13 +22,15 @@ struct View {
 
   /// `place` is in pixels from the top left corner, and `lens` in the unit disk. The direction has unit
   /// length.
-  RW_KERNEL Ray ray(Vec2f place, Vec2f lens = {}) const {
-    const Vec3f off_axis{(place.x - 0.5F * static_cast<float>(size.width)) * pixel,
-                         (0.5F * static_cast<float>(size.height) - place.y) * pixel, 0};
-    const Vec3f on_lens{lens.x * lens_radius, lens.y * lens_radius, 0};
-    const Vec3f slope = (orthographic ? Vec3f{} : off_axis) - on_lens * (1 / focus);
-    return {eye + axes.to_world((orthographic ? off_axis : Vec3f{}) + on_lens), kInfinity,
-            normalize(axes.to_world({slope.x, slope.y, -1}))};
+  template <typename F = float>
+  RW_KERNEL RayOf<F> ray(Vec2<F> place, Vec2<F> lens = {}) const {
+    const Vec3<F> off_axis{(place.x - 0.5F * static_cast<float>(size.width)) * pixel,
+                           (0.5F * static_cast<float>(size.height) - place.y) * pixel, 0};
+    const Vec3<F> on_lens{lens.x * lens_radius, lens.y * lens_radius, 0};
+    const Vec3<F> slope = (orthographic ? Vec3<F>{} : off_axis) - on_lens * (1 / focus);
+    const Frame<F> frame = spread<F>(axes);
+    return {spread<F>(eye) + frame.to_world((orthographic ? off_axis : Vec3<F>{}) + on_lens), kInfinity,
+            normalize(frame.to_world({slope.x, slope.y, -1}))};
   }
 
   struct Sighting {

@@ -8,12 +8,15 @@ namespace raywright {
 
 /// The points origin + t * direction, for 0 < t < t_max. There is no lower bound to tune: a ray that leaves a
 /// surface starts just outside that surface's error bound.
-struct alignas(32) Ray {
-  Vec3f origin;
-  float t_max = kInfinity;
+template <typename F>
+struct alignas(alignof(F) > 32 ? alignof(F) : 32) RayOf {
+  Vec3<F> origin;
+  F t_max = kInfinity;
   /// Of any length.
-  Vec3f direction;
+  Vec3<F> direction;
 };
+
+using Ray = RayOf<float>;
 
 /// Just enough to find the nearest surface again.
 struct alignas(16) Hit {

@@ -43,12 +43,6 @@ struct SurfacePoint {
     clearance *= static_cast<float>(height_scale);
   }
 
-  /// Allows for rounding it to floats, and then for stepping off it.
-  RW_KERNEL void set_position(Vec3d exact) {
-    position = to_float(exact);
-    clearance += rounding_error<float>(3) * dot(abs(position), abs(normal));
-  }
-
   /// Where rays start on the normal's side (`side` = 1) or on the other (-1).
   RW_KERNEL Vec3f just_off(float side) const { return position + normal * (side * clearance); }
 
@@ -71,5 +65,31 @@ struct SurfacePoint {
     return material->has_map(kEmissionMap) ? own * read(world, kEmissionMap).color : own;
   }
 };
+
+/// The first five members of a SurfacePoint. What is a template over `Surface` takes either.
+template <typename F>
+struct BareSurface {
+  Vec3<F> position;
+  F clearance;
+  Vec3<F> normal, shading_normal;
+  F sag;
+};
+
+/// Allows for rounding it to floats, and then for stepping off it.
+template <typename Surface, typename D>
+RW_KERNEL void set_position(Surface& surface, Vec3<D> exact) {
+  surface.position = to_float(exact);
+  surface.clearance =
+      surface.clearance + rounding_error<float>(3) * dot(abs(surface.position), abs(surface.normal));
+}
+
+/// Where a ray starts that leaves on the given side, at this cosine to the shading normal. One that grazes a
+/// bulging facet starts from the curved surface, so that the edge of a shadow does not follow the facets
+/// (after Hanika 2021, "Hacking the shadow terminator").
+template <typename Surface, typename F>
+RW_KERNEL Vec3<F> leaving_point(const Surface& surface, F side, F cosine) {
+  const F lift = max(surface.sag * side, F(0)) * min(max(2 - 4 * cosine, F(0)), F(1));
+  return surface.position + surface.normal * (side * (surface.clearance + lift));
+}
 
 }  // namespace raywright

@@ -5,16 +5,6 @@
 namespace raywright {
 namespace {
 
-/// Where a shading normal would mirror the viewer into the surface, it is turned until the mirror image just
-/// clears (Keller et al. 2017, "The Iray light transport simulation and rendering system", A.3).
-RW_KERNEL Vec3f facing_normal(Vec3f geometric, Vec3f shading, Vec3f towards_viewer) {
-  const Vec3f image = reflect(towards_viewer, shading);
-  const float shortfall = 0.25F * std::min(dot(towards_viewer, geometric), 0.1F) - dot(image, geometric);
-  if (shortfall <= 0) return shading;
-  const Vec3f halfway = towards_viewer + normalize(image + geometric * shortfall);
-  return dot(halfway, geometric) > 0 ? normalize(halfway) : geometric;
-}
-
 /// The shading normal, bent by one of the material's normal maps if it has that.
 RW_KERNEL Vec3f mapped_normal(const World& world, const SurfacePoint& surface, MapSlot slot) {
   const Vec3f normal = surface.shading_normal;
@@ -57,8 +47,7 @@ Vertex::Vertex(const World& world, const SurfacePoint& point, Vec3f direction, c
   if (material.uses_alpha && material.alpha_cutoff > 0) alpha = alpha >= material.alpha_cutoff ? 1 : 0;
   if (material.refracts()) find_media(world);
   frame = Frame<float>::around(facing_normal(surface.normal * side, normal * side, -direction));
-  out = frame.to_local(-direction);
-  out.z = std::clamp(out.z, std::numeric_limits<float>::epsilon(), 1.0F);
+  out = local_outwards(frame, direction);
 }
 
 Vec3f Vertex::coat_normal(const World& world) const {

@@ -8,6 +8,24 @@
 
 namespace raywright {
 
+/// Where a shading normal would mirror the viewer into the surface, it is turned until the mirror image just
+/// clears (Keller et al. 2017, "The Iray light transport simulation and rendering system", A.3).
+template <typename F>
+RW_KERNEL Vec3<F> facing_normal(Vec3<F> geometric, Vec3<F> shading, Vec3<F> towards_viewer) {
+  const Vec3<F> image = reflect(towards_viewer, shading);
+  const F shortfall = 0.25F * min(dot(towards_viewer, geometric), F(0.1F)) - dot(image, geometric);
+  if (!any(shortfall > 0)) return shading;
+  const Vec3<F> halfway = towards_viewer + normalize(image + geometric * shortfall);
+  return pick(shortfall > 0, pick(dot(halfway, geometric) > 0, normalize(halfway), geometric), shading);
+}
+
+/// Back along a ray, in a shading frame; always above the horizon.
+template <typename F>
+RW_KERNEL Vec3<F> local_outwards(const Frame<F>& frame, Vec3<F> direction) {
+  const Vec3<F> out = frame.to_local(-direction);
+  return {out.x, out.y, min(max(out.z, F(std::numeric_limits<float>::epsilon())), F(1))};
+}
+
 class Vertex {
  public:
   /// `direction` is that of the arriving ray, of unit length, and `medium` what it came through; null is air.
@@ -22,13 +40,9 @@ class Vertex {
   RW_KERNEL bool lets_pass(float u) const { return hidden_ || u >= alpha; }
   RW_KERNEL bool may_let_pass() const { return hidden_ || alpha < 1; }
 
-  /// A ray along `direction`, which is `in` in the local frame. One that grazes a bulging facet starts from
-  /// the curved surface, so that the edge of a shadow does not follow the facets (after Hanika 2021, "Hacking
-  /// the shadow terminator").
+  /// A ray along `direction`, which is `in` in the local frame.
   RW_KERNEL Ray leave(Vec3f in, Vec3f direction) const {
-    if (in.z < 0) return {surface.just_off(-side), kInfinity, direction};
-    const float lift = std::max(surface.sag * side, 0.0F) * std::clamp(2 - 4 * in.z, 0.0F, 1.0F);
-    return {surface.position + surface.normal * (side * (surface.clearance + lift)), kInfinity, direction};
+    return {in.z < 0 ? surface.just_off(-side) : leaving_point(surface, side, in.z), kInfinity, direction};
   }
 
   RW_KERNEL const WorldMaterial* medium_towards(Vec3f in) const { return in.z < 0 ? beyond : medium; }

@@ -9,6 +9,7 @@
 #include "kernel/lights/lamp_tree.h"
 #include "kernel/lights/sun.h"
 #include "kernel/materials/glass.h"
+#include "kernel/materials/pbr.h"
 #include "kernel/materials/sheen.h"
 #include "kernel/shapes/shape.h"
 #include "kernel/texture.h"
@@ -22,6 +23,9 @@ struct WorldMaterial : MaterialValues {
   /// One bit for each that is in use.
   uint32_t mapped_slots = 0;
   std::span<const GlassLoss> glass_losses{};
+  /// Whether it is diffuse or plain kPbr, with no glow and no holes, so that many can be shaded at once.
+  bool is_plain = false;
+  GlossOf<float> gloss{};
 
   RW_KERNEL bool has_map(MapSlot slot) const { return (mapped_slots >> slot & 1) != 0; }
   RW_KERNEL bool has_normal_map() const { return has_map(kNormalMap) || has_map(kClearCoatNormalMap); }

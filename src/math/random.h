@@ -6,10 +6,15 @@
 namespace raywright {
 
 /// Scatters the bits of a number (Wellons's "lowbias32" constants).
-RW_KERNEL constexpr uint32_t hash(uint32_t x) {
+template <typename U>
+RW_KERNEL constexpr U scatter_bits(U x) {
   x = (x ^ (x >> 16)) * 0x7feb352dU;
   x = (x ^ (x >> 15)) * 0x846ca68bU;
   return x ^ (x >> 16);
+}
+
+RW_KERNEL constexpr uint32_t hash(uint32_t x) {
+  return scatter_bits(x);
 }
 
 RW_KERNEL constexpr uint32_t hash(uint32_t a, uint32_t b) {
@@ -17,8 +22,9 @@ RW_KERNEL constexpr uint32_t hash(uint32_t a, uint32_t b) {
 }
 
 /// The high bits as a number in [0, 1).
-RW_KERNEL constexpr float unit_float(uint32_t bits) {
-  return static_cast<float>(static_cast<int32_t>(bits >> 8)) * 0x1p-24F;
+template <typename U>
+RW_KERNEL constexpr Like<float, U> unit_float(U bits) {
+  return convert<float>(convert<int32_t>(bits >> 8)) * 0x1p-24F;
 }
 
 /// A stream of independent numbers (SplitMix64: Steele, Lea and Flood 2014).

@@ -3,9 +3,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstddef>
 #include <cstdint>
 #include <limits>
 #include <numbers>
+#include <utility>
 
 // Marks a function that runs once a ray: it may not allocate, throw or call through a pointer, so that a GPU
 // can compile it too.
@@ -16,6 +18,44 @@
 #endif
 
 namespace raywright {
+
+// What is a template over a number type F serves for a float, and for a vector register with one in each lane
+// (kernel/cpu/wide.h). Such code calls the functions below unqualified, and picks where other code would
+// branch.
+using std::abs;
+using std::copysign;
+using std::max;
+using std::min;
+using std::sqrt;
+
+template <typename T, typename F>
+struct InLanesOf {
+  using Type = T;
+};
+
+/// A T in each of F's lanes.
+template <typename T, typename F>
+using Like = typename InLanesOf<T, F>::Type;
+
+template <typename T, typename F>
+RW_KERNEL constexpr Like<T, F> convert(F value) {
+  return static_cast<Like<T, F>>(value);
+}
+
+template <typename T>
+RW_KERNEL constexpr T pick(bool first, T one, T other) {
+  return first ? one : other;
+}
+
+/// Whether it holds in some lane.
+RW_KERNEL constexpr bool any(bool condition) {
+  return condition;
+}
+
+/// Two floats that stand side by side, at `base + 2 * index`.
+RW_KERNEL std::pair<float, float> gather_pair(const float* base, int index) {
+  return {base[2 * ptrdiff_t{index}], base[2 * ptrdiff_t{index} + 1]};
+}
 
 template <typename T>
 inline constexpr T kInfinityOf = std::numeric_limits<T>::infinity();
@@ -42,7 +82,7 @@ RW_KERNEL constexpr T square(T x) {
 /// The square root of a value that only rounding can have made negative.
 template <typename T>
 RW_KERNEL T safe_sqrt(T x) {
-  return std::sqrt(std::max(x, T{0}));
+  return sqrt(max(x, T(0)));
 }
 
 template <typename Value, typename T>

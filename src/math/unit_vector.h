@@ -29,15 +29,15 @@ RW_KERNEL std::array<uint32_t, 3> pack_corner_normals(const std::array<Vec3f, 3>
   return packed;
 }
 
-RW_KERNEL Vec3f unpack_unit_vector(uint32_t packed) {
-  const auto value = [](uint32_t level) {
-    return static_cast<float>(static_cast<int>(level) - 32768) / 32767;
-  };
-  const float x = value(packed >> 16);
-  const float y = value(packed & 0xffff);
-  const float z = 1 - std::abs(x) - std::abs(y);
-  const float fold = std::max(-z, 0.0F);
-  return normalize(Vec3f{x - std::copysign(fold, x), y - std::copysign(fold, y), z});
+template <typename U>
+RW_KERNEL Vec3<Like<float, U>> unpack_unit_vector(U packed) {
+  using F = Like<float, U>;
+  const auto value = [](U level) { return convert<float>(convert<int32_t>(level) - 32768) * (1.0F / 32767); };
+  const F x = value(packed >> 16);
+  const F y = value(packed & 0xffffU);
+  const F z = 1 - abs(x) - abs(y);
+  const F fold = max(-z, F(0));
+  return normalize(Vec3<F>{x - copysign(fold, x), y - copysign(fold, y), z});
 }
 
 }  // namespace raywright

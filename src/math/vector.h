@@ -45,11 +45,19 @@ using Vec2d = Vec2<double>;
 using Vec3f = Vec3<float>;
 using Vec3d = Vec3<double>;
 
-RW_KERNEL constexpr Vec3f to_float(Vec3d v) {
-  return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)};
+template <typename D = double>
+RW_KERNEL constexpr Vec3<Like<float, D>> to_float(Vec3<D> v) {
+  return {convert<float>(v.x), convert<float>(v.y), convert<float>(v.z)};
 }
 
-RW_KERNEL constexpr Vec3d to_double(Vec3f v) {
+template <typename F = float>
+RW_KERNEL constexpr Vec3<Like<double, F>> to_double(Vec3<F> v) {
+  return {convert<double>(v.x), convert<double>(v.y), convert<double>(v.z)};
+}
+
+/// The same vector in every lane.
+template <typename F, typename T>
+RW_KERNEL constexpr Vec3<F> spread(Vec3<T> v) {
   return {v.x, v.y, v.z};
 }
 
@@ -65,7 +73,7 @@ RW_KERNEL constexpr Vec3<T> cross(Vec3<T> a, Vec3<T> b) {
 
 template <typename T>
 RW_KERNEL T length(Vec3<T> v) {
-  return std::sqrt(dot(v, v));
+  return sqrt(dot(v, v));
 }
 
 template <typename T>
@@ -75,33 +83,33 @@ RW_KERNEL Vec3<T> normalize(Vec3<T> v) {
 
 template <typename T>
 RW_KERNEL Vec3<T> abs(Vec3<T> v) {
-  return {std::abs(v.x), std::abs(v.y), std::abs(v.z)};
+  return {abs(v.x), abs(v.y), abs(v.z)};
 }
 
 template <typename T>
 RW_KERNEL constexpr Vec3<T> min(Vec3<T> a, Vec3<T> b) {
-  return {std::min(a.x, b.x), std::min(a.y, b.y), std::min(a.z, b.z)};
+  return {min(a.x, b.x), min(a.y, b.y), min(a.z, b.z)};
 }
 
 template <typename T>
 RW_KERNEL constexpr Vec3<T> max(Vec3<T> a, Vec3<T> b) {
-  return {std::max(a.x, b.x), std::max(a.y, b.y), std::max(a.z, b.z)};
+  return {max(a.x, b.x), max(a.y, b.y), max(a.z, b.z)};
 }
 
 template <typename T>
 RW_KERNEL constexpr T min_component(Vec3<T> v) {
-  return std::min(std::min(v.x, v.y), v.z);
+  return min(min(v.x, v.y), v.z);
 }
 
 template <typename T>
 RW_KERNEL constexpr T max_component(Vec3<T> v) {
-  return std::max(std::max(v.x, v.y), v.z);
+  return max(max(v.x, v.y), v.z);
 }
 
 /// The axis of the greatest component; the first of equals.
 template <typename T>
 RW_KERNEL constexpr int max_axis(Vec3<T> v) {
-  return v.x >= std::max(v.y, v.z) ? 0 : v.y >= v.z ? 1 : 2;
+  return v.x >= max(v.y, v.z) ? 0 : v.y >= v.z ? 1 : 2;
 }
 
 template <typename T>
@@ -116,7 +124,7 @@ struct Frame {
 
   /// Any frame with this unit vector as z (Duff et al. 2017, "Building an orthonormal basis, revisited").
   RW_KERNEL static Frame around(Vec3<T> z) {
-    const T sign = std::copysign(T{1}, z.z);
+    const T sign = copysign(T(1), z.z);
     const T a = -1 / (sign + z.z);
     const T b = z.x * z.y * a;
     return {{1 + sign * z.x * z.x * a, sign * b, -sign * z.x}, {b, sign + z.y * z.y * a, -z.y}, z};
@@ -127,5 +135,10 @@ struct Frame {
 
   bool operator==(const Frame&) const = default;
 };
+
+template <typename F>
+RW_KERNEL Frame<F> spread(const Frame<float>& frame) {
+  return {spread<F>(frame.x), spread<F>(frame.y), spread<F>(frame.z)};
+}
 
 }  // namespace raywright

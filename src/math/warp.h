@@ -7,40 +7,46 @@
 
 namespace raywright {
 
-RW_KERNEL Vec2f sample_disk(Vec2f u) {
-  return on_circle(u.x) * std::sqrt(u.y);
+template <typename F = float>
+RW_KERNEL Vec2<F> sample_disk(Vec2<F> u) {
+  return on_circle(u.x) * sqrt(u.y);
 }
 
 /// About +z, with density cosine / pi.
-RW_KERNEL Vec3f sample_cosine_hemisphere(Vec2f u) {
-  const Vec2f disk = sample_disk(u);
-  return {disk.x, disk.y, std::sqrt(1 - u.y)};
+template <typename F = float>
+RW_KERNEL Vec3<F> sample_cosine_hemisphere(Vec2<F> u) {
+  const Vec2<F> disk = sample_disk(u);
+  return {disk.x, disk.y, sqrt(1 - u.y)};
 }
 
 /// Uniform over the cap of the unit sphere that reaches `depth` down from z = 1; 2 is the whole sphere.
-RW_KERNEL Vec3f sample_cap(Vec2f u, float depth) {
-  const float drop = u.y * depth;
-  const Vec2f ring = on_circle(u.x) * safe_sqrt(drop * (2 - drop));
+template <typename F = float>
+RW_KERNEL Vec3<F> sample_cap(Vec2<F> u, std::type_identity_t<F> depth) {
+  const F drop = u.y * depth;
+  const Vec2<F> ring = on_circle(u.x) * safe_sqrt(drop * (2 - drop));
   return {ring.x, ring.y, 1 - drop};
 }
 
 /// The weights of a triangle's corners, evenly over it (Heitz 2019, "A low-distortion map between triangle
 /// and square").
-RW_KERNEL Vec3f sample_triangle(Vec2f u) {
-  const Vec2f place = u.y > u.x ? Vec2f{u.x / 2, u.y - u.x / 2} : Vec2f{u.x - u.y / 2, u.y / 2};
-  return {1 - place.x - place.y, place.x, place.y};
+template <typename F = float>
+RW_KERNEL Vec3<F> sample_triangle(Vec2<F> u) {
+  const F half = min(u.x, u.y) * 0.5F;
+  return {1 - (u.x - half) - (u.y - half), u.x - half, u.y - half};
 }
 
 /// In (-1, 1), with density 1 - |x|.
-RW_KERNEL float sample_tent(float u) {
-  const float centred = 2 * u - 1;
-  return std::copysign(1 - std::sqrt(1 - std::abs(centred)), centred);
+template <typename F>
+RW_KERNEL F sample_tent(F u) {
+  const F centred = 2 * u - 1;
+  return copysign(1 - sqrt(1 - abs(centred)), centred);
 }
 
 /// True with the given chance. `u` is stretched back over [0, 1), to be used again.
-RW_KERNEL bool choose(float chance, float& u) {
-  const bool chosen = u < chance;
-  u = std::min((chosen ? u : u - chance) / (chosen ? chance : 1 - chance), kBelowOne);
+template <typename F>
+RW_KERNEL Like<bool, F> choose(std::type_identity_t<F> chance, F& u) {
+  const auto chosen = u < chance;
+  u = min(pick(chosen, u, u - chance) / pick(chosen, chance, 1 - chance), F(kBelowOne));
   return chosen;
 }
 
@@ -72,7 +78,8 @@ RW_KERNEL uint32_t sample_table(std::span<const TableCell> table, float& u) {
 }
 
 /// The weight of a sample drawn with density `used` where another way had `other` (Veach's power heuristic).
-RW_KERNEL float mis_weight(float used, float other) {
+template <typename F>
+RW_KERNEL F mis_weight(F used, std::type_identity_t<F> other) {
   return 1 / (1 + square(other / used));
 }
 

@@ -2,7 +2,7 @@
 
 #include "base/packing.h"
 #include "base/parallel.h"
-#include "math/warp.h"
+#include "render/lanes/lanes.h"
 
 namespace raywright {
 
@@ -40,26 +40,15 @@ class BlockSampler::Worker {
 
  private:
   void generate_rays(Round round) {
-    rays_.clear();
-    samplers_.clear();
-    for (const Pixel pixel : pixels_) {
-      const Vec2f centre{static_cast<float>(pixel.x) + 0.5F, static_cast<float>(pixel.y) + 0.5F};
-      for (int i = 0; i < round.count; ++i) {
-        const Sampler& sampler =
-            samplers_.emplace_back(pixel.y * settings_.size.width + pixel.x, round.first + i, settings_.seed);
-        const Vec2f lens = round.centred != 0 || shot_.view.lens_radius == 0
-                               ? Vec2f{}
-                               : sample_disk(sampler.pair(CameraRays::kLens));
-        rays_.push_back(shot_.view.ray(round.centred != 0 ? centre : centre + filter_offset(sampler), lens));
-      }
+    const Aiming aiming{shot_.view, pixels_, round, settings_.seed,
+                        settings_.raw || is_classic(settings_.method)};
+    rays_.resize(pixels_.size() * round.count);
+    samplers_.resize(rays_.size());
+    if (const LaneSet* lanes = best_lane_set()) return lanes->aim(aiming, rays_, samplers_);
+    for (size_t i = 0; i < rays_.size(); ++i) {
+      const Pixel pixel = pixels_[i / round.count];
+      rays_[i] = aiming.ray(pixel.x, pixel.y, round.first + i % round.count, samplers_[i]);
     }
-  }
-
-  /// Samples are spread like the filter, so each counts for one pixel, in full (Ernst et al. 2006).
-  Vec2f filter_offset(const Sampler& sampler) const {
-    const Vec2f u = sampler.pair(CameraRays::kPixel);
-    return settings_.raw || is_classic(settings_.method) ? u - Vec2f{0.5F, 0.5F}
-                                                         : Vec2f{sample_tent(u.x), sample_tent(u.y)};
   }
 
   const Shot& shot_;

@@ -2,19 +2,14 @@
 #pragma once
 
 #include <bit>
-#include <deque>
 
-#include "render/method.h"
+#include "render/aiming.h"
 
 namespace raywright {
 
 /// With one sample a pixel, a block is one packet of camera rays.
 inline constexpr int kBlockSide = 8;
 inline constexpr int kBlockPixels = kBlockSide * kBlockSide;
-
-struct Pixel {
-  int x, y;
-};
 
 /// Checkpoints hold these as they are.
 struct Block {

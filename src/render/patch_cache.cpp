@@ -27,7 +27,7 @@ struct DicedPatch {
       if (painted) colors.push_back({a.color, b.color, c.color});
     }
     std::vector<Vec3f> positions(dice.positions.size());
-    std::ranges::transform(dice.positions, positions.begin(), to_float);
+    std::ranges::transform(dice.positions, positions.begin(), to_float<double>);
     std::vector<TreeItem> items(dice.remainder.size());
     for (uint32_t i = 0; i < items.size(); ++i) {
       items[i] = {round_outwards(face.bounds(dice.remainder[i])), NodeRef::to(NodeRef::kPatch, i)};

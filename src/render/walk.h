@@ -40,13 +40,30 @@ struct Walker {
   /// How often it has scattered at a surface, and how often anything has happened to it.
   uint16_t bounces = 0, steps = 0;
 
-  Vec2f pair(Dimension which) const { return sampler.pair(kFirstDimension + steps * kCount + which); }
-  float number(Dimension which) const { return sampler.number(kFirstDimension + steps * kCount + which); }
+  template <typename U>
+  static U dimension(U steps, Dimension which) {
+    return steps * uint32_t{kCount} + (kFirstDimension + which);
+  }
+
+  Vec2f pair(Dimension which) const { return sampler.pair(dimension<uint32_t>(steps, which)); }
+  float number(Dimension which) const { return sampler.number(dimension<uint32_t>(steps, which)); }
 };
+
+inline constexpr uint32_t kBouncesBeforeRoulette = 2;
+/// Only a walk through a thick white medium gets this far.
+inline constexpr uint32_t kMostSteps = 8192;
+
+/// In Russian roulette, for a path whose throughput is at most `worth`.
+template <typename F>
+F chance_to_survive(F worth) {
+  constexpr float kSafeThroughput = 0.5F;
+  return min(worth * (1 / kSafeThroughput), F(1));
+}
 
 /// Deals with media, holes and Russian roulette. Path derives from Walker. The visitor hears of
 /// the rest: at_surface(path, ray, vertex), which may call scatter(); in_medium(path, place); and
-/// escaped(path, ray).
+/// escaped(path, ray). If it has step_together(paths, rays, hits, alone), that may deal with some paths
+/// itself.
 template <typename Visitor, typename Path>
 class Walk {
  public:
@@ -54,9 +71,9 @@ class Walk {
   Walk(Tracing& tracing, Visitor& visitor, bool exact) : tracer_(tracing), visitor_(visitor), exact_(exact) {}
 
   /// The direction must have unit length.
-  void add(const Path& path, const Ray& ray) {
-    next_paths_.push_back(path);
+  Path& add(const Path& path, const Ray& ray) {
     next_rays_.push_back(ray);
+    return next_paths_.emplace_back(path);
   }
 
   /// Until every path has ended. `coherent` says that the first rays come in narrow bundles.
@@ -67,12 +84,13 @@ class Walk {
       next_paths_.clear();
       next_rays_.clear();
       const std::span<const Hit> hits = coherent ? tracer_.nearest_coherent(rays_) : tracer_.nearest(rays_);
-      for (size_t i = 0; i < paths_.size(); ++i) {
-        if (hits[i].found()) {
-          arrive(paths_[i], rays_[i], hits[i]);
-        } else {
-          visitor_.escaped(paths_[i], rays_[i]);
-        }
+      const auto alone = [&](size_t i) {
+        hits[i].found() ? arrive(paths_[i], rays_[i], hits[i]) : visitor_.escaped(paths_[i], rays_[i]);
+      };
+      if constexpr (requires { visitor_.step_together(paths_, rays_, hits, alone); }) {
+        visitor_.step_together(paths_, rays_, hits, alone);
+      } else {
+        for (size_t i = 0; i < paths_.size(); ++i) alone(i);
       }
     }
   }
@@ -89,12 +107,6 @@ class Walk {
   }
 
  private:
-  static constexpr int kBouncesBeforeRoulette = 2;
-  /// Roulette spares paths that carry at least this much.
-  static constexpr float kSafeThroughput = 0.5F;
-  /// Only a walk through a thick white medium gets this far.
-  static constexpr int kMostSteps = 8192;
-
   void arrive(Path& path, const Ray& ray, const Hit& hit) {
     Vertex vertex(tracer_.world(), tracer_.surface(ray, hit), ray.direction, path.medium);
     if (exact_) vertex.surface.sag = 0;
@@ -126,8 +138,7 @@ class Walk {
   void go_on(Path& path, const Ray& ray, bool spared) {
     const float worth = max_component(path.throughput) * path.refraction_scale;
     if (!(worth > 0 && worth < kInfinity) || path.steps == kMostSteps) return;
-    if (!spared && worth < kSafeThroughput) {
-      const float survival = worth / kSafeThroughput;
+    if (const float survival = chance_to_survive(worth); !spared && survival < 1) {
       if (path.number(Walker::kRoulette) >= survival) return;
       path.throughput *= 1 / survival;
     }

@@ -22,7 +22,7 @@ class CageBuilder {
     check_valences();
     add_positions();
     cage_.uvs = channel(mesh_.uvs, [](Vec2f uv) { return Vec3d{uv.x, uv.y, 0}; });
-    cage_.colors = channel(mesh_.colors, to_double);
+    cage_.colors = channel(mesh_.colors, to_double<float>);
     if (!subdivision_.creases.empty()) add_creases();
     return std::move(cage_);
   }

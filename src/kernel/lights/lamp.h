@@ -9,11 +9,14 @@
 
 namespace raywright {
 
-struct LampSample {
-  IncomingLight light{};
+template <typename F>
+struct LampSampleOf {
+  IncomingLightOf<F> light{};
   /// Where the shadow ray ends: on the near side of the lamp's surface, and clear of it.
-  Vec3f target{};
+  Vec3<F> target{};
 };
+
+using LampSample = LampSampleOf<float>;
 
 struct PointLamp {
   /// A cosine that every direction passes.

@@ -57,12 +57,16 @@ struct VisibleFaces {
   }
 };
 
+template <typename F>
+RW_KERNEL F triangle_lamp_density(const TriangleLamp& lamp, Vec3<F> direction, F distance) {
+  const auto& [a, b, c] = lamp.corners;
+  return 2 * square(distance) / abs(dot(spread<F>(cross(b - a, c - a)), direction));
+}
+
 /// Of the direction, of unit length, from `from` to a point of the lamp `distance` away.
 RW_KERNEL float lamp_density(const Lamp& lamp, Vec3f from, Vec3f direction, float distance) {
-  if (const auto* triangle = std::get_if<TriangleLamp>(&lamp)) {
-    const auto& [a, b, c] = triangle->corners;
-    return 2 * square(distance) / std::abs(dot(cross(b - a, c - a), direction));
-  }
+  if (const auto* triangle = std::get_if<TriangleLamp>(&lamp))
+    return triangle_lamp_density(*triangle, direction, distance);
   const auto& shape = *std::get_if<ShapeLamp>(&lamp);
   if (shape.radius == 0) return VisibleFaces(shape, from).density(direction);
   const float depth = cap_depth(shape, from);
@@ -83,25 +87,34 @@ RW_KERNEL std::optional<Vec3f> aim_at(const ShapeLamp& lamp, Vec3f from, Vec2f u
                    lamp.edges[(i + 2) % 3] * u.y);
 }
 
-RW_KERNEL SurfacePoint point_on(const World& world, const TriangleLamp& lamp, Vec2f u) {
-  const Vec3f weights = sample_triangle(u);
+/// Sets the surface's position, clearance and normals.
+template <typename F, typename Surface>
+RW_KERNEL void place_on_lamp(const TriangleLamp& lamp, Vec3<F> weights, Surface& surface) {
+  using D = Like<double, F>;
   const Vec3d first = to_double(lamp.corners[0]);
   const Vec3d edge1 = to_double(lamp.corners[1]) - first;
   const Vec3d edge2 = to_double(lamp.corners[2]) - first;
-  SurfacePoint surface;
-  surface.normal = surface.shading_normal = to_float(normalize(cross(edge1, edge2)));
-  const Vec3d from_first = edge1 * weights.y + edge2 * weights.z;
+  surface.normal = surface.shading_normal = spread<F>(to_float(normalize(cross(edge1, edge2))));
+  const Vec3<D> from_first =
+      spread<D>(edge1) * convert<double>(weights.y) + spread<D>(edge2) * convert<double>(weights.z);
   surface.clearance = triangle_clearance(from_first, surface.normal);
-  surface.set_position(first + from_first);
+  set_position(surface, spread<D>(first) + from_first);
+}
+
+RW_KERNEL SurfacePoint point_on(const World& world, const TriangleLamp& lamp, Vec2f u) {
+  const Vec3f weights = sample_triangle(u);
+  SurfacePoint surface;
+  place_on_lamp(lamp, weights, surface);
   read_attributes(world, world.parts[lamp.part], lamp.triangle, weights, surface);
   return surface;
 }
 
 /// Where a ray from `from` must end to stay clear of the surface. Rounding its direction moves its far end.
-RW_KERNEL Vec3f just_before(const SurfacePoint& surface, Vec3f from) {
-  const Vec3f way = surface.position - from;
-  const float margin = surface.clearance + rounding_error<float>(16) * dot(abs(way), abs(surface.normal));
-  return surface.position - surface.normal * std::copysign(margin, dot(way, surface.normal));
+template <typename F, typename Surface>
+RW_KERNEL Vec3<F> just_before(const Surface& surface, Vec3<F> from) {
+  const Vec3<F> way = surface.position - from;
+  const F margin = surface.clearance + rounding_error<float>(16) * dot(abs(way), abs(surface.normal));
+  return surface.position - surface.normal * copysign(margin, dot(way, surface.normal));
 }
 
 /// Its density is 0 if it found no light.

@@ -21,22 +21,25 @@ struct LampCluster {
   /// Their greatest intensities, summed.
   float intensity;
 
-  RW_KERNEL float importance(Vec3f point) const {
-    const Vec3f offset = point - center;
-    const float distance_squared =
-        std::max({dot(offset, offset), square(radius), std::numeric_limits<float>::min()});
-    if (spread.x == -1 || distance_squared == square(radius)) return intensity / distance_squared;
-    const float inverse_distance = 1 / std::sqrt(distance_squared);
-    const auto less = [](Vec2f a, Vec2f b) {
-      return a.x > b.x ? Vec2f{1, 0} : Vec2f{a.x * b.x + a.y * b.y, a.y * b.x - a.x * b.y};
+  template <typename F>
+  RW_KERNEL F importance(Vec3<F> point) const {
+    const Vec3<F> offset = point - raywright::spread<F>(center);
+    const F distance_squared =
+        max(dot(offset, offset), F(max(square(radius), std::numeric_limits<float>::min())));
+    const auto outside = distance_squared != square(radius);
+    if (spread.x == -1 || !any(outside)) return intensity / distance_squared;
+    const F inverse_distance = 1 / sqrt(distance_squared);
+    const auto less = [](Vec2<F> a, Vec2<F> b) {
+      return pick(a.x > b.x, Vec2<F>{1, 0}, Vec2<F>{a.x * b.x + a.y * b.y, a.y * b.x - a.x * b.y});
     };
-    const float cosine = dot(offset, axis) * inverse_distance;
-    const float sin_size = radius * inverse_distance;
-    const float nearest = less(less({cosine, safe_sqrt(1 - square(cosine))}, spread),
-                               {safe_sqrt(1 - square(sin_size)), sin_size})
-                              .x;
+    const F cosine = dot(offset, raywright::spread<F>(axis)) * inverse_distance;
+    const F sin_size = radius * inverse_distance;
+    const F nearest = less(less({cosine, safe_sqrt(1 - square(cosine))}, {spread.x, spread.y}),
+                           {safe_sqrt(1 - square(sin_size)), sin_size})
+                          .x;
     // A spot is as bright at its edge as on its axis, and a wide one shines backwards.
-    return nearest < cos_reach ? 0 : intensity * std::max(nearest, 0.125F) / distance_squared;
+    const F share = pick(nearest < cos_reach, F(0), max(nearest, F(0.125F)));
+    return pick(outside, share, F(1)) * intensity * square(inverse_distance);
   }
 };
 
@@ -60,9 +63,9 @@ struct LampTree {
   /// For each lamp, its leaf.
   std::span<const uint32_t> leaves{};
 
-  RW_KERNEL LampChoice choose_for(Vec3f point, double u) const {
+  /// Among those under a node.
+  RW_KERNEL LampChoice choose_for(Vec3f point, double u, uint32_t node = 0) const {
     float chance = 1;
-    uint32_t node = 0;
     while (nodes[node].second_child != kNone) {
       const float first = first_child_chance(node, point);
       if (std::isnan(first)) return {0, 0};
@@ -87,10 +90,10 @@ struct LampTree {
     return chance;
   }
 
- private:
   /// NaN if neither child reaches the point.
-  RW_KERNEL float first_child_chance(uint32_t node, Vec3f point) const {
-    const float first = nodes[node + 1].cluster.importance(point);
+  template <typename F>
+  RW_KERNEL F first_child_chance(uint32_t node, Vec3<F> point) const {
+    const F first = nodes[node + 1].cluster.importance(point);
     return first / (first + nodes[nodes[node].second_child].cluster.importance(point));
   }
 };

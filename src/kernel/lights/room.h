@@ -17,7 +17,10 @@ struct RoomPanel {
   float chance;
 
   /// Brightest in the middle, and soft at the edges, like the real thing. It averages 1.
-  RW_KERNEL static float profile(float place) { return 1.25F * (1 - square(square(place))); }
+  template <typename F>
+  RW_KERNEL static F profile(F place) {
+    return 1.25F * (1 - square(square(place)));
+  }
 };
 
 struct RoomLight {
@@ -25,43 +28,54 @@ struct RoomLight {
   /// No two overlap.
   std::span<const RoomPanel> panels{};
 
-  RW_KERNEL IncomingLight along(Vec3f direction) const {
+  template <typename F = float>
+  RW_KERNEL IncomingLightOf<F> along(Vec3<F> direction) const {
+    IncomingLightOf<F> light{direction, {}, 0};
     for (const RoomPanel& panel : panels) {
-      const Vec3f local = panel.axes.to_local(direction);
-      const float outside = std::max(std::abs(local.x) - panel.half_size.x * local.z,
-                                     std::abs(local.y) - panel.half_size.y * local.z);
-      if (outside >= 0) continue;
-      const float distance = 1 / local.z;
-      return through(panel, {local.x * distance / panel.half_size.x, local.y * distance / panel.half_size.y},
-                     direction, distance);
+      const Vec3<F> local = spread<F>(panel.axes).to_local(direction);
+      const auto inside =
+          max(abs(local.x) - panel.half_size.x * local.z, abs(local.y) - panel.half_size.y * local.z) < 0;
+      if (!any(inside)) continue;
+      const F distance = 1 / local.z;
+      const Vec2<F> place{local.x * distance * (1 / panel.half_size.x),
+                          local.y * distance * (1 / panel.half_size.y)};
+      light = pick(inside, through(panel, place, direction, distance), light);
     }
-    return {direction, walls(direction), 0};
+    light.radiance += walls(direction);
+    return light;
   }
 
-  RW_KERNEL IncomingLight sample(Vec2f u) const {
-    size_t index = 0;
+  template <typename F = float>
+  RW_KERNEL IncomingLightOf<F> sample(Vec2<F> u) const {
+    IncomingLightOf<F> light{};
     float below = 0;
-    for (size_t i = 0; i + 1 < panels.size(); ++i) {
-      const bool beyond = index == i && u.x >= below + panels[i].chance;
-      below += beyond ? panels[i].chance : 0;
-      index += static_cast<size_t>(beyond);
+    for (const RoomPanel& panel : panels) {
+      const auto chosen = u.x >= below && u.x < (&panel == &panels.back() ? 1 : below + panel.chance);
+      if (any(chosen)) {
+        const Vec2<F> place{min((u.x - below) * (2 / panel.chance) - 1, F(1)), 2 * u.y - 1};
+        const Vec3<F> towards =
+            spread<F>(panel.axes).to_world({place.x * panel.half_size.x, place.y * panel.half_size.y, 1});
+        const F distance = length(towards);
+        light = pick(chosen, through(panel, place, towards * (1 / distance), distance), light);
+      }
+      below += panel.chance;
     }
-    const RoomPanel& panel = panels[index];
-    const Vec2f place{std::min(2 * (u.x - below) / panel.chance - 1, 1.0F), 2 * u.y - 1};
-    const Vec3f towards = panel.axes.to_world({place.x * panel.half_size.x, place.y * panel.half_size.y, 1});
-    const float distance = length(towards);
-    return through(panel, place, towards * (1 / distance), distance);
+    light.radiance += walls(light.direction);
+    return light;
   }
 
  private:
-  RW_KERNEL Color walls(Vec3f direction) const {
-    return direction.y < 0 ? floor : mix(horizon, ceiling, direction.y);
+  template <typename F>
+  RW_KERNEL Vec3<F> walls(Vec3<F> direction) const {
+    return pick(direction.y < 0, spread<F>(floor), mix(spread<F>(horizon), spread<F>(ceiling), direction.y));
   }
 
-  RW_KERNEL IncomingLight through(const RoomPanel& panel, Vec2f place, Vec3f direction,
-                                  float distance) const {
+  /// The panel's own light.
+  template <typename F>
+  RW_KERNEL static IncomingLightOf<F> through(const RoomPanel& panel, Vec2<F> place, Vec3<F> direction,
+                                              F distance) {
     return {direction,
-            walls(direction) + panel.radiance * (RoomPanel::profile(place.x) * RoomPanel::profile(place.y)),
+            spread<F>(panel.radiance) * (RoomPanel::profile(place.x) * RoomPanel::profile(place.y)),
             panel.chance / (4 * panel.half_size.x * panel.half_size.y) * distance * square(distance)};
   }
 };

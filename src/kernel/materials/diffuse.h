@@ -6,22 +6,25 @@
 
 namespace raywright {
 
-struct DiffuseBsdf {
-  Color color;
+template <typename F>
+struct DiffuseBsdfOf {
+  Vec3<F> color;
 
-  RW_KERNEL static bool sharp() { return false; }
-  RW_KERNEL Color matte() const { return color; }
+  RW_KERNEL static Like<bool, F> sharp() { return false; }
+  RW_KERNEL Vec3<F> matte() const { return color; }
 
-  RW_KERNEL Response respond(Vec3f in) const {
-    const float density = std::max(in.z, 0.0F) * kInvPi;
+  RW_KERNEL ResponseOf<F> respond(Vec3<F> in) const {
+    const F density = max(in.z, F(0)) * kInvPi;
     return {color * density, density};
   }
 
-  RW_KERNEL Scatter sample(Vec2f u) const {
-    const Vec3f in = sample_cosine_hemisphere(u);
+  RW_KERNEL ScatterOf<F> sample(Vec2<F> u) const {
+    const Vec3<F> in = sample_cosine_hemisphere(u);
     return {in, color, in.z * kInvPi};
   }
 };
+
+using DiffuseBsdf = DiffuseBsdfOf<float>;
 
 class TranslucentBsdf {
  public:

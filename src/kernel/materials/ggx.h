@@ -7,78 +7,84 @@
 
 namespace raywright {
 
-struct Ggx {
+template <typename F>
+struct GgxOf {
   /// Smoother than this, a surface is a perfect mirror: single precision cannot resolve so narrow a lobe.
   static constexpr float kSmoothestAlpha = 1e-3F;
 
-  float alpha;
+  F alpha;
 
-  RW_KERNEL bool smooth() const { return alpha < kSmoothestAlpha; }
+  RW_KERNEL Like<bool, F> smooth() const { return alpha < kSmoothestAlpha; }
 
-  RW_KERNEL float density(Vec3f facet) const {
-    const float a2 = square(alpha);
+  RW_KERNEL F density(Vec3<F> facet) const {
+    const F a2 = square(alpha);
     return a2 * kInvPi / square(square(facet.x) + square(facet.y) + a2 * square(facet.z));
   }
 
   /// cosine * (1 + 2 Lambda), from which Smith's masking terms follow without a division by the cosine.
-  RW_KERNEL float stretch(float cosine) const { return std::sqrt(mix(square(alpha), 1.0F, square(cosine))); }
+  RW_KERNEL F stretch(F cosine) const { return sqrt(mix(square(alpha), F(1), square(cosine))); }
 
   /// Height-correlated masking and shadowing, over 4 times both cosines (Heitz 2014).
-  RW_KERNEL float visibility(float cos_out, float cos_in) const {
+  RW_KERNEL F visibility(F cos_out, F cos_in) const {
     return 0.5F / (cos_in * stretch(cos_out) + cos_out * stretch(cos_in));
   }
 
   /// Times density(facet), the density of directions mirrored about sample_visible's facets.
-  RW_KERNEL float reflection_density_factor(float cos_out) const {
-    return 0.5F / (cos_out + stretch(cos_out));
-  }
+  RW_KERNEL F reflection_density_factor(F cos_out) const { return 0.5F / (cos_out + stretch(cos_out)); }
 
   struct Reflection {
     /// What white facets give, times the incoming cosine, and the density of sampling it.
-    float value, density;
+    F value, density;
     /// At the facet.
-    float cosine;
+    F cosine;
   };
 
-  RW_KERNEL Reflection reflection(Vec3f out, Vec3f in) const {
-    const Vec3f facet = normalize(out + in);
-    const float facets = density(facet);
+  RW_KERNEL Reflection reflection(Vec3<F> out, Vec3<F> in) const {
+    const Vec3<F> facet = normalize(out + in);
+    const F facets = density(facet);
     return {facets * visibility(out.z, in.z) * in.z, facets * reflection_density_factor(out.z),
-            std::min(dot(in, facet), 1.0F)};
+            min(dot(in, facet), F(1))};
   }
 
   /// A facet, in proportion to how large it looks from `out` (Dupuy and Benyoub 2023).
-  RW_KERNEL Vec3f sample_visible(Vec3f out, Vec2f u) const {
-    const Vec3f view = normalize(Vec3f{alpha * out.x, alpha * out.y, out.z});
-    const Vec3f facet = view + sample_cap(u, 1 + view.z);
-    return normalize(Vec3f{alpha * facet.x, alpha * facet.y, facet.z});
+  RW_KERNEL Vec3<F> sample_visible(Vec3<F> out, Vec2<F> u) const {
+    const Vec3<F> view = normalize(Vec3<F>{alpha * out.x, alpha * out.y, out.z});
+    const Vec3<F> facet = view + sample_cap(u, 1 + view.z);
+    return normalize(Vec3<F>{alpha * facet.x, alpha * facet.y, facet.z});
   }
 };
 
-RW_KERNEL Vec3f reflect(Vec3f out, Vec3f normal) {
+using Ggx = GgxOf<float>;
+
+template <typename F>
+RW_KERNEL Vec3<F> reflect(Vec3<F> out, Vec3<F> normal) {
   return normal * (2 * dot(out, normal)) - out;
 }
 
 /// How far Schlick's approximation has gone from the reflectance head-on towards 1.
-RW_KERNEL float schlick_weight(float cosine) {
+template <typename F>
+RW_KERNEL F schlick_weight(F cosine) {
   return square(square(1 - cosine)) * (1 - cosine);
 }
 
 /// The share of light that white facets reflect in one bounce, and the part of that which Schlick's weight
 /// gives.
-struct GgxAlbedo {
-  float total, grazing;
+template <typename F>
+struct GgxAlbedoOf {
+  F total, grazing;
 
-  RW_KERNEL float reflected(float f0, float f90) const { return f0 * (total - grazing) + f90 * grazing; }
+  RW_KERNEL F reflected(F f0, F f90) const { return f0 * (total - grazing) + f90 * grazing; }
 
-  RW_KERNEL friend GgxAlbedo operator+(GgxAlbedo a, GgxAlbedo b) {
+  RW_KERNEL friend GgxAlbedoOf operator+(GgxAlbedoOf a, GgxAlbedoOf b) {
     return {a.total + b.total, a.grazing + b.grazing};
   }
-  RW_KERNEL friend GgxAlbedo operator-(GgxAlbedo a, GgxAlbedo b) {
+  RW_KERNEL friend GgxAlbedoOf operator-(GgxAlbedoOf a, GgxAlbedoOf b) {
     return {a.total - b.total, a.grazing - b.grazing};
   }
-  RW_KERNEL friend GgxAlbedo operator*(GgxAlbedo a, float s) { return {a.total * s, a.grazing * s}; }
+  RW_KERNEL friend GgxAlbedoOf operator*(GgxAlbedoOf a, F s) { return {a.total * s, a.grazing * s}; }
 };
+
+using GgxAlbedo = GgxAlbedoOf<float>;
 
 /// GgxAlbedo at even steps of roughness, and of the square root of the cosine: it changes fastest at the
 /// horizon.
@@ -90,22 +96,30 @@ struct GgxAlbedoTable {
   std::array<GgxAlbedo, kSteps + 1> average;
 
   /// A place between two steps.
-  struct Step {
-    int index;
-    float fraction;
+  template <typename F>
+  struct StepOf {
+    Like<int, F> index;
+    F fraction;
 
-    RW_KERNEL static Step at(float unit) {
-      const int index = std::min(static_cast<int>(unit * kSteps), kSteps - 1);
-      return {index, unit * kSteps - static_cast<float>(index)};
+    RW_KERNEL static StepOf at(F unit) {
+      const auto index = convert<int>(min(max(F(0), unit * kSteps), F(kSteps - 1)));
+      return {index, unit * kSteps - convert<float>(index)};
     }
-    RW_KERNEL GgxAlbedo of(const std::array<GgxAlbedo, kSteps + 1>& row) const {
-      return mix(row[index], row[index + 1], fraction);
+    /// Along the row that is `rows` after the given one.
+    RW_KERNEL GgxAlbedoOf<F> of(const std::array<GgxAlbedo, kSteps + 1>& row, Like<int, F> rows = 0) const {
+      const auto entry = [&](Like<int, F> number) {
+        const auto [total, grazing] = gather_pair(&row.front().total, rows * (kSteps + 1) + number);
+        return GgxAlbedoOf<F>{total, grazing};
+      };
+      return mix(entry(index), entry(index + 1), fraction);
     }
   };
+  using Step = StepOf<float>;
 
-  RW_KERNEL GgxAlbedo at(Step roughness, float cosine) const {
-    const Step angle = Step::at(std::sqrt(cosine));
-    return mix(angle.of(by_angle[roughness.index]), angle.of(by_angle[roughness.index + 1]),
+  template <typename F>
+  RW_KERNEL GgxAlbedoOf<F> at(StepOf<F> roughness, F cosine) const {
+    const auto angle = StepOf<F>::at(sqrt(cosine));
+    return mix(angle.of(by_angle[0], roughness.index), angle.of(by_angle[0], roughness.index + 1),
                roughness.fraction);
   }
 };

@@ -17,82 +17,102 @@ RW_KERNEL Color gloss_f0(const MaterialValues& material) {
          material.specular;
 }
 
-class PbrBsdf {
+/// What PbrBsdf needs of a material, besides its colour.
+template <typename F>
+struct GlossOf {
+  F roughness, metallic, specular;
+  Vec3<F> f0;
+};
+
+RW_KERNEL GlossOf<float> gloss_of(const MaterialValues& material) {
+  return {material.roughness, material.metallic, material.specular, gloss_f0(material)};
+}
+
+template <typename F>
+class PbrBsdfOf {
  public:
-  RW_KERNEL PbrBsdf(const GgxAlbedoTable& table, Vec3f out, const MaterialValues& material, Color color)
+  using Rgb = Vec3<F>;
+
+  RW_KERNEL PbrBsdfOf(const GgxAlbedoTable& table, Vec3<F> out, const GlossOf<F>& gloss, Rgb color)
       : table_(&table),
         out_(out),
-        ggx_{square(material.roughness)},
-        roughness_(GgxAlbedoTable::Step::at(material.roughness)),
-        f0_(mix(gloss_f0(material), color, material.metallic)),
-        f90_(mix(material.specular, 1.0F, material.metallic)),
-        gloss_f0_(max_component(gloss_f0(material))),
-        gloss_f90_(material.specular) {
-    const GgxAlbedo average = roughness_.of(table.average);
-    const GgxAlbedo outwards = table.at(roughness_, out.z);
-    const auto tint_of_bounces = [&](float f0, float f90) {
-      const float fresnel = mix(f0, f90, 1.0F / 21);
+        ggx_{square(gloss.roughness)},
+        roughness_(GgxAlbedoTable::StepOf<F>::at(gloss.roughness)),
+        f0_(mix(gloss.f0, color, gloss.metallic)),
+        f90_(mix(gloss.specular, F(1), gloss.metallic)),
+        gloss_f0_(max_component(gloss.f0)),
+        gloss_f90_(gloss.specular) {
+    const GgxAlbedoOf<F> average = roughness_.of(table.average);
+    const GgxAlbedoOf<F> outwards = table.at(roughness_, out.z);
+    const auto tint_of_bounces = [&](F f0, F f90) {
+      const F fresnel = mix(f0, f90, 1.0F / 21);
       return square(fresnel) * average.total / (1 - fresnel * (1 - average.total));
     };
     gloss_bounces_ = tint_of_bounces(gloss_f0_, gloss_f90_);
-    Color bounces = Color::all(gloss_bounces_);
-    if (material.metallic > 0) {
-      const Color metal{tint_of_bounces(color.x, 1), tint_of_bounces(color.y, 1),
-                        tint_of_bounces(color.z, 1)};
-      bounces = mix(bounces, metal, material.metallic);
+    Rgb bounces = Rgb::all(gloss_bounces_);
+    if (any(gloss.metallic > 0)) {
+      const Rgb metal{tint_of_bounces(color.x, 1), tint_of_bounces(color.y, 1), tint_of_bounces(color.z, 1)};
+      bounces = pick(gloss.metallic > 0, mix(bounces, metal, gloss.metallic), bounces);
     }
     bounces *= 1 - outwards.total;
-    const Color base = color * ((1 - material.metallic) * through_gloss(outwards));
-    constexpr float kTiny = std::numeric_limits<float>::epsilon();
-    bounces_ = bounces * (1 / std::max(1 - average.total, kTiny));
-    base_ = base * (1 / std::max(through_gloss(average), kTiny));
+    const Rgb base = color * ((1 - gloss.metallic) * through_gloss(outwards));
+    const F tiny = std::numeric_limits<float>::epsilon();
+    bounces_ = bounces * (1 / max(1 - average.total, tiny));
+    base_ = base * (1 / max(through_gloss(average), tiny));
 
-    const float glossy = outwards.reflected(max_component(f0_), f90_);
-    const float broad = max_component(base + bounces);
-    glossy_chance_ = broad > 0 ? glossy / (glossy + broad) : 1;
+    const F glossy = outwards.reflected(max_component(f0_), f90_);
+    const F broad = max_component(base + bounces);
+    glossy_chance_ = pick(broad > 0, glossy / (glossy + broad), F(1));
   }
 
-  RW_KERNEL bool sharp() const { return ggx_.smooth() && glossy_chance_ == 1; }
-  RW_KERNEL Color matte() const { return base_ * through_gloss(roughness_.of(table_->average)); }
+  RW_KERNEL Like<bool, F> sharp() const { return ggx_.smooth() && glossy_chance_ == 1; }
+  RW_KERNEL Rgb matte() const { return base_ * through_gloss(roughness_.of(table_->average)); }
 
-  RW_KERNEL Response respond(Vec3f in) const {
-    if (in.z <= 0) return {};
-    const GgxAlbedo inwards = table_->at(roughness_, in.z);
-    const float lambert = in.z * kInvPi;
-    Response response{(base_ * through_gloss(inwards) + bounces_ * (1 - inwards.total)) * lambert,
-                      (1 - glossy_chance_) * lambert};
-    if (ggx_.smooth()) return response;
-    const auto [share, density, cosine] = ggx_.reflection(out_, in);
-    response.value += fresnel(cosine) * share;
-    response.density += glossy_chance_ * density;
-    return response;
+  RW_KERNEL ResponseOf<F> respond(Vec3<F> in) const {
+    if (!any(in.z > 0)) return {};
+    const GgxAlbedoOf<F> inwards = table_->at(roughness_, max(in.z, F(0)));
+    const F lambert = in.z * kInvPi;
+    ResponseOf<F> response{(base_ * through_gloss(inwards) + bounces_ * (1 - inwards.total)) * lambert,
+                           (1 - glossy_chance_) * lambert};
+    if (any(!ggx_.smooth())) {
+      const auto [share, density, cosine] = ggx_.reflection(out_, in);
+      response += pick(ggx_.smooth(), ResponseOf<F>{},
+                       ResponseOf<F>{fresnel(cosine) * share, glossy_chance_ * density});
+    }
+    return pick(in.z > 0, response, ResponseOf<F>{});
   }
 
-  RW_KERNEL Scatter sample(Vec2f u) const {
-    const bool glossy = choose(glossy_chance_, u.x);
-    if (glossy && ggx_.smooth()) return {mirrored(out_), fresnel(out_.z) / glossy_chance_, kInfinity};
-    const Vec3f in = glossy ? reflect(out_, ggx_.sample_visible(out_, u)) : sample_cosine_hemisphere(u);
-    return scatter_along(in, respond(in));
+  RW_KERNEL ScatterOf<F> sample(Vec2<F> u) const {
+    const auto glossy = choose(glossy_chance_, u.x);
+    const auto mirrors = glossy && ggx_.smooth();
+    Vec3<F> in;
+    if (any(!glossy)) in = sample_cosine_hemisphere(u);
+    if (any(glossy && !mirrors)) in = pick(glossy, reflect(out_, ggx_.sample_visible(out_, u)), in);
+    const ScatterOf<F> scatter = scatter_along(in, respond(in));
+    if (!any(mirrors)) return scatter;
+    return pick(mirrors, ScatterOf<F>{mirrored(out_), fresnel(out_.z) / glossy_chance_, kInfinity}, scatter);
   }
 
  private:
-  RW_KERNEL Color fresnel(float cosine) const { return mix(f0_, Color::all(f90_), schlick_weight(cosine)); }
+  RW_KERNEL Rgb fresnel(F cosine) const { return mix(f0_, Rgb::all(f90_), schlick_weight(cosine)); }
 
-  RW_KERNEL float through_gloss(GgxAlbedo albedo) const {
-    return std::max(1 - albedo.reflected(gloss_f0_, gloss_f90_) - gloss_bounces_ * (1 - albedo.total), 0.0F);
+  RW_KERNEL F through_gloss(GgxAlbedoOf<F> albedo) const {
+    return max(1 - albedo.reflected(gloss_f0_, gloss_f90_) - gloss_bounces_ * (1 - albedo.total), F(0));
   }
 
   const GgxAlbedoTable* table_;
-  Vec3f out_;
-  Ggx ggx_;
-  GgxAlbedoTable::Step roughness_;
-  Color f0_;
-  float f90_;
+  Vec3<F> out_;
+  GgxOf<F> ggx_;
+  GgxAlbedoTable::StepOf<F> roughness_;
+  Rgb f0_;
+  F f90_;
   /// Of the part that is not metal.
-  float gloss_f0_, gloss_f90_, gloss_bounces_;
+  F gloss_f0_, gloss_f90_, gloss_bounces_;
   /// The two broad lobes, with all their factors that do not depend on the incoming direction.
-  Color base_, bounces_;
-  float glossy_chance_;
+  Rgb base_, bounces_;
+  F glossy_chance_;
 };
+
+using PbrBsdf = PbrBsdfOf<float>;
 
 }  // namespace raywright

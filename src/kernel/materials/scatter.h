@@ -9,29 +9,35 @@
 namespace raywright {
 
 /// For a given pair of directions. Perfectly sharp lobes count for nothing here.
-struct Response {
+template <typename F>
+struct ResponseOf {
   /// The BSDF times the cosine at the incoming direction.
-  Color value{};
+  Vec3<F> value{};
   /// Of sampling that direction, by solid angle.
-  float density = 0;
+  F density = 0;
 
-  RW_KERNEL Response scaled(float of_value, float of_density) const {
+  RW_KERNEL ResponseOf scaled(F of_value, F of_density) const {
     return {value * of_value, density * of_density};
   }
-  RW_KERNEL Response& operator+=(const Response& other) {
+  RW_KERNEL ResponseOf& operator+=(const ResponseOf& other) {
     return *this = {value + other.value, density + other.density};
   }
 };
 
-struct Scatter {
-  Vec3f in{};
+template <typename F>
+struct ScatterOf {
+  Vec3<F> in{};
   /// The response's value over its density. Zero if the path ends.
-  Color weight{};
+  Vec3<F> weight{};
   /// Infinite for a perfectly sharp lobe.
-  float density = 0;
+  F density = 0;
 };
 
-RW_KERNEL Vec3f mirrored(Vec3f out) {
+using Response = ResponseOf<float>;
+using Scatter = ScatterOf<float>;
+
+template <typename F>
+RW_KERNEL Vec3<F> mirrored(Vec3<F> out) {
   return {-out.x, -out.y, out.z};
 }
 
@@ -40,9 +46,10 @@ RW_KERNEL float share_of(float one, float other) {
   return one > 0 ? one / (one + other) : 0;
 }
 
-RW_KERNEL Scatter scatter_along(Vec3f in, const Response& response) {
-  return response.density > 0 ? Scatter{in, response.value * (1 / response.density), response.density}
-                              : Scatter{};
+template <typename F>
+RW_KERNEL ScatterOf<F> scatter_along(Vec3<F> in, const ResponseOf<F>& response) {
+  return pick(response.density > 0,
+              ScatterOf<F>{in, response.value * (1 / response.density), response.density}, ScatterOf<F>{});
 }
 
 }  // namespace raywright

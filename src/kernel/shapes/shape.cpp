@@ -117,7 +117,7 @@ std::optional<SurfacePoint> shape_surface(const World& world, uint32_t shape, ui
   surface.lamp = placed.lamp;
   surface.carry_out_of(placed.to_object);
   if (instance != kNone) surface.carry_out_of(geometry.instances[instance].to_object);
-  surface.set_position(line_in(geometry, kNone, ray).at(first.t));
+  set_position(surface, line_in(geometry, kNone, ray).at(first.t));
   return surface;
 }
 

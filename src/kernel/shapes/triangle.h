@@ -9,38 +9,65 @@ namespace raywright {
 
 /// The weights of the second and third corners where a line meets a triangle, kept inside the triangle
 /// (Möller and Trumbore 1997). `from` is the line's origin less the first corner.
-RW_KERNEL Vec2d barycentrics(Vec3d from, Vec3d direction, Vec3d edge1, Vec3d edge2) {
-  const Vec3d swept = cross(from, direction);
-  const double scale = 1 / dot(direction, cross(edge1, edge2));
-  const double second = std::min(std::max(0.0, -dot(edge2, swept) * scale), 1.0);
-  return {second, std::min(std::max(0.0, dot(edge1, swept) * scale), 1 - second)};
+template <typename D>
+RW_KERNEL Vec2<D> barycentrics(Vec3<D> from, Vec3<D> direction, Vec3<D> edge1, Vec3<D> edge2) {
+  const Vec3<D> swept = cross(from, direction);
+  const D scale = 1 / dot(direction, cross(edge1, edge2));
+  const D second = min(max(D(0), -dot(edge2, swept) * scale), D(1));
+  return {second, min(max(D(0), dot(edge1, swept) * scale), 1 - second)};
 }
 
-template <typename T>
-RW_KERNEL T interpolate(const std::array<T, 3>& corners, Vec3f weights) {
+template <typename T, typename F = float>
+RW_KERNEL T interpolate(const std::array<T, 3>& corners, Vec3<F> weights) {
   return corners[0] * weights.x + corners[1] * weights.y + corners[2] * weights.z;
 }
 
-/// Bends the shading normal, and finds the sag of Phong's curved triangle (Boubekeur and Alexa 2008).
-/// `to_corners` lead from the surface's position.
-RW_KERNEL void shade_smooth(const std::array<uint32_t, 3>& packed, const std::array<Vec3f, 3>& to_corners,
-                            Vec3f weights, SurfacePoint& surface) {
-  std::array<Vec3f, 3> normals;
-  std::array<float, 3> sags;
-  for (int corner = 0; corner < 3; ++corner) {
-    normals[corner] = unpack_unit_vector(packed[corner]);
-    sags[corner] = dot(to_corners[corner], normals[corner]);
-  }
-  const Vec3f blended = interpolate(normals, weights);
-  if (dot(blended, surface.normal) <= 0) return;
-  surface.shading_normal = normalize(blended);
-  surface.sag = interpolate(sags, weights);
-}
-
 /// Traversal measures a ray's height over the plane from the first corner, with a rounded normal.
-RW_KERNEL float triangle_clearance(Vec3d from_first_corner, Vec3f normal) {
+template <typename D, typename F>
+RW_KERNEL F triangle_clearance(Vec3<D> from_first_corner, Vec3<F> normal) {
   return rounding_error<float>(8) * dot(abs(to_float(from_first_corner)), abs(normal));
 }
+
+/// Where a line meets a triangle. A point made from the corners is on it however far the ray has come.
+template <typename F>
+struct TrianglePlace {
+  using Exact = Vec3<Like<double, F>>;
+
+  RW_KERNEL TrianglePlace(const std::array<Vec3<F>, 3>& corners, Exact origin, Exact direction)
+      : first(to_double(corners[0])),
+        edge1(to_double(corners[1]) - first),
+        edge2(to_double(corners[2]) - first) {
+    const auto place = barycentrics(origin - first, direction, edge1, edge2);
+    from_first = edge1 * place.x + edge2 * place.y;
+    weights = to_float(Exact{1 - place.x - place.y, place.x, place.y});
+  }
+
+  /// Sets the position, clearance and normals.
+  template <typename Surface>
+  RW_KERNEL void shade_flat(Vec3<F> normal, Surface& surface) const {
+    surface.normal = surface.shading_normal = normal;
+    surface.clearance = triangle_clearance(from_first, normal);
+    set_position(surface, first + from_first);
+  }
+
+  /// Then bends the shading normal, and finds the sag of Phong's curved triangle (Boubekeur and Alexa 2008).
+  template <typename Surface>
+  RW_KERNEL void shade_smooth(const std::array<Like<uint32_t, F>, 3>& packed, Surface& surface) const {
+    if (!any(packed[0] != kNoUnitVector)) return;
+    const std::array<Vec3<F>, 3> normals{unpack_unit_vector(packed[0]), unpack_unit_vector(packed[1]),
+                                         unpack_unit_vector(packed[2])};
+    const std::array<F, 3> sags{dot(to_float(-from_first), normals[0]),
+                                dot(to_float(edge1 - from_first), normals[1]),
+                                dot(to_float(edge2 - from_first), normals[2])};
+    const Vec3<F> blended = interpolate(normals, weights);
+    const auto bends = packed[0] != kNoUnitVector && dot(blended, surface.normal) > 0;
+    surface.shading_normal = pick(bends, normalize(blended), surface.normal);
+    surface.sag = pick(bends, interpolate(sags, weights), F(0));
+  }
+
+  Exact first, edge1, edge2, from_first;
+  Vec3<F> weights;
+};
 
 /// What a mesh says of a point of one of its triangles, but for its normals.
 RW_KERNEL void read_attributes(const World& world, const Part& part, uint32_t triangle, Vec3f weights,
@@ -68,28 +95,15 @@ RW_KERNEL void find_uv_gradients(const Part& part, uint32_t triangle, Vec3d edge
 /// position.
 RW_KERNEL Vec3d own_triangle_surface(const World& world, const TriangleLeaf& leaf, uint32_t lane,
                                      const Part& part, const Line& line, SurfacePoint& surface) {
-  // A point made from the corners is on the triangle however far the ray has come.
-  const Vec3d first = to_double(leaf.vertex_at(0, lane));
-  const Vec3d edge1 = to_double(leaf.vertex_at(1, lane)) - first;
-  const Vec3d edge2 = to_double(leaf.vertex_at(2, lane)) - first;
-  const Vec2d place = barycentrics(line.origin - first, line.direction, edge1, edge2);
-  const Vec3d from_first = edge1 * place.x + edge2 * place.y;
-  const Vec3f weights = to_float({1 - place.x - place.y, place.x, place.y});
-
-  surface.normal = surface.shading_normal = leaf.normal_at(lane);
-  surface.clearance = triangle_clearance(from_first, surface.normal);
-  surface.set_position(first + from_first);
-
+  const TrianglePlace<float> place(leaf.corners_at(lane), line.origin, line.direction);
+  place.shade_flat(leaf.normal_at(lane), surface);
   const uint32_t triangle = surface.triangle = leaf.triangle[lane];
-  surface.weights = {weights.y, weights.z};
-  read_attributes(world, part, triangle, weights, surface);
-  if (surface.material->has_normal_map()) find_uv_gradients(part, triangle, edge1, edge2, surface);
-  if (!part.normals.empty() && part.normals[triangle][0] != kNoUnitVector) {
-    shade_smooth(part.normals[triangle],
-                 {to_float(-from_first), to_float(edge1 - from_first), to_float(edge2 - from_first)}, weights,
-                 surface);
-  }
-  return first + from_first;
+  surface.weights = {place.weights.y, place.weights.z};
+  read_attributes(world, part, triangle, place.weights, surface);
+  if (surface.material->has_normal_map())
+    find_uv_gradients(part, triangle, place.edge1, place.edge2, surface);
+  if (!part.normals.empty()) place.shade_smooth(part.normals[triangle], surface);
+  return place.first + place.from_first;
 }
 
 RW_KERNEL SurfacePoint triangle_surface(const World& world, const TriangleLeaf& leaf, const Part& part,
@@ -101,7 +115,7 @@ RW_KERNEL SurfacePoint triangle_surface(const World& world, const TriangleLeaf& 
   const Vec3d position = own_triangle_surface(world, leaf, hit.lane, part, line, surface);
   if (instance != nullptr) {
     surface.carry_out_of(instance->to_object);
-    surface.set_position(instance->to_world.point(position));
+    set_position(surface, instance->to_world.point(position));
   }
   return surface;
 }

@@ -36,7 +36,7 @@ MeshPtr deform(const DeformableMesh& mesh, const Deformation& deformation) {
 
   Mesh bent = *mesh.rest;
   std::vector<Vec3d> normals(bent.normals.values.size());
-  std::ranges::transform(bent.normals.values, normals.begin(), to_double);
+  std::ranges::transform(bent.normals.values, normals.begin(), to_double<float>);
   for (const DeformableMesh::Offset& offset : mesh.offsets) {
     if (offset.target >= weights.size()) continue;
     bent.positions[offset.vertex] += to_double(offset.position) * weights[offset.target];

@@ -4,16 +4,10 @@
 
 #include "kernel/lights/lamp_sampling.h"
 #include "kernel/materials/classic.h"
+#include "render/lanes/lanes.h"
 
 namespace raywright {
 namespace {
-
-/// Unless the picture is raw, light that has bounced counts for at most this, as exposed. That stops
-/// fireflies.
-constexpr float kBrightestBounce = 12;
-
-/// A light that is sampled more densely than this, for each steradian, is small enough to pass glass.
-constexpr float kSmallLight = 100;
 
 class PathMethod final : public Method {
  public:
@@ -34,9 +28,13 @@ PathTracer::PathTracer(Tracing& tracing, const PathOptions& options, std::unique
       options_(options),
       stored_(std::move(stored)),
       walk_(tracing, *this, options.raw),
-      shadows_(tracing, [this](std::span<const ShadowQueue::Light> arrived) {
-        for (const ShadowQueue::Light& light : arrived) samples_[light.slot].light += light.color;
-      }) {}
+      shadows_(tracing,
+               [this](std::span<const ShadowQueue::Light> arrived) {
+                 for (const ShadowQueue::Light& light : arrived) samples_[light.slot].light += light.color;
+               }),
+      plain_(options.lanes != nullptr && !stored_ ? options.lanes->make_shader(*this) : nullptr) {}
+
+PathTracer::~PathTracer() = default;
 
 void PathTracer::shade(const CameraRays& camera, std::span<Sample> samples) {
   if (samples.empty()) return;
@@ -50,28 +48,31 @@ void PathTracer::shade(const CameraRays& camera, std::span<Sample> samples) {
   shadows_.flush();
 }
 
+void PathTracer::step_together(std::span<Path> paths, std::span<const Ray> rays, std::span<const Hit> hits,
+                               const std::function<void(size_t)>& alone) {
+  if (!plain_) {
+    for (size_t i = 0; i < paths.size(); ++i) alone(i);
+    return;
+  }
+  rest_.clear();
+  plain_->take(paths, rays, hits, rest_);
+  for (const uint32_t i : rest_) alone(i);
+  plain_->flush();
+}
+
 void PathTracer::escaped(const Path& path, const Ray& ray) {
-  Sample& sample = samples_[path.slot];
-  if (sample.seen == Sample::Seen::kBackground) return;
-  const Color light = environment_light(path, ray);
-  add_found(path, light);
-  if (path.guides) sample.albedo = min(light, Color::all(1));
+  if (samples_[path.slot].seen != Sample::Seen::kBackground) add_sky(path, environment_light(path, ray));
 }
 
 void PathTracer::at_surface(Path& path, const Ray& ray, const Vertex& vertex) {
   const WorldMaterial& material = *vertex.surface.material;
   Sample& sample = samples_[path.slot];
-  if (sample.seen == Sample::Seen::kBackground) {
-    sample.seen = material.catches_shadows ? Sample::Seen::kShadowCatcher : Sample::Seen::kSubject;
-  } else if (sample.seen == Sample::Seen::kShadowCatcher && path.bounces == 1) {
-    sample.unshadowed += environment_light(path, ray);
-  }
+  note_seen(path, ray, material);
+  if (plain_ && material.is_plain && path.is_plain() && path.bounces < options_.bounces)
+    return plain_->take(path, ray, vertex);
   if (material.emission != Color{} && (path.bounces > 0 || !options_.gathers))
     add_found(path, emitted_light(path, ray, vertex.surface));
-  if (path.guides) {
-    sample.albedo = min(path.throughput * vertex.color, Color::all(1));
-    sample.normal = vertex.frame.z;
-  }
+  if (path.guides) set_guides(path, min(path.throughput * vertex.color, Color::all(1)), vertex.frame.z);
   path.throughput *= std::exchange(path.share, Color::all(1));
   if (path.bounces == options_.bounces || path.throughput == Color{}) return;
 
@@ -154,20 +155,15 @@ void PathTracer::light_surface(Path& path, const Vertex& vertex, const Bsdf& bsd
   const bool passes_glass = options_.lights_pass_glass && !glass;
   sample_lights(path, vertex.surface.just_off(vertex.side),
                 [&](const IncomingLight& incoming, std::optional<Vec3f> target) {
-                  const bool sizeless = incoming.density == kInfinity;
                   const bool small = incoming.density >= kSmallLight;
                   const Vec3f in = vertex.frame.to_local(incoming.direction);
                   if (incoming.density == 0 || (small && glass && path.lit_through_glass && in.z < 0)) return;
-                  const Response response = bsdf.respond(in);
-                  const float weight =
-                      sizeless ? 1 : mis_weight(incoming.density, response.density) / incoming.density;
-                  const Color light = limited(path.throughput * response.value * incoming.radiance * weight,
-                                              path.bounces + 1);
+                  const Color light =
+                      limited(path.throughput * weighed(incoming, bsdf.respond(in)), path.bounces + 1);
                   if (!(max_component(light) > 0)) return;
-                  if (path.bounces == 0) samples_[path.slot].unshadowed += light;
                   const Ray ray = vertex.leave(in, incoming.direction);
-                  shadows_.add(target ? ray_to(*target, ray) : ray,
-                               {light, path.slot, vertex.medium_towards(in), passes_glass && small});
+                  queue_light(path, target ? ray_to(*target, ray) : ray, light, vertex.medium_towards(in),
+                              passes_glass && small);
                 });
   if (!passes_glass) return;
   path.lit_through_glass = true;
@@ -197,18 +193,6 @@ Color PathTracer::emitted_light(const Path& path, const Ray& ray, const SurfaceP
   if (path.behind_glass && density_from(path.lit_at) >= kSmallLight) return {};
   const float density = path.density == kInfinity ? 0 : density_from(path.last_place);
   return density > 0 ? light * mis_weight(path.density, density) : light;
-}
-
-Color PathTracer::limited(Color light, int bounces) const {
-  if (options_.raw || bounces <= 1) return light;
-  const float brightness = max_component(light) * options_.exposure;
-  return brightness > kBrightestBounce ? light * (kBrightestBounce / brightness) : light;
-}
-
-void PathTracer::add_found(const Path& path, Color light) {
-  Sample& sample = samples_[path.slot];
-  sample.light += limited(light, options_.gathers ? path.bounces + 1 : path.sharp_so_far ? 0 : path.bounces);
-  if (path.bounces == 1) sample.unshadowed += light;
 }
 
 std::unique_ptr<Method> make_path_tracer(const Shot& shot, const RenderSettings& settings) {

@@ -6,7 +6,7 @@
 
 #include "math/unit_vector.h"
 #include "scene/orientation.h"
-#include "scene/shatter/bridging.h"
+#include "scene/shatter/capping.h"
 #include "scene/triangulation.h"
 
 namespace raywright {
@@ -55,8 +55,9 @@ class Knife {
       caps.face_starts.push_back(static_cast<uint32_t>(caps.corners.size()));
     }
     caps.positions = std::move(left_.positions);
-    for (const Triangle& triangle : corners_to_positions(caps, triangulate(caps)))
-      left_.faces.push_back({triangle});
+    std::vector<Triangle> triangles = corners_to_positions(caps, triangulate(caps));
+    flip_slivers(triangles, caps.positions, normal);
+    for (const Triangle& triangle : triangles) left_.faces.push_back({triangle});
     left_.positions = std::move(caps.positions);
     return std::move(left_);
   }

@@ -49,7 +49,7 @@ void SurfaceReader::load_normals(const DrawnMesh& drawn_mesh, uint32_t triangle,
   std::array<Vec3f, 3> own;
   if (!drawn_mesh.shading.normals.empty()) {
     if (drawn_mesh.shading.normals[triangle][0] == kNoUnitVector) return;
-    std::ranges::transform(drawn_mesh.shading.normals[triangle], own.begin(), unpack_unit_vector);
+    std::ranges::transform(drawn_mesh.shading.normals[triangle], own.begin(), unpack_unit_vector<uint32_t>);
   } else if (!mesh.normals.empty() && mesh.crease_angle > 0) {
     own = at_corners(mesh.normals, drawn_mesh, triangle);
   } else {

@@ -1,5 +1,6 @@
-#include "scene/shatter/bridging.h"
+#include "scene/shatter/capping.h"
 
+#include <map>
 #include <numeric>
 #include <tuple>
 
@@ -110,6 +111,45 @@ std::vector<Loop> bridge_holes(std::vector<Loop> loops, std::span<const Vec3d> p
   }
   for (auto& outline : by_area) polygons.push_back(std::move(outline.second));
   return polygons;
+}
+
+void flip_slivers(std::span<Triangle> triangles, std::span<const Vec3d> positions, Vec3d normal) {
+  // Without a margin, rounding could flip the edge between four points on a circle for ever.
+  constexpr double kHalfTurn = std::numbers::pi * (1 + 0x1p-20);
+  using Edge = std::pair<uint32_t, uint32_t>;
+  std::map<Edge, size_t> owners;
+  std::vector<Edge> doubtful;
+  const auto enter = [&](size_t number) {
+    for (int i = 0; i < 3; ++i)
+      owners[doubtful.emplace_back(triangles[number][i], triangles[number][(i + 1) % 3])] = number;
+  };
+  const auto angle = [&](uint32_t at, uint32_t from, uint32_t to) {
+    const Vec3d a = positions[from] - positions[at], b = positions[to] - positions[at];
+    return std::atan2(dot(cross(a, b), normal), dot(a, b));
+  };
+  for (size_t i = 0; i < triangles.size(); ++i) enter(i);
+  for (size_t flips_left = square(triangles.size()); !doubtful.empty() && flips_left > 0;) {
+    const Edge edge = doubtful.back();
+    const auto [a, b] = edge;
+    doubtful.pop_back();
+    const auto one = owners.find(edge), other = owners.find({b, a});
+    if (one == owners.end() || other == owners.end()) continue;
+    const size_t left = one->second, right = other->second;
+    const auto third = [&](const Triangle& corners) {
+      return corners[0] ^ corners[1] ^ corners[2] ^ edge.first ^ edge.second;
+    };
+    const uint32_t c = third(triangles[left]), d = third(triangles[right]);
+    if (c == d || owners.contains({c, d}) || owners.contains({d, c}) ||
+        std::abs(angle(c, a, b)) + std::abs(angle(d, b, a)) <= kHalfTurn)
+      continue;
+    owners.erase(one);
+    owners.erase(other);
+    triangles[left] = {c, a, d};
+    triangles[right] = {d, b, c};
+    enter(left);
+    enter(right);
+    --flips_left;
+  }
 }
 
 }  // namespace raywright

@@ -1,0 +1,34 @@
+// The camera rays of a round's samples.
+#pragma once
+
+#include "render/method.h"
+
+namespace raywright {
+
+struct Pixel {
+  int x, y;
+};
+
+/// Each of the pixels in turn gets all its rays.
+struct Aiming {
+  const View& view;
+  std::span<const Pixel> pixels;
+  Round round;
+  uint32_t seed;
+  /// Whether the filter is a box, and not a tent.
+  bool box_filter;
+
+  /// Samples are spread like the filter, so each counts for one pixel, in full (Ernst et al. 2006).
+  template <typename F>
+  RayOf<F> ray(Like<int, F> x, Like<int, F> y, Like<uint32_t, F> sample, SamplerOf<F>& sampler) const {
+    sampler = {convert<uint32_t>(y * view.size.width + x), sample, seed};
+    const Vec2<F> centre{convert<float>(x) + 0.5F, convert<float>(y) + 0.5F};
+    if (round.centred != 0) return view.ray(centre);
+    const Vec2<F> u = sampler.pair(CameraRays::kPixel);
+    const Vec2<F> offset = box_filter ? u - Vec2<F>{0.5F, 0.5F} : Vec2<F>{sample_tent(u.x), sample_tent(u.y)};
+    return view.ray(centre + offset,
+                    view.lens_radius == 0 ? Vec2<F>{} : sample_disk(sampler.pair(CameraRays::kLens)));
+  }
+};
+
+}  // namespace raywright
