@@ -1,5 +1,5 @@
 ---@meta
--- Raywright's scene API, for the Lua language server. scenes.md is the reference.
+-- Raywright's scene API, for the Lua language server. scenes.md and animation.md are the reference.
 
 rw = {}
 
@@ -13,6 +13,7 @@ rw = {}
 ---@class rw.Camera
 ---@class rw.Environment
 ---@class rw.Scene
+---@class rw.Animation
 
 ---@class rw.Placement
 ---@field matrix? number[][] Three rows of four numbers, applied first.
@@ -390,8 +391,7 @@ function rw.sun(keys) end
 ---@return rw.Environment
 function rw.environment(keys) end
 
----@class rw.CameraKeys
----@field from rw.Vector
+---@class rw.LensKeys
 ---@field to? rw.Vector
 ---@field up? rw.Vector
 ---@field fov? number Vertical.
@@ -399,6 +399,60 @@ function rw.environment(keys) end
 ---@field aperture? number The lens's diameter.
 ---@field focus? number The distance that is sharp.
 
+---@class rw.CameraKeys: rw.LensKeys
+---@field from rw.Vector
+
 ---@param keys rw.CameraKeys
 ---@return rw.Camera
 function rw.camera(keys) end
+
+---@class rw.AnimationKeys
+---@field [1] fun(t: number): rw.Scene From the time, in seconds.
+---@field seconds number
+---@field fps? number
+
+---@param keys rw.AnimationKeys
+---@return rw.Animation
+function rw.animation(keys) end
+
+---@class rw.CameraPathKeys: rw.LensKeys
+---@field points rw.Vector[]
+---@field at number The share of the way, from 0 to 1.
+---@field targets? rw.Vector[] One for each point, in place of `to`.
+---@field linear? boolean
+
+---@param keys rw.CameraPathKeys
+---@return rw.Camera
+function rw.camera_path(keys) end
+
+---@class rw.ShatterKeys: rw.Placement
+---@field [1] rw.Item
+---@field pieces? integer|"parts"
+---@field seed? integer
+---@field inside? rw.Material Of the new faces.
+---@field from? rw.Vector What the pieces move away from.
+---@field spread? number By this many times their distance.
+---@field spin? number Degrees.
+---@field drop? number
+---@field floor? number The y that none sinks below.
+
+---@param keys rw.ShatterKeys
+---@return rw.Item
+function rw.shatter(keys) end
+
+---@alias rw.Blendable number|number[]|string
+---@alias rw.EaseName "linear"|"smooth"|"accelerate"|"decelerate"|"overshoot"|"bounce"|"step"
+---@alias rw.Ease rw.EaseName|fun(share: number): number
+
+---@type table<rw.EaseName, fun(share: number): number>
+rw.ease = {}
+
+---@param a rw.Blendable
+---@param b rw.Blendable
+---@param share number Of b.
+---@return any
+function rw.mix(a, b, share) end
+
+---@param frames { [integer]: { [1]: number, [2]: rw.Blendable, ease?: rw.Ease }, ease?: rw.Ease }
+---@return fun(t: number): any
+function rw.keyframes(frames) end

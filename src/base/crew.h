@@ -28,7 +28,7 @@ class Crew {
 
   virtual int size() const { return 1; }
 
-  /// Hands each task in turn to a process that is free, and returns when all that were begun are done.
+  /// Hands each task to a process that is free, and returns when all that were begun are done.
   virtual void share(const Tasks& tasks) {
     for (size_t task = 0; task < tasks.count && !tasks.enough(); ++task) tasks.do_here(task);
   }

@@ -80,8 +80,8 @@ class SceneCompiler {
     const Tree tree = build_tree(top.triangles, top.items, workshop_.trees, top.capsules);
     world_.geometry.root = tree.root;
     world_.bounds = tree.bounds;
-    world_.media = compile_media(scene_, recentre, workshop_, keepsakes_.lone_medium);
-    keepsakes_.lone_medium_entered = holds_eye_or_light(keepsakes_.lone_medium, scene_, recentre);
+    world_.media = compile_media(scene_, recentre, workshop_, keepsakes_.lone_media);
+    keepsakes_.lone_media_entered = holds_eye_or_light(keepsakes_.lone_media, scene_, recentre);
     world_.geometry.block = workshop_.trees.data();
     world_.geometry.instances = storage.keep(std::move(instances_));
     world_.geometry.shapes = storage.keep(std::move(shapes_)).data();
@@ -310,7 +310,7 @@ bool relight(CompiledWorld& compiled, const Scene& scene, const std::optional<Vi
   World& world = compiled.world;
   Keepsakes& kept = *compiled.keepsakes;
   const Transform recentre = Transform::translation(-world.origin);
-  if (holds_eye_or_light(kept.lone_medium, scene, recentre) != kept.lone_medium_entered) return false;
+  if (holds_eye_or_light(kept.lone_media, scene, recentre) != kept.lone_media_entered) return false;
   if (kept.patches && viewpoint)
     kept.patches->look_from({recentre.point(viewpoint->eye), viewpoint->pixel_angle, viewpoint->pixel_size});
   LampList lamps = kept.glowing;

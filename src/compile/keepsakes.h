@@ -36,9 +36,9 @@ struct Keepsakes {
   Environment environment;
   Storage environment_storage;
   std::shared_ptr<PatchSources> patches;
-  /// Around the only clear solid, if there is just one; and whether it was taken to hold the eye or a light.
-  Bounds3d lone_medium;
-  bool lone_medium_entered = false;
+  /// Around the clear solids that touch no other; and whether one was taken to hold the eye or a light.
+  std::vector<Bounds3d> lone_media;
+  bool lone_media_entered = false;
 };
 
 }  // namespace raywright

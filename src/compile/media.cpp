@@ -26,9 +26,36 @@ const Material* single_material(const Placement& placement) {
   return (*mesh)->materials.front() ? (*mesh)->materials.front().get() : placement.material;
 }
 
+/// Returns the solids that may touch another, and adds the boxes of the rest to `lone`.
+std::vector<Placement> set_lone_apart(const std::vector<Placement>& solids, BoundsCache& cache,
+                                      std::vector<Bounds3d>& lone) {
+  constexpr size_t kMostToCompare = 4096;
+  if (solids.size() > kMostToCompare) return solids;
+  std::vector<Bounds3d> boxes;
+  for (const Placement& solid : solids) {
+    const Bounds3d box = cache.of(*solid.shape, solid.to_world);
+    // Rays step over two surfaces that are only a few roundings apart.
+    const Vec3d margin = Vec3d::all(rounding_error<float>(256) * (length(box.size()) + length(box.center())));
+    boxes.push_back({box.lower - margin, box.upper + margin});
+  }
+  std::vector<Placement> touching;
+  for (size_t i = 0; i < solids.size(); ++i) {
+    const auto meets = [&](const Bounds3d& other) {
+      return &other != &boxes[i] && !overlap(other, boxes[i]).empty();
+    };
+    if (std::ranges::any_of(boxes, meets)) {
+      touching.push_back(solids[i]);
+    } else {
+      lone.push_back(boxes[i]);
+    }
+  }
+  return touching;
+}
+
 }  // namespace
 
-Media compile_media(const Scene& scene, const Transform& recentre, Workshop& workshop, Bounds3d& lone) {
+Media compile_media(const Scene& scene, const Transform& recentre, Workshop& workshop,
+                    std::vector<Bounds3d>& lone) {
   if (!workshop.materials.any_refracts()) return {};
   std::vector<Placement> clear;
   for_each_placement(*scene.root,
@@ -40,10 +67,9 @@ Media compile_media(const Scene& scene, const Transform& recentre, Workshop& wor
                      },
                      {.to_world = recentre});
   if (clear.empty() || clear.size() > kMostMedia) return {};
-  if (clear.size() == 1) {
-    lone = workshop.boxes.of(*clear.front().shape, clear.front().to_world);
-    if (!holds_eye_or_light(lone, scene, recentre)) return {};
-  }
+  std::vector<Placement> touching = set_lone_apart(clear, workshop.boxes, lone);
+  if (!holds_eye_or_light(lone, scene, recentre)) clear = std::move(touching);
+  if (clear.empty()) return {};
   SolidCheck check;
   std::erase_if(clear, [&](const Placement& solid) { return check.fault_of(*solid.shape).has_value(); });
 
@@ -68,9 +94,10 @@ Media compile_media(const Scene& scene, const Transform& recentre, Workshop& wor
   return {build_tree({}, items, workshop.trees).root, workshop.storage.keep(std::move(solids))};
 }
 
-bool holds_eye_or_light(const Bounds3d& box, const Scene& scene, const Transform& recentre) {
+bool holds_eye_or_light(std::span<const Bounds3d> boxes, const Scene& scene, const Transform& recentre) {
   const auto holds = [&](Vec3d point) {
-    return !overlap(box, {recentre.point(point), recentre.point(point)}).empty();
+    const Bounds3d spot{recentre.point(point), recentre.point(point)};
+    return std::ranges::any_of(boxes, [&](const Bounds3d& box) { return !overlap(box, spot).empty(); });
   };
   const auto holds_light = [&](const Light& light) {
     return std::holds_alternative<PointLight>(light) && holds(std::get<PointLight>(light).position);

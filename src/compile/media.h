@@ -5,11 +5,12 @@
 
 namespace raywright {
 
-/// Empty unless there are at least two, or the eye or a light may be inside one. `recentre` takes the scene
-/// to the world. If there is just one, `lone` becomes its box.
-Media compile_media(const Scene& scene, const Transform& recentre, Workshop& workshop, Bounds3d& lone);
+/// Those that touch no other are left out, unless one may hold the eye or a light; `lone` gets their boxes.
+/// `recentre` takes the scene to the world.
+Media compile_media(const Scene& scene, const Transform& recentre, Workshop& workshop,
+                    std::vector<Bounds3d>& lone);
 
-bool holds_eye_or_light(const Bounds3d& box, const Scene& scene, const Transform& recentre);
+bool holds_eye_or_light(std::span<const Bounds3d> boxes, const Scene& scene, const Transform& recentre);
 
 /// The placement's transform, but a clear solid is larger by a few roundings. One that stands on a floor then
 /// sinks into it, and rays inside meet the floor and not, by chance, the solid's own underside.

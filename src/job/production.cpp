@@ -44,9 +44,48 @@ Set& Production::set_for(int frame) {
   return *set_;
 }
 
-std::string Production::encode(const Film& film) {
+bool Production::decouples(int frame) {
+  if (!settings_.decoupled || (settings_.decoupled->neighbours > 0 && series_->moves_shapes)) return false;
+  return suits_decoupling(set_for(frame).shot());
+}
+
+bool Production::exposes(int frame) {
+  return !is_raster(settings_.method) && !decouples(frame);
+}
+
+Picture Production::shoot(int frame, const ProgressSink& progress) {
+  if (!decouples(frame)) return develop(set_for(frame).shoot(progress));
+  LightField field = settings_.decoupled->neighbours > 0
+                         ? borrowed_light(frame)
+                         : LightField(set_for(frame).shot(), settings_, settings_.seed);
+  field.smooth(settings_.decoupled->smoothing_passes);
+  if (progress) progress(1);
+  return paint(set_for(frame).shot(), field, settings_);
+}
+
+LightField Production::borrowed_light(int frame) {
+  const int reach = settings_.decoupled->neighbours;
+  std::erase_if(fields_, [&](const auto& known) {
+    return (known.first - frame + reach + frames_) % frames_ > 2 * reach;
+  });
+  const auto field = [&](int offset) {
+    const int number = (frame + offset + frames_) % frames_;
+    if (!fields_.contains(number))
+      fields_.try_emplace(number, set_for(number).shot(), settings_, hash(settings_.seed, number));
+    return &fields_.at(number);
+  };
+  std::vector<LightField::Pair> pairs;
+  for (int offset = 1; offset <= reach; ++offset)
+    pairs.push_back({field(-offset), field(offset), offset < reach ? 0.9F : 0.6F});
+  return field(0)->with_neighbours(pairs);
+}
+
+Picture Production::develop(const Film& film) {
   if (settings_.denoise && !denoiser_) denoiser_.emplace();
-  const Picture picture = develop(film, settings_, denoiser_ ? &*denoiser_ : nullptr);
+  return raywright::develop(film, settings_, denoiser_ ? &*denoiser_ : nullptr);
+}
+
+std::string Production::encode(const Picture& picture) const {
   if (is_linear(format_)) return encode_image(finish_linear(picture, background_), format_);
   return encode_image(finish_for_display(picture, background_, settings_.pass, from_course_), format_);
 }

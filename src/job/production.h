@@ -1,9 +1,12 @@
 // From one scene to the bytes of its picture, or of any of its frames.
 #pragma once
 
+#include <map>
+
 #include "image/image_file.h"
 #include "job/request.h"
 #include "job/set.h"
+#include "render/decoupled/decoupled.h"
 
 namespace raywright {
 
@@ -20,12 +23,20 @@ class Production {
   /// Good until another frame is asked for.
   Set& set_for(int frame);
 
-  std::string encode(const Film& film);
-  std::string render(int frame = 0, const ProgressSink& progress = {}) {
-    return encode(set_for(frame).shoot(progress));
-  }
+  /// Whether `shoot` fills a film by an Exposure, which a caller may then do itself, and `develop` it.
+  bool exposes(int frame);
+  Picture develop(const Film& film);
+
+  Picture shoot(int frame, const ProgressSink& progress = {});
+  /// Another thread may do this meanwhile.
+  std::string encode(const Picture& picture) const;
+
+  std::string render(int frame) { return encode(shoot(frame)); }
 
  private:
+  bool decouples(int frame);
+  LightField borrowed_light(int frame);
+
   std::string name_;
   WarningSink warn_;
   Background background_;
@@ -40,6 +51,8 @@ class Production {
   std::optional<Set> set_;
   int current_ = 0;
   std::optional<Denoiser> denoiser_;
+  /// Of the frames around the last, as they were traced.
+  std::map<int, LightField> fields_;
 };
 
 }  // namespace raywright

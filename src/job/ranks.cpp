@@ -34,22 +34,41 @@ bool started_by_launcher() {
 /// One sharing out. A thread of its own keeps the others supplied while the first rank works.
 class Ranks::Dispatch {
  public:
-  Dispatch(Ranks& ranks, const Tasks& tasks) : ranks_(ranks), tasks_(tasks) {}
+  Dispatch(Ranks& ranks, const Tasks& tasks) : ranks_(ranks), tasks_(tasks) {
+    const auto size = static_cast<size_t>(ranks.size());
+    for (size_t rank = 0; rank < size; ++rank)
+      runs_.push_back({(tasks.count * rank + size - 1) / size, (tasks.count * (rank + 1) + size - 1) / size});
+  }
 
   void run() {
     std::future<void> others = std::async(std::launch::async, [this] { supply_others(); });
     guarded([&] {
-      while (const std::optional<size_t> task = next()) tasks_.do_here(*task);
+      while (const std::optional<size_t> task = next(0)) tasks_.do_here(*task);
     });
     others.get();
     if (failure_) std::rethrow_exception(failure_);
   }
 
  private:
-  std::optional<size_t> next() {
+  struct Run {
+    size_t next, end;
+
+    size_t left() const { return end - next; }
+  };
+
+  /// Neighbouring frames share work, so each rank keeps to a run of tasks. One that falls free takes half of
+  /// the longest that is left.
+  std::optional<size_t> next(int rank) {
     if (failed_ || tasks_.enough()) return std::nullopt;
-    const size_t task = next_++;
-    return task < tasks_.count ? std::optional(task) : std::nullopt;
+    const std::lock_guard lock(choosing_);
+    Run& own = runs_[rank];
+    if (own.left() == 0) {
+      Run& longest = *std::ranges::max_element(runs_, {}, &Run::left);
+      if (longest.left() == 0) return std::nullopt;
+      own = {longest.next + longest.left() / 2, longest.end};
+      longest.end = own.next;
+    }
+    return own.next++;
   }
 
   /// After a failure, the answers that are on their way must still be taken.
@@ -65,7 +84,7 @@ class Ranks::Dispatch {
     Messenger& messenger = *ranks_.messenger_;
     std::map<int, size_t> busy;
     const auto supply = [&](int rank) {
-      const std::optional<size_t> task = next();
+      const std::optional<size_t> task = next(rank);
       if (!task) return;
       messenger.send(rank, tasks_.ask(*task));
       busy[rank] = *task;
@@ -90,7 +109,8 @@ class Ranks::Dispatch {
 
   Ranks& ranks_;
   const Tasks& tasks_;
-  std::atomic<size_t> next_ = 0;
+  std::mutex choosing_;
+  std::vector<Run> runs_;
   std::atomic<bool> failed_ = false;
   std::exception_ptr failure_;
 };

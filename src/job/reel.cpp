@@ -1,8 +1,11 @@
 // Numbered frames or a video, which can be interrupted and taken up again.
 #include <fmt/format.h>
 
+#include <future>
+
 #include "base/digest.h"
 #include "base/file.h"
+#include "base/parallel.h"
 #include "job/assignment.h"
 #include "job/checkpoint.h"
 
@@ -59,17 +62,25 @@ class ReelMaker {
   }
 
   void render(const std::vector<int>& missing) {
-    const size_t before = done_.size();
     const auto report = [&](double of_frame) {
-      const std::lock_guard lock(storing_);
-      hooks_.progress((static_cast<double>(done_.size() - before) + of_frame) /
-                      static_cast<double>(missing.size()));
+      hooks_.progress((static_cast<double>(stored_) + of_frame) / static_cast<double>(missing.size()));
+    };
+    // Compressing a frame and waiting for the disk leave cores idle, so the next frame goes ahead meanwhile.
+    std::future<void> storing = std::async(std::launch::deferred, [] {});
+    const auto make_frame = [&](size_t i) {
+      Picture picture = task_.production.shoot(missing[i], report);
+      storing.get();
+      storing = std::async(std::launch::async, [this, frame = missing[i], picture = std::move(picture)] {
+        store(frame, task_.production.encode(picture));
+      });
+      if (thread_count() == 1) storing.wait();
     };
     task_.crew.share(
         {.count = missing.size(),
-         .do_here = [&](size_t i) { store(missing[i], task_.production.render(missing[i], report)); },
+         .do_here = make_frame,
          .ask = [&](size_t i) { return task_.ask_for_frame(missing[i]); },
          .hear = [&](size_t i, std::string_view answer) { store(missing[i], task_.take_frame(answer)); }});
+    storing.get();
   }
 
   void store(int frame, std::string_view bytes) {
@@ -82,6 +93,7 @@ class ReelMaker {
       done_[frame] = digest(bytes);
       checkpoint_.save(done_);
     });
+    ++stored_;
   }
 
   const Assignment& task_;
@@ -91,6 +103,8 @@ class ReelMaker {
   Checkpoint checkpoint_;
   std::mutex storing_;
   FrameDigests done_;
+  /// By this run.
+  std::atomic<int> stored_ = 0;
 };
 
 }  // namespace

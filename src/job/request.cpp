@@ -29,6 +29,7 @@ constexpr std::array kEfforts{
 constexpr int kUndenoisedGain = 4;
 
 constexpr int kUnbiasedBounces = 512;
+constexpr int kGlassBounces = 200;
 
 void check_size(Size size) {
   if (std::max(size.width, size.height) > kMaxSide || size.area() > kMaxPixels) {
@@ -48,6 +49,35 @@ void fight_noise(const Effort& effort, RenderSettings& settings) {
   settings.noise_target = effort.noise_target / static_cast<float>(gain);
   // The denoiser does not expect noise in thin strips, which is all that radiosity leaves.
   if (settings.method == MethodKind::kRadiosity) settings.noise_target /= 4;
+}
+
+std::optional<DecoupledEffort> decoupled_effort(const Request& request, Size size) {
+  constexpr size_t kSmallPicture = 200'000;
+  if (request.quality == Quality::kDraft) {
+    return DecoupledEffort{.stride = size.area() > kSmallPicture ? 2 : 1,
+                           .samples = 4,
+                           .most_samples = 4,
+                           .noise_target = 0,
+                           .backdrop_samples = 16,
+                           .edge_samples = 8,
+                           .box_filter = true,
+                           .smoothing_passes = 4};
+  }
+  // A turn has frames to borrow from, as long as the light has not moved far in them.
+  constexpr double kMostDegrees = 6.6;
+  const MotionOptions& motion = request.motion;
+  const int neighbours =
+      std::min(static_cast<int>(motion.frames.value_or(kDefaultFrames) * kMostDegrees / 360), 2);
+  if (request.quality != Quality::kGood || !motion.turns || neighbours == 0) return std::nullopt;
+  return DecoupledEffort{.stride = 1,
+                         .samples = 4,
+                         .most_samples = 16,
+                         .noise_target = 0.055F,
+                         .backdrop_samples = 64,
+                         .edge_samples = 32,
+                         .box_filter = false,
+                         .smoothing_passes = 3,
+                         .neighbours = neighbours};
 }
 
 }  // namespace
@@ -79,12 +109,15 @@ RenderSettings settings_for(const Request& request, const Scene& scene) {
     settings.samples_only_edges = !request.raw && !blurred && request.quality != Quality::kFinal;
   } else if (picture && !request.raw) {
     fight_noise(effort, settings);
+    if (settings.method == MethodKind::kPath && !request.samples && !request.seconds)
+      settings.decoupled = decoupled_effort(request, settings.size);
   }
   // Roulette ends paths long before this, and radiosity ends once it is stable.
   if (!request.bounces && !is_classic(settings.method) &&
       (request.raw || settings.method == MethodKind::kRadiosity)) {
     settings.bounces = kUnbiasedBounces;
   }
+  if (!request.bounces) settings.bounces_with_glass = std::max(settings.bounces, kGlassBounces);
   if (request.samples || request.seconds) {
     settings.samples = request.samples.value_or(kMaxSamples);
     settings.most_samples = 0;

@@ -51,7 +51,7 @@ NodePtr meshes_for_patches(const Scene& scene, const Camera& camera) {
 }  // namespace
 
 Set::Set(Scene scene, const RenderSettings& settings, const WarningSink& warn, std::optional<Series> series)
-    : settings_(settings), series_(series) {
+    : settings_(settings), bounces_(settings.bounces), series_(series) {
   change_to(std::move(scene));
   if (!series_) scene_.root.reset();
   if (!warn || settings.pass != Pass::kPicture || settings.method == MethodKind::kWireframe) return;
@@ -77,6 +77,8 @@ void Set::change_to(Scene scene) {
   const bool kept = same_shapes && relight(compiled_, scene_, viewpoint_of(*scene_.camera, settings_.size));
   if (!kept || !same_light) radiosity_.reset();
   if (!kept) compile_shapes();
+  const bool has_glass = std::ranges::any_of(compiled_.world.materials, &MaterialValues::refracts);
+  settings_.bounces = has_glass ? settings_.bounces_with_glass.value_or(bounces_) : bounces_;
   tracing_.emplace(compiled_.world, settings_.patch_cap);
   shot_.emplace(Shot{*tracing_, compile_view(*scene_.camera, settings_.size, compiled_.world),
                      scene_.backdrop, scene_.ambient});

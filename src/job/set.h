@@ -48,6 +48,8 @@ class Set {
   const RadiositySolution& radiosity(const ProgressSink& progress = {});
 
   RenderSettings settings_;
+  /// Where there is no glass.
+  int bounces_;
   std::optional<Series> series_;
   Scene scene_;
   CompiledWorld compiled_;

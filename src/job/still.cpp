@@ -43,8 +43,10 @@ class StillMaker {
         checkpoint_(assignment.job, assignment.output.path, *assignment.input.files) {}
 
   void make() {
-    const bool raster = is_raster(task_.production.settings().method);
-    const std::string bytes = task_.production.encode(raster ? set_.shoot(hooks_.progress) : exposed_film());
+    Production& production = task_.production;
+    const std::string bytes =
+        production.encode(production.exposes(frame_) ? production.develop(exposed_film())
+                                                     : production.shoot(frame_, hooks_.progress));
     if (task_.output.kind == Output::Kind::kPrinted) {
       hooks_.print(bytes);
     } else {
@@ -102,7 +104,7 @@ class StillMaker {
     for (FilmPixel& pixel : film.pixels) pixel.samples = std::max(pixel.samples, 1.0F);
     const std::filesystem::path path = task_.output.beside(".partial");
     task_.outputs.check(path, task_.input);
-    write_file(path, task_.production.encode(film));
+    write_file(path, task_.production.encode(task_.production.develop(film)));
     hooks_.note(
         fmt::format("the picture so far is {}; the same command with --resume finishes it", path.string()));
   }

@@ -19,13 +19,14 @@ struct View {
   float pixel;
   bool orthographic;
   float lens_radius, focus;
+  /// The place in the picture that is straight ahead.
+  Vec2f middle{0.5F * static_cast<float>(size.width), 0.5F * static_cast<float>(size.height)};
 
   /// `place` is in pixels from the top left corner, and `lens` in the unit disk. The direction has unit
   /// length.
   template <typename F = float>
   RW_KERNEL RayOf<F> ray(Vec2<F> place, Vec2<F> lens = {}) const {
-    const Vec3<F> off_axis{(place.x - 0.5F * static_cast<float>(size.width)) * pixel,
-                           (0.5F * static_cast<float>(size.height) - place.y) * pixel, 0};
+    const Vec3<F> off_axis{(place.x - middle.x) * pixel, (middle.y - place.y) * pixel, 0};
     const Vec3<F> on_lens{lens.x * lens_radius, lens.y * lens_radius, 0};
     const Vec3<F> slope = (orthographic ? Vec3<F>{} : off_axis) - on_lens * (1 / focus);
     const Frame<F> frame = spread<F>(axes);
@@ -51,8 +52,7 @@ struct View {
     const Vec2f off_axis = orthographic ? shifted : shifted * (1 / depth);
     const Vec2f start = orthographic ? off_axis + on_lens : on_lens;
     const float secant = length(local - Vec3f{start.x, start.y, 0}) / depth;
-    return Sighting{{0.5F * static_cast<float>(size.width) + off_axis.x / pixel,
-                     0.5F * static_cast<float>(size.height) - off_axis.y / pixel},
+    return Sighting{{middle.x + off_axis.x / pixel, middle.y - off_axis.y / pixel},
                     eye + axes.to_world({start.x, start.y, 0}),
                     secant / square(orthographic ? pixel : pixel * depth)};
   }

@@ -52,6 +52,11 @@ RW_KERNEL constexpr bool any(bool condition) {
   return condition;
 }
 
+template <typename T>
+RW_KERNEL T gather(const T* base, int index) {
+  return base[index];
+}
+
 /// Two floats that stand side by side, at `base + 2 * index`.
 RW_KERNEL std::pair<float, float> gather_pair(const float* base, int index) {
   return {base[2 * ptrdiff_t{index}], base[2 * ptrdiff_t{index} + 1]};

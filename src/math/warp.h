@@ -63,18 +63,41 @@ struct TableCell {
 /// Fills `table` and returns the sum of the weights. If that is 0, all cells are equally likely.
 double fill_table(std::span<const float> weights, std::span<TableCell> table);
 
-RW_KERNEL float chance_of(std::span<const TableCell> table, uint32_t cell) {
-  return table[cell + 1].below - table[cell].below;
+/// Which of `count` equal parts of [0, 1] holds `unit`; 0 for NaN.
+template <typename F>
+RW_KERNEL Like<int, F> cell_at(F unit, int count) {
+  return convert<int>(min(max(F(0), unit * static_cast<float>(count)), F(static_cast<float>(count - 1))));
 }
 
-/// Inverts the distribution, which keeps stratified numbers stratified. `u` becomes the place within the
-/// cell.
+template <typename Index>
+RW_KERNEL Like<float, Index> chance_at(const TableCell* table, Index cell) {
+  return gather(&table->below, 2 * cell + 2) - gather(&table->below, 2 * cell);
+}
+
+/// Inverts the distribution of the `count` cells from `first`, which keeps stratified numbers stratified. `u`
+/// becomes the place within the cell, and `chance` is multiplied by the cell's.
+template <typename F>
+RW_KERNEL Like<int, F> draw_cell(const TableCell* table, Like<int, F> first, int count, F& u, F& chance) {
+  using Index = Like<int, F>;
+  // Rounding must not carry the number into the next share.
+  Index cell = first + convert<int>(gather(&table->guide,
+                                           2 * (first + cell_at(u * (1 - rounding_error<float>(4)), count))));
+  F above = gather(&table->below, 2 * cell + 2);
+  for (; any(u >= above); above = gather(&table->below, 2 * cell + 2))
+    cell += pick(u >= above, Index(1), Index(0));
+  const F below = gather(&table->below, 2 * cell);
+  u = min((u - below) / (above - below), F(kBelowOne));
+  chance *= above - below;
+  return cell - first;
+}
+
+RW_KERNEL float chance_of(std::span<const TableCell> table, uint32_t cell) {
+  return chance_at(table.data(), static_cast<int>(cell));
+}
+
 RW_KERNEL uint32_t sample_table(std::span<const TableCell> table, float& u) {
-  uint32_t cell =
-      table[static_cast<uint32_t>(static_cast<double>(u) * static_cast<double>(table.size() - 1))].guide;
-  while (table[cell + 1].below <= u) ++cell;
-  u = std::min((u - table[cell].below) / chance_of(table, cell), kBelowOne);
-  return cell;
+  float chance = 1;
+  return static_cast<uint32_t>(draw_cell(table.data(), 0, static_cast<int>(table.size()) - 1, u, chance));
 }
 
 /// The weight of a sample drawn with density `used` where another way had `other` (Veach's power heuristic).

@@ -14,14 +14,29 @@ struct Aiming {
   const View& view;
   std::span<const Pixel> pixels;
   Round round;
-  uint32_t seed;
+  uint32_t seed = 0;
   /// Whether the filter is a box, and not a tent.
-  bool box_filter;
+  bool box_filter = false;
+  /// Whether neighbouring pixels take neighbouring parts of one sequence, so that their errors cancel when
+  /// they are averaged (Ahmed and Wonka 2020). Then each round has a sequence of its own.
+  bool dithered = false;
+
+  void aim(std::vector<Ray>& rays, std::vector<Sampler>& samplers) const;
 
   /// Samples are spread like the filter, so each counts for one pixel, in full (Ernst et al. 2006).
   template <typename F>
   RayOf<F> ray(Like<int, F> x, Like<int, F> y, Like<uint32_t, F> sample, SamplerOf<F>& sampler) const {
     sampler = {convert<uint32_t>(y * view.size.width + x), sample, seed};
+    if (dithered) {
+      const auto spaced = [](auto bits) {
+        bits = (bits & 0x0fU) | (bits & 0xf0U) << 4;
+        bits = (bits | bits << 2) & 0x3333U;
+        return (bits | bits << 1) & 0x5555U;
+      };
+      const auto in_square = spaced(convert<uint32_t>(x)) | spaced(convert<uint32_t>(y)) << 1;
+      sampler = {convert<uint32_t>(((y >> 8) << 8) + (x >> 8)),
+                 in_square * round.count + (sample - round.first), hash(seed, round.first)};
+    }
     const Vec2<F> centre{convert<float>(x) + 0.5F, convert<float>(y) + 0.5F};
     if (round.centred != 0) return view.ray(centre);
     const Vec2<F> u = sampler.pair(CameraRays::kPixel);

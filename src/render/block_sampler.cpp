@@ -2,7 +2,6 @@
 
 #include "base/packing.h"
 #include "base/parallel.h"
-#include "render/lanes/lanes.h"
 
 namespace raywright {
 
@@ -16,7 +15,8 @@ class BlockSampler::Worker {
     pixels_.clear();
     for (const Block& block : blocks)
       for_each_pixel(block, settings_.size, [&](Pixel pixel, uint64_t) { pixels_.push_back(pixel); });
-    generate_rays(round);
+    Aiming{shot_.view, pixels_, round, settings_.seed, settings_.raw || is_classic(settings_.method)}.aim(
+        rays_, samplers_);
     samples_.assign(rays_.size(), {});
     shader_->shade({rays_, samplers_}, samples_);
 
@@ -39,18 +39,6 @@ class BlockSampler::Worker {
   }
 
  private:
-  void generate_rays(Round round) {
-    const Aiming aiming{shot_.view, pixels_, round, settings_.seed,
-                        settings_.raw || is_classic(settings_.method)};
-    rays_.resize(pixels_.size() * round.count);
-    samplers_.resize(rays_.size());
-    if (const LaneSet* lanes = best_lane_set()) return lanes->aim(aiming, rays_, samplers_);
-    for (size_t i = 0; i < rays_.size(); ++i) {
-      const Pixel pixel = pixels_[i / round.count];
-      rays_[i] = aiming.ray(pixel.x, pixel.y, round.first + i % round.count, samplers_[i]);
-    }
-  }
-
   const Shot& shot_;
   const RenderSettings& settings_;
   std::unique_ptr<Shader> shader_;

@@ -48,24 +48,6 @@ class ShadowMeter {
   Color mean_unshadowed_;
 };
 
-/// A shadow that the picture's border cut off would show as a box on whatever page the cut-out is put on. The
-/// faintest shade goes too, so that the rest of the background is exactly as asked.
-void fade_shadow(Image<Color>& shadow) {
-  constexpr float kMargin = 0.08F;
-  constexpr float kFaintest = 0.02F;
-  const Size size = shadow.size;
-  const float margin = kMargin * static_cast<float>(std::min(size.width, size.height));
-  const auto inside = [&](int place, int count) {
-    return smoothstep(0.0F, margin, static_cast<float>(std::min(place, count - 1 - place)));
-  };
-  for (int y = 0; y < size.height; ++y) {
-    for (int x = 0; x < size.width; ++x) {
-      const Color left = min(shadow.at(x, y) / (1 - kFaintest), Color::all(1));
-      shadow.at(x, y) = mix(Color::all(1), left, inside(x, size.width) * inside(y, size.height));
-    }
-  }
-}
-
 /// Gives the pixels that the subject covers the shadow of their neighbours, and the like, so that the
 /// denoiser sees no edge where one layer merely ends. `known` says which pixels have a value of their own.
 template <typename Known>
@@ -161,6 +143,22 @@ class Developer {
 };
 
 }  // namespace
+
+void fade_shadow(Image<Color>& shadow) {
+  constexpr float kMargin = 0.08F;
+  constexpr float kFaintest = 0.02F;
+  const Size size = shadow.size;
+  const float margin = kMargin * static_cast<float>(std::min(size.width, size.height));
+  const auto inside = [&](int place, int count) {
+    return smoothstep(0.0F, margin, static_cast<float>(std::min(place, count - 1 - place)));
+  };
+  for (int y = 0; y < size.height; ++y) {
+    for (int x = 0; x < size.width; ++x) {
+      const Color left = min(shadow.at(x, y) / (1 - kFaintest), Color::all(1));
+      shadow.at(x, y) = mix(Color::all(1), left, inside(x, size.width) * inside(y, size.height));
+    }
+  }
+}
 
 Picture develop(const Film& film, const RenderSettings& settings, Denoiser* denoiser) {
   std::optional<Denoiser> own;

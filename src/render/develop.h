@@ -13,6 +13,10 @@ struct Picture {
   Image<Color> shadow;
 };
 
+/// A shadow that the picture's border cut off would show as a box on whatever page the cut-out is put on. The
+/// faintest shade goes too, so that the rest of the background is exactly as asked.
+void fade_shadow(Image<Color>& shadow);
+
 /// Averages, lays the layers over each other unless the settings ask for a cut-out, and denoises. A series of
 /// pictures saves time by passing the same `denoiser` for each.
 Picture develop(const Film& film, const RenderSettings& settings, Denoiser* denoiser = nullptr);

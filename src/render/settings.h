@@ -35,6 +35,24 @@ inline bool is_raster(MethodKind method) {
   return method >= MethodKind::kZBuffer;
 }
 
+/// See render/decoupled/decoupled.h.
+struct DecoupledEffort {
+  /// Pixels from one point of the grid to the next: 1 or 2.
+  int stride;
+  /// Paths for each point. They double, up to the most, while its standard error on a display is over the
+  /// target.
+  int samples, most_samples;
+  float noise_target;
+  /// Paths for each tile of plain backdrop.
+  int backdrop_samples;
+  /// Camera rays for the strongest edges.
+  int edge_samples;
+  bool box_filter;
+  int smoothing_passes;
+  /// How many frames on each side lend their light.
+  int neighbours = 0;
+};
+
 struct RenderSettings {
   Size size{};
   MethodKind method = MethodKind::kPath;
@@ -51,9 +69,13 @@ struct RenderSettings {
   /// Sampling ends after the round during which this time runs out.
   std::optional<double> seconds{};
   int bounces = 1;
+  /// If the scene has glass, in whose thin walls light is reflected very many times.
+  std::optional<int> bounces_with_glass{};
   /// The plain estimate: a box filter, and nothing that is biased.
   bool raw = false;
   std::optional<DenoiseQuality> denoise{};
+  /// If set, this is used for a shot that suits it, in place of the samples above and the denoiser.
+  std::optional<DecoupledEffort> decoupled{};
   /// Whether the albedo and normals that guide the denoiser are free of noise.
   bool clean_guides = true;
   uint32_t seed = 0;

@@ -37,6 +37,8 @@ struct Walker {
   float density = kInfinity;
   /// Undoes the change in radiance between media, which says nothing about its worth.
   float refraction_scale = 1;
+  /// Likewise undoes the weights of guiding.
+  float steering = 1;
   /// How often it has scattered at a surface, and how often anything has happened to it.
   uint16_t bounces = 0, steps = 0;
 
@@ -52,13 +54,6 @@ struct Walker {
 inline constexpr uint32_t kBouncesBeforeRoulette = 2;
 /// Only a walk through a thick white medium gets this far.
 inline constexpr uint32_t kMostSteps = 8192;
-
-/// In Russian roulette, for a path whose throughput is at most `worth`.
-template <typename F>
-F chance_to_survive(F worth) {
-  constexpr float kSafeThroughput = 0.5F;
-  return min(worth * (1 / kSafeThroughput), F(1));
-}
 
 /// Deals with media, holes and Russian roulette. Path derives from Walker. The visitor hears of
 /// the rest: at_surface(path, ray, vertex), which may call scatter(); in_medium(path, place); and
@@ -78,7 +73,12 @@ class Walk {
 
   /// Until every path has ended. `coherent` says that the first rays come in narrow bundles.
   void run(bool coherent) {
+    const auto started = static_cast<float>(next_paths_.size());
     for (; !next_paths_.empty(); coherent = false) {
+      // Where few paths go on, ending them would save little time, and only add noise.
+      constexpr float kMostAtRisk = 0.6F, kLeastAtRisk = 0.1F;
+      safe_throughput_ =
+          std::max(kMostAtRisk * static_cast<float>(next_paths_.size()) / started, kLeastAtRisk);
       paths_.swap(next_paths_);
       rays_.swap(next_rays_);
       next_paths_.clear();
@@ -93,6 +93,12 @@ class Walk {
         for (size_t i = 0; i < paths_.size(); ++i) alone(i);
       }
     }
+  }
+
+  /// In Russian roulette, for a path whose throughput is at most `worth`.
+  template <typename F>
+  F chance_to_survive(F worth) const {
+    return min(worth * (1 / safe_throughput_), F(1));
   }
 
   /// `spared` puts off roulette.
@@ -136,7 +142,7 @@ class Walk {
   }
 
   void go_on(Path& path, const Ray& ray, bool spared) {
-    const float worth = max_component(path.throughput) * path.refraction_scale;
+    const float worth = max_component(path.throughput) * path.refraction_scale * path.steering;
     if (!(worth > 0 && worth < kInfinity) || path.steps == kMostSteps) return;
     if (const float survival = chance_to_survive(worth); !spared && survival < 1) {
       if (path.number(Walker::kRoulette) >= survival) return;
@@ -149,6 +155,8 @@ class Walk {
   Tracer tracer_;
   Visitor& visitor_;
   bool exact_;
+  /// Roulette spares paths that carry at least this much.
+  float safe_throughput_ = 1;
   std::vector<Path> paths_, next_paths_;
   std::vector<Ray> rays_, next_rays_;
 };

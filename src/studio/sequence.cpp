@@ -8,7 +8,6 @@
 namespace raywright {
 namespace {
 
-constexpr int kDefaultFrames = 120;
 /// How many poses are framed. What a turn shows between them reaches at most 0.4% farther.
 constexpr int kFramedPoses = 36;
 constexpr double kFragmentSpin = 50;

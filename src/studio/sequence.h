@@ -6,6 +6,7 @@
 
 namespace raywright {
 
+inline constexpr int kDefaultFrames = 120;
 inline constexpr int kMaxFrames = 100'000;
 
 /// Points and directions are in the subject's own coordinates.

@@ -13,9 +13,7 @@ using testing::StartsWith;
 
 class Command : public testing::Test, public Workplace {
  protected:
-  Command() {
-    write("wedge.obj", "v 0 0 0\nv 3 0 0\nv 0 2 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n");
-  }
+  Command() { write("wedge.obj", kWedgeObj); }
 
   void expect_refusal(const std::string& arguments, int status, const std::string& cause) const {
     const Outcome outcome = run(arguments);
@@ -108,8 +106,40 @@ TEST_F(Command, NeverOverwritesATextureOfItsModel) {
   write("chair.png", texture);
   write("chair.mtl", "newmtl seat\nmap_Kd chair.png\n");
   write("chair.obj", "mtllib chair.mtl\nusemtl seat\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n");
-  expect_refusal("render chair.obj", 1, "overwrite");
+  expect_refusal("render chair.obj -o chair.png", 1, "overwrite");
+  EXPECT_THAT(run("render chair.obj --size 8x8 --raw").err, HasSubstr("goes to chair.obj.png"));
+  EXPECT_TRUE(exists(path() / "chair.obj.png"));
+
+  // Nor may another input's picture, though the chair is read only after it.
+  write("other/chair.obj", kWedgeObj);
+  write("seat.obj", read_file(path() / "chair.obj"));
+  EXPECT_EQ(run("render other/chair.obj seat.obj --size 8x8 --raw").status, 0);
   EXPECT_EQ(read_file(path() / "chair.png"), texture);
+}
+
+TEST_F(Command, ManyInputsEachGetAPictureOfTheirOwn) {
+  for (const char* name : {"a/part.obj", "b/c/part.obj", "b/c/Part.OBJ", "part #1.obj"})
+    write(name, kWedgeObj);
+  write("bad.obj", "f 1 2 3\n");
+  const Outcome outcome =
+      run("render a/*.obj bad.obj b/c/* part*.obj wedge.obj ./wedge.obj --size 8x8 --raw -o pictures");
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.err, AllOf(HasSubstr("error: bad.obj:1"), HasSubstr("1 of 7 inputs failed: bad.obj")));
+  EXPECT_EQ(shell("find pictures -type f | LC_ALL=C sort").out,
+            "pictures/a/part.png\npictures/b/c/Part.OBJ.png\npictures/b/c/part.obj.png\npictures/part "
+            "#1.png\npictures/wedge.png\n");
+  expect_refusal("render wedge.obj bad.obj -o both.png", 1, "name a folder");
+}
+
+TEST_F(Command, SkipExistingRendersOnlyWhatIsMissingOrStale) {
+  write("stale.obj", kWedgeObj);
+  write("new.obj", kWedgeObj);
+  write("wedge.webp", "kept");
+  last_write_time(write("stale.webp", "old"), last_write_time(path() / "stale.obj") - std::chrono::hours(1));
+  EXPECT_EQ(run("render *.obj --size 8x8 --raw --format webp --skip-existing").status, 0);
+  EXPECT_EQ(read_file(path() / "wedge.webp"), "kept");
+  EXPECT_THAT(read_file(path() / "stale.webp"), StartsWith("RIFF"));
+  EXPECT_THAT(read_file(path() / "new.webp"), StartsWith("RIFF"));
 }
 
 }  // namespace

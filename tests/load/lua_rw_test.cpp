@@ -217,7 +217,8 @@ std::vector<std::smatch> matches_in(const std::string& text, const char* pattern
 TEST_F(RwTest, TheAnnotationsAndTheManualListTheRealKeys) {
   using Names = std::set<std::string>;
   const std::string annotations = read_file(kSourceFolder / "docs/rw.d.lua");
-  const std::string manual = read_file(kSourceFolder / "docs/scenes.md");
+  const std::string manual =
+      read_file(kSourceFolder / "docs/scenes.md") + read_file(kSourceFolder / "docs/animation.md");
   std::map<std::string, Names> classes;
   for (const std::smatch& type : matches_in(annotations, R"(@class (rw\.\w+)(.*)((\n---@field.*)*))")) {
     const std::string bases = type[2], fields = type[3];
@@ -230,9 +231,12 @@ TEST_F(RwTest, TheAnnotationsAndTheManualListTheRealKeys) {
     annotated[call[2]] = classes.at(call[1]);
 
   for (const std::string& name : output_of("for name in pairs(rw) do print(name) end")) {
+    EXPECT_THAT(annotations, HasSubstr("rw." + name));
+    EXPECT_THAT(manual, HasSubstr("`rw." + name + "`"));
+    // These are no constructors, and have no keys.
+    if (name == "ease" || name == "keyframes" || name == "mix") continue;
     const std::string message = fault_in("rw." + name + "{ like_no_key_at_all = 1 }");
     const std::string known = message.substr(message.find("known are") + 9);
-    EXPECT_THAT(manual, HasSubstr("`rw." + name + "`"));
     for (const std::smatch& key : matches_in(known, R"(\w+)")) {
       real[name].insert(key[0]);
       EXPECT_TRUE(manual.find("`" + key.str() + "`") != std::string::npos ||

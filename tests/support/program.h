@@ -10,6 +10,9 @@
 
 namespace raywright {
 
+inline constexpr std::string_view kWedgeObj =
+    "v 0 0 0\nv 3 0 0\nv 0 2 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n";
+
 struct Outcome {
   int status;
   std::string out, err;
@@ -20,9 +23,14 @@ class Workplace : public TempFolder {
  public:
   /// `arguments` are read by the shell.
   Outcome run(const std::string& arguments, const std::string& input = "") const {
+    return shell("\"$RW\" " + arguments, input);
+  }
+
+  /// In the script, $RW is the program.
+  Outcome shell(const std::string& script, const std::string& input = "") const {
     const TempFolder pipes;
-    const std::string command = "cd '" + path().string() + "' && '" RAYWRIGHT_PROGRAM "' " + arguments +
-                                " <'" + pipes.write("in", input).string() + "' >'" +
+    const std::string command = "cd '" + path().string() + "' && RW='" RAYWRIGHT_PROGRAM "' && { " + script +
+                                "\n} <'" + pipes.write("in", input).string() + "' >'" +
                                 (pipes.path() / "out").string() + "' 2>'" + (pipes.path() / "err").string() +
                                 "'";
     const int status = std::system(command.c_str());

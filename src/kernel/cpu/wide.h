@@ -154,19 +154,28 @@ inline Floats abs(Floats x) {
   return copysign(x, 0);
 }
 
-inline std::pair<Floats, Floats> gather_pair(const float* base, Wide<int> index) {
-  // Plain loads are quicker than the gather instruction on most processors.
-  std::array<Register<uint64_t>, 2> halves;
-  for (int lane = 0; lane < kLanes; ++lane) {
-    uint64_t pair = 0;
-    std::memcpy(&pair, base + 2 * ptrdiff_t{index.lanes[lane]}, sizeof pair);
-    halves[lane / (kLanes / 2)][lane % (kLanes / 2)] = pair;
-  }
-  const auto low = reinterpret_cast<Register<float>>(halves[0]),
-             high = reinterpret_cast<Register<float>>(halves[1]);
+/// Plain loads are quicker than the gather instruction on most processors.
+template <typename T>
+Wide<T> gather(const T* base, Wide<int> index) {
   return [&]<int... kLane>(std::integer_sequence<int, kLane...>) {
-    return std::pair(Floats(__builtin_shufflevector(low, high, (2 * kLane)...)),
-                     Floats(__builtin_shufflevector(low, high, (2 * kLane + 1)...)));
+    return Wide<T>(Register<T>{base[index.lanes[kLane]]...});
+  }(std::make_integer_sequence<int, kLanes>());
+}
+
+inline std::pair<Floats, Floats> gather_pair(const float* base, Wide<int> index) {
+  const auto pair_in = [&](int lane) {
+    double pair = 0;
+    std::memcpy(&pair, base + 2 * ptrdiff_t{index.lanes[lane]}, sizeof pair);
+    return pair;
+  };
+  const auto [low, high] = [&]<int... kLane>(std::integer_sequence<int, kLane...>) {
+    return Wide<double>(Register<double>{pair_in(kLane)...},
+                        Register<double>{pair_in(kLanes / 2 + kLane)...});
+  }(std::make_integer_sequence<int, kLanes / 2>());
+  const auto one = reinterpret_cast<Register<float>>(low), other = reinterpret_cast<Register<float>>(high);
+  return [&]<int... kLane>(std::integer_sequence<int, kLane...>) {
+    return std::pair(Floats(__builtin_shufflevector(one, other, (2 * kLane)...)),
+                     Floats(__builtin_shufflevector(one, other, (2 * kLane + 1)...)));
   }(std::make_integer_sequence<int, kLanes>());
 }
 

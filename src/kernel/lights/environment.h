@@ -17,11 +17,13 @@ struct EnvironmentLight {
   RW_KERNEL bool is_soft() const { return panorama.pixels.empty(); }
 
   /// `direction` has unit length.
-  RW_KERNEL IncomingLight along(Vec3f direction) const {
+  template <typename F = float>
+  RW_KERNEL IncomingLightOf<F> along(Vec3<F> direction) const {
     return panorama.pixels.empty() ? room.along(direction) : panorama.along(direction);
   }
 
-  RW_KERNEL IncomingLight sample(Vec2f u) const {
+  template <typename F = float>
+  RW_KERNEL IncomingLightOf<F> sample(Vec2<F> u) const {
     return panorama.pixels.empty() ? room.sample(u) : panorama.sample(u);
   }
 };

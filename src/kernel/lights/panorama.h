@@ -24,45 +24,64 @@ struct PanoramaLight {
   RW_KERNEL bool sampled() const { return !rows.empty(); }
 
   /// `direction` has unit length.
-  RW_KERNEL IncomingLight along(Vec3f direction) const {
-    const float sine = std::sqrt(square(direction.x) + square(direction.z));
-    const Vec2f place{wrap(turns_of(direction.x, -direction.z) + 0.5F + rotation),
-                      2 * turns_of(sine, direction.y)};
+  template <typename F = float>
+  RW_KERNEL IncomingLightOf<F> along(Vec3<F> direction) const {
+    const F sine = sqrt(square(direction.x) + square(direction.z));
+    const Vec2<F> place{wrap(turns_of(direction.x, -direction.z) + 0.5F + rotation),
+                        2 * turns_of(sine, direction.y)};
     if (!sampled()) return {direction, radiance_at(place), 0};
-    const auto cell = [](float unit, int count) {
-      return std::min(static_cast<int>(unit * static_cast<float>(count)), count - 1);
-    };
-    return {direction, radiance_at(place),
-            density_of(cell(place.x, grid.width), cell(place.y, grid.height), sine)};
+    const auto row = cell_at(place.y, grid.height);
+    const F chance = chance_at(rows.data(), row) *
+                     chance_at(cells.data(), row * (grid.width + 1) + cell_at(place.x, grid.width));
+    return {direction, radiance_at(place), density_of(chance, sine)};
   }
 
-  RW_KERNEL IncomingLight sample(Vec2f u) const {
-    const uint32_t row = sample_table(rows, u.y);
-    const uint32_t column = sample_table(cells_of(row), u.x);
-    const Vec2f place{(static_cast<float>(column) + u.x) / static_cast<float>(grid.width),
-                      (static_cast<float>(row) + u.y) / static_cast<float>(grid.height)};
-    const Vec2f around = on_circle(wrap(place.x - rotation + 1));
-    const Vec2f down = on_circle(place.y / 2);
-    return {
-        {-down.y * around.y, down.x, down.y * around.x}, radiance_at(place), density_of(column, row, down.y)};
+  template <typename F = float>
+  RW_KERNEL IncomingLightOf<F> sample(Vec2<F> u) const {
+    F chance = 1;
+    const auto row = draw_cell(rows.data(), Like<int, F>(0), grid.height, u.y, chance);
+    const auto column = draw_cell(cells.data(), row * (grid.width + 1), grid.width, u.x, chance);
+    const Vec2<F> place{(convert<float>(column) + u.x) / static_cast<float>(grid.width),
+                        (convert<float>(row) + u.y) / static_cast<float>(grid.height)};
+    const Vec2<F> around = on_circle(wrap(place.x - rotation + 1));
+    const Vec2<F> down = on_circle(place.y / 2);
+    return {{-down.y * around.y, down.x, down.y * around.x}, radiance_at(place), density_of(chance, down.y)};
   }
 
  private:
   /// From [0, 2).
-  RW_KERNEL static float wrap(float turns) { return turns - static_cast<float>(static_cast<int>(turns)); }
-
-  RW_KERNEL std::span<const TableCell> cells_of(size_t row) const {
-    return cells.subspan(row * (grid.width + 1), grid.width + 1);
+  template <typename F>
+  RW_KERNEL static F wrap(F turns) {
+    return pick(turns < 1, turns, turns - 1);
   }
 
-  RW_KERNEL Color radiance_at(Vec2f place) const {
-    return color * bilinear(PixelPair::wrapped(place.x, size.width), PixelPair::clamped(place.y, size.height),
-                            [&](int x, int y) { return pixels[static_cast<size_t>(y) * size.width + x]; });
+  template <typename F>
+  RW_KERNEL Vec3<F> radiance_at(Vec2<F> place) const {
+    using Index = Like<int, F>;
+    const auto [width, height] = size;
+    // From half a pixel before the first.
+    const F x = place.x * static_cast<float>(width) + 0.5F, y = place.y * static_cast<float>(height) + 0.5F;
+    const Index right = cell_at(x * (1.0F / static_cast<float>(width + 1)), width + 1),
+                below = cell_at(y * (1.0F / static_cast<float>(height + 1)), height + 1);
+    const Index first = pick(right > 0, right - 1, Index(width - 1)),
+                second = pick(right < width, right, Index(0));
+    const auto along_row = [&](Index row) {
+      const auto pixel = [&](Index column) {
+        const Index start = (row * width + column) * 3;
+        const float* channels = &pixels.front().x;
+        return Vec3<F>{gather(channels, start), gather(channels + 1, start), gather(channels + 2, start)};
+      };
+      return mix(pixel(first), pixel(second), max(x - convert<float>(right), F(0)));
+    };
+    const Vec3<F> blend = mix(along_row(max(below - 1, Index(0))), along_row(min(below, Index(height - 1))),
+                              max(y - convert<float>(below), F(0)));
+    return spread<F>(color) * max(blend, Vec3<F>{});
   }
 
-  RW_KERNEL float density_of(uint32_t column, uint32_t row, float sine) const {
-    const float chance = chance_of(rows, row) * chance_of(cells_of(row), column);
-    return sine > 0 ? chance * static_cast<float>(grid.width * grid.height) / (2 * kPi * kPi * sine) : 0;
+  template <typename F>
+  RW_KERNEL F density_of(F chance, F sine) const {
+    return pick(sine > 0, chance * static_cast<float>(grid.width * grid.height) / (2 * kPi * kPi * sine),
+                F(0));
   }
 };
 

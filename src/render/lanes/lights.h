@@ -16,9 +16,9 @@ Lights lane_by_lane(Mask lanes, const Vec2<Floats>& u, const Sample& sample) {
   return lights;
 }
 
-inline Lights sample_environment(const EnvironmentLight& environment, Mask lanes, const Vec2<Floats>& u) {
-  if (environment.panorama.pixels.empty()) return environment.room.sample(u);
-  return lane_by_lane(lanes, u, [&](Vec2f own) { return environment.panorama.sample(own); });
+[[gnu::flatten, gnu::noinline]] inline Lights sample_environment(const EnvironmentLight& environment,
+                                                                 const Vec2<Floats>& u) {
+  return environment.sample(u);
 }
 
 /// Lanes go down the tree of lamps together for as long as they choose alike.

@@ -2,6 +2,9 @@
 // register.
 #pragma once
 
+#include <utility>
+
+#include "render/guide.h"
 #include "render/lanes/lanes.h"
 #include "render/lanes/lights.h"
 
@@ -44,12 +47,20 @@ class WideShader final : public PlainShader {
   }
 
  private:
+  /// A lane whose colour depends on where its triangle is met.
+  struct Paint {
+    const Part* part;
+    uint32_t triangle;
+    int lane;
+  };
+
   struct Group {
     std::array<Path*, kLanes> paths{};
     int count = 0;
     Vectors origin{}, direction{}, throughput{}, color{};
     SamplerOf<Floats> sampler;
     Words bounces = 0, steps = 0;
+    Floats steering = 1;
     GlossOf<Floats> gloss{};
     /// Each lane has either a triangle or a surface.
     Mask on_triangle = false;
@@ -57,6 +68,8 @@ class WideShader final : public PlainShader {
     Vectors normal{};
     std::array<Words, 3> corner_normals{};
     BareSurface<Floats> surfaces{};
+    std::array<Paint, kLanes> paints{};
+    int paint_count = 0;
   };
 
   /// What a group's lanes have in common once their surfaces are known.
@@ -92,7 +105,7 @@ class WideShader final : public PlainShader {
     const Part& part = world_.parts[leaf.part[hit.lane]];
     const uint32_t triangle = leaf.triangle[hit.lane];
     const WorldMaterial& material = world_.materials[world_.material_slots[part.slot_of(triangle)]];
-    if (!material.is_plain || material.maps != nullptr || !part.colors.empty()) return false;
+    if (!material.is_plain || (material.mapped_slots & ~(1U << kColorMap)) != 0) return false;
     if (path.bounces == options_.bounces) return path.bounces > 1 && !path.guides;
     if (path.bounces <= 1) tracer_.note_seen(path, ray, material);
     Group& group = group_for(material);
@@ -101,6 +114,8 @@ class WideShader final : public PlainShader {
     set_lane(group.corner_normals, group.count,
              part.normals.empty() ? std::array<uint32_t, 3>{} : part.normals[triangle]);
     group.on_triangle.lanes[group.count] = -1;
+    if (material.maps != nullptr || !part.colors.empty())
+      group.paints[group.paint_count++] = {&part, triangle, group.count};
     join(group, path, ray, material.color, material.gloss);
     return true;
   }
@@ -111,6 +126,7 @@ class WideShader final : public PlainShader {
     set_lane(group.origin, lane, ray.origin);
     set_lane(group.direction, lane, ray.direction);
     set_lane(group.throughput, lane, path.throughput);
+    set_lane(group.steering, lane, path.steering);
     set_lane(group.color, lane, color);
     set_lane(group.sampler, lane, path.sampler);
     set_lane(group.bounces, lane, uint32_t{path.bounces});
@@ -130,7 +146,7 @@ class WideShader final : public PlainShader {
     group.count = 0;
   }
 
-  [[gnu::flatten]] Vertices vertices_of(const Group& group) const {
+  [[gnu::flatten]] Vertices vertices_of(Group& group) const {
     Vertices at{lane_numbers() < group.count, group.surfaces, {}, {}};
     if (any(group.on_triangle)) {
       BareSurface<Floats> surface{};
@@ -138,12 +154,25 @@ class WideShader final : public PlainShader {
       place.shade_flat(group.normal, surface);
       place.shade_smooth(group.corner_normals, surface);
       at.surface = pick(group.on_triangle, surface, at.surface);
+      if (group.paint_count > 0) paint(group, place.weights);
     }
     if (options_.raw) at.surface.sag = 0;
     at.side = copysign(1, -dot(group.direction, at.surface.normal));
     at.frame = Frame<Floats>::around(
         facing_normal(at.surface.normal * at.side, at.surface.shading_normal * at.side, -group.direction));
     return at;
+  }
+
+  [[gnu::flatten, gnu::noinline]] void paint(Group& group, const Vectors& weights) const {
+    SurfacePoint surface;
+    for (const auto& [part, triangle, lane] :
+         std::span(group.paints).first(std::exchange(group.paint_count, 0))) {
+      surface.tint = Color::all(1);
+      read_attributes(world_, *part, triangle, lane_of<Vec3f>(weights, lane), surface);
+      const Color color = surface.material->color * surface.tint;
+      set_lane(group.color, lane,
+               surface.material->maps != nullptr ? color * surface.read(world_, kColorMap).color : color);
+    }
   }
 
   [[gnu::flatten]] PbrBsdfOf<Floats> glossy_bsdf(const Group& group, const Vertices& at) const {
@@ -159,7 +188,7 @@ class WideShader final : public PlainShader {
     const Mask lit = at.lanes && !bsdf.sharp();
     const auto numbers = [&](Walker::Dimension which) { return pair_of(group, which); };
     if (world_.environment.sampled())
-      light(group, at, bsdf, lit, sample_environment(world_.environment, lit, numbers(Walker::kEnvironment)),
+      light(group, at, bsdf, lit, sample_environment(world_.environment, numbers(Walker::kEnvironment)),
             nullptr);
     if (!world_.suns.lights.empty()) {
       light(group, at, bsdf, lit,
@@ -213,22 +242,28 @@ class WideShader final : public PlainShader {
       spared |= static_cast<unsigned>(path.sharp_so_far) << lane;
     });
 
-    const ScatterOf<Floats> scattered = bsdf.sample(pair_of(group, Walker::kScatter));
+    Vec2<Floats> u = pair_of(group, Walker::kScatter);
+    const bool guided = options_.guide != nullptr && std::is_same_v<Bsdf, DiffuseBsdfOf<Floats>>;
+    // Lights are still weighed against the material's own density, which is as valid as any.
+    const Floats warp = guided ? options_.guide->warp(at.surface.position, at.frame.z, u) : 1;
+    const ScatterOf<Floats> scattered = bsdf.sample(u);
     const RayOf<Floats> ray{leaving_point(at.surface, at.side, scattered.in.z), kInfinity,
                             at.frame.to_world(scattered.in)};
-    Vectors throughput = group.throughput * scattered.weight;
-    const Floats worth = max_component(throughput);
+    Vectors throughput = group.throughput * scattered.weight * (1 / warp);
+    const Floats steering = group.steering * warp;
+    const Floats worth = max_component(throughput) * steering;
     const Mask gambles = group.bounces + 1 > kBouncesBeforeRoulette &&
                          (Words(spared) & Words(1U << lane_numbers().lanes)) == 0;
     Mask goes_on = at.lanes && worth > 0 && worth < kInfinity && group.steps < kMostSteps;
     if (any(gambles)) {
-      const Floats survival = pick(gambles, chance_to_survive(worth), Floats(1));
+      const Floats survival = pick(gambles, tracer_.walk().chance_to_survive(worth), Floats(1));
       goes_on = goes_on && number_of(group, Walker::kRoulette) < survival;
       throughput *= 1 / survival;
     }
     for_each_lane(goes_on, [&](int lane) {
       Path& path = tracer_.walk().add(*group.paths[lane], lane_of<Ray>(ray, lane));
       get_lane(throughput, lane, path.throughput);
+      get_lane(steering, lane, path.steering);
       get_lane(scattered.density, lane, path.density);
       get_lane(ray.origin, lane, path.last_place);
       get_lane(ray.origin, lane, path.lit_at);
@@ -239,7 +274,7 @@ class WideShader final : public PlainShader {
 
   bool take_escape(Path& path, const Ray& ray) {
     if (path.bounces == 0 && path.steps == 0) return true;
-    if (!path.is_plain() || !world_.environment.is_soft() || !world_.suns.lights.empty()) return false;
+    if (!path.is_plain() || !world_.suns.lights.empty()) return false;
     const int lane = escapes_.count++;
     escapes_.paths[lane] = &path;
     set_lane(escapes_.direction, lane, ray.direction);
@@ -249,7 +284,7 @@ class WideShader final : public PlainShader {
   }
 
   [[gnu::flatten, gnu::noinline]] void light_escapes() {
-    const Lights sky = world_.environment.room.along(escapes_.direction);
+    const Lights sky = world_.environment.along(escapes_.direction);
     const Vectors light = sky.radiance * mis_weight(escapes_.density, sky.density);
     for (int lane = 0; lane < escapes_.count; ++lane) {
       const Path& path = *escapes_.paths[lane];

@@ -4,6 +4,7 @@
 
 #include "kernel/lights/lamp_sampling.h"
 #include "kernel/materials/classic.h"
+#include "render/guide.h"
 #include "render/lanes/lanes.h"
 
 namespace raywright {
@@ -12,13 +13,17 @@ namespace {
 class PathMethod final : public Method {
  public:
   PathMethod(const Shot& shot, const RenderSettings& settings)
-      : tracing_(shot.tracing), options_(PathOptions::of(settings)) {}
+      : tracing_(shot.tracing), options_(PathOptions::of(settings)) {
+    if (options_.lanes != nullptr) guide_ = learn_guide(shot, settings);
+    if (guide_) options_.guide = &*guide_;
+  }
 
   std::unique_ptr<Shader> make_shader() override { return std::make_unique<PathTracer>(tracing_, options_); }
 
  private:
   Tracing& tracing_;
   PathOptions options_;
+  std::optional<Guide> guide_;
 };
 
 }  // namespace

@@ -29,6 +29,7 @@ class StoredLight {
   }
 };
 
+struct Guide;
 class PlainShader;
 struct LaneSet;
 /// Null if this processor has none.
@@ -54,7 +55,8 @@ struct PathOptions {
   /// For rays that gather light and are not the eye's: they are scattered, and ignore the glow of what they
   /// first hit.
   bool gathers = false;
-  /// Without this, paths go one at a time.
+  const Guide* guide = nullptr;
+  /// Without this, paths go one at a time, and are not guided.
   const LaneSet* lanes = best_lane_set();
 
   /// Unless the picture is raw, light that has `bounced` is held down. That stops fireflies.

@@ -101,10 +101,12 @@ ClassicLighting::ClassicLighting(const World& world, Color ambient, bool stand_i
     // Only the key light casts a shadow: several hard ones would be clutter.
     suns_.push_back({panel.axes.z, panel.radiance * solid_angle, {}, panel.chance > 0.5F, false});
   }
+  const Vec2f turn = on_circle(walls.panorama.rotation);
+  sky_axes_ = {{turn.x, 0, -turn.y}, {0, 1, 0}, {turn.y, 0, turn.x}};
   for (int face = 0; face < 6; ++face) {
     Vec3f normal;
     normal[face / 2] = face % 2 == 0 ? -1 : 1;
-    ambient_[face] += sky_light(walls, normal);
+    ambient_[face] += sky_light(walls, sky_axes_.to_world(normal));
   }
 }
 
@@ -132,6 +134,7 @@ void ClassicLighting::add_stand_ins_for_lamps() {
 }
 
 Color ClassicLighting::ambient_towards(Vec3f normal) const {
+  normal = sky_axes_.to_local(normal);
   const auto along = [&](int axis) {
     return ambient_[2 * axis + static_cast<int>(normal[axis] > 0)] * square(normal[axis]);
   };

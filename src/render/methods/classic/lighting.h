@@ -51,7 +51,9 @@ class ClassicLighting {
   /// The scene's own come first.
   std::vector<PointLamp> points_;
   size_t own_points_;
-  /// On surfaces that face -x, +x, -y and so on.
+  /// They turn with a panorama, or its light would waver through a turntable.
+  Frame<float> sky_axes_{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+  /// On surfaces that face -x, +x, -y and so on of those.
   std::array<Color, 6> ambient_;
 };
 

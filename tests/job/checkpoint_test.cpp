@@ -1,0 +1,141 @@
+#include <gmock/gmock.h>
+
+#include "base/digest.h"
+#include "base/packing.h"
+#include "image/image_file.h"
+#include "job/job.h"
+#include "support/error_message.h"
+#include "support/temp_folder.h"
+
+namespace raywright {
+namespace {
+
+using testing::HasSubstr;
+
+constexpr std::string_view kTurningBox =
+    R"(return rw.animation{ seconds = 5, fps = 1, function(t) return rw.scene{
+  camera = rw.camera{ from = {0, 3, 8} }, rw.environment{ color = 0.3 }, rw.point_light{ position = {3, 5, 2}, intensity = 40 },
+  rw.box{ min = {-1, 0, -1}, max = {1, 1, 1}, rotate = {0, 10 * t, 0} }, rw.disk{ radius = 4 }, t > 1 and rw.model "late.obj" } end })";
+
+class Resuming : public testing::Test, public TempFolder {
+ protected:
+  /// Stands for the end of the process.
+  struct Stop {};
+
+  Resuming() {
+    write("late.obj", "v 0 2 0\nv 1 2 0\nv 0 3 0\nf 1 2 3\n");
+    job_.inputs = {write("scene.lua", kTurningBox)};
+    job_.request.size = {48, 40};
+    job_.request.samples = 12;
+    job_.request.raw = true;
+    job_.request.load.warn = [this](const std::string& message) { warnings_ += message; };
+    job_.options = "render";
+    job_.resumes = true;
+  }
+
+  /// Interrupts it at that report of progress. Returns whether it finished.
+  bool run(const std::string& output, int last_report = INT32_MAX) {
+    reports_ = 0;
+    job_.output = path() / output;
+    job_.hooks.progress = [this](double) { ++reports_; };
+    job_.hooks.interrupted = [this, last_report] { return reports_ >= last_report; };
+    job_.hooks.sheltered = [this](const std::function<void()>& work) {
+      work();
+      if (job_.hooks.interrupted()) throw Stop();
+    };
+    try {
+      Crew alone;
+      run_job(job_, alone);
+      return true;
+    } catch (const Stop&) {
+      return false;
+    }
+  }
+
+  std::string bytes(const std::string& name) const { return read_file(path() / name); }
+
+  Job job_;
+  std::atomic<int> reports_ = 0;
+  std::string warnings_;
+};
+
+TEST_F(Resuming, AStillComesOutTheSameHoweverOftenItIsInterrupted) {
+  using enum MethodKind;
+  for (const MethodKind method : {kPath, kLight, kPhoton, kWhitted}) {
+    job_.request.method = method;
+    // Whitted's method then picks out edges.
+    if (method == kWhitted) job_.request = {.size = Size{96, 80}, .method = method};
+    run("whole.exr");
+    int interruptions = 0;
+    while (!run("cut.exr", 3)) ASSERT_LT(++interruptions, 100);
+    EXPECT_GT(interruptions, 1);
+    EXPECT_EQ(bytes("cut.exr"), bytes("whole.exr")) << static_cast<int>(method);
+    EXPECT_TRUE(exists(path() / "cut.partial.exr"));
+    EXPECT_FALSE(exists(path() / "cut.exr.checkpoint"));
+  }
+}
+
+TEST_F(Resuming, FinishedFramesStayAndDamagedOnesAreMadeAgain) {
+  job_.request.samples = 1;
+  run("whole/#.png");
+  const int all_reports = reports_;
+  ASSERT_FALSE(run("cut/#.png", all_reports * 7 / 10));
+  ASSERT_FALSE(exists(path() / "cut/4.png"));
+  const auto first_written = last_write_time(path() / "cut/0.png");
+  write("cut/1.png", "damaged");
+  ASSERT_TRUE(run("cut/#.png"));
+  EXPECT_EQ(last_write_time(path() / "cut/0.png"), first_written);
+  for (const std::string frame : {"0", "1", "2", "3", "4"})
+    EXPECT_EQ(bytes("cut/" + frame + ".png"), bytes("whole/" + frame + ".png"));
+  EXPECT_FALSE(exists(path() / "cut/#.png.checkpoint"));
+}
+
+TEST_F(Resuming, ACheckpointOfSomethingElseIsRefusedWithTheReason) {
+  job_.request.samples = 1;
+  ASSERT_FALSE(run("#.png", 4));
+  const std::string state = bytes("#.png.checkpoint/state");
+  const auto refusal = [&] { return error_message([&] { run("#.png"); }); };
+
+  job_.options = "render --seed 1";
+  EXPECT_THAT(refusal(), HasSubstr("other options, by 'render'"));
+  job_.options = "render";
+  for (const std::string name : {"scene.lua", "late.obj"}) {
+    const std::string original = bytes(name);
+    write(name, original + "\n");
+    EXPECT_THAT(refusal(), HasSubstr(name + " has changed"));
+    write(name, original);
+  }
+  for (const std::string& damaged :
+       {state.substr(0, state.size() - 1), std::string(state).replace(40, 1, "~"), std::string()}) {
+    write("#.png.checkpoint/state", damaged);
+    EXPECT_THAT(refusal(), HasSubstr("damaged"));
+  }
+  job_.resumes = false;
+  EXPECT_TRUE(run("#.png"));
+  EXPECT_THAT(warnings_, HasSubstr("starting afresh"));
+}
+
+TEST_F(Resuming, ACheckpointOfVersionOneOpens) {
+  const auto stored = [&](uint32_t version) {
+    Packer file{"Raywright checkpoint\n"};
+    file.put(version).put(uint32_t{0}).put_list(std::string_view("render"));
+    file.put(uint64_t{1}).put_list(std::string_view("/elsewhere/scene.lua")).put(digest(kTurningBox));
+    // Two pixels, whose round of four samples is over, and no blocks that need more.
+    file.put(std::array<int32_t, 5>{2, 1, 4, 4, 0}).put(1.5).put(uint64_t{0}).put(uint64_t{2});
+    file.put(std::array<float, 23>{4, 3, 0, 1, 2, 3, 4, 4, 4});
+    file.put(std::array<float, 23>{4, 0, 4, 0, 0, 0, 8, 8, 8, 1, 2, 3, 4, 4, 4});
+    return file.put(digest(file.bytes)).bytes;
+  };
+  job_.request.size = {2, 1};
+  write("old.pfm.checkpoint/state", stored(1));
+  run("old.pfm");
+  EXPECT_THAT(read_radiance_image(path() / "old.pfm").pixels,
+              testing::ElementsAre(Color{1.25F, 1.5F, 1.75F}, Color{0.5F, 1, 1.5F}));
+  write("new.pfm.checkpoint/state", stored(2));
+  EXPECT_THAT(error_message([&] { run("new.pfm"); }), HasSubstr("format version 2"));
+  // XXH3's own test vector.
+  EXPECT_EQ(digest(""), 0x2D06800538D394C2U);
+}
+
+}  // namespace
+}  // namespace raywright

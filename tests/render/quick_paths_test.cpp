@@ -1,0 +1,143 @@
+// The ways in which path tracing is made quicker, each against plain path tracing.
+#include <gtest/gtest.h>
+
+#include "base/parallel.h"
+#include "job/request.h"
+#include "render/decoupled/decoupled.h"
+#include "render/expose.h"
+#include "render/guide.h"
+#include "render/lanes/lanes.h"
+#include "support/meshes.h"
+#include "support/rendering.h"
+#include "support/shapes.h"
+#include "support/statistics.h"
+
+namespace raywright {
+namespace {
+
+class PathsWith final : public Method {
+ public:
+  PathsWith(const Shot& shot, const PathOptions& options) : shot_(shot), options_(options) {}
+  std::unique_ptr<Shader> make_shader() override {
+    return std::make_unique<PathTracer>(shot_.tracing, options_);
+  }
+
+ private:
+  const Shot& shot_;
+  PathOptions options_;
+};
+
+Film film_with(const Shot& shot, const RenderSettings& settings, const LaneSet* lanes,
+               const Guide* guide = nullptr) {
+  PathOptions options = PathOptions::of(settings);
+  options.lanes = lanes;
+  options.guide = guide;
+  PathsWith method(shot, options);
+  return expose(shot, method, settings);
+}
+
+TEST(Lanes, EachSetFollowsThePathsThatGoOneAtATime) {
+  Scene scene = lua_scene(R"(camera = rw.camera{ from = {0, 3, 7} },
+    rw.sun{ direction = {1, -2, -1}, irradiance = 1, angle = 20 }, rw.point_light{ position = {2, 3, 2}, intensity = 4 },
+    rw.quad{ corner = {-1, 3, -1}, u = {1, 0, 0}, v = {0, 0, 1}, material = rw.diffuse{ emission = 9 } },
+    rw.quad{ corner = {-4, -1, 4}, u = {8, 0, 0}, v = {0, 0, -8}, material = rw.diffuse{ color = rw.checker{ 0.2, 0.8 } } },
+    rw.sphere{ center = {-1.6, -0.4, 1}, radius = 0.6, material = rw.glass{} },
+    rw.sphere{ center = {1.6, -0.4, 1}, radius = 0.6, material = rw.metal{ color = {0.9, 0.6, 0.3}, roughness = 0 } })");
+  scene.root =
+      group_of({scene.root, place(std::make_shared<const Mesh>(shapes::sphere(12)),
+                                  {.kind = Material::Kind::kPbr, .roughness = 0.3F, .metallic = 0.5F})});
+  Image<Color> sky({16, 8}, Color::all(0.2F));
+  sky.at(0, 2) = {30, 20, 10};
+  for (const bool raw : {true, false}) {
+    scene.environment = raw ? Environment(Panorama{std::make_shared<Image<Color>>(sky)})
+                            : stage({.root = scene.root}, {}, 1).environment;
+    const RenderSettings settings{.size = {37, 29}, .samples = 1, .bounces = 5, .raw = raw};
+    const Set set(scene, settings);
+    const Film plain = film_with(set.shot(), settings, nullptr);
+    for (const LaneSet& lanes : supported_lane_sets()) {
+      const Film wide = film_with(set.shot(), settings, &lanes);
+      // Rounding sends the odd path another way.
+      size_t different = 0;
+      for (size_t i = 0; i < plain.pixels.size(); ++i) {
+        const FilmPixel &one = plain.pixels[i], &other = wide.pixels[i];
+        different +=
+            static_cast<size_t>(length(one.subject - other.subject) + length(one.albedo - other.albedo) +
+                                    length(one.normal - other.normal) >
+                                2e-3F * (1 + length(one.subject)));
+      }
+      EXPECT_LE(different, plain.pixels.size() / 200) << lanes.name << (raw ? ", raw" : "");
+    }
+  }
+}
+
+TEST(Guiding, TheWarpHasTheDensityThatItClaims) {
+  Guide guide{1, std::vector<int>(Guide::kSlots), std::vector<float>(Guide::kBins)};
+  Random random(1);
+  for (float& chance : guide.lower_chances) chance = mix(0.2F, 0.8F, random.next_float());
+  Estimate integral;
+  for (int i = 0; i < 100'000; ++i) {
+    Vec2f u{random.next_float(), random.next_float()};
+    const float density = guide.warp(Vec3f{}, Vec3f{0, 0, 1}, u);
+    integral.add(u.x * square(u.y) / density);
+  }
+  EXPECT_NEAR(integral.mean(), 1.0 / 6, 4 * integral.standard_error());
+}
+
+TEST(Guiding, AShaftsFloorKeepsItsBrightnessWithLessNoise) {
+  if (best_lane_set() == nullptr) GTEST_SKIP() << "paths that go one at a time are not guided";
+  const Scene shaft =
+      lua_scene(R"(camera = rw.camera{ from = {0, 1, 0}, to = {0, 0, 0}, fov = 10 }, rw.environment{},
+    rw.disk{ radius = 1, material = rw.diffuse{ color = 0.5 } },
+    rw.cylinder{ from = {0, 0, 0}, to = {0, 5, 0}, radius = 1, caps = false, material = rw.diffuse{ color = 0 } })");
+  const RenderSettings settings{.size = {48, 48}, .samples = 1, .bounces = 1, .raw = true};
+  const Set set(shaft, settings);
+  const std::optional<Guide> guide = learn_guide(set.shot(), {.size = {1024, 1024}});
+  ASSERT_TRUE(guide);
+  with_threads(1, [&] {
+    EXPECT_EQ(learn_guide(set.shot(), {.size = {1024, 1024}})->lower_chances, guide->lower_chances);
+  });
+  const auto brightness = [&](const Guide* used) {
+    Estimate estimate;
+    for (uint32_t seed = 0; seed < 8; ++seed) {
+      RenderSettings seeded = settings;
+      seeded.seed = seed;
+      for (const FilmPixel& pixel : film_with(set.shot(), seeded, best_lane_set(), used).pixels)
+        estimate.add(pixel.subject.x);
+    }
+    return estimate;
+  };
+  const Estimate guided = brightness(&*guide);
+  // The form factor of a disk from its axis.
+  EXPECT_NEAR(guided.mean(), 0.5 / (1 + 25), 4 * guided.standard_error());
+  EXPECT_LT(guided.standard_error(), 0.75 * brightness(nullptr).standard_error());
+}
+
+TEST(Decoupling, ADraftIsCloseToTheConvergedPicture) {
+  using namespace shapes;
+  const Mesh model = sphere(16) + cube({0.6, -1, -0.5}, 1);
+  const Scene scene =
+      stage({.root = std::make_shared<Node>(Node{.shape = std::make_shared<const Mesh>(model)})}, {}, 1.5);
+  for (const Background::Kind background : {Background::Kind::kOwn, Background::Kind::kTransparent}) {
+    const Request request{.size = Size{90, 60}, .quality = Quality::kDraft, .background = {background}};
+    const RenderSettings draft = settings_for(request, scene);
+    const Set set(scene, draft);
+    ASSERT_TRUE(suits_decoupling(set.shot()));
+    LightField field(set.shot(), draft, 0);
+    field.smooth(draft.decoupled->smoothing_passes);
+    const Picture picture = paint(set.shot(), field, draft);
+    const Picture converged = render_scene(
+        scene, {.size = draft.size, .samples = 64, .bounces = 12, .raw = true, .cut_out = draft.cut_out});
+    double squares = 0;
+    for (size_t i = 0; i < picture.subject.pixels.size(); ++i) {
+      const Rgba error = picture.subject.pixels[i] - converged.subject.pixels[i];
+      squares += square(luminance(error.color)) + square(error.alpha);
+    }
+    EXPECT_LT(std::sqrt(squares / static_cast<double>(draft.size.area())), 0.025);
+    EXPECT_NEAR(mean_color(picture).z / mean_color(converged).z, 1, 0.01);
+  }
+  const Scene glass = stage({.root = scene.root}, {.material = "glass"}, 1);
+  EXPECT_FALSE(suits_decoupling(Set(glass, {.size = {8, 8}}).shot()));
+}
+
+}  // namespace
+}  // namespace raywright
