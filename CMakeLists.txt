@@ -41,6 +41,11 @@ foreach(source IN LISTS library_sources program_sources bench_sources test_sourc
 endforeach()
 file(GLOB_RECURSE hot_sources src/kernel/cpu/*.cpp src/compile/tree/*.cpp)
 set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
+# What shades a ray at a time is mostly small functions, which -O2 leaves as calls.
+foreach(folder kernel render)
+  set_source_files_properties("${PROJECT_BINARY_DIR}/CMakeFiles/libraywright.dir/Unity/unity_src_${folder}__cxx.cxx"
+    PROPERTIES COMPILE_OPTIONS "$<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU>>:-O3;--param=inline-unit-growth=200>")
+endforeach()
 # These are whole files for one instruction set. Their copies of shared inline functions must stay their own, or
 # the linker could hand them to everyone; only g++ can see to that. It then warns of each constant, so
 # their warnings are left to the linter.

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <vector>
 
+#include "base/huge_pages.h"
 #include "image/color.h"
 
 namespace raywright {
@@ -23,7 +24,10 @@ struct Image {
   std::vector<Pixel> pixels;
 
   Image() = default;
-  explicit Image(Size size, Pixel fill = {}) : size(size), pixels(size.area(), fill) {}
+  explicit Image(Size size, Pixel fill = {}) : size(size) {
+    reserve_in_huge_pages(pixels, size.area());
+    pixels.assign(size.area(), fill);
+  }
 
   Pixel& at(int x, int y) { return pixels[static_cast<size_t>(y) * size.width + x]; }
   const Pixel& at(int x, int y) const { return pixels[static_cast<size_t>(y) * size.width + x]; }

@@ -38,6 +38,18 @@ struct Source {
   static int at_end(void* self) { return static_cast<Source*>(self)->rest.empty() ? 1 : 0; }
 };
 
+/// The library sets memory aside for whatever length a PNG's chunk claims.
+void check_png_chunks(std::string_view bytes) {
+  constexpr size_t kSignatureSize = 8, kFrameSize = 12;
+  if (!bytes.starts_with("\x89PNG")) return;
+  for (size_t start = kSignatureSize; start + 8 <= bytes.size() && bytes.substr(start + 4, 4) != "IEND";) {
+    size_t length = 0;
+    for (const unsigned char byte : bytes.substr(start, 4)) length = length << 8 | byte;
+    if (length > bytes.size() - start) throw Error(kCutShort);
+    start += kFrameSize + length;
+  }
+}
+
 }  // namespace
 
 Image<Rgba8> decode_with_stb(std::string_view bytes) {
@@ -51,6 +63,7 @@ Image<Rgba8> decode_with_stb(std::string_view bytes) {
   // A BMP whose top row comes first gives a negative height.
   if (size.height < 0 && size.height > INT_MIN) size.height = -size.height;
   check_claimed_size(size, bytes.size(), kMostPixelsPerByte);
+  check_png_chunks(bytes);
 
   Source source{bytes};
   const stbi_io_callbacks callbacks{Source::read, Source::skip, Source::at_end};

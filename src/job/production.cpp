@@ -3,6 +3,14 @@
 #include "job/finish.h"
 
 namespace raywright {
+namespace {
+
+Request without_motion(Request request) {
+  request.motion = {};
+  return request;
+}
+
+}  // namespace
 
 Production::Production(const Request& request, Scene scene, const StudioOptions& studio, ImageFormat format,
                        bool moving)
@@ -24,6 +32,8 @@ Production::Production(const Request& request, Scene scene, const StudioOptions&
     Scene first = sequence_->frame(0);
     if (moving) {
       series_ = {sequence_->moves_shapes(), *first.camera};
+      // Shapes that move are elsewhere in the next frame, so that has no light to lend them.
+      if (series_->moves_shapes) settings_.decoupled = settings_for(without_motion(request), first).decoupled;
       return;
     }
     sequence_.reset();
@@ -45,8 +55,7 @@ Set& Production::set_for(int frame) {
 }
 
 bool Production::decouples(int frame) {
-  if (!settings_.decoupled || (settings_.decoupled->neighbours > 0 && series_->moves_shapes)) return false;
-  return suits_decoupling(set_for(frame).shot());
+  return settings_.decoupled && suits_decoupling(set_for(frame).shot());
 }
 
 bool Production::exposes(int frame) {

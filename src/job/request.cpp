@@ -52,23 +52,26 @@ void fight_noise(const Effort& effort, RenderSettings& settings) {
 }
 
 std::optional<DecoupledEffort> decoupled_effort(const Request& request, Size size) {
-  constexpr size_t kSmallPicture = 200'000;
-  if (request.quality == Quality::kDraft) {
-    return DecoupledEffort{.stride = size.area() > kSmallPicture ? 2 : 1,
-                           .samples = 4,
-                           .most_samples = 4,
-                           .noise_target = 0,
-                           .backdrop_samples = 16,
-                           .edge_samples = 8,
-                           .box_filter = true,
-                           .smoothing_passes = 4};
-  }
+  constexpr size_t kSmallPicture = 300'000;
   // A turn has frames to borrow from, as long as the light has not moved far in them.
   constexpr double kMostDegrees = 6.6;
   const MotionOptions& motion = request.motion;
   const int neighbours =
-      std::min(static_cast<int>(motion.frames.value_or(kDefaultFrames) * kMostDegrees / 360), 2);
-  if (request.quality != Quality::kGood || !motion.turns || neighbours == 0) return std::nullopt;
+      motion.turns ? static_cast<int>(motion.frames.value_or(kDefaultFrames) * kMostDegrees / 360) : 0;
+  if (request.quality == Quality::kDraft) {
+    const bool large = size.area() > kSmallPicture;
+    const int samples = large && neighbours > 0 ? 2 : 4;
+    return DecoupledEffort{.stride = large ? 2 : 1,
+                           .samples = samples,
+                           .most_samples = samples,
+                           .noise_target = 0,
+                           .backdrop_samples = 16,
+                           .edge_samples = 8,
+                           .box_filter = true,
+                           .smoothing_passes = large ? 3 : 4,
+                           .neighbours = std::min(neighbours, 1)};
+  }
+  if (request.quality != Quality::kGood || neighbours == 0) return std::nullopt;
   return DecoupledEffort{.stride = 1,
                          .samples = 4,
                          .most_samples = 16,
@@ -77,7 +80,7 @@ std::optional<DecoupledEffort> decoupled_effort(const Request& request, Size siz
                          .edge_samples = 32,
                          .box_filter = false,
                          .smoothing_passes = 3,
-                         .neighbours = neighbours};
+                         .neighbours = std::min(neighbours, 2)};
 }
 
 }  // namespace

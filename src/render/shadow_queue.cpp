@@ -23,8 +23,11 @@ Color share_let_through(const ShadowQueue::Light& light, const Vertex& vertex) {
 
 }  // namespace
 
-ShadowQueue::ShadowQueue(Tracing& tracing, Receiver receiver)
-    : tracer_(tracing), receiver_(std::move(receiver)), has_holes_(!tracing.world.media.solids.empty()) {
+ShadowQueue::ShadowQueue(Tracing& tracing, Receiver receiver, bool coherent)
+    : tracer_(tracing),
+      receiver_(std::move(receiver)),
+      coherent_(coherent),
+      has_holes_(!tracing.world.media.solids.empty()) {
   for (const WorldMaterial& material : tracing.world.materials) {
     has_holes_ = has_holes_ || material.uses_alpha;
     has_glass_ = has_glass_ || clear_share(material, Color::all(1)) != Color{};
@@ -37,7 +40,8 @@ bool ShadowQueue::may_get_through(const Light& light) const {
 }
 
 void ShadowQueue::flush() {
-  const std::span<const uint8_t> blocked = tracer_.occluded(rays_);
+  const std::span<const uint8_t> blocked =
+      coherent_ ? tracer_.occluded_coherent(rays_) : tracer_.occluded(rays_);
   std::vector<Ray> doubtful;
   std::vector<uint32_t> numbers;
   for (uint32_t i = 0; i < rays_.size(); ++i) {

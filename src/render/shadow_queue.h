@@ -24,7 +24,8 @@ class ShadowQueue {
 
   using Receiver = std::function<void(std::span<const Light> arrived)>;
 
-  ShadowQueue(Tracing& tracing, Receiver receiver);
+  /// `coherent` says that neighbouring rays will make narrow bundles.
+  ShadowQueue(Tracing& tracing, Receiver receiver, bool coherent = false);
 
   /// A ray that is not endless has t_max = 1. The receiver may be called at once.
   void add(const Ray& ray, const Light& light) {
@@ -45,6 +46,7 @@ class ShadowQueue {
 
   Tracer tracer_;
   Receiver receiver_;
+  bool coherent_;
   bool has_holes_ = false, has_glass_ = false, has_lamps_ = false;
   std::vector<Ray> rays_;
   std::vector<Light> lights_;

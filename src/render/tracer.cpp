@@ -80,6 +80,18 @@ std::span<const uint8_t> Tracer::occluded(std::span<const Ray> rays) {
   return blocked_;
 }
 
+std::span<const uint8_t> Tracer::occluded_coherent(std::span<const Ray> rays) {
+  if (world().patches != nullptr) return occluded(rays);
+  // The backs that the camera does not see still cast shadows.
+  Geometry geometry = world().geometry;
+  geometry.one_sided = nullptr;
+  hits_.resize(rays.size());
+  blocked_.resize(rays.size());
+  tracing_.traversal.nearest_coherent(geometry, rays, hits_);
+  std::ranges::transform(hits_, blocked_.begin(), &Hit::found);
+  return blocked_;
+}
+
 SurfacePoint Tracer::surface(const Ray& ray, const Hit& hit) const {
   if (hit.leaf.kind() == NodeRef::kTriangles) return triangle_surface(world(), ray, hit);
   if (hit.leaf.kind() == NodeRef::kPatch) return patch_surfaces_[hit.leaf.index()];

@@ -37,6 +37,8 @@ class Tracer {
 
   /// 1 for each ray that hits anything, else 0. Good until the next call.
   std::span<const uint8_t> occluded(std::span<const Ray> rays);
+  /// The same for narrow bundles. It ends the hits of the calls above.
+  std::span<const uint8_t> occluded_coherent(std::span<const Ray> rays);
 
   /// For a hit that is still good.
   SurfacePoint surface(const Ray& ray, const Hit& hit) const;

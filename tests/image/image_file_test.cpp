@@ -183,5 +183,13 @@ TEST(ImageFile, AHeaderIsNotTakenAtItsWord) {
   EXPECT_THAT(refusal("<!DOCTYPE html>"), HasSubstr("not a picture"));
 }
 
+TEST(Png, AChunkThatClaimsMoreThanTheFileHoldsIsRefusedUnread) {
+  std::string bytes = encode_image(Image<Rgba8>({4, 4}), ImageFormat::kPng);
+  bytes.replace(bytes.find("IDAT") - 4, 4, "\x7f\xff\xff\xf0");
+  EXPECT_EQ(error_message([&] { decode_image(bytes, "a.png"); }), error_message([&] {
+              decode_image(encode_image(Image<Rgba8>({4, 4}), ImageFormat::kPng).substr(0, 60), "a.png");
+            }));
+}
+
 }  // namespace
 }  // namespace raywright

@@ -273,7 +273,7 @@ class Bundle {
     };
     std::array<Mask8, kBvhWidth> pierced;
     unsigned candidates = 0;
-    for (uint32_t lane = 0; lane < kBvhWidth; ++lane) {
+    for (uint32_t lane = 0; lane < kBvhWidth && leaf.triangle[lane] != kNone; ++lane) {
       pierced[lane] =
           pierces(corner(0, lane), corner(1, lane), corner(2, lane), group.shear_x, group.shear_y);
       candidates |= static_cast<unsigned>(bits(pierced[lane]) != 0) << lane;

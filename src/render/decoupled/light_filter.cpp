@@ -110,8 +110,7 @@ void LightField::smooth(int passes) {
                                           own.variance + (one->variance + other->variance) / 4);
         mean.add(*one, paired);
         mean.add(*other, paired);
-        // One alone would lighten a shadow where the model stands on it.
-        if (kin_one == kin_other || own.seen != Sample::Seen::kSubject) continue;
+        if (kin_one == kin_other) continue;
         const LightPoint& closer = kin_one > kin_other ? *one : *other;
         mean.add(closer, std::abs(kin_one - kin_other) *
                              trust(luminance(closer.light - own.light), own.variance + closer.variance));

@@ -85,7 +85,7 @@ void merge_into(size_t count, std::span<Glow> glows, std::vector<Glow>& merged) 
 
 ClassicLighting::ClassicLighting(const World& world, Color ambient, bool stand_ins) : world_(world) {
   for (const SunLight& sun : world.suns.lights)
-    suns_.push_back({sun.axes.z, sun.irradiance, {}, true, false});
+    suns_.push_back({sun.axes.z, sun.irradiance, {}, true, false, suns_.size()});
   for (const Lamp& lamp : world.lamps.lamps) {
     if (const auto* point = std::get_if<PointLamp>(&lamp)) points_.push_back(*point);
   }
@@ -99,7 +99,8 @@ ClassicLighting::ClassicLighting(const World& world, Color ambient, bool stand_i
     const auto [x, y] = panel.half_size;
     const float solid_angle = 4 * std::atan(x * y / std::sqrt(1 + x * x + y * y));
     // Only the key light casts a shadow: several hard ones would be clutter.
-    suns_.push_back({panel.axes.z, panel.radiance * solid_angle, {}, panel.chance > 0.5F, false});
+    suns_.push_back(
+        {panel.axes.z, panel.radiance * solid_angle, {}, panel.chance > 0.5F, false, suns_.size()});
   }
   const Vec2f turn = on_circle(walls.panorama.rotation);
   sky_axes_ = {{turn.x, 0, -turn.y}, {0, 1, 0}, {turn.y, 0, turn.x}};

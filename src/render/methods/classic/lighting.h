@@ -23,7 +23,10 @@ class ClassicLighting {
     std::optional<Vec3f> target;
     bool casts_shadows;
     bool stands_in;
+    size_t number;
   };
+
+  size_t count() const { return suns_.size() + points_.size(); }
 
   template <typename Use>
   void for_each_light(Vec3f point, const Use& use) const {
@@ -31,7 +34,7 @@ class ClassicLighting {
     for (size_t i = 0; i < points_.size(); ++i) {
       const auto [light, target] = points_[i].shine_on(point);
       if (light.radiance != Color{})
-        use(Light{light.direction, light.radiance, target, true, i >= own_points_});
+        use(Light{light.direction, light.radiance, target, true, i >= own_points_, suns_.size() + i});
     }
   }
 

@@ -13,17 +13,19 @@ namespace {
 constexpr float kLeastToFork = 1.0F / 64;
 constexpr float kLeastToGoOn = 1.0F / 2048;
 constexpr int kMostHoles = 256;
+constexpr size_t kMostBundledLights = 8;
 
 class ClassicTracer final : public Shader {
  public:
   ClassicTracer(Tracing& tracing, const RenderSettings& settings, const ClassicLighting& lighting)
-      : world_(tracing.world),
-        settings_(settings),
-        lighting_(lighting),
-        tracer_(tracing),
-        shadows_(tracing, [this](std::span<const ShadowQueue::Light> arrived) {
-          for (const ShadowQueue::Light& light : arrived) samples_[light.slot].light += light.color;
-        }) {}
+      : world_(tracing.world), settings_(settings), lighting_(lighting), tracer_(tracing) {
+    const auto receive = [this](std::span<const ShadowQueue::Light> arrived) {
+      for (const ShadowQueue::Light& light : arrived) samples_[light.slot].light += light.color;
+    };
+    const size_t bundled = lighting.count() <= kMostBundledLights ? lighting.count() : 0;
+    shadows_.reserve(bundled + 1);
+    for (size_t i = 0; i <= bundled; ++i) shadows_.emplace_back(tracing, receive, i < bundled);
+  }
 
   void shade(const CameraRays& camera, std::span<Sample> samples) override {
     samplers_ = camera.samplers;
@@ -51,7 +53,7 @@ class ClassicTracer final : public Shader {
     }
     next_branches_.clear();
     next_rays_.clear();
-    shadows_.flush();
+    for (ShadowQueue& queue : shadows_) queue.flush();
   }
 
  private:
@@ -109,8 +111,10 @@ class ClassicTracer final : public Shader {
         return;
       }
       const Ray ray = vertex.leave(in, light.direction);
-      shadows_.add(light.target ? ray_to(*light.target, ray) : ray,
-                   {color, branch.sample, vertex.medium_towards(in), !settings_.raw, light.stands_in});
+      ShadowQueue& queue =
+          shadows_[std::min(branch.bounces == 0 ? light.number : SIZE_MAX, shadows_.size() - 1)];
+      queue.add(light.target ? ray_to(*light.target, ray) : ray,
+                {color, branch.sample, vertex.medium_towards(in), !settings_.raw, light.stands_in});
     });
     return total;
   }
@@ -143,7 +147,9 @@ class ClassicTracer final : public Shader {
   const RenderSettings& settings_;
   const ClassicLighting& lighting_;
   Tracer tracer_;
-  ShadowQueue shadows_;
+  /// From first surfaces to one light, rays make bundles, so each light has a queue. The last is for the
+  /// rest.
+  std::vector<ShadowQueue> shadows_;
   std::span<const Sampler> samplers_;
   std::span<Sample> samples_;
   std::vector<Branch> branches_, next_branches_;
