@@ -34,6 +34,7 @@ void FilesRead::add(const FileDigests& digests) {
 std::vector<std::filesystem::path> FilesRead::paths() const {
   std::vector<std::filesystem::path> all;
   const std::lock_guard lock(mutex_);
+  all.reserve(readings_.size());
   for (const auto& [path, reading] : readings_) all.push_back(path);
   return all;
 }

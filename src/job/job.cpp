@@ -5,6 +5,7 @@
 
 #include "base/file.h"
 #include "job/assignment.h"
+#include "scene/animation.h"
 
 namespace raywright {
 namespace {
@@ -17,7 +18,7 @@ bool is_single(const Output& output) {
 bool takes_frames(const Job& job, const Scene& scene, const Output& output) {
   const MotionOptions& motion = job.request.motion;
   if (!is_single(output)) {
-    if (output.kind == Output::Kind::kVideo && !motion.any() && !scene.animation)
+    if ((output.kind == Output::Kind::kVideo || motion.frames) && !motion.any() && !scene.animation)
       throw Error("nothing in it moves, so it makes no video; `raywright turntable` turns it");
     return motion.any() || scene.animation;
   }
@@ -33,6 +34,14 @@ FrameRange range_within(const Job& job, int frames) {
   if (range.first >= frames)
     throw Error(fmt::format("--frame-range starts past the last frame, which is {}", frames - 1));
   return {range.first, std::min(range.last, frames - 1)};
+}
+
+/// A script may read a file for one frame alone.
+void read_all_frames(const Animation& animation) {
+  for (int frame = 1;
+       animation.fps && frame + 1 <= std::min<double>(animation.seconds * *animation.fps, kMaxFrames);
+       ++frame)
+    animation.scene_at(frame / *animation.fps);
 }
 
 class JobRunner {
@@ -71,18 +80,15 @@ class JobRunner {
     if (brief.moving && !job_.patches_output.empty())
       throw Error(name, "--export-patches is for one picture, not for frames");
     const bool numbered = output.kind == Output::Kind::kFrames;
+    if (job_.skips_existing && brief.moving && scene.animation) read_all_frames(*scene.animation);
     if (!numbered) written.push_back(output.path);
-    if (!numbered && is_up_to_date(output.path, input)) return;
+    if (!numbered && outputs_.is_up_to_date(output.path, input)) return;
 
     job_.hooks.begin();
     Production production(request, std::move(scene), input.studio, output.format, brief.moving);
     const FrameRange range = naming_file(name, [&] { return range_within(job_, production.frames()); });
-    if (numbered) {
-      bool all_there = true;
-      for (int frame = range.first; frame <= range.last; ++frame)
-        all_there = is_up_to_date(written.emplace_back(output.frame(frame)), input) && all_there;
-      if (all_there) return;
-    }
+    for (int frame = range.first; numbered && frame <= range.last; ++frame)
+      written.push_back(output.frame(frame));
     const Assignment assignment{job_, crew_, outputs_, input, brief, production, output};
     if (is_single(output)) {
       make_still(assignment, range.first);
@@ -90,12 +96,6 @@ class JobRunner {
       make_reel(assignment, range);
     }
     job_.hooks.finished(output.path.string());
-  }
-
-  bool is_up_to_date(const std::filesystem::path& path, const Input& input) const {
-    std::error_code absent;
-    return job_.skips_existing && is_regular_file(path, absent) &&
-           !input.files->any_newer_than(last_write_time(path, absent));
   }
 
   const Job& job_;

@@ -53,10 +53,10 @@ std::vector<fs::path> distinct_names(std::span<const fs::path> inputs) {
 
 }  // namespace
 
-Output Output::at(const fs::path& path, bool moves) {
+Output Output::at(const fs::path& path, bool expected) {
   if (path == "-") return {path, Kind::kPrinted};
   if (const auto video = video_format_for(path)) return {.path = path, .kind = Kind::kVideo, .video = *video};
-  const bool numbered = number_field(path.filename().string()).second >= (moves ? 1 : 2);
+  const bool numbered = number_field(path.filename().string()).second >= (expected ? 1 : 2);
   try {
     return {path, numbered ? Kind::kFrames : Kind::kPicture, image_format_for(path)};
   } catch (const Error& error) {
@@ -103,7 +103,7 @@ std::vector<Output> Outputs::choose(size_t number, const Input& input) {
                        job_.request.motion.frames || job_.frame_range;
     const bool moves = job_.request.motion.any() || (scene.animation && plays);
     if (names_a_file_) {
-      outputs.push_back(Output::at(job_.output, moves));
+      outputs.push_back(Output::at(job_.output, job_.request.motion.turns || (scene.animation && plays)));
     } else if (!scene.output.empty() && !moves && !job_.extension) {
       const fs::path path = job_.output / fs::path(scene.output);
       outputs.push_back({path, Output::Kind::kPicture, image_format_for(path)});
@@ -123,6 +123,8 @@ Output Outputs::named_after(size_t number, const Input& input, bool moves) {
   // The input's own name may hold a #.
   Output output = Output::at("output" + ending, moves);
   output.path = (job_.output / names_[number]).concat(ending);
+  if (job_.frame_range && output.kind == Output::Kind::kVideo)
+    output.path = output.beside(fmt::format(".{}-{}", job_.frame_range->first, job_.frame_range->last));
   if (!is_source(output.path, input)) return output;
   const fs::path taken = output.path;
   output.path = output.beside(job_.inputs[number].extension().string());
@@ -137,6 +139,12 @@ void Outputs::check(const fs::path& path, const Input& input) {
                 "this would overwrite a file that a picture is made from; choose another name");
   if (const auto identity = identity_of(path); identity && claimed_.contains(*identity))
     throw Error(path.string(), "this would overwrite the picture of an earlier input");
+}
+
+bool Outputs::is_up_to_date(const fs::path& path, const Input& input) const {
+  std::error_code absent;
+  return job_.skips_existing && is_regular_file(path, absent) &&
+         !input.files->any_newer_than(last_write_time(path, absent));
 }
 
 void Outputs::claim(const fs::path& path) {

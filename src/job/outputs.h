@@ -13,8 +13,8 @@ namespace raywright {
 struct Output {
   enum class Kind : uint8_t { kPicture, kFrames, kVideo, kPrinted };
 
-  /// A run of # in its name stands for a frame's number. One alone does so only if the scene `moves`.
-  static Output at(const std::filesystem::path& path, bool moves);
+  /// A run of # in its name stands for a frame's number. One alone does so only if frames are `expected`.
+  static Output at(const std::filesystem::path& path, bool expected);
 
   std::filesystem::path frame(int number) const;
   /// The same, with something before the extension.
@@ -40,6 +40,8 @@ class Outputs {
 
   /// Throws if the path cannot be written, if any input is made from it, or if another's output has it.
   void check(const std::filesystem::path& path, const Input& input);
+  /// Whether the job is to leave it as it is.
+  bool is_up_to_date(const std::filesystem::path& path, const Input& input) const;
   /// Keeps later inputs from writing there.
   void claim(const std::filesystem::path& path);
 

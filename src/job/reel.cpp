@@ -56,7 +56,8 @@ class ReelMaker {
     std::vector<int> missing;
     for (int frame = range_.first; frame <= range_.last; ++frame) {
       task_.outputs.check(path_of(frame), task_.input);
-      if (!done_.contains(frame)) missing.push_back(frame);
+      const bool skipped = !is_video_ && task_.outputs.is_up_to_date(path_of(frame), task_.input);
+      if (!skipped && !done_.contains(frame)) missing.push_back(frame);
     }
     return missing;
   }

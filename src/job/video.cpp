@@ -52,9 +52,14 @@ std::string in_bt709(std::string_view before, std::string_view pixels) {
 
 std::string encoder_options(const Video& video) {
   if (video.format == VideoFormat::kGif) {
+    // Players slow a GIF down if it is any faster than this.
+    constexpr double kFastestGif = 50;
     // A dither that depends only on the place does not crawl from frame to frame.
-    return "-filter_complex movie=palette.png[colors];[0][colors]paletteuse=dither=bayer:bayer_scale=4 -loop "
-           "0";
+    return fmt::format(
+        "-filter_complex "
+        "movie=palette.png[colors];[0]{}[frames];[frames][colors]paletteuse=dither=bayer:bayer_scale=4 -loop "
+        "0",
+        video.fps > kFastestGif ? fmt::format("fps={}", kFastestGif) : "null");
   }
   if (video.format == VideoFormat::kWebm) {
     return in_bt709("", video.transparent ? "yuva420p" : "yuv420p") +

@@ -4,6 +4,8 @@
 #include <OpenImageDenoise/oidn.hpp>
 #endif
 
+#include <array>
+
 #include "base/error.h"
 #include "base/parallel.h"
 
@@ -16,6 +18,24 @@ namespace {
 oidn::Quality to_oidn(DenoiseQuality quality) {
   if (quality == DenoiseQuality::kHigh) return oidn::Quality::High;
   return quality == DenoiseQuality::kFast ? oidn::Quality::Fast : oidn::Quality::Balanced;
+}
+
+/// The network takes what lies beyond a picture for black, and tints its corners. A mirrored border keeps
+/// that out of sight.
+constexpr int kDenoiseBorder = 8;
+
+Image<Color> with_border(const Image<Color>& image) {
+  const auto mirrored = [](int place, int count) {
+    return std::clamp(std::min(std::abs(place - kDenoiseBorder), 2 * (count - 1) - (place - kDenoiseBorder)),
+                      0, count - 1);
+  };
+  Image<Color> larger({image.size.width + 2 * kDenoiseBorder, image.size.height + 2 * kDenoiseBorder});
+  parallel_for(larger.size.height, 32, [&](size_t row) {
+    const auto y = static_cast<int>(row);
+    for (int x = 0; x < larger.size.width; ++x)
+      larger.at(x, y) = image.at(mirrored(x, image.size.width), mirrored(y, image.size.height));
+  });
+  return larger;
 }
 
 void throw_if_failed(oidn::DeviceRef& device) {
@@ -51,20 +71,21 @@ Denoiser::Denoiser() : network_(std::make_unique<Network>()) {
 void Denoiser::denoise(Image<Color>& color, const Image<Color>& albedo, const Image<Color>& normal,
                        DenoiseQuality quality, bool clean_guides) {
   oidn::FilterRef& filter = network_->filter;
-  const auto attach = [&](const char* name, const Image<Color>& image) {
-    // The library has one call for inputs and output, and writes only to the latter.
-    filter.setImage(name, const_cast<Color*>(image.pixels.data()), oidn::Format::Float3, image.size.width,
-                    image.size.height);
+  std::array images{with_border(color), with_border(albedo), with_border(normal)};
+  const auto attach = [&](const char* name, Image<Color>& image) {
+    filter.setImage(name, image.pixels.data(), oidn::Format::Float3, image.size.width, image.size.height);
   };
-  attach("color", color);
-  attach("albedo", albedo);
-  attach("normal", normal);
-  attach("output", color);
+  attach("color", images[0]);
+  attach("albedo", images[1]);
+  attach("normal", images[2]);
+  attach("output", images[0]);
   filter.set("cleanAux", clean_guides);
   filter.set("quality", to_oidn(quality));
   filter.commit();
   filter.execute();
   throw_if_failed(network_->device);
+  for (int y = 0; y < color.size.height; ++y)
+    std::copy_n(&images[0].at(kDenoiseBorder, y + kDenoiseBorder), color.size.width, &color.at(0, y));
 }
 
 #else

@@ -43,6 +43,16 @@ TEST_F(Command, ATransparentBackgroundKeepsTheShadow) {
   EXPECT_EQ(shaded_pixels("--no-ground"), 0);
 }
 
+TEST_F(Command, ADenoisedPicturesCornersAreLikeTheirNeighbours) {
+  const Image<Rgba8> image = picture("render wedge.obj --size 64x48 --material steel --quality draft");
+  for (const auto& [corner, inside] : {std::pair{image.at(0, 0), image.at(3, 3)},
+                                       {image.at(63, 0), image.at(60, 3)},
+                                       {image.at(63, 47), image.at(60, 44)}}) {
+    EXPECT_NEAR(corner.r - corner.g, inside.r - inside.g, 2);
+    EXPECT_NEAR(corner.b - corner.g, inside.b - inside.g, 2);
+  }
+}
+
 TEST_F(Command, ABackgroundColourComesOutExactly) {
   EXPECT_EQ(picture("render wedge.obj --size 64x36 --background white").at(2, 2), (Rgba8{255, 255, 255}));
   EXPECT_EQ(picture("render wedge.obj --size 64x36 --background '#123456' --exposure 2").at(63, 35),

@@ -1,3 +1,4 @@
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include "support/program.h"
@@ -82,6 +83,31 @@ TEST_F(Moving, APartOfATurnHasTheFramesOfTheWhole) {
   EXPECT_THAT(run("render wedge.obj -o still.mp4").err, HasSubstr("raywright turntable"));
 }
 
+TEST_F(Moving, APartOfAVideoHasANameOfItsOwnAndAFastGifKeepsItsLength) {
+  ASSERT_EQ(
+      run(std::string("turntable wedge.obj --frames 12 --fps 120 --frame-range 0:11 --format gif") + kQuick)
+          .status,
+      0);
+  EXPECT_EQ(shell("ffprobe -v error -of csv=p=0 -show_entries format=duration wedge.0-11.gif").out,
+            "0.100000\n");
+}
+
+TEST_F(Moving, SkipExistingKnowsWhatLaterFramesRead) {
+  write("late.obj", kWedgeObj);
+  write("late.lua", R"(return rw.animation{ seconds = 6, fps = 1, function(t) return rw.scene{
+    camera = rw.camera{ from = {0, 0, 9} }, rw.environment{}, t == 2 and rw.model "late.obj" } end })");
+  const std::string job = std::string("render late.lua --skip-existing -o f#.png") + kQuick;
+  ASSERT_EQ(run(job).status, 0);
+  write("f1.png", "kept");
+  remove(path() / "f4.png");
+  ASSERT_EQ(run(job).status, 0);
+  EXPECT_EQ(read_file(path() / "f1.png"), "kept");
+  EXPECT_TRUE(exists(path() / "f4.png"));
+  last_write_time(path() / "late.obj", last_write_time(path() / "f4.png") + std::chrono::seconds(9));
+  ASSERT_EQ(run(job).status, 0);
+  EXPECT_NE(read_file(path() / "f1.png"), "kept");
+}
+
 TEST_F(Moving, CtrlCLeavesThePictureSoFar) {
   // Sent too early, the signal finds nothing to keep.
   const Outcome outcome = shell(R"(for wait in 0.2 1 5 20; do
@@ -98,16 +124,16 @@ TEST_F(Moving, RanksGiveTheBytesOfOneProcess) {
        {"render wedge.obj --size 160x96 --spp 8 --raw --threads 1 --format exr -o ",
         "turntable wedge.obj --size 24x16 --frames 7 --quality draft --format png -o "}) {
     const Outcome outcome =
-        shell("\"$RW\" " + job + "one/ && " + kThreeRanks + job + "three/ && diff -r one three");
+        shell(fmt::format("\"$RW\" {0}one/ && {1}{0}three/ && diff -r one three", job, kThreeRanks));
     EXPECT_EQ(outcome.status, 0) << outcome.err << outcome.out;
     EXPECT_THAT(outcome.err, HasSubstr("3 ranks"));
   }
 }
 
 TEST_F(Moving, AJobWhoseRankDiesCanBeResumed) {
-  // While the file `hold` is there, the last frame takes for ever.
+  // While the file `hold` is there, frame 4 takes for ever.
   write("slow.lua", R"(return rw.animation{ seconds = 6, fps = 1, function(t)
-    while t == 5 and io.open("hold") do end
+    while t == 4 and io.open("hold") do end
     return rw.scene{ camera = rw.camera{ from = {0, 0, 9} }, rw.environment{}, rw.sphere{ center = {t / 3, 0, 0} } }
   end })");
   write("hold", "");
@@ -116,7 +142,7 @@ TEST_F(Moving, AJobWhoseRankDiesCanBeResumed) {
     until test -e cut/2.png; do sleep 0.05; done
     kill -KILL $(pgrep -n -P $launcher); wait $launcher)");
   EXPECT_NE(killed.status, 0);
-  EXPECT_FALSE(exists(path() / "cut/5.png"));
+  EXPECT_FALSE(exists(path() / "cut/4.png"));
   const Outcome resumed = shell("rm hold; \"$RW\" " + job + "whole/#.png && " + kThreeRanks + job +
                                 "cut/#.png --resume && diff -r whole cut");
   EXPECT_EQ(resumed.status, 0) << resumed.err << resumed.out;

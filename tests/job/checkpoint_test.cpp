@@ -13,9 +13,9 @@ namespace {
 using testing::HasSubstr;
 
 constexpr std::string_view kTurningBox =
-    R"(return rw.animation{ seconds = 5, fps = 1, function(t) return rw.scene{
+    R"(return rw.animation{ seconds = 9, fps = 1, function(t) return rw.scene{
   camera = rw.camera{ from = {0, 3, 8} }, rw.environment{ color = 0.3 }, rw.point_light{ position = {3, 5, 2}, intensity = 40 },
-  rw.box{ min = {-1, 0, -1}, max = {1, 1, 1}, rotate = {0, 10 * t, 0} }, rw.disk{ radius = 4 }, t > 1 and rw.model "late.obj" } end })";
+  rw.box{ min = {-1, 0, -1}, max = {1, 1, 1}, rotate = {0, 10 * t, 0} }, rw.disk{ radius = 4 }, t == 2 and rw.model "late.obj" } end })";
 
 class Resuming : public testing::Test, public TempFolder {
  protected:
@@ -80,19 +80,19 @@ TEST_F(Resuming, FinishedFramesStayAndDamagedOnesAreMadeAgain) {
   run("whole/#.png");
   const int all_reports = reports_;
   ASSERT_FALSE(run("cut/#.png", all_reports * 7 / 10));
-  ASSERT_FALSE(exists(path() / "cut/4.png"));
+  ASSERT_FALSE(exists(path() / "cut/8.png"));
   const auto first_written = last_write_time(path() / "cut/0.png");
   write("cut/1.png", "damaged");
   ASSERT_TRUE(run("cut/#.png"));
   EXPECT_EQ(last_write_time(path() / "cut/0.png"), first_written);
-  for (const std::string frame : {"0", "1", "2", "3", "4"})
+  for (const std::string frame : {"0", "1", "2", "5", "6", "8"})
     EXPECT_EQ(bytes("cut/" + frame + ".png"), bytes("whole/" + frame + ".png"));
   EXPECT_FALSE(exists(path() / "cut/#.png.checkpoint"));
 }
 
 TEST_F(Resuming, ACheckpointOfSomethingElseIsRefusedWithTheReason) {
   job_.request.samples = 1;
-  ASSERT_FALSE(run("#.png", 4));
+  ASSERT_FALSE(run("#.png", 6));
   const std::string state = bytes("#.png.checkpoint/state");
   const auto refusal = [&] { return error_message([&] { run("#.png"); }); };
 

@@ -26,6 +26,9 @@ TEST_F(AnimationScript, FramesComeInAnyOrder) {
   const Scene counting = animation_of("local x = 0", "x = x + 1");
   EXPECT_EQ(placements_in(counting).at(0).to_world.origin.x, 1);
   for (const double seconds : {2.0, 2.0, 3.5, 0.5, 0.0}) EXPECT_EQ(x_at(counting, seconds), 1 + 2 * seconds);
+  const Scene waiting = animation_of(
+      "local fallen = 0", "if t > 2.7 then fallen = fallen + 1 end local x = t > 1 and fallen or 0");
+  for (const double seconds : {3.5, 3.0}) EXPECT_EQ(x_at(waiting, seconds), 2 * seconds - 5);
 }
 
 TEST_F(AnimationScript, AnErrorNamesItsLineAndItsTime) {

@@ -96,8 +96,9 @@ TEST(Raster, SkippingWhatIsHiddenChangesNothing) {
       end
       return rw.group(all)
     end)())";
-  for (const std::string lens : {"fov = 30", "height = 5"}) {
-    const Scene scene = lua_scene("camera = rw.camera{ from = {0, 0, 9}, to = {0, 0, 0}, " + lens + tiles);
+  for (const char* lens : {"fov = 30", "height = 5"}) {
+    const Scene scene = lua_scene(
+        std::string("camera = rw.camera{ from = {0, 0, 9}, to = {0, 0, 0}, ").append(lens).append(tiles));
     EXPECT_EQ(share_alike(drawn_by(MethodKind::kZBuffer, scene, Pass::kAlbedo, 16),
                           drawn_by(MethodKind::kScanline, scene, Pass::kAlbedo, 16), 0),
               1)

@@ -182,7 +182,7 @@ inline std::pair<Floats, Floats> gather_pair(const float* base, Wide<int> index)
 // A struct of wide numbers is laid out like the same struct of plain ones, a register for each word.
 
 template <typename Struct>
-inline constexpr size_t kWordsIn = sizeof(Struct) / sizeof(Floats);
+inline constexpr size_t kWordsIn = sizeof(Struct) / (size_t{4} * kLanes);
 
 template <typename T>
 Vec2<Wide<T>> pick(Mask first, const Vec2<Wide<T>>& one, const Vec2<Wide<T>>& other) {

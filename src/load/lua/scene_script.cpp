@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <utility>
-
 #include "base/file.h"
 #include "load/lua/course.h"
 #include "load/lua/rw.h"
@@ -63,13 +61,20 @@ class SceneScript {
   /// A function may keep things from call to call, as a simulation does. Then each frame is right only if
   /// all before it have been made, in order, even by a process that renders only some.
   Scene first_frame() {
-    latest_ = call(0);
-    if (animation().seconds * animation().fps >= 2) {
-      call(1 / animation().fps);
-      remembers_ = !are_alike(latest_, call(0));
+    Scene first = call(0);
+    const double fps = animation().fps, last = std::floor(animation().seconds * fps) - 1;
+    try {
+      if (last >= 1) {
+        call(1 / fps);
+        call(std::ceil(last / 2) / fps);
+        remembers_ = !are_alike(call(last / fps), call(last / fps)) || !are_alike(first, call(0));
+      }
+    } catch (const Error&) {
+      // Skipping frames may be all that was wrong.
+      remembers_ = true;
     }
     next_step_ = kUnknownStep;
-    return std::exchange(latest_, {});
+    return first;
   }
 
   Scene frame_at(double seconds) {

@@ -175,6 +175,7 @@ CuttableMesh::CuttableMesh(MeshPtr mesh, const Transform& transform)
 
 std::vector<Offcut> CuttableMesh::shells() const {
   std::vector<Triangle> triangles;
+  triangles.reserve(whole_.faces.size());
   for (const Offcut::Face& face : whole_.faces) triangles.push_back(face.vertices);
   Surface surface = join_triangles(whole_.positions, std::move(triangles));
   const Shells shells = orient(surface).shells;
@@ -190,6 +191,7 @@ std::vector<Offcut> CuttableMesh::shells() const {
         .first->second.add(whole_.faces[i]);
   }
   std::vector<Offcut> pieces;
+  pieces.reserve(builders.size());
   for (auto& [shell, builder] : builders) pieces.push_back(std::move(builder.result));
   return pieces;
 }
