@@ -139,7 +139,7 @@ TEST_F(Moving, AJobWhoseRankDiesCanBeResumed) {
   write("hold", "");
   const std::string job = "render slow.lua --size 24x16 --spp 2 --raw --script-seconds 200 -o ";
   const Outcome killed = shell(kThreeRanks + job + R"(cut/#.png & launcher=$!
-    until test -e cut/2.png; do sleep 0.05; done
+    until test -e cut/2.png || ! kill -0 $launcher; do sleep 0.05; done
     kill -KILL $(pgrep -n -P $launcher); wait $launcher)");
   EXPECT_NE(killed.status, 0);
   EXPECT_FALSE(exists(path() / "cut/4.png"));

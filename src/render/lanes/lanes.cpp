@@ -7,6 +7,8 @@ LaneSet avx512_lanes();
 LaneSet avx2_lanes();
 #endif
 
+PlainShader::~PlainShader() = default;
+
 std::vector<LaneSet> supported_lane_sets() {
   std::vector<LaneSet> supported;
 #ifdef RAYWRIGHT_HAS_LANES

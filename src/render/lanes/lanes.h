@@ -15,7 +15,8 @@ class PlainShader {
   PlainShader() = default;
   PlainShader(const PlainShader&) = delete;
   PlainShader& operator=(const PlainShader&) = delete;
-  virtual ~PlainShader() = default;
+  /// Not inline, or each instruction set would have a type of its own by this name.
+  virtual ~PlainShader();
 
   /// Takes the paths that escaped or met a bare triangle, and lists the rest.
   virtual void take(std::span<Path> paths, std::span<const Ray> rays, std::span<const Hit> hits,
