@@ -75,7 +75,7 @@ std::optional<DecoupledEffort> decoupled_effort(const Request& request, Size siz
   return DecoupledEffort{.stride = 1,
                          .samples = 4,
                          .most_samples = 16,
-                         .noise_target = 0.055F,
+                         .noise_target = 0.063F,
                          .backdrop_samples = 64,
                          .edge_samples = 32,
                          .box_filter = false,

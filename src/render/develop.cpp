@@ -1,5 +1,7 @@
 #include "render/develop.h"
 
+#include <span>
+
 #include "base/parallel.h"
 #include "render/drift.h"
 
@@ -20,10 +22,17 @@ Image<Color> layer(const Film& film, const ValueOf& value_of) {
 class ShadowMeter {
  public:
   ShadowMeter(const Film& film, bool raw) : raw_(raw) {
+    std::vector<std::pair<Vec3d, double>> parts(film.pixels.size() / kPixelsPerTask + 1);
+    parallel_chunks(film.pixels.size(), kPixelsPerTask, [&](size_t begin, size_t end) {
+      std::pair<Vec3d, double> part;
+      for (const FilmPixel& pixel : std::span(film.pixels).subspan(begin, end - begin))
+        part = {part.first + to_double(pixel.unshadowed), part.second + pixel.catcher_samples};
+      parts[begin / kPixelsPerTask] = part;
+    });
     Vec3d sum;
-    for (const FilmPixel& pixel : film.pixels) {
-      sum += to_double(pixel.unshadowed);
-      samples_ += pixel.catcher_samples;
+    for (const auto& [unshadowed, samples] : parts) {
+      sum += unshadowed;
+      samples_ += samples;
     }
     mean_unshadowed_ = to_float(sum / std::max(samples_, 1.0));
   }
@@ -129,10 +138,10 @@ class Developer {
   template <typename AlphaOf>
   Image<Rgba> with_alpha(const Image<Color>& color, const AlphaOf& alpha_of) const {
     Image<Rgba> image(color.size);
-    for (size_t i = 0; i < image.pixels.size(); ++i) {
+    parallel_for(image.pixels.size(), kPixelsPerTask, [&](size_t i) {
       const float alpha = alpha_of(film_.pixels[i]);
       image.pixels[i] = {color.pixels[i] * alpha, alpha};
-    }
+    });
     return image;
   }
 

@@ -170,7 +170,12 @@ class GuideBuilder {
 std::optional<Guide> learn_guide(const Shot& shot, const RenderSettings& settings) {
   constexpr size_t kSamplesPerScout = 32;
   constexpr size_t kFewestScouts = 8 * kBatchRays;
-  const size_t scouts = std::min(settings.size.area() * settings.samples / kSamplesPerScout, kMostScouts);
+  // A render by the clock does not know its samples.
+  constexpr double kScoutsPerSecond = 20'000;
+  const auto affordable =
+      static_cast<size_t>(settings.seconds ? *settings.seconds * kScoutsPerSecond : kMostScouts);
+  const size_t scouts =
+      std::min({settings.size.area() * settings.samples / kSamplesPerScout, affordable, kMostScouts});
   const auto is_matte = [](const WorldMaterial& material) {
     return material.is_plain && material.kind == Material::Kind::kDiffuse && !material.catches_shadows;
   };
