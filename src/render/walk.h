@@ -59,6 +59,7 @@ inline constexpr uint32_t kMostSteps = 8192;
 /// the rest: at_surface(path, ray, vertex), which may call scatter(); in_medium(path, place); and
 /// escaped(path, ray). If it has step_together(paths, rays, hits, alone), that may deal with some paths
 /// itself.
+/// If it has passing(path, vertex), that hears of holes.
 template <typename Visitor, typename Path>
 class Walk {
  public:
@@ -118,6 +119,7 @@ class Walk {
     if (exact_) vertex.surface.sag = 0;
     if (vertex.medium != nullptr && scatters_on_the_way(path, ray, *vertex.medium, hit.t)) return;
     if (vertex.may_let_pass() && vertex.lets_pass(path.number(Walker::kHole))) {
+      if constexpr (requires { visitor_.passing(path, vertex); }) visitor_.passing(path, vertex);
       path.medium = vertex.beyond;
       return go_on(path, vertex.surface.ray_through(ray.direction), true);
     }

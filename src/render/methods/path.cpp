@@ -98,6 +98,14 @@ void PathTracer::at_surface(Path& path, const Ray& ray, const Vertex& vertex) {
   walk_.scatter(path, vertex, scatter, path.sharp_so_far);
 }
 
+/// A surface that is partly there guides the denoiser whether the path meets it or not, as glass does.
+void PathTracer::passing(Path& path, const Vertex& vertex) {
+  constexpr float kBarelyThere = 0.05F;
+  if (!path.guides || vertex.alpha < kBarelyThere || vertex.alpha == 1) return;
+  set_guides(path, min(path.throughput * vertex.color, Color::all(1)), vertex.frame.z);
+  path.guides = false;
+}
+
 void PathTracer::take_stored_light(Path& path, const Vertex& vertex, const Bsdf& bsdf,
                                    const Scatter& scatter) {
   // Of the direction that the path takes next, the share that is not the matte part's.

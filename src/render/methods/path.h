@@ -108,6 +108,7 @@ class PathTracer final : public Shader {
   void step_together(std::span<Path> paths, std::span<const Ray> rays, std::span<const Hit> hits,
                      const std::function<void(size_t)>& alone);
   void at_surface(Path& path, const Ray& ray, const Vertex& vertex);
+  void passing(Path& path, const Vertex& vertex);
   void in_medium(Path& path, Vec3f place);
   void escaped(const Path& path, const Ray& ray);
 

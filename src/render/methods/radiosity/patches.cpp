@@ -107,29 +107,49 @@ bool Patches::split(uint32_t number) {
 
 void Patches::list_leaves() {
   leaves_.clear();
-  for (uint32_t i = 0; i < patches_.size(); ++i) {
-    if (patches_[i].halves != kNone) continue;
-    patches_[i].leaf = static_cast<uint32_t>(leaves_.size());
-    leaves_.push_back(i);
+  forks_ = huge_page_vector<Fork>(patches_.size());
+  auto used = static_cast<uint32_t>(roots_.size());
+  // Patches, and their places among the forks.
+  std::vector<std::pair<uint32_t, uint32_t>> waiting;
+  for (uint32_t root = 0; root < roots_.size(); ++root) {
+    for (waiting.emplace_back(root, root); !waiting.empty();) {
+      const auto [number, place] = waiting.back();
+      waiting.pop_back();
+      const Patch& patch = patches_[number];
+      if (patch.halves == kNone) {
+        forks_[place] = {static_cast<uint32_t>(leaves_.size()), Fork::kLeaf};
+        leaves_.push_back(number);
+        continue;
+      }
+      forks_[place] = {used, patch.edge};
+      waiting.insert(waiting.end(), {{patch.halves + 1, used + 1}, {patch.halves, used}});
+      used += 2;
+    }
   }
 }
 
 std::optional<Patches::Place> Patches::locate(const SurfacePoint& surface) const {
   if (surface.part >= root_numbers_.size() || surface.triangle >= root_numbers_[surface.part].size())
     return std::nullopt;
-  uint32_t patch = root_numbers_[surface.part][surface.triangle];
+  const uint32_t patch = root_numbers_[surface.part][surface.triangle];
   if (patch == kNone) return std::nullopt;
   std::array<float, 3> weights{1 - surface.weights.x - surface.weights.y, surface.weights.x,
                                surface.weights.y};
-  while (patches_[patch].halves != kNone) {
-    float& start = weights[patches_[patch].edge];
-    float& end = weights[(patches_[patch].edge + 1) % 3];
+  Fork fork = forks_[patch];
+  while (fork.edge != Fork::kLeaf) {
+    // The last few levels lie just beyond, and would otherwise be waited for one after another.
+    constexpr size_t kForksInLine = NodeRef::kLineBytes / sizeof(Fork), kLinesAhead = 6;
+    for (size_t line = 0; line < kLinesAhead; ++line)
+      __builtin_prefetch(&forks_[std::min(fork.next + line * kForksInLine, forks_.size() - 1)]);
+    float& start = weights[fork.edge];
+    float& end = weights[(fork.edge + 1) % 3];
     const bool first = start >= end;
-    (first ? start : end) -= first ? end : start;
-    (first ? end : start) *= 2;
-    patch = patches_[patch].halves + (first ? 0 : 1);
+    const float lesser = std::min(start, end), rest = std::abs(start - end);
+    start = first ? rest : 2 * lesser;
+    end = first ? 2 * lesser : rest;
+    fork = forks_[fork.next + (first ? 0 : 1)];
   }
-  return Place{patches_[patch].leaf, {weights[0], weights[1], weights[2]}};
+  return Place{fork.next, {weights[0], weights[1], weights[2]}};
 }
 
 float Patches::area_of(const Patch& patch) const {

@@ -30,8 +30,6 @@ class Patches {
     /// If it is split: the first of its two halves, and the corner at which the split edge starts.
     uint32_t halves = kNone;
     uint32_t edge = 0;
-    /// If it is not: its place in leaves().
-    uint32_t leaf = 0;
   };
 
   struct Place {
@@ -62,6 +60,15 @@ class Patches {
   size_t root_count() const { return roots_.size(); }
 
  private:
+  /// All that `locate` needs of a patch.
+  struct Fork {
+    static constexpr uint32_t kLeaf = 3;
+
+    /// The first of its halves' forks, or its place in leaves().
+    uint32_t next : 30;
+    uint32_t edge : 2;
+  };
+
   using Welds =
       std::unordered_map<std::array<uint32_t, 3>, uint32_t, size_t (*)(const std::array<uint32_t, 3>&)>;
 
@@ -76,7 +83,9 @@ class Patches {
   std::vector<Root> roots_;
   /// The first are the roots' own, in order.
   std::vector<Patch> patches_;
+  /// Both are in depth-first order, so that what is close on a surface is close in memory.
   std::vector<uint32_t> leaves_;
+  std::vector<Fork> forks_;
   /// By part and triangle.
   std::vector<std::vector<uint32_t>> root_numbers_;
   /// By the two ends of an edge.

@@ -211,7 +211,7 @@ void RadiositySolution::solve(double effort, const ProgressSink& progress) {
 void RadiositySolution::find_crossed_sides() {
   constexpr float kOutside = 0.01F;
   constexpr float kAbove = 0.04F;
-  crossed_.resize(2 * patches_.leaves().size());
+  crossed_ = huge_page_vector<uint8_t>(2 * patches_.leaves().size());
   parallel_chunks(crossed_.size(), kBatchRays / 3, [&](size_t begin, size_t end) {
     std::vector<Ray> rays;
     for (auto side = static_cast<uint32_t>(begin); side < end; ++side) {
@@ -244,8 +244,9 @@ void RadiositySolution::pass_light(const std::vector<LinkBatch>& batches) {
     return std::transform_reduce(light.begin(), light.end(), areas.begin(), 0.0, std::plus(),
                                  [](Color color, float area) { return max_component(color) * area; });
   };
-  std::vector<Color> fresh = radiance_;
-  std::vector<Color> next(sides);
+  std::vector<Color> fresh = huge_page_vector<Color>(sides);
+  std::vector<Color> next = huge_page_vector<Color>(sides);
+  std::ranges::copy(radiance_, fresh.begin());
   double total = total_of(fresh);
   double added = total;
   for (passes_ = 2; passes_ < settings_.bounces && added > kStable * total; ++passes_) {
@@ -311,16 +312,24 @@ float RadiositySolution::size_of(size_t leaf) const {
 /// picture.
 void RadiositySolution::share_out_rays(double effort) {
   const size_t leaves = patches_.leaves().size();
-  double total = 0;
-  for (size_t i = 0; i < leaves; ++i) total += std::min(size_of(i), 1.0F);
-  const double most = settings_.patch_rays * std::min(static_cast<double>(settings_.patches) / total, 1.0);
+  std::vector<float> sizes(leaves);
+  parallel_for(leaves, 4096, [&](size_t i) { sizes[i] = std::min(size_of(i), 1.0F); });
+  const double total = std::accumulate(sizes.begin(), sizes.end(), 0.0);
+  double most = settings_.patch_rays * std::min(static_cast<double>(settings_.patches) / total, 1.0);
   find_crossed_sides();
   rays_.resize(2 * leaves);
-  parallel_for(rays_.size(), 4096, [&](size_t side) {
-    const auto rays =
-        static_cast<uint16_t>(effort * std::max(kFewestRays, most * std::min(size_of(side / 2), 1.0F)));
-    rays_[side] = crossed_[side] != 0 ? 0 : std::bit_ceil(rays);
-  });
+  // Patches come in few sizes, so rounding up to powers of two may nearly double all the work at once.
+  constexpr double kUsualShare = 0.55, kLess = 0.9;
+  constexpr int kMostTries = 7;
+  const double budget = kUsualShare * effort * settings_.patch_rays * 2 *
+                        static_cast<double>(std::max(settings_.patches, leaves));
+  for (int tries = 0; tries < kMostTries; ++tries, most *= kLess) {
+    parallel_for(rays_.size(), 4096, [&](size_t side) {
+      const auto rays = static_cast<uint16_t>(effort * std::max(kFewestRays, most * sizes[side / 2]));
+      rays_[side] = crossed_[side] != 0 ? 0 : std::bit_ceil(rays);
+    });
+    if (std::accumulate(rays_.begin(), rays_.end(), 0.0) <= budget) break;
+  }
 }
 
 Vec3f RadiositySolution::point_on(uint32_t side, Vec3f weights) const {
