@@ -1,0 +1,10 @@
+# The command line program.
+
+raywright_glob(program_sources src/app/*.cpp)
+# The command line's parser is large and runs once.
+set_source_files_properties(src/app/command_line.cpp src/app/options.cpp src/app/figure_commands.cpp
+  PROPERTIES COMPILE_OPTIONS -O0)
+
+add_executable(raywright ${program_sources})
+target_compile_definitions(raywright PRIVATE RAYWRIGHT_VERSION="${PROJECT_VERSION}")
+target_link_libraries(raywright PRIVATE libraywright CLI11::CLI11 nlohmann_json::nlohmann_json)
