@@ -64,16 +64,21 @@ FileDigests FilesRead::digests() {
   return all;
 }
 
-Input::Input(const Request& request) : studio(request.studio) {
+StudioOptions studio_for(const Request& request) {
+  StudioOptions studio = request.studio;
+  studio.shows_environment = request.background.kind == Background::Kind::kEnvironment;
+  if (request.background.kind == Background::Kind::kColor) studio.ground_color = request.background.color;
+  studio.surface_points = surface_points;
+  return studio;
+}
+
+Input::Input(const Request& request) : studio(studio_for(request)) {
   LoadOptions load = request.load;
   load.on_read = [files = files](const std::filesystem::path& path) { files->add(path); };
   if (request.environment) {
     files->add(*request.environment);
     studio.environment = std::make_shared<const Image<Color>>(read_radiance_image(*request.environment));
   }
-  studio.shows_environment = request.background.kind == Background::Kind::kEnvironment;
-  if (request.background.kind == Background::Kind::kColor) studio.ground_color = request.background.color;
-  studio.surface_points = surface_points;
   scenes = load_scenes(request.input, load);
 }
 

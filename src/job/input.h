@@ -41,6 +41,9 @@ class FilesRead {
   std::map<std::filesystem::path, Reading> readings_;
 };
 
+/// The request's, with all that follows from the rest of it but for the environment, which is a file.
+StudioOptions studio_for(const Request& request);
+
 struct Input {
   explicit Input(const Request& request);
 

@@ -84,6 +84,13 @@ void Set::change_to(Scene scene) {
                      scene_.backdrop, scene_.ambient});
 }
 
+void Set::change_to(Scene scene, const RenderSettings& settings) {
+  method_.reset();
+  settings_ = settings;
+  bounces_ = settings.bounces;
+  change_to(std::move(scene));
+}
+
 void Set::compile_shapes() {
   const Viewpoint viewpoint = viewpoint_of(*scene_.camera, settings_.size);
   if (uses_patches(settings_)) {

@@ -27,6 +27,8 @@ class Set {
 
   /// To another frame of the series, keeping what it has in common with this one.
   void change_to(Scene scene);
+  /// With other settings too. Neither they nor the earlier ones may be for radiosity or a rasteriser.
+  void change_to(Scene scene, const RenderSettings& settings);
 
   Film shoot(const ProgressSink& progress = {});
 

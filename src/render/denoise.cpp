@@ -40,7 +40,8 @@ Image<Color> with_border(const Image<Color>& image) {
 
 void throw_if_failed(oidn::DeviceRef& device) {
   const char* message = nullptr;
-  if (device.getError(message) != oidn::Error::None)
+  const oidn::Error error = device.getError(message);
+  if (error != oidn::Error::None && error != oidn::Error::Cancelled)
     throw Error(std::string("the denoiser failed: ") + message);
 }
 
@@ -49,14 +50,17 @@ void throw_if_failed(oidn::DeviceRef& device) {
 struct Denoiser::Network {
   oidn::DeviceRef device = oidn::newDevice(oidn::DeviceType::CPU);
   oidn::FilterRef filter;
+  std::function<bool()> give_up;
 };
 
 bool denoiser_available() {
   return oidn::isCPUDeviceSupported();
 }
 
-Denoiser::Denoiser() : network_(std::make_unique<Network>()) {
-  auto& [device, filter] = *network_;
+Denoiser::Denoiser(std::function<bool()> give_up) : network_(std::make_unique<Network>()) {
+  oidn::DeviceRef& device = network_->device;
+  oidn::FilterRef& filter = network_->filter;
+  network_->give_up = std::move(give_up);
   throw_if_failed(device);
   device.set("numThreads", thread_count());
   device.set("setAffinity", false);  // The threads are shared with the renderer.
@@ -65,6 +69,11 @@ Denoiser::Denoiser() : network_(std::make_unique<Network>()) {
   filter = device.newFilter("RT");
   filter.set("hdr", true);
   filter.set("inputScale", 1.0F);  // Automatic exposure would make an animation flicker.
+  if (network_->give_up) {
+    filter.setProgressMonitorFunction(
+        [](void* network, double /*done*/) { return !static_cast<Network*>(network)->give_up(); },
+        network_.get());
+  }
   throw_if_failed(device);
 }
 
@@ -96,7 +105,8 @@ bool denoiser_available() {
   return false;
 }
 
-Denoiser::Denoiser() {
+// NOLINTNEXTLINE(performance-unnecessary-value-param): the other build keeps it
+Denoiser::Denoiser(std::function<bool()> /*give_up*/) {
   throw Error("this build lacks Open Image Denoise");
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 
 #include "image/image.h"
@@ -18,7 +19,8 @@ bool denoiser_available();
 class Denoiser {
  public:
   /// Will use as many threads as thread_count() gives now. Throws unless denoiser_available().
-  Denoiser();
+  /// Once `give_up`, which any thread may call, is true, a picture is left spoilt.
+  explicit Denoiser(std::function<bool()> give_up = {});
   Denoiser(const Denoiser&) = delete;
   Denoiser& operator=(const Denoiser&) = delete;
   ~Denoiser();

@@ -10,6 +10,8 @@ namespace raywright {
 /// In degrees, with y up. At azimuth 0 the camera is on +z, and at 90 on +x.
 struct ViewAngles {
   double azimuth, elevation;
+
+  bool operator==(const ViewAngles&) const = default;
 };
 
 /// The greatest dot product of a direction with any point of the subject.

@@ -1,6 +1,9 @@
 #include "studio/lighting.h"
 
+#include <algorithm>
 #include <array>
+
+#include "base/error.h"
 
 namespace raywright {
 namespace {
@@ -16,15 +19,47 @@ struct Lamp {
   Color radiance;
 };
 
-constexpr std::array kLamps{
-    Lamp{-64, 48, 42, 36, {6.9F, 6.75F, 6.45F}},
-    Lamp{62, 20, 26, 38, {1.2F, 1.28F, 1.42F}},
-    Lamp{160, 42, 64, 32, {1.25F, 1.29F, 1.38F}},
+struct Lighting {
+  std::string_view name;
+  /// The first is of a white floor.
+  Color floor, horizon, ceiling;
+  /// Those that have no size are not there.
+  std::array<Lamp, 3> lamps;
 };
 
-/// The walls are dim, which gives metal something dark to mirror.
-constexpr Color kHorizon{0.13F, 0.133F, 0.14F};
-constexpr Color kCeiling{0.27F, 0.275F, 0.29F};
+constexpr std::array kLightings{
+    // A key light above the camera's left, a fill at its right, and a rim light behind the model. The walls
+    // are dim, which gives metal something dark to mirror.
+    Lighting{"studio",
+             Color::all(kFloorLight),
+             {0.13F, 0.133F, 0.14F},
+             {0.27F, 0.275F, 0.29F},
+             {{{-64, 48, 42, 36, {6.9F, 6.75F, 6.45F}},
+               {62, 20, 26, 38, {1.2F, 1.28F, 1.42F}},
+               {160, 42, 64, 32, {1.25F, 1.29F, 1.38F}}}}},
+    Lighting{"overcast",
+             Color::all(kFloorLight),
+             {0.5F, 0.51F, 0.54F},
+             {1.1F, 1.12F, 1.16F},
+             {{{-50, 55, 80, 60, {0.9F, 0.9F, 0.9F}}}}},
+    Lighting{"daylight",
+             Color::all(kFloorLight),
+             {0.36F, 0.42F, 0.5F},
+             {0.17F, 0.27F, 0.5F},
+             {{{-55, 48, 8, 8, {190, 175, 150}}}}},
+    Lighting{"sunset",
+             {0.9F, 0.6F, 0.5F},
+             {0.36F, 0.24F, 0.22F},
+             {0.16F, 0.2F, 0.36F},
+             {{{-68, 19, 10, 10, {215, 125, 58}}}}},
+    Lighting{"night",
+             {0.35F, 0.32F, 0.4F},
+             {0.012F, 0.014F, 0.024F},
+             {0.02F, 0.026F, 0.05F},
+             {{{-115, 24, 16, 44, {5, 9, 17}},
+               {110, 20, 16, 44, {15, 8, 3.5F}},
+               {-20, 60, 30, 30, {1, 1.1F, 1.4F}}}}},
+};
 
 /// The radiance of a white matte floor under a panorama.
 float floor_light(const Image<Color>& panorama) {
@@ -43,9 +78,19 @@ float floor_light(const Image<Color>& panorama) {
 
 }  // namespace
 
-Environment studio_lights(double azimuth, Color floor) {
-  Room room{.floor = floor * kFloorLight, .horizon = kHorizon, .ceiling = kCeiling};
-  for (const Lamp& lamp : kLamps) {
+std::vector<std::string> lighting_names() {
+  std::vector<std::string> names;
+  names.reserve(kLightings.size());
+  for (const Lighting& lighting : kLightings) names.emplace_back(lighting.name);
+  return names;
+}
+
+Environment studio_lights(std::string_view name, double azimuth, Color floor) {
+  const auto* lighting = std::ranges::find(kLightings, name, &Lighting::name);
+  if (lighting == kLightings.end()) throw Error("there is no lighting '" + std::string(name) + "'");
+  Room room{.floor = floor * lighting->floor, .horizon = lighting->horizon, .ceiling = lighting->ceiling};
+  for (const Lamp& lamp : lighting->lamps) {
+    if (lamp.width == 0) continue;
     const Transform turn = Transform::euler_rotation({-lamp.elevation, azimuth + lamp.azimuth, 0});
     room.soft_boxes.push_back({{turn.x, turn.y, turn.z}, lamp.width, lamp.height, lamp.radiance});
   }

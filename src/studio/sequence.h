@@ -46,6 +46,11 @@ class Sequence {
   /// It depends on the number alone. Frame 0 must be the first that is asked for.
   Scene frame(int number);
 
+  /// See Stage::change. Frame 0 must again come first.
+  void restage(StudioOptions studio, double aspect) { stage_->change(std::move(studio), aspect); }
+  /// Of the last frame that was asked for.
+  Bearings bearings() { return stage_->bearings(); }
+
  private:
   void break_up();
   void set_turn(const StudioOptions& studio);

@@ -37,16 +37,10 @@ NodePtr make_ground(const Bounds3d& model, Color color) {
            .shape = std::make_shared<const Mesh>(std::move(square))});
 }
 
-Camera aim(Camera camera, const StudioOptions& options, const Transform& pose) {
-  if (options.target) {
-    const Vec3d target = pose.point(*options.target);
-    camera.from += target - camera.to;
-    camera.to = target;
-  }
-  // A longer lens, and not a step forwards, which could end inside the model.
-  if (camera.height) *camera.height /= options.zoom;
-  camera.fov = 2 * std::atan(std::tan(radians(camera.fov / 2)) / options.zoom) / radians(1);
-  return camera;
+/// A scene's own camera may have another axis for up than the stage has.
+Vec3d pole_of(const Camera& camera, bool own) {
+  const Vec3d up = normalize(camera.up);
+  return own && max_component(abs(up)) == 1 ? up : Vec3d{0, 1, 0};
 }
 
 NodePtr placed(NodePtr subject, const Transform& pose) {
@@ -66,6 +60,17 @@ Stage::Stage(const Scene& first, StudioOptions options, double aspect, Poses pos
       poses_(std::move(poses)),
       first_(placed(first.root, pose_), options_) {
   if (options_.environment) panorama_ = panorama_lights(options_.environment);
+}
+
+void Stage::change(StudioOptions options, double aspect) {
+  if (options.environment != options_.environment)
+    panorama_ = options.environment ? std::optional(panorama_lights(options.environment)) : std::nullopt;
+  if (aspect != aspect_ || options.view != options_.view) framed_.reset();
+  options_ = std::move(options);
+  aspect_ = aspect;
+  preset_.reset();
+  ground_.reset();
+  light_azimuth_.reset();
 }
 
 const Bounds3d& Stage::Subject::bounds() {
@@ -93,11 +98,13 @@ Scene Stage::operator()(Scene scene, const std::optional<CameraPath::Sight>& sig
     posed.material = preset_;
   }
   scene.root = std::make_shared<Node>(std::move(posed));
-  scene.camera = aim(camera_for(scene, sight), options_, pose_);
+  own_camera_ = scene.camera && !options_.view;
+  scene.camera = aimed_ = aim(camera_for(scene, sight));
   scene.up = Axis::kY;
   for (Light& light : scene.lights) light = transformed(light, pose_);
-  if (panorama_) scene.environment = *panorama_;
-  if (scene.wants_studio) build_studio(scene);
+  light(scene);
+  if (scene.wants_studio) add_ground(scene);
+  if (scene.wants_studio && !options_.shows_environment) scene.backdrop = kBackdrop;
   scene.wants_studio = false;
   return scene;
 }
@@ -110,7 +117,7 @@ Camera Stage::camera_for(const Scene& scene, const std::optional<CameraPath::Sig
     camera.up = usable_up(camera.to - camera.from, {0, 1, 0});
     return camera;
   }
-  if (scene.camera && !options_.view) return transformed(*scene.camera, upright(scene.up));
+  if (own_camera_) return transformed(*scene.camera, upright(scene.up));
   if (!framed_) {
     Subject& subject = all_poses();
     const ViewAngles natural = natural_view(subject.bounds());
@@ -120,20 +127,75 @@ Camera Stage::camera_for(const Scene& scene, const std::optional<CameraPath::Sig
   return *framed_;
 }
 
-void Stage::build_studio(Scene& scene) {
-  const Bounds3d& bounds = all_poses().bounds();
-  // No real floor is as white as a page, or as black.
-  const Color ground =
-      min(max(options_.ground_color.value_or(kGroundColor), Color::all(0.03F)), Color::all(0.78F));
-  if (options_.ground && scene.camera->from.y > bounds.lower.y) {
-    if (!ground_) ground_ = make_ground(bounds, ground);
-    scene.root = std::make_shared<Node>(Node{.children = {scene.root, ground_}});
+Camera Stage::aim(Camera camera) {
+  if (options_.target) {
+    const Vec3d target = pose_.point(*options_.target);
+    camera.from += target - camera.to;
+    camera.to = target;
   }
+  before_orbit_ = camera;
+  if (options_.orbit != ViewAngles{0, 0}) {
+    camera =
+        transformed(camera, Transform::translation(pivot()) *
+                                Transform::rotation(pole_of(camera, own_camera_), options_.orbit.azimuth) *
+                                Transform::rotation(camera_axes(camera).x, -options_.orbit.elevation) *
+                                Transform::translation(-pivot()));
+  }
+  camera.from += pose_.vector(options_.pan);
+  camera.to += pose_.vector(options_.pan);
+  // A longer lens, and not a step forwards, which could end inside the model.
+  if (camera.height) *camera.height /= options_.zoom;
+  camera.fov = 2 * std::atan(std::tan(radians(camera.fov / 2)) / options_.zoom) / radians(1);
+  return camera;
+}
+
+/// Some files give a camera only a direction, and its target lies in thin air. Such a one goes round the
+/// point of its line of sight that is nearest to the subject's middle.
+Vec3d Stage::pivot() {
+  const Camera& camera = before_orbit_;
+  if (!own_camera_ || options_.target) return camera.to;
+  if (!rough_bounds_) rough_bounds_ = BoundsCache().of(*first_.node);
+  const Vec3d ahead = -camera_axes(camera).z;
+  const double distance = dot(rough_bounds_->center() - camera.from, ahead);
+  const bool is_inside = !overlap(*rough_bounds_, {camera.to, camera.to}).empty();
+  return !is_inside && distance > 0 && std::isfinite(distance) ? camera.from + ahead * distance : camera.to;
+}
+
+Bearings Stage::bearings() {
+  const Frame<double> axes = camera_axes(aimed_);
+  const double distance = length(pivot() - before_orbit_.from);
+  const double height =
+      before_orbit_.height.value_or(2 * std::tan(radians(before_orbit_.fov / 2)) * distance);
+  const double rise = dot(camera_axes(before_orbit_).z, pole_of(before_orbit_, own_camera_));
+  return {.right = pose_.transposed(axes.x) * height,
+          .up = pose_.transposed(axes.y) * height,
+          .elevation = std::asin(std::clamp(rise, -1.0, 1.0)) / radians(1),
+          .under_ground = under_ground_};
+}
+
+/// No real floor is as white as a page, or as black.
+Color Stage::ground_color() const {
+  return min(max(options_.ground_color.value_or(kGroundColor), Color::all(0.03F)), Color::all(0.78F));
+}
+
+void Stage::add_ground(Scene& scene) {
+  const Bounds3d& bounds = all_poses().bounds();
+  under_ground_ = options_.ground && scene.camera->from.y <= bounds.lower.y;
+  if (!options_.ground || under_ground_) return;
+  if (!ground_) ground_ = make_ground(bounds, ground_color());
+  scene.root = std::make_shared<Node>(Node{.children = {scene.root, ground_}});
+}
+
+void Stage::light(Scene& scene) {
   // The lights go by the first camera, so that every view is lit alike.
   const Vec3d right = camera_axes(*scene.camera).x;
   if (!light_azimuth_) light_azimuth_ = std::atan2(-right.z, right.x) / radians(1);
-  if (is_dark(scene.environment)) scene.environment = studio_lights(*light_azimuth_, ground);
-  if (!options_.shows_environment) scene.backdrop = kBackdrop;
+  if (panorama_) {
+    scene.environment = *panorama_;
+  } else if (options_.lighting || (scene.wants_studio && is_dark(scene.environment))) {
+    const std::string name = options_.lighting.value_or(std::string(kDefaultLighting));
+    scene.environment = studio_lights(name, *light_azimuth_, ground_color());
+  }
 }
 
 }  // namespace raywright

@@ -20,10 +20,16 @@ struct StudioOptions {
   double zoom = 1;
   /// The point to aim at, in the model's own coordinates.
   std::optional<Vec3d> target{};
+  /// Carries the camera round what it looks at, from wherever it stands; and then moves it, in the model's
+  /// own coordinates.
+  ViewAngles orbit{0, 0};
+  Vec3d pan{};
   /// A preset's name. Like `color`, it replaces the model's own materials.
   std::optional<std::string> material{};
   std::optional<Color> color{};
-  /// Lights the model in place of the studio's own lights, and as brightly.
+  /// One of `lighting_names`. It replaces a scene's own environment.
+  std::optional<std::string> lighting{};
+  /// Lights the model in place of those, and as brightly as the studio's own lights.
   std::shared_ptr<const Image<Color>> environment{};
   /// Whether the camera sees the environment, and not a plain backdrop.
   bool shows_environment = false;
@@ -32,6 +38,17 @@ struct StudioOptions {
   std::optional<Color> ground_color{};
   /// For framing shapes that are not meshes.
   Outline::SurfacePoints surface_points{};
+};
+
+/// What is needed to turn a drag across a picture into an orbit or a pan.
+struct Bearings {
+  /// In the model's coordinates. Each is as long as the picture is high at the orbit's centre, before any
+  /// zoom.
+  Vec3d right{}, up{};
+  /// In degrees, before any orbit.
+  double elevation = 0;
+  /// Whether the camera is too low for the studio to have its ground.
+  bool under_ground = false;
 };
 
 /// From a scene's own coordinates to the stage's, in which y is up.
@@ -50,6 +67,13 @@ class Stage {
   /// `sight`, in the subject's coordinates, moves the camera.
   Scene operator()(Scene scene, const std::optional<CameraPath::Sight>& sight = {});
 
+  /// As if made anew with these, but without measuring the subject again. So `up` and `rotation` must be as
+  /// they were.
+  void change(StudioOptions options, double aspect);
+
+  /// Of the last scene that was staged.
+  Bearings bearings();
+
  private:
   /// Measured only when asked: a scene with its own camera may be large, and need never be.
   struct Subject {
@@ -64,7 +88,11 @@ class Stage {
 
   Subject& all_poses();
   Camera camera_for(const Scene& scene, const std::optional<CameraPath::Sight>& sight);
-  void build_studio(Scene& scene);
+  Camera aim(Camera camera);
+  Vec3d pivot();
+  Color ground_color() const;
+  void add_ground(Scene& scene);
+  void light(Scene& scene);
 
   StudioOptions options_;
   double aspect_;
@@ -78,6 +106,10 @@ class Stage {
   NodePtr ground_;
   std::optional<Environment> panorama_;
   std::optional<double> light_azimuth_;
+  std::optional<Bounds3d> rough_bounds_;
+  // Of the last scene.
+  Camera before_orbit_, aimed_;
+  bool own_camera_ = false, under_ground_ = false;
 };
 
 /// Moved and turned, but seeing no more or less.

@@ -16,7 +16,8 @@ Panorama patchy_sky(double rotation) {
 }
 
 TEST(Environment, SamplesFollowTheirDensityAndMatchLookUps) {
-  for (const Environment& environment : {Environment{patchy_sky(70)}, studio_lights(20, Color::all(0.5F))}) {
+  for (const Environment& environment :
+       {Environment{patchy_sky(70)}, studio_lights(kDefaultLighting, 20, Color::all(0.5F))}) {
     Storage storage;
     const EnvironmentLight light = compile_environment(environment, storage);
     EXPECT_GT(chi_square_fit([&](Vec2f u) { return light.sample(u).direction; },
@@ -56,7 +57,8 @@ TEST(Environment, TheStudioAndAPanoramaLightTheFloorAlike) {
     return sum.mean();
   };
   const auto dim = std::make_shared<const Image<Color>>(Size{8, 4}, Color::all(0.01F));
-  EXPECT_NEAR(floor_light(studio_lights(0, {})) / floor_light(panorama_lights(dim)), 1, 0.05);
+  EXPECT_NEAR(floor_light(studio_lights(kDefaultLighting, 0, {})) / floor_light(panorama_lights(dim)), 1,
+              0.05);
 }
 
 }  // namespace
