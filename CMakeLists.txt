@@ -6,7 +6,7 @@ option(RAYWRIGHT_BUILD_FUZZERS "Build the fuzz targets" OFF)
 
 include(cmake/compiler.cmake)
 include(cmake/dependencies.cmake)
-include(cmake/embed_lua.cmake)
+include(cmake/embed.cmake)
 
 include(cmake/core.cmake)
 include(cmake/program.cmake)

@@ -1,7 +1,7 @@
 # All that the program, the tests and the benchmarks have in common.
 
 raywright_glob(library_sources src/*.cpp)
-list(FILTER library_sources EXCLUDE REGEX "/src/(app|mpi)/[^/]*$")
+list(FILTER library_sources EXCLUDE REGEX "/src/(app|http|mpi)/[^/]*$")
 
 file(GLOB_RECURSE hot_sources src/kernel/cpu/*.cpp src/compile/tree/*.cpp)
 set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
@@ -37,9 +37,11 @@ target_link_libraries(libraywright PRIVATE PkgConfig::packages)
 target_include_directories(libraywright SYSTEM PRIVATE ${Draco_INCLUDE_DIR})
 target_link_libraries(libraywright
   PRIVATE nlohmann_json::nlohmann_json ${Draco_LIBRARY} meshoptimizer::meshoptimizer)
-embed_lua(libraywright src/load/lua/sandbox.lua kSandboxSource)
-embed_lua(libraywright src/load/lua/gr.lua kCourseSource)
-embed_lua(libraywright src/load/lua/keyframes.lua kKeyframesSource)
+embed_text(libraywright src/load/lua/sandbox.lua kSandboxSource)
+embed_text(libraywright src/load/lua/gr.lua kCourseSource)
+embed_text(libraywright src/load/lua/keyframes.lua kKeyframesSource)
+file(GLOB page_files CONFIGURE_DEPENDS src/viewer/page/*)
+embed_files(libraywright kPageFiles ${page_files})
 if(OpenImageDenoise_FOUND)
   target_link_libraries(libraywright PRIVATE OpenImageDenoise)
   set_source_files_properties(src/render/denoise.cpp PROPERTIES COMPILE_DEFINITIONS RAYWRIGHT_HAS_OIDN)

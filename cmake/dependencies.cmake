@@ -8,6 +8,7 @@ find_package(nlohmann_json REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(codecs REQUIRED IMPORTED_TARGET libdeflate libturbojpeg libwebp OpenEXR stb libxxhash)
 pkg_check_modules(packages REQUIRED IMPORTED_TARGET libzip expat)
+pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
 # Built as C++, Lua raises its errors as exceptions, so they unwind our frames properly.
 pkg_search_module(lua REQUIRED IMPORTED_TARGET lua5.4-c++ lua++5.4 lua++)
 

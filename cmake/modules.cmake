@@ -10,6 +10,10 @@ function(raywright_module name)
   add_dependencies(raywright raywright-${name})
 endfunction()
 
+# cpp-httplib brings OpenSSL and Brotli with it, which only the viewer should wait for.
+raywright_module(http src/http/server.cpp)
+target_link_libraries(raywright-http PRIVATE PkgConfig::httplib)
+
 if(MPI_CXX_FOUND)
   raywright_module(mpi src/mpi/messenger.cpp)
   target_link_libraries(raywright-mpi PRIVATE MPI::MPI_CXX)

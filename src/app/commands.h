@@ -4,6 +4,7 @@
 #include <string>
 
 #include "job/job.h"
+#include "viewer/choices.h"
 
 namespace raywright {
 
@@ -13,9 +14,14 @@ struct Arguments : Job {
   bool json = false;
   /// The standard error that measuring aims for, as a share of the volume.
   double relative_error = 2e-4;
+  /// For the viewer: the options of `render` that it was given, and its own. Port 0 is any that is free.
+  Choices given{};
+  int port = 0;
+  bool opens_browser = true;
 };
 
 void run_render(const Arguments& arguments);
+void run_view(const Arguments& arguments);
 void run_info(const Arguments& arguments);
 void run_measure(const Arguments& arguments);
 void run_trace(const Arguments& arguments);

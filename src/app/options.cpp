@@ -5,6 +5,7 @@
 
 #include "app/values.h"
 #include "load/text.h"
+#include "studio/lighting.h"
 #include "studio/presets.h"
 
 namespace raywright {
@@ -29,6 +30,11 @@ Background parse_background(Text text) {
   if (equals_ignoring_case(text, "transparent")) return {Background::Kind::kTransparent};
   if (equals_ignoring_case(text, "environment")) return {Background::Kind::kEnvironment};
   return {Background::Kind::kColor, parse_color(text)};
+}
+
+ViewAngles parse_angles(Text text) {
+  const std::vector<double> angles = parse_numbers(text, 2);
+  return {angles[0], angles[1]};
 }
 
 OptionGroup input_options(Arguments& arguments) {
@@ -118,9 +124,7 @@ OptionGroup picture_options(Arguments& arguments) {
   return {"Picture",
           {
 
-              choice("--method",
-                     {"path", "light", "photon", "radiosity", "whitted", "raycast", "zbuffer", "scanline",
-                      "wireframe"},
+              choice("--method", method_names(),
                      "How light is found (default: path, or whitted for a course scene)", request.method,
                      MethodKind::kPath),
               {"--size", "WxH", "In pixels (default: the scene's own, else 1280x720)",
@@ -144,10 +148,7 @@ OptionGroup studio_options(Request& request) {
           {"--color", "COLOR", "The model's colour: a name, or sRGB such as '#e8641b'",
            [&](Text text) { studio.color = parse_color(text); }},
           {"--view", "AZIMUTH,ELEVATION", "In degrees; 0,0 is the front, 90,0 the right and 0,90 the top",
-           [&](Text text) {
-             const std::vector<double> angles = parse_numbers(text, 2);
-             studio.view = {angles[0], angles[1]};
-           }},
+           [&](Text text) { studio.view = parse_angles(text); }},
           choice("--up", {"x", "y", "z"}, "The model's upward axis (default: z for STL and 3MF, else y)",
                  studio.up, Axis::kX),
           {"--rotate", "X,Y,Z", "Turn the model about its own axes, in degrees",
@@ -156,6 +157,13 @@ OptionGroup studio_options(Request& request) {
            [&](Text text) { studio.zoom = parse_number(text, 0.01, 1e4); }},
           {"--target", "X,Y,Z", "Aim at this point, in the model's coordinates",
            [&](Text text) { studio.target = parse_vector(text); }},
+          {"--orbit", "AZIMUTH,ELEVATION", "Carry the camera round what it looks at, by these degrees",
+           [&](Text text) { studio.orbit = parse_angles(text); }},
+          {"--pan", "X,Y,Z", "Move the camera by this much, in the model's coordinates",
+           [&](Text text) { studio.pan = parse_vector(text); }},
+          {"--lighting", fmt::format("{}", fmt::join(lighting_names(), "|")),
+           "Built-in surroundings to light with",
+           [&](Text text) { studio.lighting = lighting_names()[parse_choice(text, lighting_names())]; }},
           {"--environment", "FILE", "Light with a panorama: .hdr or .exr",
            [&](Text text) { request.environment = text; }},
           {"--no-ground", "", "Leave out the ground and its shadow", [&](Text) { studio.ground = false; }},
@@ -232,7 +240,48 @@ std::vector<OptionGroup> render_options(Arguments& arguments, std::vector<Option
   return groups;
 }
 
+/// The groups of `view`: those of `render` that shape one picture, which note what they are given.
+std::vector<OptionGroup> view_options(Arguments& arguments) {
+  std::vector<OptionGroup> groups{picture_options(arguments), studio_options(arguments.request),
+                                  effort_options(arguments.request), method_options(arguments),
+                                  input_options(arguments)};
+  for (OptionGroup& group : groups) {
+    std::erase_if(group.options, [](const Option& option) { return option.names == "--export-patches"; });
+    for (Option& option : group.options) {
+      if (!option.names.starts_with('-')) continue;
+      option.take = [&arguments, declared = option](Text text) {
+        declared.take(text);
+        arguments.given.push_back(
+            {declared.names, declared.value.empty() ? std::nullopt : std::optional(text)});
+      };
+    }
+  }
+  groups.insert(
+      groups.begin(),
+      {"Viewer",
+       {{"--port", "N", "Listen on this port of 127.0.0.1 (default: any that is free)",
+         [&](Text text) { arguments.port = static_cast<int>(parse_integer(text, 0, UINT16_MAX)); }},
+        {"--no-open", "", "Only print the page's address", [&](Text) { arguments.opens_browser = false; }}}});
+  return groups;
+}
+
 }  // namespace
+
+std::vector<std::string> method_names() {
+  return {"path", "light", "photon", "radiosity", "whitted", "raycast", "zbuffer", "scanline", "wireframe"};
+}
+
+Request request_with(const Choices& choices) {
+  Arguments arguments;
+  const std::vector<OptionGroup> groups = render_options(arguments, {});
+  for (const Choice& choice : choices) {
+    for (const OptionGroup& group : groups) {
+      const auto option = std::ranges::find(group.options, choice.option, &Option::names);
+      if (option != group.options.end()) option->take(choice.value.value_or(""));
+    }
+  }
+  return arguments.request;
+}
 
 Program describe_program(Arguments& arguments) {
   const OptionGroup input = input_options(arguments);
@@ -245,6 +294,7 @@ Program describe_program(Arguments& arguments) {
   raywright render part.stl                    writes part.png
   raywright render part.stl --material steel --background transparent
   raywright turntable part.stl                 writes part.mp4
+  raywright view part.stl                      opens a live picture
   raywright info part.stl
   raywright render --help                      every option)",
           .subcommands = {
@@ -271,6 +321,13 @@ Program describe_program(Arguments& arguments) {
                  arguments.request.motion.turns = true;
                  run_render(arguments);
                }},
+              {"view", "Show a live picture in a browser, which follows the file as it is saved",
+               view_options(arguments),
+               R"(Examples:
+  raywright view part.stl
+  raywright view scene.lua --environment park.hdr --environment hall.hdr
+  raywright view part.stl --no-open --port 8080)",
+               [&] { run_view(arguments); }},
               {"info",
                "Say what a file holds: triangles, size, area and volume",
                {json, input},

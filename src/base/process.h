@@ -19,4 +19,23 @@ struct ProcessResult {
 std::optional<ProcessResult> run_process(std::vector<std::string> command,
                                          const std::filesystem::path& folder = ".");
 
+/// Starts it likewise, but with no terminal, and leaves it to run and to outlive this program. False if it
+/// cannot be started.
+bool launch(std::vector<std::string> command);
+
+/// This program once more, with a socket to it for its standard input. It is killed when this object goes.
+class Twin {
+ public:
+  /// `command[0]` is only the name that it goes by.
+  explicit Twin(std::vector<std::string> command);
+  Twin(const Twin&) = delete;
+  Twin& operator=(const Twin&) = delete;
+  ~Twin();
+
+  int socket() const { return socket_; }
+
+ private:
+  int process_ = 0, socket_ = -1;
+};
+
 }  // namespace raywright

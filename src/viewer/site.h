@@ -1,0 +1,34 @@
+// The viewer's addresses, all under /TOKEN/. None leads to the disk.
+//
+//   GET  (nothing), NAME       the page's files, which are compiled in
+//   GET  menus                 what the controls offer
+//   GET  state?after=REVISION  the state, once there is a newer one
+//   GET  picture               the latest picture
+//   GET  finished              the same, but only if it is a finished one
+//   POST controls?NAME=VALUE   changes the view, and gives the order's number
+#pragma once
+
+#include "http/server.h"
+#include "viewer/controls.h"
+
+namespace raywright {
+
+class Site {
+ public:
+  /// Serves at once. Both must outlive this. Port 0 is any that is free.
+  Site(Session& session, const Controls& controls, int port);
+
+  /// Whoever has it can see the picture and change the view.
+  const std::string& address() const { return address_; }
+
+ private:
+  HttpResponse answer(const HttpRequest& request);
+  HttpResponse get(const std::string& name, const HttpRequest& request) const;
+
+  Session& session_;
+  const Controls& controls_;
+  std::string token_, address_;
+  std::unique_ptr<HttpServer> server_;
+};
+
+}  // namespace raywright
