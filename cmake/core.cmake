@@ -1,15 +1,10 @@
-# All that the program, the tests and the benchmarks have in common.
+# All that the program, the library, the tests and the benchmarks have in common. It is compiled once.
 
-raywright_glob(library_sources src/*.cpp)
-list(FILTER library_sources EXCLUDE REGEX "/src/(app|http|mpi)/[^/]*$")
+raywright_glob(core_sources src/*.cpp)
+list(FILTER core_sources EXCLUDE REGEX "/src/(api|app|http|mpi)/[^/]*$")
 
 file(GLOB_RECURSE hot_sources src/kernel/cpu/*.cpp src/compile/tree/*.cpp)
-set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
-# What shades a ray at a time is mostly small functions, which -O2 leaves as calls.
-foreach(folder kernel render)
-  set_source_files_properties("${PROJECT_BINARY_DIR}/CMakeFiles/libraywright.dir/Unity/unity_src_${folder}__cxx.cxx"
-    PROPERTIES COMPILE_OPTIONS "$<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU>>:-O3;--param=inline-unit-growth=200>")
-endforeach()
+set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS $<${in_release}:-O3>)
 # These are whole files for one instruction set. Their copies of shared inline functions must stay their own, or
 # the linker could hand them to everyone; only g++ can see to that. It then warns of each constant, so
 # their warnings are left to the linter.
@@ -20,29 +15,39 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_
     PROPERTIES COMPILE_OPTIONS "${avx2};-mavx512f;-mavx512vl;-mavx512dq;-mavx512bw")
   set_source_files_properties(src/render/lanes/lanes.cpp PROPERTIES COMPILE_DEFINITIONS RAYWRIGHT_HAS_LANES)
 else()
-  list(FILTER library_sources EXCLUDE REGEX "/lanes/isa_")
+  list(FILTER core_sources EXCLUDE REGEX "/lanes/isa_")
 endif()
 # Its private classes hold types of an unnamed namespace, which g++ would warn of in anything that it includes.
 set_source_files_properties(src/compile/subdivision/limit_surface.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-add_library(libraywright STATIC ${library_sources})
-set_target_properties(libraywright PROPERTIES OUTPUT_NAME raywright UNITY_BUILD_MODE GROUP)
-target_include_directories(libraywright PUBLIC src)
-target_include_directories(libraywright SYSTEM PRIVATE ${OpenSubdiv_INCLUDE_DIR})
-target_link_libraries(libraywright
+# What shades a ray at a time is mostly small functions, which -O2 leaves as calls. Options on a target, unlike those on
+# a file, let its folders still be compiled as units.
+file(GLOB_RECURSE shading_sources src/kernel/*.cpp src/render/*.cpp)
+list(FILTER shading_sources EXCLUDE REGEX "/(kernel/cpu/|lanes/isa_)[^/]*$")
+list(REMOVE_ITEM core_sources ${shading_sources})
+add_library(raywright-shading OBJECT ${shading_sources})
+compile_for_library(raywright-shading)
+target_compile_options(raywright-shading
+  PRIVATE "$<$<AND:${in_release},$<CXX_COMPILER_ID:GNU>>:-O3;--param=inline-unit-growth=200>")
+target_include_directories(raywright-shading PRIVATE src)
+target_link_libraries(raywright-shading PRIVATE TBB::tbb fmt::fmt)
+
+add_library(raywright-core STATIC ${core_sources} $<TARGET_OBJECTS:raywright-shading>)
+compile_for_library(raywright-core)
+target_include_directories(raywright-core PUBLIC src)
+target_include_directories(raywright-core SYSTEM PRIVATE ${OpenSubdiv_INCLUDE_DIR} ${Draco_INCLUDE_DIR})
+target_link_libraries(raywright-core
   PUBLIC TBB::tbb fmt::fmt
-  PRIVATE FastFloat::fast_float PkgConfig::codecs ${OpenSubdiv_LIBRARY})
-target_link_libraries(libraywright PRIVATE PkgConfig::lua)
-target_link_libraries(libraywright PRIVATE PkgConfig::packages)
-target_include_directories(libraywright SYSTEM PRIVATE ${Draco_INCLUDE_DIR})
-target_link_libraries(libraywright
-  PRIVATE nlohmann_json::nlohmann_json ${Draco_LIBRARY} meshoptimizer::meshoptimizer)
-embed_text(libraywright src/load/lua/sandbox.lua kSandboxSource)
-embed_text(libraywright src/load/lua/gr.lua kCourseSource)
-embed_text(libraywright src/load/lua/keyframes.lua kKeyframesSource)
+  PRIVATE FastFloat::fast_float nlohmann_json::nlohmann_json meshoptimizer::meshoptimizer
+    PkgConfig::raywright_codecs PkgConfig::raywright_lua PkgConfig::raywright_packages
+    ${OpenSubdiv_LIBRARY} ${Draco_LIBRARY} ${CMAKE_DL_LIBS})
+embed_text(raywright-core src/load/lua/sandbox.lua kSandboxSource)
+embed_text(raywright-core src/load/lua/gr.lua kCourseSource)
+embed_text(raywright-core src/load/lua/keyframes.lua kKeyframesSource)
 file(GLOB page_files CONFIGURE_DEPENDS src/viewer/page/*)
-embed_files(libraywright kPageFiles ${page_files})
+embed_files(raywright-core kPageFiles ${page_files})
 if(OpenImageDenoise_FOUND)
-  target_link_libraries(libraywright PRIVATE OpenImageDenoise)
+  target_link_libraries(raywright-shading PRIVATE raywright-denoiser)
+  target_link_libraries(raywright-core PRIVATE raywright-denoiser)
   set_source_files_properties(src/render/denoise.cpp PROPERTIES COMPILE_DEFINITIONS RAYWRIGHT_HAS_OIDN)
 endif()

@@ -1,10 +1,10 @@
 # A libFuzzer program, fuzz-NAME, for each fuzz/NAME_target.cpp. They need clang, and the preset "fuzz".
 
 # Only the readers and what they use, so that the renderer need not be compiled once more.
-set(parser_sources ${library_sources})
+set(parser_sources ${core_sources})
 list(FILTER parser_sources INCLUDE REGEX "/src/(base|math|image|scene|load)/")
 list(FILTER parser_sources EXCLUDE REGEX "/src/load/(lua/|load\\.cpp$)")
-get_target_property(parser_libraries libraywright LINK_LIBRARIES)
+get_target_property(parser_libraries raywright-core LINK_LIBRARIES)
 
 add_library(parsers STATIC ${parser_sources} fuzz/harness.cpp)
 set_target_properties(parsers PROPERTIES UNITY_BUILD_MODE GROUP)

@@ -6,8 +6,8 @@ add_executable(raywright-tests ${test_sources})
 set_target_properties(raywright-tests PROPERTIES UNITY_BUILD_MODE GROUP)
 target_include_directories(raywright-tests PRIVATE tests)
 target_link_libraries(raywright-tests
-  PRIVATE libraywright GTest::gtest_main GTest::gmock nlohmann_json::nlohmann_json)
-target_link_libraries(raywright-tests PRIVATE PkgConfig::codecs)
+  PRIVATE raywright-core raywright::raywright GTest::gtest_main GTest::gmock nlohmann_json::nlohmann_json)
+target_link_libraries(raywright-tests PRIVATE PkgConfig::raywright_codecs)
 target_include_directories(raywright-tests SYSTEM PRIVATE ${Draco_INCLUDE_DIR})
 target_link_libraries(raywright-tests PRIVATE ${Draco_LIBRARY} meshoptimizer::meshoptimizer)
 target_compile_definitions(raywright-tests PRIVATE

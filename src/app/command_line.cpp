@@ -1,6 +1,7 @@
 #include "app/command_line.h"
 
 #include <CLI/CLI.hpp>
+#include <sstream>
 
 #include "base/spelling.h"
 
@@ -20,18 +21,17 @@ void declare(const Option& option, const std::string& group, CLI::App& parser) {
     try {
       for (const std::string& value : values) option.take(value);
     } catch (const UsageError& error) {
-      throw UsageError(option.names.substr(option.names.rfind(',') + 1) + ": " + error.what());
+      throw UsageError(option.spellings().back() + ": " + error.what());
     }
     return true;
   };
-  const bool repeats = option.names.ends_with("...");
   CLI::Option* declared =
       parser.add_option(option.names.substr(0, option.names.find('.')), take, option.help)->group(group);
-  if (repeats) declared->expected(1, -1)->allow_extra_args();
-  if (option.names.starts_with('-')) {
-    declared->type_name(option.value)->take_all();
-  } else {
+  if (option.repeats()) declared->expected(1, -1)->allow_extra_args();
+  if (option.is_positional()) {
     declared->required();
+  } else {
+    declared->type_name(option.value)->take_all();
   }
 }
 
@@ -46,13 +46,23 @@ void declare(const Option& option, const std::string& group, CLI::App& parser) {
   }
   if (!word.starts_with('-')) throw UsageError("'" + word + "' is one argument too many");
   for (const OptionGroup& group : chosen->groups) {
-    for (const Option& option : group.options)
-      known.push_back(option.names.substr(option.names.rfind(',') + 1));
+    for (const Option& option : group.options) known.push_back(option.spellings().back());
   }
   throw UsageError(chosen->name + " has no option " + word + suggest(word.substr(0, word.find('=')), known));
 }
 
 }  // namespace
+
+std::vector<std::string> Option::spellings() const {
+  return split(names.substr(0, names.find('.')), ',');
+}
+
+std::vector<std::string> split(const std::string& text, char separator) {
+  std::vector<std::string> pieces;
+  std::istringstream stream(text);
+  for (std::string piece; std::getline(stream, piece, separator);) pieces.push_back(piece);
+  return pieces;
+}
 
 const Subcommand* parse_command_line(const Program& program, int argc, const char* const* argv) {
   CLI::App parser(program.help, program.name);

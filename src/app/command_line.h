@@ -15,15 +15,28 @@ class UsageError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// What a shell offers for a value, besides what Option::value implies.
+struct Offers {
+  std::vector<std::string> words{};
+  /// If there are any, only such files are offered. In lower case, without their dots.
+  std::vector<std::string> extensions{};
+};
+
 struct Option {
   /// "-o,--output", or a bare word for a positional argument, which is required. One that ends in "..." may
   /// repeat.
   std::string names;
-  /// What its value looks like. Empty for a flag.
+  /// What its value looks like. Empty for a flag. Shells complete FILE, FOLDER and the words of "a|b|N".
   std::string value;
   std::string help;
   /// Called each time that the option is given. Throws UsageError with what it expected.
   std::function<void(const std::string& value)> take;
+  Offers offers{};
+
+  bool is_positional() const { return !names.starts_with('-'); }
+  bool repeats() const { return names.ends_with("..."); }
+  /// "-o" and "--output". The last is the one to call it by.
+  std::vector<std::string> spellings() const;
 };
 
 struct OptionGroup {
@@ -43,6 +56,9 @@ struct Program {
   std::string name, version, help, examples;
   std::vector<Subcommand> subcommands;
 };
+
+/// The pieces between separators.
+std::vector<std::string> split(const std::string& text, char separator);
 
 /// Hands each option its value and returns the chosen subcommand; null if help or the version was printed.
 const Subcommand* parse_command_line(const Program& program, int argc, const char* const* argv);

@@ -3,6 +3,7 @@
 
 #include <string>
 
+#include "app/documents.h"
 #include "job/job.h"
 #include "viewer/choices.h"
 
@@ -12,6 +13,7 @@ struct Arguments : Job {
   /// 0 for one a core.
   int threads = 0;
   bool json = false;
+  Document document = Document::kManPage;
   /// The standard error that measuring aims for, as a share of the volume.
   double relative_error = 2e-4;
   /// For the viewer: the options of `render` that it was given, and its own. Port 0 is any that is free.
@@ -22,6 +24,7 @@ struct Arguments : Job {
 
 void run_render(const Arguments& arguments);
 void run_view(const Arguments& arguments);
+void run_thumbnail(const Arguments& arguments);
 void run_info(const Arguments& arguments);
 void run_measure(const Arguments& arguments);
 void run_trace(const Arguments& arguments);

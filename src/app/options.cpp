@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "app/console.h"
 #include "app/values.h"
 #include "load/text.h"
 #include "studio/lighting.h"
@@ -13,7 +14,10 @@ namespace {
 
 using Text = const std::string&;
 
-constexpr int kMaxThreads = 4096;
+std::vector<std::string> with_more(std::vector<std::string> words, std::initializer_list<std::string> more) {
+  words.insert(words.end(), more);
+  return words;
+}
 
 /// The names stand in the order of the enumeration, from `first`.
 template <typename Enum, typename Target>
@@ -39,36 +43,45 @@ ViewAngles parse_angles(Text text) {
 
 OptionGroup input_options(Arguments& arguments) {
   Request& request = arguments.request;
-  return {"Input and resources",
-          {
-              {"INPUT", "FILE", "A model (STL, OBJ, PLY, 3MF or glTF) or a Lua scene",
-               [&](Text text) { request.input = arguments.inputs.emplace_back(text); }},
-              {"--plate", "N", "Which plate of a slicer project (default: the first)",
-               [&](Text text) { request.load.plate = static_cast<int>(parse_integer(text, 1, 1'000'000)); }},
-              {"--object", "NAME", "Only this part of a model, as `info` names it; may be repeated",
-               [&](Text text) { request.load.objects.push_back(text); }},
-              {"--allow-read", "FOLDER", "Let the input read the files that it names from this folder too",
-               [&](Text text) { request.load.readable_folders.emplace_back(text); }},
-              {"--camera", "NAME", "Look through one of a glTF file's cameras: a name, or a number from 1",
-               [&](Text text) { request.load.camera = text; }},
-              {"--animation", "NAME", "Of a glTF file: a name, a number from 1, or 'none' for the rest pose",
-               [&](Text text) { request.load.animation = text; }},
-              {"--script-seconds", "N", "How long a Lua scene may run (default: 30)",
-               [&](Text text) { request.load.script_seconds = parse_number(text, 0.001, 1e6); }},
-              choice("--dialect", {"old", "new"}, "Of a course scene (default: told from what it uses)",
-                     request.load.dialect, Dialect::kOld),
-              {"--threads", "N", "Use this many threads (default: one for each core)",
-               [&](Text text) { arguments.threads = static_cast<int>(parse_integer(text, 1, kMaxThreads)); }},
-          }};
+  return {
+      "Input and resources",
+      {
+          {"INPUT",
+           "FILE",
+           "A model (STL, OBJ, PLY, 3MF or glTF) or a Lua scene",
+           [&](Text text) { request.input = arguments.inputs.emplace_back(text); },
+           {.extensions = with_more(model_extensions(), {"lua"})}},
+          {"--plate", "N", "Which plate of a slicer project (default: the first)",
+           [&](Text text) { request.load.plate = static_cast<int>(parse_integer(text, 1, kMaxPlate)); }},
+          {"--object", "NAME", "Only this part of a model, as `info` names it; may be repeated",
+           [&](Text text) { request.load.objects.push_back(text); }},
+          {"--allow-read", "FOLDER", "Let the input read the files that it names from this folder too",
+           [&](Text text) { request.load.readable_folders.emplace_back(text); }},
+          {"--camera", "NAME", "Look through one of a glTF file's cameras: a name, or a number from 1",
+           [&](Text text) { request.load.camera = text; }},
+          {"--animation",
+           "NAME",
+           "Of a glTF file: a name, a number from 1, or 'none' for the rest pose",
+           [&](Text text) { request.load.animation = text; },
+           {.words = {"none"}}},
+          {"--script-seconds", "N", "How long a Lua scene may run (default: 30)",
+           [&](Text text) { request.load.script_seconds = parse_number(text, 0.001, kMaxScriptSeconds); }},
+          choice("--dialect", {"old", "new"}, "Of a course scene (default: told from what it uses)",
+                 request.load.dialect, Dialect::kOld),
+          {"--threads", "N", "Use this many threads (default: one for each core)",
+           [&](Text text) { arguments.threads = static_cast<int>(parse_integer(text, 1, kMaxThreads)); }},
+      }};
 }
 
 OptionGroup output_options(Arguments& arguments) {
   const std::vector<std::string> formats{"png", "jpg", "webp", "exr", "pfm", "mp4", "webm", "gif"};
   return {"Output",
           {
-              {"-o,--output", "FILE",
+              {"-o,--output",
+               "FILE",
                "A picture, a video, frames such as f_####.png, a folder, or - for standard output",
-               [&](Text text) { arguments.output = text; }},
+               [&](Text text) { arguments.output = text; },
+               {.extensions = with_more(formats, {"jpeg"})}},
               {"--format", fmt::format("{}", fmt::join(formats, "|")),
                "Of outputs that are named after their inputs",
                [&, formats](Text text) { arguments.extension = "." + formats[parse_choice(text, formats)]; }},
@@ -129,10 +142,13 @@ OptionGroup picture_options(Arguments& arguments) {
                      MethodKind::kPath),
               {"--size", "WxH", "In pixels (default: the scene's own, else 1280x720)",
                [&](Text text) { request.size = parse_size(text); }},
-              {"--background", "COLOR", "A colour, 'transparent' or 'environment'; the shadow stays",
-               [&](Text text) { request.background = parse_background(text); }},
+              {"--background",
+               "COLOR",
+               "A colour, 'transparent' or 'environment'; the shadow stays",
+               [&](Text text) { request.background = parse_background(text); },
+               {.words = with_more(color_names(), {"transparent", "environment"})}},
               {"--exposure", "EV", "Brighter or darker, in stops",
-               [&](Text text) { request.exposure = parse_number(text, -64, 64); }},
+               [&](Text text) { request.exposure = parse_number(text, -kMaxExposure, kMaxExposure); }},
               choice("--pass", {"albedo", "normal", "depth"}, "Write that pass in place of the picture",
                      request.pass, Pass::kAlbedo),
           }};
@@ -143,10 +159,16 @@ OptionGroup studio_options(Request& request) {
   return {
       "Studio",
       {
-          {"--material", "NAME", fmt::format("{}", fmt::join(preset_names(), ", ")),
-           [&](Text text) { studio.material = preset_names()[parse_choice(text, preset_names())]; }},
-          {"--color", "COLOR", "The model's colour: a name, or sRGB such as '#e8641b'",
-           [&](Text text) { studio.color = parse_color(text); }},
+          {"--material",
+           "NAME",
+           fmt::format("{}", fmt::join(preset_names(), ", ")),
+           [&](Text text) { studio.material = preset_names()[parse_choice(text, preset_names())]; },
+           {.words = preset_names()}},
+          {"--color",
+           "COLOR",
+           "The model's colour: a name, or sRGB such as '#e8641b'",
+           [&](Text text) { studio.color = parse_color(text); },
+           {.words = color_names()}},
           {"--view", "AZIMUTH,ELEVATION", "In degrees; 0,0 is the front, 90,0 the right and 0,90 the top",
            [&](Text text) { studio.view = parse_angles(text); }},
           choice("--up", {"x", "y", "z"}, "The model's upward axis (default: z for STL and 3MF, else y)",
@@ -154,7 +176,7 @@ OptionGroup studio_options(Request& request) {
           {"--rotate", "X,Y,Z", "Turn the model about its own axes, in degrees",
            [&](Text text) { studio.rotation = parse_vector(text); }},
           {"--zoom", "FACTOR", "Above 1, closer in",
-           [&](Text text) { studio.zoom = parse_number(text, 0.01, 1e4); }},
+           [&](Text text) { studio.zoom = parse_number(text, kMinZoom, kMaxZoom); }},
           {"--target", "X,Y,Z", "Aim at this point, in the model's coordinates",
            [&](Text text) { studio.target = parse_vector(text); }},
           {"--orbit", "AZIMUTH,ELEVATION", "Carry the camera round what it looks at, by these degrees",
@@ -164,8 +186,11 @@ OptionGroup studio_options(Request& request) {
           {"--lighting", fmt::format("{}", fmt::join(lighting_names(), "|")),
            "Built-in surroundings to light with",
            [&](Text text) { studio.lighting = lighting_names()[parse_choice(text, lighting_names())]; }},
-          {"--environment", "FILE", "Light with a panorama: .hdr or .exr",
-           [&](Text text) { request.environment = text; }},
+          {"--environment",
+           "FILE",
+           "Light with a panorama: .hdr or .exr",
+           [&](Text text) { request.environment = text; },
+           {.extensions = {"hdr", "exr", "pfm"}}},
           {"--no-ground", "", "Leave out the ground and its shadow", [&](Text) { studio.ground = false; }},
       }};
 }
@@ -190,8 +215,11 @@ OptionGroup method_options(Arguments& arguments) {
           {"--patches", "N", "radiosity: make about this many patches more than there are triangles",
            [&](Text text) { request.patches = static_cast<size_t>(parse_integer(text, 1, kMaxPatches)); }},
           {"--show-patches", "", "radiosity: draw their edges", [&](Text) { request.shows_patches = true; }},
-          {"--export-patches", "FILE.ply", "radiosity: also write them, with their light as vertex colours",
-           [&](Text text) { arguments.patches_output = text; }},
+          {"--export-patches",
+           "FILE.ply",
+           "radiosity: also write them, with their light as vertex colours",
+           [&](Text text) { arguments.patches_output = text; },
+           {.extensions = {"ply"}}},
           {"--hidden-lines", "", "wireframe: also show the lines behind surfaces, more faintly",
            [&](Text) { request.hidden_lines = true; }},
       }};
@@ -206,7 +234,7 @@ OptionGroup effort_options(Request& request) {
           {"--spp", "N", "Samples for every pixel",
            [&](Text text) { request.samples = static_cast<int>(parse_integer(text, 1, kMaxSamples)); }},
           {"--time", "SECONDS", "Sample for about this long",
-           [&](Text text) { request.seconds = parse_number(text, 0.001, 1e8); }},
+           [&](Text text) { request.seconds = parse_number(text, 0.001, kMaxSeconds); }},
           {"--bounces", "N", "Scatter light at most this often; 1 is direct light only",
            [&](Text text) { request.bounces = static_cast<int>(parse_integer(text, 0, kMaxBounces)); }},
           {"--raw", "", "The plain estimate: box filter, no denoising, no bias",
@@ -229,7 +257,7 @@ std::vector<OptionGroup> render_options(Arguments& arguments, std::vector<Option
   for (OptionGroup& group : groups) {
     for (Option& option : group.options) {
       if (option.names == "INPUT") option.names += "...";
-      if (!option.names.starts_with('-') || std::ranges::count(kNoBearing, option.names) > 0) continue;
+      if (option.is_positional() || std::ranges::count(kNoBearing, option.names) > 0) continue;
       option.take = [&arguments, name = option.names, take = option.take](Text text) {
         take(text);
         arguments.options += " " + name + (text.empty() ? "" : " " + text);
@@ -248,7 +276,7 @@ std::vector<OptionGroup> view_options(Arguments& arguments) {
   for (OptionGroup& group : groups) {
     std::erase_if(group.options, [](const Option& option) { return option.names == "--export-patches"; });
     for (Option& option : group.options) {
-      if (!option.names.starts_with('-')) continue;
+      if (option.is_positional()) continue;
       option.take = [&arguments, declared = option](Text text) {
         declared.take(text);
         arguments.given.push_back(
@@ -263,6 +291,39 @@ std::vector<OptionGroup> view_options(Arguments& arguments) {
          [&](Text text) { arguments.port = static_cast<int>(parse_integer(text, 0, UINT16_MAX)); }},
         {"--no-open", "", "Only print the page's address", [&](Text) { arguments.opens_browser = false; }}}});
   return groups;
+}
+
+Subcommand thumbnail_command(Arguments& arguments) {
+  const OptionGroup options{"Thumbnail",
+                            {{"INPUT",
+                              "FILE",
+                              "A model, told by its first bytes if its extension says nothing",
+                              [&](Text text) { arguments.request.input = text; },
+                              {.extensions = model_extensions()}},
+                             {"OUTPUT",
+                              "FILE",
+                              "Gets a PNG, whatever its name; if it exists, it must be empty or a PNG",
+                              [&](Text text) { arguments.output = text; },
+                              {.extensions = {"png"}}},
+                             {"--size", "N", "Pixels a side (default: 256)", [&](Text text) {
+                                const auto side = static_cast<int>(parse_integer(text, 1, kMaxSide));
+                                arguments.request.size = {side, side};
+                              }}}};
+  return {"thumbnail",
+          "Make a quick, square, transparent picture, as for a file manager",
+          {options},
+          "Example:\n  raywright thumbnail part.stl icon.png --size 128",
+          [&] { run_thumbnail(arguments); }};
+}
+
+Subcommand generate_command(Arguments& arguments) {
+  const Option kind =
+      choice("KIND", {"man", "bash", "zsh"}, "man, bash or zsh", arguments.document, Document::kManPage);
+  return {"generate",
+          "Print the man page, or a shell's completion script",
+          {{"Positionals", {kind}}},
+          "Example:\n  source <(raywright generate bash)",
+          [&] { print_result(generate(arguments.document, describe_program(arguments))); }};
 }
 
 }  // namespace
@@ -343,6 +404,8 @@ Program describe_program(Arguments& arguments) {
                {input},
                "Example:\n  echo 0 0 100  0 0 -1 | raywright trace part.stl",
                [&] { run_trace(arguments); }},
+              thumbnail_command(arguments),
+              generate_command(arguments),
           }};
 }
 

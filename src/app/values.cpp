@@ -111,17 +111,22 @@ Size parse_size(const std::string& text) {
           static_cast<int>(std::min<int64_t>(*height, INT32_MAX))};
 }
 
+std::vector<std::string> color_names() {
+  std::vector<std::string> names;
+  names.reserve(kNamedColors.size());
+  for (const NamedColor& color : kNamedColors) names.emplace_back(color.name);
+  return names;
+}
+
 Color parse_color(const std::string& text) {
-  std::vector<std::string_view> names;
   for (const auto& [name, rgb] : kNamedColors) {
     if (equals_ignoring_case(text, name)) return hex_color(rgb);
-    names.push_back(name);
   }
   std::string digits = text.substr(text.starts_with('#') ? 1 : 0);
   if (digits.size() == 3) digits = {digits[0], digits[0], digits[1], digits[1], digits[2], digits[2]};
   const auto rgb = read_whole<uint32_t>(digits, 16);
   if (digits.size() != 6 || !rgb)
-    refuse(fmt::format("a colour such as '#e8641b', or one of {}", fmt::join(names, ", ")), text);
+    refuse(fmt::format("a colour such as '#e8641b', or one of {}", fmt::join(color_names(), ", ")), text);
   return hex_color(*rgb);
 }
 

@@ -24,6 +24,8 @@ FrameRange parse_frame_range(const std::string& text);
 /// "1280x720".
 Size parse_size(const std::string& text);
 
+std::vector<std::string> color_names();
+
 /// A name, or sRGB as "#rrggbb" or "#rgb", with or without the sign.
 Color parse_color(const std::string& text);
 

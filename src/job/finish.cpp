@@ -97,4 +97,15 @@ Image<Rgba8> finish_for_display(const Picture& picture, const Background& backgr
   return image;
 }
 
+void Finish::check(Size size, ImageFormat format) const {
+  if (background.kind == Background::Kind::kTransparent && !has_alpha(format) && !is_linear(format))
+    throw Error("a JPEG cannot be transparent: write a PNG, WebP or EXR, or choose a background colour");
+  check_encodable(size, format);
+}
+
+std::string Finish::encode(const Picture& picture, ImageFormat format) const {
+  if (is_linear(format)) return encode_image(finish_linear(picture, background), format);
+  return encode_image(finish_for_display(picture, background, pass, as_is), format);
+}
+
 }  // namespace raywright

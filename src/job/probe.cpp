@@ -5,8 +5,6 @@
 namespace raywright {
 namespace {
 
-constexpr size_t kProbeBatch = 2048;
-
 /// A power of two, so that scaling by it is exact, which brings any direction within the range of floats.
 double scale_of(Vec3d direction) {
   return std::ldexp(1.0, -std::ilogb(max_component(abs(direction))));

@@ -9,6 +9,9 @@
 
 namespace raywright {
 
+/// How many rays one thread takes at a time.
+inline constexpr size_t kProbeBatch = 2048;
+
 struct ProbeRay {
   Vec3d origin;
   /// Of any length but zero.

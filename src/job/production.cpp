@@ -1,7 +1,5 @@
 #include "job/production.h"
 
-#include "job/finish.h"
-
 namespace raywright {
 namespace {
 
@@ -17,14 +15,10 @@ Production::Production(const Request& request, Scene scene, const StudioOptions&
     : name_(request.input.string()),
       warn_(
           [name = name_, warn = request.load.warn](const std::string& cause) { warn(name + ": " + cause); }),
-      background_(request.background),
+      finish_{request.background, request.pass, scene.from_course},
       format_(format),
-      settings_(settings_for(request, scene)),
-      from_course_(scene.from_course) {
-  if (background_.kind == Background::Kind::kTransparent && !has_alpha(format) && !is_linear(format)) {
-    throw Error("a JPEG cannot be transparent: write a PNG, WebP or EXR, or choose a background colour");
-  }
-  check_encodable(settings_.size, format);
+      settings_(settings_for(request, scene)) {
+  finish_.check(settings_.size, format);
   naming_file(name_, [&] {
     sequence_.emplace(std::move(scene), studio, request.motion, settings_.size.aspect(), moving);
     frames_ = sequence_->frames();
@@ -95,8 +89,7 @@ Picture Production::develop(const Film& film) {
 }
 
 std::string Production::encode(const Picture& picture) const {
-  if (is_linear(format_)) return encode_image(finish_linear(picture, background_), format_);
-  return encode_image(finish_for_display(picture, background_, settings_.pass, from_course_), format_);
+  return finish_.encode(picture, format_);
 }
 
 }  // namespace raywright

@@ -3,7 +3,7 @@
 
 #include <map>
 
-#include "image/image_file.h"
+#include "job/finish.h"
 #include "job/request.h"
 #include "job/set.h"
 #include "render/decoupled/decoupled.h"
@@ -19,6 +19,7 @@ class Production {
   int frames() const { return frames_; }
   double fps() const { return fps_; }
   const RenderSettings& settings() const { return settings_; }
+  const Finish& finish() const { return finish_; }
 
   /// Good until another frame is asked for.
   Set& set_for(int frame);
@@ -39,10 +40,9 @@ class Production {
 
   std::string name_;
   WarningSink warn_;
-  Background background_;
+  Finish finish_;
   ImageFormat format_;
   RenderSettings settings_;
-  bool from_course_;
   int frames_ = 1;
   double fps_ = 0;
   /// Only for frames.

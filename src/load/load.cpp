@@ -23,15 +23,33 @@ constexpr std::array kFormats{Format{".stl", read_stl},   Format{".obj", read_ob
                               Format{".ply", read_ply},   Format{".3mf", read_3mf},
                               Format{".gltf", read_gltf}, Format{".glb", read_gltf}};
 
-const Format& format_of(const std::filesystem::path& path) {
+/// By the marks that desktops know these files by. Binary STL has none, so it is what is left.
+std::string guess_extension(const std::filesystem::path& path) {
+  std::error_code no_size;
+  const size_t size = file_size(path, no_size);
+  std::string start;
+  read_file_part(path, 0, no_size ? 0 : std::min<size_t>(size, 512), start);
+  if (start.starts_with("PK\3\4")) return ".3mf";
+  if (start.starts_with("glTF")) return ".glb";
+  if (start.starts_with("ply\n") || start.starts_with("ply\r")) return ".ply";
+  const bool is_text = start.find('\0') == std::string::npos;
+  const bool is_obj = is_text && (start.starts_with('#') || start.find("mtllib ") != std::string::npos);
+  return is_obj ? ".obj" : ".stl";
+}
+
+const Format* format_with(std::string_view extension) {
+  const auto* found = std::ranges::find_if(
+      kFormats, [&](const Format& format) { return equals_ignoring_case(extension, format.extension); });
+  return found != kFormats.end() ? found : nullptr;
+}
+
+const Format& format_of(const std::filesystem::path& path, const LoadOptions& options) {
   const std::string extension = path.extension().string();
-  std::vector<std::string_view> known;
-  for (const Format& format : kFormats) {
-    if (equals_ignoring_case(extension, format.extension)) return format;
-    known.push_back(format.extension);
-  }
+  if (const Format* format = format_with(extension)) return *format;
+  if (options.guesses_format) return *format_with(guess_extension(path));
   const std::string fault = extension.empty() ? "no extension" : "unknown extension " + quote(extension);
-  throw Error(path.string(), fmt::format("{}; a model is one of {}", fault, fmt::join(known, ", ")));
+  throw Error(path.string(),
+              fmt::format("{}; a model is one of .{}", fault, fmt::join(model_extensions(), ", .")));
 }
 
 ModelFile open_model(const std::filesystem::path& path, const Format& format, const LoadOptions& options) {
@@ -45,7 +63,7 @@ ModelFile open_model(const std::filesystem::path& path, const Format& format, co
 }
 
 /// Names what a failed download or checkout leaves under a model's name.
-void refuse_stand_ins(const ModelFile& file) {
+void refuse_stand_ins(const ModelFile& file, const Format& format) {
   TextScanner text(file.bytes, file.name());
   const std::string_view first = text.next_word();
   if (first.empty() && file.bytes.find('\0') == std::string::npos) {
@@ -54,7 +72,7 @@ void refuse_stand_ins(const ModelFile& file) {
   if (first == "version" && text.word().starts_with("https://git-lfs")) {
     throw Error(file.name(), "this is a Git LFS pointer, not the model; `git lfs pull` fetches that");
   }
-  const bool may_be_zip = equals_ignoring_case(file.path.extension().string(), ".3mf");
+  const bool may_be_zip = format.read == read_3mf;
   if ((file.bytes.starts_with("PK\3\4") && !may_be_zip) || file.bytes.starts_with("\x1F\x8B\x08")) {
     throw Error(file.name(), "this is a ZIP or gzip archive; unpack it, or give it its own extension");
   }
@@ -67,13 +85,20 @@ void refuse_stand_ins(const ModelFile& file) {
 
 }  // namespace
 
+std::vector<std::string> model_extensions() {
+  std::vector<std::string> extensions;
+  extensions.reserve(kFormats.size());
+  for (const Format& format : kFormats) extensions.emplace_back(format.extension.substr(1));
+  return extensions;
+}
+
 Scene load_model(const std::filesystem::path& path, const LoadOptions& options) {
   std::error_code unreadable;  // read_file gives the reason
   if (is_directory(path, unreadable)) throw Error(path.string(), "this is a folder, not a model file");
-  const Format& format = format_of(path);
+  const Format& format = format_of(path, options);
   ModelFile file = open_model(path, format, options);
   if (options.on_read) options.on_read(path);
-  refuse_stand_ins(file);
+  refuse_stand_ins(file, format);
   return choose_parts(format.read(std::move(file)), options, path.string());
 }
 

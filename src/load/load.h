@@ -12,6 +12,9 @@ namespace raywright {
 /// The two generations of CS488 scenes compose their transforms in opposite orders.
 enum class Dialect : uint8_t { kOld, kNew };
 
+inline constexpr int kMaxPlate = 1'000'000;
+inline constexpr double kMaxScriptSeconds = 1e6;
+
 struct LoadOptions {
   /// Folders, besides its own, from which a file may read the files that it names.
   std::vector<std::filesystem::path> readable_folders{};
@@ -25,12 +28,17 @@ struct LoadOptions {
   double script_seconds = 30;
   /// Without this, a course scene's dialect is told from what it uses.
   std::optional<Dialect> dialect{};
+  /// Whether a model whose extension says nothing is told by its first bytes.
+  bool guesses_format = false;
   /// Receives each line that a Lua scene prints.
   std::function<void(const std::string&)> print{};
   WarningSink warn = [](const std::string&) {};
   /// If set, hears of every file that is read, so that no output is written over one.
   std::function<void(const std::filesystem::path&)> on_read{};
 };
+
+/// In lower case, without their dots.
+std::vector<std::string> model_extensions();
 
 /// Reads a model, by its extension, in its own coordinates. Only a glTF file brings lights or a camera.
 Scene load_model(const std::filesystem::path& path, const LoadOptions& options = {});

@@ -1,0 +1,66 @@
+# Open Image Denoise, which is optional. Unless it is the system's own, its files are gathered in lib/raywright, so that
+# the build folder is laid out as an installation is, and nothing else is loaded from the folder that they came from.
+
+find_package(OpenImageDenoise 2.3 QUIET HINTS "${conda_prefix}")
+if(NOT OpenImageDenoise_FOUND)
+  if(NOT RAYWRIGHT_DENOISER_ADVICE_GIVEN)
+    message(NOTICE
+      "Open Image Denoise 2.3 or later was not found, so pictures will take more samples and more time.\n"
+      "To get it, install micromamba, mamba or conda and run ./dev build, or add its folder to CMAKE_PREFIX_PATH.")
+    set(RAYWRIGHT_DENOISER_ADVICE_GIVEN TRUE CACHE INTERNAL "")
+  endif()
+  return()
+endif()
+
+get_target_property(denoiser_file OpenImageDenoise LOCATION)
+get_target_property(denoiser_type OpenImageDenoise TYPE)
+cmake_path(GET denoiser_file PARENT_PATH denoiser_folder)
+add_library(raywright-denoiser INTERFACE)
+if(denoiser_folder IN_LIST CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES OR NOT denoiser_type STREQUAL "SHARED_LIBRARY")
+  target_link_libraries(raywright-denoiser INTERFACE OpenImageDenoise)
+  return()
+endif()
+
+# Puts those of the denoiser's neighbours that exist in lib/raywright, and adds them to `gathered_libraries`.
+function(gather_libraries)
+  file(MAKE_DIRECTORY "${module_folder}")
+  foreach(name IN LISTS ARGN)
+    if(EXISTS "${denoiser_folder}/${name}")
+      file(REAL_PATH "${denoiser_folder}/${name}" original)
+      file(CREATE_LINK "${original}" "${module_folder}/${name}" COPY_ON_ERROR)
+      list(APPEND gathered_libraries "${module_folder}/${name}")
+    endif()
+  endforeach()
+  set(gathered_libraries ${gathered_libraries} PARENT_SCOPE)
+endfunction()
+
+file(GLOB stale_libraries "${module_folder}/lib*")
+if(stale_libraries)
+  file(REMOVE ${stale_libraries})
+endif()
+# Its devices for graphics cards are left out.
+set(denoiser_name libOpenImageDenoise.so.${OpenImageDenoise_VERSION_MAJOR})
+set(denoiser_device libOpenImageDenoise_device_cpu.so.${OpenImageDenoise_VERSION})
+set(gathered_libraries "")
+gather_libraries(${denoiser_name} libOpenImageDenoise_core.so.${OpenImageDenoise_VERSION} ${denoiser_device})
+target_include_directories(raywright-denoiser
+  SYSTEM INTERFACE $<TARGET_PROPERTY:OpenImageDenoise,INTERFACE_INCLUDE_DIRECTORIES>)
+target_link_libraries(raywright-denoiser INTERFACE "${module_folder}/${denoiser_name}")
+file(GLOB denoiser_licences
+  "${denoiser_folder}/../share/doc/OpenImageDenoise/*.txt" "${denoiser_folder}/../doc/*.txt")
+
+# It may have been built for a newer oneTBB or C++ library than the system's. Then it brings its own, which are
+# compatible with the system's and take their place.
+option(RAYWRIGHT_GATHER_RUNTIME "Use the denoiser's own oneTBB and C++ library, even if the system's would do" OFF)
+execute_process(COMMAND ldd -r ${gathered_libraries} OUTPUT_VARIABLE loading ERROR_VARIABLE loading)
+if(RAYWRIGHT_GATHER_RUNTIME OR loading MATCHES "not found|undefined symbol")
+  set(runtime_is_gathered TRUE)
+  gather_libraries(libtbb.so.12 libstdc++.so.6 libgcc_s.so.1)
+  if(EXISTS "${module_folder}/libtbb.so.12")
+    set_target_properties(TBB::tbb
+      PROPERTIES IMPORTED_CONFIGURATIONS "" IMPORTED_LOCATION "${module_folder}/libtbb.so.12")
+  endif()
+  target_link_options(raywright-denoiser INTERFACE LINKER:--allow-shlib-undefined)
+  file(GLOB runtime_licences "${denoiser_folder}/../share/licenses/libstdc++/*")
+  list(APPEND denoiser_licences ${runtime_licences})
+endif()
