@@ -5,13 +5,55 @@
 #include <tbb/task_arena.h>
 
 #include <algorithm>
+#include <utility>
+
+#include "base/give_up.h"
 
 namespace raywright {
+namespace {
+
+struct GivenUp {};
+
+/// Of the work that this thread is doing a part of. Null if that cannot be given up.
+thread_local const std::function<bool()>* current_unwanted = nullptr;
+
+class PartOfWork {
+ public:
+  explicit PartOfWork(const std::function<bool()>* unwanted)
+      : outer_(std::exchange(current_unwanted, unwanted)) {}
+  PartOfWork(const PartOfWork&) = delete;
+  PartOfWork& operator=(const PartOfWork&) = delete;
+  ~PartOfWork() { current_unwanted = outer_; }
+
+ private:
+  const std::function<bool()>* outer_;
+};
+
+}  // namespace
 
 void parallel_chunks(size_t count, size_t chunk, const std::function<void(size_t, size_t)>& body) {
-  tbb::parallel_for(
-      size_t{0}, count, chunk, [&](size_t begin) { body(begin, std::min(begin + chunk, count)); },
-      tbb::simple_partitioner());
+  const std::function<bool()>* const unwanted = current_unwanted;
+  const auto check = [&] {
+    if (unwanted != nullptr && (*unwanted)()) throw GivenUp{};
+  };
+  const auto run = [&](size_t begin) {
+    check();
+    const PartOfWork part(unwanted);
+    body(begin, std::min(begin + chunk, count));
+  };
+  tbb::parallel_for(size_t{0}, count, chunk, run, tbb::simple_partitioner());
+  // When an outer loop has thrown, oneTBB ends this one early and says nothing.
+  check();
+}
+
+bool unless_given_up(const std::function<bool()>& unwanted, const std::function<void()>& work) {
+  const PartOfWork whole(&unwanted);
+  try {
+    work();
+    return true;
+  } catch (const GivenUp&) {
+    return false;
+  }
 }
 
 void with_threads(int threads, const std::function<void()>& work) {

@@ -51,7 +51,13 @@ int spawn(std::vector<std::string>& command, const Spawning& how, pid_t& child) 
   if (!how.folder.empty()) posix_spawn_file_actions_addchdir_np(&actions, how.folder.c_str());
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
-  if (how.leaves_terminal) posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID);
+  if (how.leaves_terminal) {
+    // Nor should it ignore the signals that this program does.
+    sigset_t all;
+    sigfillset(&all);
+    posix_spawnattr_setsigdefault(&attributes, &all);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGDEF);
+  }
   const int refusal = posix_spawnp(&child, how.program.c_str(), &actions, &attributes, words.data(), environ);
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);

@@ -1,5 +1,6 @@
 #include "viewer/easel.h"
 
+#include "base/give_up.h"
 #include "image/image_file.h"
 #include "job/finish.h"
 #include "job/input.h"
@@ -15,9 +16,6 @@ using EaselClock = std::chrono::steady_clock;
 constexpr std::chrono::seconds kBetweenPicturesSoFar{3};
 constexpr int kTimeOverDevelopingTime = 8;
 constexpr int kSketchSamples = 4;
-
-/// Thrown through the work that has no other way to stop.
-struct GivenUp {};
 
 /// The others prepare too much for each camera.
 MethodKind stand_in_for(MethodKind method) {
@@ -92,10 +90,7 @@ std::optional<Picture> Easel::finish(const Onlooker& onlooker) {
   return result ? std::optional(std::move(result->picture)) : std::nullopt;
 }
 
-/// What radiosity and the rasterisers make of the shapes depends on the camera, so it is not kept.
-Set& Easel::set_for(const RenderSettings& settings, std::optional<Set>& throwaway) {
-  const bool keeps = settings.method != MethodKind::kRadiosity && !is_raster(settings.method);
-  std::optional<Set>& set = keeps ? sets_[facts_.bearings.under_ground ? 1 : 0] : throwaway;
+Set& Easel::prepare(std::optional<Set>& set, const RenderSettings& settings) {
   if (set) {
     set->change_to(staged_, settings);
     return *set;
@@ -104,71 +99,59 @@ Set& Easel::set_for(const RenderSettings& settings, std::optional<Set>& throwawa
   return set.emplace(staged_, settings, warn, series_);
 }
 
-std::optional<Easel::Sketch> Easel::shoot(RenderSettings settings, const Onlooker& onlooker) {
+std::optional<Easel::Sketch> Easel::shoot(const RenderSettings& settings, const Onlooker& onlooker) {
   onlooker_ = &onlooker;
-  std::optional<Set> throwaway;
-  Set& set = set_for(settings, throwaway);
-  settings.clean_guides = set.has_clean_guides();
-  if (settings.denoise && !denoiser_ && !(settings.decoupled && suits_decoupling(set.shot())))
-    denoiser_.emplace([this] { return onlooker_->has_lost_interest(); });
-  const ProgressSink progress = [&](double done) {
-    if (onlooker.has_lost_interest()) throw GivenUp{};
-    onlooker.progress(done);
-  };
-  const EaselClock::time_point start = EaselClock::now();
-  std::optional<Picture> picture;
-  try {
-    progress(0);
-    if (is_raster(settings.method)) {
-      picture = develop(set.shoot(progress), settings);
-    } else if (settings.decoupled && suits_decoupling(set.shot())) {
-      LightField field(set.shot(), settings, settings.seed);
-      progress(0.5);
-      field.smooth(settings.decoupled->smoothing_passes);
-      progress(0.7);
-      picture = paint(set.shot(), field, settings);
-    } else {
-      picture = expose(set, settings, progress);
-    }
-  } catch (const GivenUp&) {
-    return std::nullopt;
-  }
-  if (!picture) return std::nullopt;
-  return Sketch{std::move(*picture), std::chrono::duration<double>(EaselClock::now() - start).count()};
+  // What radiosity and the rasterisers make of the shapes depends on the camera. Any other set is kept, and
+  // so must not be given up half made.
+  const bool keeps = settings.method != MethodKind::kRadiosity && !is_raster(settings.method);
+  Set* const kept = keeps ? &prepare(sets_[facts_.bearings.under_ground ? 1 : 0], settings) : nullptr;
+  std::optional<Sketch> result;
+  unless_given_up(onlooker.has_lost_interest, [&] {
+    std::optional<Set> throwaway;
+    Set& set = keeps ? *kept : prepare(throwaway, settings);
+    const EaselClock::time_point start = EaselClock::now();
+    Picture picture = picture_of(set, settings);
+    result = {std::move(picture), std::chrono::duration<double>(EaselClock::now() - start).count()};
+  });
+  return result;
 }
 
-std::optional<Picture> Easel::expose(Set& set, const RenderSettings& settings, const ProgressSink& progress) {
+Picture Easel::picture_of(Set& set, RenderSettings settings) {
+  settings.clean_guides = set.has_clean_guides();
+  if (is_raster(settings.method)) return develop(set.shoot(onlooker_->progress), settings);
+  if (!settings.decoupled || !suits_decoupling(set.shot())) return develop(expose(set, settings), settings);
+  LightField field(set.shot(), settings, settings.seed);
+  field.smooth(settings.decoupled->smoothing_passes);
+  return paint(set.shot(), field, settings);
+}
+
+Film Easel::expose(Set& set, const RenderSettings& settings) {
+  const ProgressSink& progress = onlooker_->progress;
   const double share = set.share_of_method();
   Exposure exposure(set.shot(), set.method(part_of(progress, 0, share)), settings);
-  const Film& film = exposure.state().film;
+  Film& film = exposure.state().film;
   RenderSettings hasty = settings;
   if (hasty.denoise) hasty.denoise = DenoiseQuality::kFast;
   EaselClock::duration wait = kBetweenPicturesSoFar;
-  const auto run = [&] {
-    const EaselClock::time_point due = EaselClock::now() + wait;
-    return exposure.run(part_of(onlooker_->progress, share, 1),
-                        [&] { return onlooker_->has_lost_interest() || EaselClock::now() > due; });
-  };
-  while (!run()) {
-    if (onlooker_->has_lost_interest()) return std::nullopt;
+  while (!exposure.run(part_of(progress, share, 1),
+                       [due = EaselClock::now() + wait] { return EaselClock::now() > due; })) {
     if (std::ranges::any_of(film.pixels, [](const FilmPixel& pixel) { return pixel.samples == 0; })) continue;
     const EaselClock::time_point start = EaselClock::now();
     onlooker_->so_far(develop(film, hasty));
     wait = std::max<EaselClock::duration>(wait, (EaselClock::now() - start) * kTimeOverDevelopingTime);
   }
-  return develop(film, settings);
+  return std::move(film);
 }
 
 Picture Easel::develop(const Film& film, const RenderSettings& settings) {
-  Picture picture = raywright::develop(film, settings, denoiser_ ? &*denoiser_ : nullptr);
-  if (onlooker_->has_lost_interest()) throw GivenUp{};
-  return picture;
+  if (settings.denoise && !denoiser_) denoiser_.emplace([this] { return onlooker_->has_lost_interest(); });
+  return raywright::develop(film, settings, denoiser_ ? &*denoiser_ : nullptr);
 }
 
 std::string Easel::encode(const Picture& picture, bool quickly) const {
   const bool opaque = request_.background.kind != Background::Kind::kTransparent;
-  return encode_image(finish_for_display(picture, request_.background, request_.pass, scene_.from_course),
-                      quickly && opaque ? ImageFormat::kJpeg : ImageFormat::kPng);
+  const Finish finish{request_.background, request_.pass, scene_.from_course};
+  return finish.encode(picture, quickly && opaque ? ImageFormat::kJpeg : ImageFormat::kPng);
 }
 
 }  // namespace raywright

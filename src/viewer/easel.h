@@ -46,9 +46,10 @@ class Easel {
  private:
   Scene frame_of_animation(double seconds);
   std::shared_ptr<const Image<Color>> panorama(const std::filesystem::path& path);
-  std::optional<Sketch> shoot(RenderSettings settings, const Onlooker& onlooker);
-  Set& set_for(const RenderSettings& settings, std::optional<Set>& throwaway);
-  std::optional<Picture> expose(Set& set, const RenderSettings& settings, const ProgressSink& progress);
+  Set& prepare(std::optional<Set>& set, const RenderSettings& settings);
+  std::optional<Sketch> shoot(const RenderSettings& settings, const Onlooker& onlooker);
+  Picture picture_of(Set& set, RenderSettings settings);
+  Film expose(Set& set, const RenderSettings& settings);
   Picture develop(const Film& film, const RenderSettings& settings);
 
   LoadOptions load_;

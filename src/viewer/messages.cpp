@@ -65,7 +65,7 @@ void send_report(int socket, const Report& report) {
     message.put(ReportKind::kPainting).put(painting->order).put(painting->facts).put(painting->finished);
     message.put_list(painting->bytes);
   } else if (const auto* notice = std::get_if<Notice>(&report)) {
-    message.put(ReportKind::kNotice).put(notice->kind).put_list(notice->text);
+    message.put(ReportKind::kNotice).put(notice->kind).put_list(notice->text).put(notice->order);
   } else {
     message.put(ReportKind::kProgress).put(std::get<Progress>(report));
   }
@@ -80,7 +80,8 @@ std::optional<Report> receive_report(int socket) {
     case ReportKind::kPainting:
       return Painting{message.get<uint64_t>(), message.get<SceneFacts>(), message.get<bool>(),
                       std::string(message.get_text())};
-    case ReportKind::kNotice: return Notice{message.get<Notice::Kind>(), std::string(message.get_text())};
+    case ReportKind::kNotice:
+      return Notice{message.get<Notice::Kind>(), std::string(message.get_text()), message.get<uint64_t>()};
     default: return message.get<Progress>();
   }
 }

@@ -53,6 +53,8 @@ struct Notice {
 
   Kind kind;
   std::string text;
+  /// The one that was being carried out.
+  uint64_t order;
 };
 
 using Report = std::variant<Painting, Progress, Notice>;

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <vector>
 
 #include "image/image.h"
 
@@ -11,24 +12,30 @@ namespace raywright {
 class Pace {
  public:
   /// For each sketch. The rest of a tenth of a second is for staging, sending and the browser.
-  static constexpr double kSeconds = 0.04;
+  static constexpr double kSeconds = 0.06;
 
   /// The share of the width and height, up to 1.
   double scale_for(Size size) const {
     return std::min(std::sqrt(pixels_ / static_cast<double>(size.area())), 1.0);
   }
 
-  /// The size holds still unless it is well off: the denoiser is slow to start on another.
+  /// The denoiser is slow to start on another size, so one sketch proves little and a near miss is left
+  /// alone.
   void learn(Size sketch, double seconds) {
-    constexpr double kSlack = 1.5, kLargestStep = 4, kFewestPixels = 96 * 54;
-    const double spare = kSeconds / seconds;
-    if (spare < kSlack && spare > 1 / kSlack) return;
-    pixels_ = std::max(static_cast<double>(sketch.area()) * std::clamp(spare, 1 / kLargestStep, kLargestStep),
-                       kFewestPixels);
+    constexpr size_t kEnough = 3;
+    constexpr double kSlack = 1.2, kLargestStep = 4, kFewestPixels = 96 * 54;
+    times_.push_back(seconds);
+    if (times_.size() < kEnough && seconds < kLargestStep * kSeconds) return;
+    std::ranges::sort(times_);
+    const double spare = std::min(kSeconds / times_[times_.size() / 2], kLargestStep);
+    times_.clear();
+    if (spare > kSlack || spare < 1 / kSlack)
+      pixels_ = std::max(static_cast<double>(sketch.area()) * spare, kFewestPixels);
   }
 
  private:
   double pixels_ = 320 * 180;
+  std::vector<double> times_;
 };
 
 }  // namespace raywright

@@ -51,32 +51,32 @@ class Painter {
     try {
       while (true) carry_out(inbox_.take());
     } catch (const std::bad_alloc&) {
-      report(Notice{Notice::Kind::kFailure, name + ": there is not enough memory"});
+      notify(Notice::Kind::kFailure, name + ": there is not enough memory");
     } catch (const std::exception& error) {
-      report(Notice{Notice::Kind::kFailure, error.what()});
+      notify(Notice::Kind::kFailure, error.what());
     }
   }
 
  private:
   /// A hand that is still moving sends its next order within this time.
   static constexpr std::chrono::milliseconds kRest{60};
-  /// Of the second sketch's width to the first's.
-  static constexpr double kSharpening = 2.5;
+  /// The second sketch is as much wider as this time allows, within these bounds.
+  static constexpr double kSharperSeconds = 0.6, kLeastSharper = 1.3, kMostSharper = 3;
 
   void carry_out(const Order& order) {
+    order_ = order.number;
     Request request = job_.read_choices(order.choices);
     request.input = job_.input;
     request.load.print = job_.print;
-    request.load.warn = [this](const std::string& text) { report(Notice{Notice::Kind::kWarning, text}); };
-    request.load.on_read = [this](const auto& path) { report(Notice{Notice::Kind::kFileRead, path}); };
+    request.load.warn = [this](const std::string& text) { notify(Notice::Kind::kWarning, text); };
+    request.load.on_read = [this](const auto& path) { notify(Notice::Kind::kFileRead, path); };
     if (!easel_) easel_.emplace(request);
-    const auto work = [&] { paint(order.number, easel_->set_up(request, order.frame)); };
-    naming_file(job_.input.string(), work);
+    naming_file(job_.input.string(), [&] { paint(easel_->set_up(request, order.frame)); });
   }
 
-  void paint(uint64_t order, const SceneFacts& facts) {
+  void paint(const SceneFacts& facts) {
     const auto show = [&](const Picture& picture, bool finished) {
-      report(Painting{order, facts, finished, easel_->encode(picture, !finished)});
+      report(Painting{order_, facts, finished, easel_->encode(picture, !finished)});
     };
     // The first is never given up, or a steady hand would see nothing.
     const double scale = pace_.scale_for(facts.size);
@@ -86,8 +86,10 @@ class Painter {
     if (inbox_.fills_within(kRest)) return;
 
     Easel::Onlooker onlooker{.has_lost_interest = [&] { return inbox_.is_full(); }};
+    const double sharper =
+        std::clamp(std::sqrt(kSharperSeconds / first.seconds), kLeastSharper, kMostSharper);
     if (scale < 1) {
-      const auto second = easel_->sketch(std::min(scale * kSharpening, 1.0), onlooker);
+      const auto second = easel_->sketch(std::min(scale * sharper, 1.0), onlooker);
       if (!second) return;
       show(second->picture, false);
     }
@@ -101,6 +103,8 @@ class Painter {
     if (const std::optional<Picture> picture = easel_->finish(onlooker)) show(*picture, true);
   }
 
+  void notify(Notice::Kind kind, const std::string& text) { report(Notice{kind, text, order_}); }
+
   void report(const Report& report) {
     const std::lock_guard lock(sending_);
     send_report(job_.socket, report);
@@ -109,6 +113,7 @@ class Painter {
   const PainterJob& job_;
   Inbox& inbox_;
   std::mutex sending_;
+  uint64_t order_ = 0;
   std::optional<Easel> easel_;
   Pace pace_;
 };

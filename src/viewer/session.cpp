@@ -17,7 +17,6 @@ constexpr size_t kMostWarnings = 100;
 
 Session::Session(SessionJob job) : job_(std::move(job)) {
   state_.order = {.number = 1, .choices = job_.choices};
-  watcher_.add(job_.input);
   start_successor();
 }
 
@@ -52,17 +51,17 @@ void Session::tend() {
 }
 
 void Session::hear(std::unique_ptr<Twin>& painter) {
-  Report report =
-      receive_report(painter->socket())
-          .value_or(Notice{Notice::Kind::kFailure,
-                           job_.input.string() + ": the renderer ended, perhaps for want of memory"});
+  std::optional<Report> report = receive_report(painter->socket());
   const std::lock_guard lock(mutex_);
-  if (auto* painting = std::get_if<Painting>(&report)) {
+  if (!report) {
+    const std::string cause = job_.input.string() + ": the renderer ended, perhaps for want of memory";
+    take(Notice{Notice::Kind::kFailure, cause, state_.order.number}, painter);
+  } else if (auto* painting = std::get_if<Painting>(&*report)) {
     take(std::move(*painting), painter == successor_);
-  } else if (const auto* notice = std::get_if<Notice>(&report)) {
+  } else if (const auto* notice = std::get_if<Notice>(&*report)) {
     take(*notice, painter);
   } else {
-    state_.progress = std::get<Progress>(report).done;
+    state_.progress = std::get<Progress>(*report).done;
     announce();
   }
 }
@@ -96,7 +95,7 @@ void Session::take(const Notice& notice, std::unique_ptr<Twin>& painter) {
   if (notice.text != state_.error) job_.failed(notice.text);
   state_.error = notice.text;
   state_.is_reading = successor_ != nullptr;
-  failed_order_ = state_.order.number;
+  failed_order_ = notice.order;
   announce();
 }
 
