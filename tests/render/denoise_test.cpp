@@ -68,5 +68,15 @@ TEST_F(Denoise, PassesOfAnotherSizeAreRefused) {
   EXPECT_THROW(Denoiser().denoise(noisy_, albedo_, Image<Color>({2, 2}), DenoiseQuality::kFast), Error);
 }
 
+TEST_F(Denoise, GivesUpWhenAskedAndCanThenStartAgain) {
+  bool gives_up = true;
+  Denoiser denoiser([&] { return gives_up; });
+  Denoiser plain;
+  const Image<Color> whole = denoised(plain, DenoiseQuality::kFast);
+  EXPECT_FALSE(denoised(denoiser, DenoiseQuality::kFast) == whole);
+  gives_up = false;
+  EXPECT_TRUE(denoised(denoiser, DenoiseQuality::kFast) == whole);
+}
+
 }  // namespace
 }  // namespace raywright

@@ -67,6 +67,33 @@ TEST(Studio, TurnsAScenesOwnCameraUprightWithIt) {
   EXPECT_EQ(camera.up, (Vec3d{0, 1, 0}));
 }
 
+TEST(Studio, OrbitsACameraAboutItsOwnUpAndThenPans) {
+  Scene scene = tower(Axis::kY);
+  scene.camera = Camera{.from = {0, -9, 0}, .up = {0, 0, 1}};
+  const auto eye = [&](const StudioOptions& options) { return stage(scene, options, 1).camera->from; };
+  EXPECT_LT(length(eye({.orbit = {90, 0}}) - Vec3d{9, 0, 0}), 1e-12);
+  EXPECT_LT(length(eye({.orbit = {90, 30}, .pan = {1, 2, 3}}) - Vec3d{1 + 4.5 * std::sqrt(3), 2, 7.5}),
+            1e-12);
+}
+
+TEST(Studio, OrbitsTheSubjectIfTheCameraAimsAtThinAir) {
+  Scene scene = tower(Axis::kY);
+  scene.camera = Camera{.from = {0, 1, 20}, .to = {0, 1, 19}};
+  EXPECT_LT(length(stage(scene, {.orbit = {180, 0}}, 1).camera->from - Vec3d{0, 1, -20}), 1e-12);
+}
+
+TEST(Studio, BearingsSpanThePictureInTheModelsOwnAxes) {
+  Scene scene = tower(Axis::kZ);
+  scene.camera = Camera{.from = {0, -8, 8}, .up = {0, 0, 1}, .fov = 90};
+  Stage stage(scene, {.zoom = 3, .orbit = {0, -45}}, 1);
+  stage(scene);
+  const Bearings bearings = stage.bearings();
+  const double height = 16 * std::numbers::sqrt2;
+  EXPECT_LT(length(bearings.right - Vec3d{height, 0, 0}), 1e-12);
+  EXPECT_LT(length(bearings.up - Vec3d{0, 0, height}), 1e-12);
+  EXPECT_NEAR(bearings.elevation, 45, 1e-12);
+}
+
 TEST(Studio, KeepsTheModelsMaterialUnlessOneIsAskedFor) {
   const auto metallic = [](const StudioOptions& options) {
     const Scene studio = stage(tower(Axis::kY), options, 1);
