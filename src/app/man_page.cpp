@@ -16,10 +16,7 @@ These are under the folder of the installation, such as
 .IR /usr .
 .TP
 .I share/doc/raywright
-The manual: model formats, Lua scenes, animation and the library.
-.TP
-.I share/raywright/examples
-Scenes and a model to try.
+The manual: model formats, Lua scenes, animation and the library; and examples to try.
 .TP
 .I share/raywright/lua
 Annotations of the scene API, for the Lua language server.
