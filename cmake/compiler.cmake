@@ -4,6 +4,9 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+if(NOT DEFINED CMAKE_UNITY_BUILD)
+  set(CMAKE_UNITY_BUILD ON)
+endif()
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 set(module_folder "${PROJECT_BINARY_DIR}/lib/raywright")
 
@@ -39,7 +42,8 @@ function(search_for_libraries target folders)
 endfunction()
 
 # raywright_glob(VARIABLE PATTERN...) lists the sources in those folders and below. Most of a file's time goes on the
-# standard library's headers, so the presets compile each folder as one unit. Files with options of their own stay apart.
+# standard library's headers, so by default each folder is compiled as one unit.
+# Files with options of their own stay apart.
 function(raywright_glob variable)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${ARGN})
   foreach(source IN LISTS sources)

@@ -1,5 +1,6 @@
 #include "job/ranks.h"
 
+#include <algorithm>
 #include <atomic>
 #include <cstdlib>
 #include <future>
