@@ -84,6 +84,7 @@ class SceneCompiler {
     keepsakes_.lone_media_entered = holds_eye_or_light(keepsakes_.lone_media, scene_, recentre);
     world_.geometry.block = workshop_.trees.data();
     world_.geometry.instances = storage.keep(std::move(instances_));
+    world_.geometry.shape_count = shapes_.size();
     world_.geometry.shapes = storage.keep(std::move(shapes_)).data();
     world_.parts = storage.keep(std::move(workshop_.parts));
     workshop_.materials.finish(world_);

@@ -108,6 +108,7 @@ struct Geometry {
   NodeRef root = NodeRef::none();
   std::span<const Instance> instances{};
   const PlacedShape* shapes = nullptr;
+  size_t shape_count = 0;
   /// The patches of subdivision surfaces, and the trees of those that are diced; see render/patch_cache.h. No
   /// path through them has more than kMaxBvhDepth inner nodes.
   const std::byte* diced_block = nullptr;

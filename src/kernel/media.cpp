@@ -4,7 +4,7 @@
 
 namespace raywright {
 
-const WorldMaterial* medium_at(const World& world, Vec3f point) {
+RW_KERNEL_CALL const WorldMaterial* medium_at(const World& world, Vec3f point) {
   const Media& media = world.media;
   if (media.solids.empty()) return nullptr;
   // Any direction would do, but modellers line things up with the simple ones.

@@ -6,7 +6,7 @@
 namespace raywright {
 
 /// Of the world's touching or nested solids, the one that holds the point; null for air.
-const WorldMaterial* medium_at(const World& world, Vec3f point);
+RW_KERNEL_CALL const WorldMaterial* medium_at(const World& world, Vec3f point);
 
 RW_KERNEL Color transmittance(Color extinction, float distance) {
   const auto left = [&](float rate) { return rate > 0 ? std::exp(-rate * distance) : 1; };

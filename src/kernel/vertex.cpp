@@ -31,7 +31,8 @@ RW_KERNEL float index_of(const WorldMaterial* medium) {
 
 }  // namespace
 
-Vertex::Vertex(const World& world, const SurfacePoint& point, Vec3f direction, const WorldMaterial* medium)
+RW_KERNEL_CALL Vertex::Vertex(const World& world, const SurfacePoint& point, Vec3f direction,
+                              const WorldMaterial* medium)
     : surface(point),
       side(std::copysign(1.0F, -dot(direction, point.normal))),
       color(point.material->color * point.tint),
@@ -50,13 +51,13 @@ Vertex::Vertex(const World& world, const SurfacePoint& point, Vec3f direction, c
   out = local_outwards(frame, direction);
 }
 
-Vec3f Vertex::coat_normal(const World& world) const {
+RW_KERNEL_CALL Vec3f Vertex::coat_normal(const World& world) const {
   if (!surface.material->has_normal_map()) return {0, 0, 1};
   const Vec3f normal = mapped_normal(world, surface, kClearCoatNormalMap);
   return frame.to_local(facing_normal(surface.normal * side, normal * side, frame.to_world(out)));
 }
 
-void Vertex::read_maps(const World& world) {
+RW_KERNEL_CALL void Vertex::read_maps(const World& world) {
   const WorldMaterial& material = *surface.material;
   if (material.has_map(kColorMap)) {
     const Rgba texel = surface.read(world, kColorMap);
@@ -84,7 +85,7 @@ void Vertex::read_maps(const World& world) {
   apply(kClearCoatRoughnessMap, &MaterialValues::clear_coat_roughness, green);
 }
 
-void Vertex::find_media(const World& world) {
+RW_KERNEL_CALL void Vertex::find_media(const World& world) {
   const WorldMaterial* outside = nullptr;
   const WorldMaterial* inside = surface.material;
   if (!world.media.solids.empty()) {

@@ -29,8 +29,8 @@ RW_KERNEL Vec3<F> local_outwards(const Frame<F>& frame, Vec3<F> direction) {
 class Vertex {
  public:
   /// `direction` is that of the arriving ray, of unit length, and `medium` what it came through; null is air.
-  Vertex(const World& world, const SurfacePoint& point, Vec3f direction,
-         const WorldMaterial* medium = nullptr);
+  RW_KERNEL_CALL Vertex(const World& world, const SurfacePoint& point, Vec3f direction,
+                        const WorldMaterial* medium = nullptr);
 
   /// The material's numbers at this point.
   RW_KERNEL const MaterialValues& values() const { return mapped_ ? *mapped_ : *surface.material; }
@@ -48,7 +48,7 @@ class Vertex {
   RW_KERNEL const WorldMaterial* medium_towards(Vec3f in) const { return in.z < 0 ? beyond : medium; }
 
   /// In the local frame.
-  Vec3f coat_normal(const World& world) const;
+  RW_KERNEL_CALL Vec3f coat_normal(const World& world) const;
 
   SurfacePoint surface;
   /// 1 from the front or outside, -1 from behind or inside.
@@ -65,8 +65,8 @@ class Vertex {
   float eta = 1;
 
  private:
-  void read_maps(const World& world);
-  void find_media(const World& world);
+  RW_KERNEL_CALL void read_maps(const World& world);
+  RW_KERNEL_CALL void find_media(const World& world);
 
   std::optional<MaterialValues> mapped_;
   bool hidden_ = false;

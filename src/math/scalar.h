@@ -10,11 +10,13 @@
 #include <utility>
 
 // Marks a function that runs once a ray: it may not allocate, throw or call through a pointer, so that a GPU
-// can compile it too.
+// can compile it too. The second is for one that is defined in a .cpp file, which cuda/card.cu must include.
 #ifdef __CUDACC__
 #define RW_KERNEL __host__ __device__ inline
+#define RW_KERNEL_CALL __host__ __device__
 #else
 #define RW_KERNEL inline
+#define RW_KERNEL_CALL
 #endif
 
 namespace raywright {

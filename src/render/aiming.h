@@ -1,12 +1,23 @@
 // The camera rays of a round's samples.
 #pragma once
 
-#include "render/method.h"
+#include "kernel/camera.h"
+#include "kernel/transport/sample.h"
+#include "math/sobol.h"
 
 namespace raywright {
 
 struct Pixel {
   int x, y;
+};
+
+/// Samples `first` to `first + count - 1` of each pixel.
+struct Round {
+  int first, count;
+  /// If 1, rays go through the middle of the pixel and of the lens.
+  int centred = 0;
+
+  bool operator==(const Round&) const = default;
 };
 
 /// Each of the pixels in turn gets all its rays.
@@ -25,7 +36,8 @@ struct Aiming {
 
   /// Samples are spread like the filter, so each counts for one pixel, in full (Ernst et al. 2006).
   template <typename F>
-  RayOf<F> ray(Like<int, F> x, Like<int, F> y, Like<uint32_t, F> sample, SamplerOf<F>& sampler) const {
+  RW_KERNEL RayOf<F> ray(Like<int, F> x, Like<int, F> y, Like<uint32_t, F> sample,
+                         SamplerOf<F>& sampler) const {
     sampler = {convert<uint32_t>(y * view.size.width + x), sample, seed};
     if (dithered) {
       const auto spaced = [](auto bits) {
@@ -39,10 +51,10 @@ struct Aiming {
     }
     const Vec2<F> centre{convert<float>(x) + 0.5F, convert<float>(y) + 0.5F};
     if (round.centred != 0) return view.ray(centre);
-    const Vec2<F> u = sampler.pair(CameraRays::kPixel);
+    const Vec2<F> u = sampler.pair(kPixelDimension);
     const Vec2<F> offset = box_filter ? u - Vec2<F>{0.5F, 0.5F} : Vec2<F>{sample_tent(u.x), sample_tent(u.y)};
     return view.ray(centre + offset,
-                    view.lens_radius == 0 ? Vec2<F>{} : sample_disk(sampler.pair(CameraRays::kLens)));
+                    view.lens_radius == 0 ? Vec2<F>{} : sample_disk(sampler.pair(kLensDimension)));
   }
 };
 

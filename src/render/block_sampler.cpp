@@ -15,8 +15,7 @@ class BlockSampler::Worker {
     pixels_.clear();
     for (const Block& block : blocks)
       for_each_pixel(block, settings_.size, [&](Pixel pixel, uint64_t) { pixels_.push_back(pixel); });
-    Aiming{shot_.view, pixels_, round, settings_.seed, settings_.raw || is_classic(settings_.method)}.aim(
-        rays_, samplers_);
+    Aiming{shot_.view, pixels_, round, settings_.seed, settings_.has_box_filter()}.aim(rays_, samplers_);
     samples_.assign(rays_.size(), {});
     shader_->shade({rays_, samplers_}, samples_);
 
@@ -49,12 +48,12 @@ class BlockSampler::Worker {
   std::vector<FilmPixel> sums_;
 };
 
-std::vector<size_t> batch_starts(std::span<const Block> blocks, Round round) {
+std::vector<size_t> batch_starts(std::span<const Block> blocks, Round round, int batch_rays) {
   std::vector<size_t> starts;
   int rays = 0;
   for (size_t i = 0; i < blocks.size(); ++i) {
     const int more = std::popcount(blocks[i].pixels) * round.count;
-    if (i == 0 || rays + more > kBatchRays) {
+    if (i == 0 || rays + more > batch_rays) {
       starts.push_back(i);
       rays = 0;
     }
@@ -62,14 +61,6 @@ std::vector<size_t> batch_starts(std::span<const Block> blocks, Round round) {
   }
   starts.push_back(blocks.size());
   return starts;
-}
-
-Color background_of(const World& world, const std::optional<Backdrop>& backdrop,
-                    const RenderSettings& settings, int row, Vec3f direction) {
-  if (settings.pass != Pass::kPicture) return {};
-  if (!backdrop) return world.environment.along(direction).radiance + world.suns.along(direction, kInfinity);
-  return mix(backdrop->top, backdrop->bottom,
-             (static_cast<float>(row) + 0.5F) / static_cast<float>(settings.size.height));
 }
 
 BlockSampler::BlockSampler(const Shot& shot, Method& method, const RenderSettings& settings)

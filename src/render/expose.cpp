@@ -139,8 +139,9 @@ void Exposure::end_round() {
   } else if (centred) {
     keep_only_edges(blocks, state_.film, settings_.exposure);
   } else if (settings_.noise_target > 0 && taken >= kFirstRoundSamples) {
-    parallel_for(blocks.size(), 256,
-                 [&](size_t i) { revise_needs(blocks[i], state_.film, settings_, taken); });
+    parallel_for(blocks.size(), 256, [&](size_t i) {
+      revise_needs(blocks[i], {state_.film.pixels.data(), settings_.size}, settings_, taken);
+    });
   }
   std::erase_if(blocks, [&](const Block& block) { return block.needs <= taken; });
   for (Block& block : blocks) block.sampled = 0;

@@ -2,23 +2,9 @@
 #pragma once
 
 #include "image/image.h"
+#include "kernel/transport/sample.h"
 
 namespace raywright {
-
-struct Sample {
-  enum class Seen : uint8_t { kBackground, kShadowCatcher, kSubject };
-
-  Seen seen = Seen::kBackground;
-  /// From the surface that was seen.
-  Color light{};
-  /// For a shadow catcher: what `light` would have been with nothing in the way.
-  Color unshadowed{};
-  /// To guide the denoiser.
-  Color albedo{};
-  Vec3f normal{};
-  /// Whether it met glass, whose faint reflections a few samples may all miss and so seem to agree.
-  bool met_glass = false;
-};
 
 /// Three layers: the subject, the background behind it, and the shadows that lie on the background.
 /// Checkpoints hold these as they are.
@@ -33,16 +19,26 @@ struct FilmPixel {
   float brightness = 0, brightness_squared = 0;
 
   /// `behind` is the background along the sample's ray.
-  void add(const Sample& sample, Color behind, float exposure);
-  FilmPixel& operator+=(const FilmPixel& other);
+  RW_KERNEL void add(const Sample& sample, Color behind, float exposure);
+  RW_KERNEL FilmPixel& operator+=(const FilmPixel& other);
 
   /// Of one sample's brightness.
-  float sample_variance() const { return brightness_squared / samples - square(brightness / samples); }
+  RW_KERNEL float sample_variance() const {
+    return brightness_squared / samples - square(brightness / samples);
+  }
 };
 
 using Film = Image<FilmPixel>;
 
-inline void FilmPixel::add(const Sample& sample, Color behind, float exposure) {
+/// A film's pixels, wherever they lie.
+struct FilmView {
+  FilmPixel* pixels;
+  Size size;
+
+  RW_KERNEL FilmPixel& at(int x, int y) const { return pixels[static_cast<size_t>(y) * size.width + x]; }
+};
+
+RW_KERNEL void FilmPixel::add(const Sample& sample, Color behind, float exposure) {
   samples += 1;
   albedo += sample.albedo;
   normal += sample.normal;
@@ -69,7 +65,7 @@ inline void FilmPixel::add(const Sample& sample, Color behind, float exposure) {
   brightness_squared += square(shown) + (sample.met_glass ? kUnseenVariance : 0);
 }
 
-inline FilmPixel& FilmPixel::operator+=(const FilmPixel& other) {
+RW_KERNEL FilmPixel& FilmPixel::operator+=(const FilmPixel& other) {
   samples += other.samples;
   subject_samples += other.subject_samples;
   catcher_samples += other.catcher_samples;

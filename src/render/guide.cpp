@@ -36,7 +36,7 @@ std::vector<GuideLink> scout(const Shot& shot, const Guide& guide, uint32_t batc
   if (world.environment.sampled() || !world.suns.lights.empty() || !world.lamps.lamps.empty())
     direct.emplace(
         shot.tracing,
-        PathOptions{.bounces = 1, .raw = true, .exposure = 1, .lights_pass_glass = true, .gathers = true});
+        PathOptions{{.bounces = 1, .raw = true, .exposure = 1, .lights_pass_glass = true, .gathers = true}});
   std::vector<Ray> rays;
   std::vector<Sampler> samplers;
   for (uint32_t i = 0; i < kBatchRays; ++i) {

@@ -5,8 +5,7 @@
 #include <memory>
 #include <span>
 
-#include "kernel/camera.h"
-#include "math/sobol.h"
+#include "render/aiming.h"
 #include "render/film.h"
 #include "render/settings.h"
 #include "render/tracer.h"
@@ -36,19 +35,8 @@ struct Shot {
 
 /// A batch of camera rays, of unit length.
 struct CameraRays {
-  enum Dimension : uint8_t { kPixel, kLens, kFirstFree };
-
   std::span<const Ray> rays;
   std::span<const Sampler> samplers;
-};
-
-/// Samples `first` to `first + count - 1` of each pixel.
-struct Round {
-  int first, count;
-  /// If 1, rays go through the middle of the pixel and of the lens.
-  int centred = 0;
-
-  bool operator==(const Round&) const = default;
 };
 
 /// One thread's part of a method. It keeps that thread's queues.

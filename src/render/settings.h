@@ -92,6 +92,8 @@ struct RenderSettings {
   bool cut_out = false;
   /// How many bytes of diced subdivision surfaces are kept. It changes only the time taken.
   size_t patch_cap = kDefaultPatchCap;
+
+  bool has_box_filter() const { return raw || is_classic(method); }
 };
 
 }  // namespace raywright

@@ -1,8 +1,6 @@
 #include "render/tracer.h"
 
-#include "kernel/shapes/shape.h"
-#include "kernel/shapes/shape_surface.h"
-#include "kernel/shapes/triangle.h"
+#include "kernel/shapes/hit_surface.h"
 
 namespace raywright {
 namespace {
@@ -93,16 +91,8 @@ std::span<const uint8_t> Tracer::occluded_coherent(std::span<const Ray> rays) {
 }
 
 SurfacePoint Tracer::surface(const Ray& ray, const Hit& hit) const {
-  if (hit.leaf.kind() == NodeRef::kTriangles) return triangle_surface(world(), ray, hit);
-  if (hit.leaf.kind() == NodeRef::kPatch) return patch_surfaces_[hit.leaf.index()];
-  if (const auto surface = shape_surface(world(), hit.leaf.index(), hit.instance, ray)) return *surface;
-  // CSG may see a skin vanish only once it looks past the ray's end. Nothing is known of it but its place.
-  const Vec3f facing = -normalize(ray.direction);
-  return {.position = ray.origin + ray.direction * hit.t,
-          .clearance = rounding_error<float>(8) * (length(ray.origin) + length(ray.direction) * hit.t),
-          .normal = facing,
-          .shading_normal = facing,
-          .material = &world().materials[world().geometry.shapes[hit.leaf.index()].material]};
+  return hit.leaf.kind() == NodeRef::kPatch ? patch_surfaces_[hit.leaf.index()]
+                                            : surface_at(world(), ray, hit);
 }
 
 }  // namespace raywright

@@ -3,9 +3,9 @@
 
 namespace raywright {
 
-Bsdf::Bsdf(const World& world, const Vertex& vertex) : kind_(kind_at(world, vertex)) {}
+RW_KERNEL_CALL Bsdf::Bsdf(const World& world, const Vertex& vertex) : kind_(kind_at(world, vertex)) {}
 
-Bsdf::Kind Bsdf::kind_at(const World& world, const Vertex& vertex) {
+RW_KERNEL_CALL Bsdf::Kind Bsdf::kind_at(const World& world, const Vertex& vertex) {
   const MaterialValues& material = vertex.values();
   const Vec3f out = vertex.out;
   const auto glass = [&] {
@@ -32,11 +32,11 @@ Bsdf::Kind Bsdf::kind_at(const World& world, const Vertex& vertex) {
   return DiffuseBsdf{vertex.color};
 }
 
-Response Bsdf::respond(Vec3f in) const {
+RW_KERNEL_CALL Response Bsdf::respond(Vec3f in) const {
   return std::visit([&](const auto& kind) { return kind.respond(in); }, kind_);
 }
 
-Scatter Bsdf::sample(Vec2f u) const {
+RW_KERNEL_CALL Scatter Bsdf::sample(Vec2f u) const {
   return std::visit([&](const auto& kind) { return kind.sample(u); }, kind_);
 }
 

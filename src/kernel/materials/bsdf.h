@@ -13,7 +13,7 @@ namespace raywright {
 
 class Bsdf {
  public:
-  Bsdf(const World& world, const Vertex& vertex);
+  RW_KERNEL_CALL Bsdf(const World& world, const Vertex& vertex);
 
   /// Whether all its lobes are perfectly sharp, so that sampling lights is of no use.
   RW_KERNEL bool sharp() const {
@@ -25,14 +25,14 @@ class Bsdf {
     return std::visit([](const auto& kind) { return kind.matte(); }, kind_);
   }
 
-  Response respond(Vec3f in) const;
-  Scatter sample(Vec2f u) const;
+  RW_KERNEL_CALL Response respond(Vec3f in) const;
+  RW_KERNEL_CALL Scatter sample(Vec2f u) const;
 
  private:
   using Kind =
       std::variant<DiffuseBsdf, PbrBsdf, GlassBsdf, MirrorBsdf, TranslucentBsdf, PhongBsdf, LayeredBsdf>;
 
-  static Kind kind_at(const World& world, const Vertex& vertex);
+  RW_KERNEL_CALL static Kind kind_at(const World& world, const Vertex& vertex);
 
   Kind kind_;
 };

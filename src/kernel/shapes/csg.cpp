@@ -9,11 +9,10 @@ namespace {
 /// round, even at a grazing angle, and far below what a ray of floats can tell apart.
 constexpr double kFlushShare = 0x1p-34;
 
-RW_KERNEL void shape_spans(const Geometry& geometry, const PlacedShape& shape, const Line& line, double t_min,
-                           SolidSpans& spans) {
+RW_KERNEL void shape_spans(const PlacedShape& shape, const Line& line, double t_min, SolidSpans& spans) {
   std::array<Crossing, SolidSpans::kRoom + 1> room;
   CrossingList list(room, t_min, kInfinityOf<double>);
-  find_crossings(geometry, shape.primitive, line, list);
+  find_simple_crossings(shape.primitive, line, list);
   spans.clear();
   std::span<Crossing> found = list.found();
   if (found.empty()) return;
@@ -62,7 +61,7 @@ class CsgMachine {
     const Line local = line_.through(operand.shape.to_object);
     SolidSpans& spans = *stack_[height_++];
     if (operand.mesh == NodeRef::none()) {
-      shape_spans(geometry_, operand.shape, local, t_min, spans);
+      shape_spans(operand.shape, local, t_min, spans);
     } else {
       MeshCrossings(geometry_, operand.mesh, local, t_min).write(spans);
     }
@@ -94,8 +93,8 @@ class CsgMachine {
 
 }  // namespace
 
-void find_csg_crossings(const Geometry& geometry, const CsgProgram& program, const Line& line,
-                        CrossingList& list) {
+RW_KERNEL_CALL void find_csg_crossings(const Geometry& geometry, const CsgProgram& program, const Line& line,
+                                       CrossingList& list) {
   CsgMachine machine(geometry, program, line);
   for (double from = list.t_min; from < list.t_max && !list.full();) {
     const SolidSpans& spans = machine.run(from, list.t_max);

@@ -40,7 +40,7 @@ struct CsgProgram {
   std::span<const CsgOperand> operands;
 };
 
-void find_csg_crossings(const Geometry& geometry, const CsgProgram& program, const Line& line,
-                        CrossingList& list);
+RW_KERNEL_CALL void find_csg_crossings(const Geometry& geometry, const CsgProgram& program, const Line& line,
+                                       CrossingList& list);
 
 }  // namespace raywright

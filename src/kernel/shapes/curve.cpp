@@ -128,7 +128,7 @@ RW_KERNEL void for_each_passage(const Sweep& seen, const Visit& visit) {
   turns.add(0);
   for (const double u : roots_of(slope)) turns.add(u);
   turns.add(1);
-  if (std::ranges::none_of(turns, [&](double u) { return Sighting(seen, u).depth > 0; })) return;
+  if (std::none_of(turns.begin(), turns.end(), [&](double u) { return Sighting(seen, u).depth > 0; })) return;
 
   Passage passage;
   const auto include = [&](double u) {
@@ -251,7 +251,7 @@ RW_KERNEL double touching_ball(const Sweep& sweep, Vec3d point, double u) {
 
 }  // namespace
 
-void find_crossings(const CurveView* curve, const Line& line, CrossingList& list) {
+RW_KERNEL_CALL void find_crossings(const CurveView* curve, const Line& line, CrossingList& list) {
   CurveCrosser crosser(*curve, line);
   for (double from = list.t_min; from < list.t_max && !list.full();) {
     const SolidSpans& spans = crosser.run(from, list.t_max);
@@ -261,7 +261,7 @@ void find_crossings(const CurveView* curve, const Line& line, CrossingList& list
   }
 }
 
-LocalSurface local_surface(const CurveView* curve, Vec3d point, uint32_t face) {
+RW_KERNEL_CALL LocalSurface local_surface(const CurveView* curve, Vec3d point, uint32_t face) {
   const uint32_t faces = faces_per_segment(*curve);
   const CurveSegment& segment = curve->segments[face / faces];
   const Sweep& sweep = segment.sweep;

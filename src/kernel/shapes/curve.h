@@ -45,7 +45,7 @@ struct CurveView {
 };
 
 /// A crossing's face tells the segment and roughly where on it.
-void find_crossings(const CurveView* curve, const Line& line, CrossingList& list);
-LocalSurface local_surface(const CurveView* curve, Vec3d point, uint32_t face);
+RW_KERNEL_CALL void find_crossings(const CurveView* curve, const Line& line, CrossingList& list);
+RW_KERNEL_CALL LocalSurface local_surface(const CurveView* curve, Vec3d point, uint32_t face);
 
 }  // namespace raywright

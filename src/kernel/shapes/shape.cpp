@@ -73,16 +73,23 @@ RW_KERNEL SurfacePoint csg_surface(const World& world, const CsgProgram& program
 
 }  // namespace
 
-void find_crossings(const Geometry& geometry, const Primitive& primitive, const Line& line,
-                    CrossingList& list) {
+RW_KERNEL_CALL void find_crossings(const Geometry& geometry, const Primitive& primitive, const Line& line,
+                                   CrossingList& list) {
+  if (const auto* const* program = std::get_if<const CsgProgram*>(&primitive)) {
+    find_csg_crossings(geometry, **program, line, list);
+  } else {
+    find_simple_crossings(primitive, line, list);
+  }
+}
+
+RW_KERNEL_CALL void find_simple_crossings(const Primitive& primitive, const Line& line, CrossingList& list) {
   std::visit(
-      Overloaded{[&](const CsgProgram* program) { find_csg_crossings(geometry, *program, line, list); },
-                 [&](const auto& simple) { find_crossings(simple, line, list); }},
+      Overloaded{[](const CsgProgram*) {}, [&](const auto& simple) { find_crossings(simple, line, list); }},
       primitive);
 }
 
-float distance_to_shape(const Geometry& geometry, uint32_t shape, uint32_t instance, const Ray& ray,
-                        float t_max) {
+RW_KERNEL_CALL float distance_to_shape(const Geometry& geometry, uint32_t shape, uint32_t instance,
+                                       const Ray& ray, float t_max) {
   const PlacedShape& placed = geometry.shapes[shape];
   const Line line = line_in(geometry, instance, ray).through(placed.to_object);
   Crossing first;
@@ -96,15 +103,15 @@ float distance_to_shape(const Geometry& geometry, uint32_t shape, uint32_t insta
   return list.full() ? static_cast<float>(first.t) : t_max;
 }
 
-SurfacePoint crossing_surface(const World& world, const PlacedShape& shape, const Line& line,
-                              const Crossing& crossing) {
+RW_KERNEL_CALL SurfacePoint crossing_surface(const World& world, const PlacedShape& shape, const Line& line,
+                                             const Crossing& crossing) {
   const auto* const* program = std::get_if<const CsgProgram*>(&shape.primitive);
   return program != nullptr ? csg_surface(world, **program, line, crossing)
                             : own_surface(world, shape, line, crossing);
 }
 
-std::optional<SurfacePoint> shape_surface(const World& world, uint32_t shape, uint32_t instance,
-                                          const Ray& ray) {
+RW_KERNEL_CALL std::optional<SurfacePoint> shape_surface(const World& world, uint32_t shape,
+                                                         uint32_t instance, const Ray& ray) {
   const Geometry& geometry = world.geometry;
   const PlacedShape& placed = geometry.shapes[shape];
   const Line line = line_in(geometry, instance, ray).through(placed.to_object);

@@ -26,12 +26,16 @@ struct alignas(NodeRef::kLineBytes) PlacedShape {
 };
 
 /// `line` is in the primitive's own space.
-void find_crossings(const Geometry& geometry, const Primitive& primitive, const Line& line,
-                    CrossingList& list);
+RW_KERNEL_CALL void find_crossings(const Geometry& geometry, const Primitive& primitive, const Line& line,
+                                   CrossingList& list);
+
+/// For any primitive but a CSG program. Programs do not nest, so nothing recurs, and a GPU can size its
+/// stack.
+RW_KERNEL_CALL void find_simple_crossings(const Primitive& primitive, const Line& line, CrossingList& list);
 
 /// Where a ray first meets a shape, if that is before `t_max`; else `t_max`. The ray is in world space, and
 /// `instance` may be kNone.
-float distance_to_shape(const Geometry& geometry, uint32_t shape, uint32_t instance, const Ray& ray,
-                        float t_max);
+RW_KERNEL_CALL float distance_to_shape(const Geometry& geometry, uint32_t shape, uint32_t instance,
+                                       const Ray& ray, float t_max);
 
 }  // namespace raywright

@@ -9,11 +9,11 @@
 namespace raywright {
 
 /// All but its position, in the shape's own space, where `line` is too.
-SurfacePoint crossing_surface(const World& world, const PlacedShape& shape, const Line& line,
-                              const Crossing& crossing);
+RW_KERNEL_CALL SurfacePoint crossing_surface(const World& world, const PlacedShape& shape, const Line& line,
+                                             const Crossing& crossing);
 
 /// Where the ray first meets the shape, however far off, in double precision.
-std::optional<SurfacePoint> shape_surface(const World& world, uint32_t shape, uint32_t instance,
-                                          const Ray& ray);
+RW_KERNEL_CALL std::optional<SurfacePoint> shape_surface(const World& world, uint32_t shape,
+                                                         uint32_t instance, const Ray& ray);
 
 }  // namespace raywright

@@ -81,41 +81,11 @@ void merge_into(size_t count, std::span<Glow> glows, std::vector<Glow>& merged) 
   merge_into(count / 2, glows.subspan(middle), merged);
 }
 
-}  // namespace
-
-ClassicLighting::ClassicLighting(const World& world, Color ambient, bool stand_ins) : world_(world) {
-  for (const SunLight& sun : world.suns.lights)
-    suns_.push_back({sun.axes.z, sun.irradiance, {}, true, false, suns_.size()});
-  for (const Lamp& lamp : world.lamps.lamps) {
-    if (const auto* point = std::get_if<PointLamp>(&lamp)) points_.push_back(*point);
-  }
-  own_points_ = points_.size();
-  ambient_.fill(ambient);
-  if (!stand_ins) return;
-
-  add_stand_ins_for_lamps();
-  EnvironmentLight walls = world.environment;
-  for (const RoomPanel& panel : std::exchange(walls.room.panels, {})) {
-    const auto [x, y] = panel.half_size;
-    const float solid_angle = 4 * std::atan(x * y / std::sqrt(1 + x * x + y * y));
-    // Only the key light casts a shadow: several hard ones would be clutter.
-    suns_.push_back(
-        {panel.axes.z, panel.radiance * solid_angle, {}, panel.chance > 0.5F, false, suns_.size()});
-  }
-  const Vec2f turn = on_circle(walls.panorama.rotation);
-  sky_axes_ = {{turn.x, 0, -turn.y}, {0, 1, 0}, {turn.y, 0, turn.x}};
-  for (int face = 0; face < 6; ++face) {
-    Vec3f normal;
-    normal[face / 2] = face % 2 == 0 ? -1 : 1;
-    ambient_[face] += sky_light(walls, sky_axes_.to_world(normal));
-  }
-}
-
-void ClassicLighting::add_stand_ins_for_lamps() {
-  const std::span<const Lamp> lamps = world_.lamps.lamps;
+void add_stand_ins_for_lamps(const World& world, std::vector<PointLamp>& points) {
+  const std::span<const Lamp> lamps = world.lamps.lamps;
   std::vector<std::vector<Glow>> each(lamps.size());
   parallel_for(lamps.size(), 16, [&](size_t i) {
-    if (!std::holds_alternative<PointLamp>(lamps[i])) each[i] = glows_of(world_, lamps[i]);
+    if (!std::holds_alternative<PointLamp>(lamps[i])) each[i] = glows_of(world, lamps[i]);
   });
   const auto part_of_lamp = [&](size_t i) {
     const auto* triangle = i < lamps.size() ? std::get_if<TriangleLamp>(&lamps[i]) : nullptr;
@@ -131,37 +101,46 @@ void ClassicLighting::add_stand_ins_for_lamps() {
   }
   std::vector<Glow> merged;
   if (!shapes.empty()) merge_into(kMostStandIns, shapes, merged);
-  for (const Glow& glow : merged) points_.push_back(stand_in_for(glow));
+  for (const Glow& glow : merged) points.push_back(stand_in_for(glow));
 }
 
-Color ClassicLighting::ambient_towards(Vec3f normal) const {
-  normal = sky_axes_.to_local(normal);
-  const auto along = [&](int axis) {
-    return ambient_[2 * axis + static_cast<int>(normal[axis] > 0)] * square(normal[axis]);
-  };
-  return along(0) + along(1) + along(2);
+void add_stand_ins_for_sky(const World& world, std::vector<ClassicLights::Light>& suns,
+                           ClassicLights& lights) {
+  EnvironmentLight walls = world.environment;
+  for (const RoomPanel& panel : std::exchange(walls.room.panels, {})) {
+    const auto [x, y] = panel.half_size;
+    const float solid_angle = 4 * std::atan(x * y / std::sqrt(1 + x * x + y * y));
+    // Only the key light casts a shadow: several hard ones would be clutter.
+    suns.push_back({panel.axes.z, panel.radiance * solid_angle, {}, panel.chance > 0.5F, false, suns.size()});
+  }
+  const Vec2f turn = on_circle(walls.panorama.rotation);
+  lights.sky_axes = {{turn.x, 0, -turn.y}, {0, 1, 0}, {turn.y, 0, turn.x}};
+  for (int face = 0; face < 6; ++face) {
+    Vec3f normal;
+    normal[face / 2] = face % 2 == 0 ? -1 : 1;
+    lights.ambient[face] += sky_light(walls, lights.sky_axes.to_world(normal));
+  }
 }
 
-Color ClassicLighting::ambient_shade(const Vertex& vertex, const ClassicTerms& terms) const {
-  Color shade = terms.diffuse * ambient_towards(vertex.frame.z);
-  if (terms.glow_through != Color{}) shade += terms.glow_through * ambient_towards(-vertex.frame.z);
-  if (vertex.values().emission != Color{})
-    shade += vertex.surface.emission(world_, vertex.surface.normal * vertex.side);
-  return shade;
-}
+}  // namespace
 
-Color ClassicLighting::shade_alone(const Vertex& vertex) const {
-  constexpr float kMatteShare = 0.45F;
-  ClassicTerms terms(vertex);
-  const Color traced = terms.mirror + terms.clear;
-  terms.diffuse += traced * kMatteShare;
-  Color shade = ambient_shade(vertex, terms);
-  if (traced != Color{})
-    shade += traced * ambient_towards(vertex.frame.to_world(mirrored(vertex.out))) * (1 - kMatteShare);
-  for_each_light(vertex.surface.position, [&](const Light& light) {
-    shade += light.irradiance * terms.reflected(vertex.out, vertex.frame.to_local(light.direction));
-  });
-  return shade;
+ClassicLights classic_lights(const World& world, Color ambient, bool stand_ins, Storage& storage) {
+  std::vector<ClassicLights::Light> suns;
+  for (const SunLight& sun : world.suns.lights)
+    suns.push_back({sun.axes.z, sun.irradiance, {}, true, false, suns.size()});
+  std::vector<PointLamp> points;
+  for (const Lamp& lamp : world.lamps.lamps) {
+    if (const auto* point = std::get_if<PointLamp>(&lamp)) points.push_back(*point);
+  }
+  ClassicLights lights{.own_points = points.size()};
+  lights.ambient.fill(ambient);
+  if (stand_ins) {
+    add_stand_ins_for_lamps(world, points);
+    add_stand_ins_for_sky(world, suns, lights);
+  }
+  lights.suns = storage.keep(std::move(suns));
+  lights.points = storage.keep(std::move(points));
+  return lights;
 }
 
 }  // namespace raywright

@@ -24,8 +24,8 @@ class Splatter {
                   join(path, direction, vertex);
                 },
                 [this](const auto& path, Vec3f place) { join(path, place); }}),
-        shadows_(shot.tracing, [this](std::span<const ShadowQueue::Light> arrived) {
-          for (const ShadowQueue::Light& light : arrived) {
+        shadows_(shot.tracing, [this](std::span<const ShadowLight> arrived) {
+          for (const ShadowLight& light : arrived) {
             if (light.color != Color{}) splats_.emplace_back(light.slot, light.color);
           }
         }) {}

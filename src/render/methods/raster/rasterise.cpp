@@ -35,7 +35,7 @@ struct RasterPlan {
         has_maps(std::ranges::any_of(list.surfaces.materials,
                                      [](const WorldMaterial& material) { return material.maps != nullptr; })),
         bins(list, rows, line_reach),
-        lighting(list.lights.world, list.ambient, !settings.raw),
+        lights(classic_lights(list.lights.world, list.ambient, !settings.raw, storage)),
         style(list, settings) {
     const double side = std::max(std::floor(std::sqrt(pattern.count() / kSamplesPerTextureCell)), 1.0);
     for (int i = 0; i < pattern.count(); ++i) {
@@ -52,7 +52,8 @@ struct RasterPlan {
   double line_reach;
   bool has_holes, has_maps;
   StripBins bins;
-  ClassicLighting lighting;
+  Storage storage;
+  ClassicLights lights;
   WireframeStyle style;
   /// For each sample, the part of the pixel that it is in.
   std::vector<uint8_t> texture_cells;
@@ -178,8 +179,9 @@ class StripPainter {
 
   Sample shade_surface(const Vertex& vertex, Ink ink, Vec2d place) const {
     if (plan_.settings.pass != Pass::kPicture) return read_pass(plan_.settings, vertex, surfaces_.eye(place));
-    return {Sample::Seen::kSubject,
-            plan_.draws_lines ? plan_.style.on_surface(vertex, ink) : plan_.lighting.shade_alone(vertex)};
+    return {Sample::Seen::kSubject, plan_.draws_lines
+                                        ? plan_.style.on_surface(vertex, ink)
+                                        : plan_.lights.shade_alone(plan_.list.lights.world, vertex)};
   }
 
   const RasterPlan& plan_;

@@ -1,0 +1,21 @@
+// The surface that a ray has hit, be it a triangle or an exact shape.
+#pragma once
+
+#include "kernel/shapes/shape_surface.h"
+#include "kernel/shapes/triangle.h"
+
+namespace raywright {
+
+RW_KERNEL SurfacePoint surface_at(const World& world, const Ray& ray, const Hit& hit) {
+  if (hit.leaf.kind() == NodeRef::kTriangles) return triangle_surface(world, ray, hit);
+  if (const auto surface = shape_surface(world, hit.leaf.index(), hit.instance, ray)) return *surface;
+  // CSG may see a skin vanish only once it looks past the ray's end. Nothing is known of it but its place.
+  const Vec3f facing = -normalize(ray.direction);
+  return {.position = ray.origin + ray.direction * hit.t,
+          .clearance = rounding_error<float>(8) * (length(ray.origin) + length(ray.direction) * hit.t),
+          .normal = facing,
+          .shading_normal = facing,
+          .material = &world.materials[world.geometry.shapes[hit.leaf.index()].material]};
+}
+
+}  // namespace raywright

@@ -1,0 +1,35 @@
+// Squares of pixels, which are sampled together.
+#pragma once
+
+#include "math/bits.h"
+#include "render/aiming.h"
+
+namespace raywright {
+
+/// With one sample a pixel, a block is one packet of camera rays.
+inline constexpr int kBlockSide = 8;
+inline constexpr int kBlockPixels = kBlockSide * kBlockSide;
+
+/// Checkpoints hold these as they are.
+struct Block {
+  Pixel corner;
+  /// How many samples each of its pixels is expected to take in all.
+  int needs = 0;
+  /// 1 once it has had the current round's.
+  int sampled = 0;
+  /// One bit for each pixel that is to be sampled, in Morton order.
+  uint64_t pixels = ~uint64_t{0};
+};
+
+/// In Morton order, so that every run of them is compact. Also passes the pixel's bit.
+template <typename Visit>
+RW_KERNEL void for_each_pixel(const Block& block, Size size, const Visit& visit) {
+  const auto even_bits = [](int i) { return (i & 1) | (i >> 1 & 2) | (i >> 2 & 4); };
+  for (uint64_t left = block.pixels; left != 0; left &= left - 1) {
+    const int i = lowest_bit(left);
+    const Pixel pixel{block.corner.x + even_bits(i), block.corner.y + even_bits(i >> 1)};
+    if (pixel.x < size.width && pixel.y < size.height) visit(pixel, uint64_t{1} << i);
+  }
+}
+
+}  // namespace raywright
