@@ -10,6 +10,9 @@ namespace raywright::bench {
 /// Does one run and returns the seconds that count, so that it can leave out its preparations.
 using TimedRun = std::function<double()>;
 
+/// For a main function: what `run` returns, or 1 once its error is printed.
+int exit_status(const std::function<int()>& run);
+
 double seconds_of(const std::function<void()>& work);
 
 /// The best time of each runner. They take turns, so that a slow spell of the machine hits them all.

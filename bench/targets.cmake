@@ -22,3 +22,8 @@ if(assimp_FOUND)
   target_link_libraries(raywright-bench-readers PRIVATE raywright-core PkgConfig::assimp CLI11::CLI11)
   set_source_files_properties(bench/readers/main.cpp PROPERTIES COMPILE_OPTIONS -O0)
 endif()
+
+add_executable(raywright-bench-gpu EXCLUDE_FROM_ALL
+  bench/gpu/main.cpp bench/race.cpp bench/rays.cpp tests/support/host_card.cpp)
+target_include_directories(raywright-bench-gpu PRIVATE tests)
+target_link_libraries(raywright-bench-gpu PRIVATE raywright-core nlohmann_json::nlohmann_json)

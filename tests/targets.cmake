@@ -18,3 +18,16 @@ target_compile_options(raywright-tests PRIVATE $<$<CONFIG:Release>:-O1>)
 add_dependencies(raywright-tests raywright)
 include(GoogleTest)
 gtest_discover_tests(raywright-tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
+
+# For ./dev test-ptx: the CUDA module's stages as nvcc made them, in a form that runs here.
+if(TARGET raywright-cuda)
+  add_custom_command(OUTPUT "${cuda_folder}/translated.cpp"
+    COMMAND python3 -B "${PROJECT_SOURCE_DIR}/tests/ptx/translate.py" card.ptx translated.cpp
+    DEPENDS raywright-cuda "${cuda_folder}/card.ptx" tests/ptx/translate.py tests/ptx/instructions.py
+    WORKING_DIRECTORY "${cuda_folder}"
+    VERBATIM)
+  add_library(raywright-ptx MODULE EXCLUDE_FROM_ALL "${cuda_folder}/translated.cpp")
+  set_target_properties(raywright-ptx PROPERTIES PREFIX "" OUTPUT_NAME ptx LIBRARY_OUTPUT_DIRECTORY "${module_folder}")
+  target_include_directories(raywright-ptx PRIVATE tests)
+  target_compile_options(raywright-ptx PRIVATE -O0 -w -fwrapv -fno-strict-aliasing)
+endif()

@@ -78,10 +78,5 @@ int run(int argc, char** argv) {
 }  // namespace raywright::bench
 
 int main(int argc, char** argv) {
-  try {
-    return raywright::bench::run(argc, argv);
-  } catch (const std::exception& error) {
-    fmt::print(stderr, "error: {}\n", error.what());
-    return 1;
-  }
+  return raywright::bench::exit_status([&] { return raywright::bench::run(argc, argv); });
 }

@@ -5,6 +5,7 @@
 
 #include "app/console.h"
 #include "app/values.h"
+#include "gpu/card.h"
 #include "load/text.h"
 #include "studio/lighting.h"
 #include "studio/presets.h"
@@ -244,6 +245,11 @@ OptionGroup effort_options(Request& request) {
              request.patch_cap = static_cast<size_t>(parse_integer(text, 1, kMaxPatchCap >> 20)) << 20;
            }},
           seed_option(request),
+          {"--device", "cpu|cuda",
+           "cuda is for NVIDIA GPUs; it compiles and is tested on the host, but has not been run on a GPU",
+           [&](Text text) {
+             request.card = parse_choice(text, {"cpu", "cuda"}) == 1 ? cuda_card : nullptr;
+           }},
       }};
 }
 
@@ -274,7 +280,9 @@ std::vector<OptionGroup> view_options(Arguments& arguments) {
                                   effort_options(arguments.request), method_options(arguments),
                                   input_options(arguments)};
   for (OptionGroup& group : groups) {
-    std::erase_if(group.options, [](const Option& option) { return option.names == "--export-patches"; });
+    std::erase_if(group.options, [](const Option& option) {
+      return option.names == "--export-patches" || option.names == "--device";
+    });
     for (Option& option : group.options) {
       if (option.is_positional()) continue;
       option.take = [&arguments, declared = option](Text text) {

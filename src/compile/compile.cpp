@@ -57,7 +57,8 @@ struct TreeContents {
 
 class SceneCompiler {
  public:
-  SceneCompiler(const Scene& scene, Sharing::Policy policy, CompiledWorld& result, MadeShapes earlier = {})
+  SceneCompiler(const Scene& scene, Sharing::Policy policy, bool for_picture, CompiledWorld& result,
+                MadeShapes earlier = {})
       : scene_(scene),
         world_(result.world),
         keepsakes_(*(result.keepsakes = std::make_shared<Keepsakes>())),
@@ -65,7 +66,7 @@ class SceneCompiler {
         sharing_(*scene.root, policy),
         patches_(result.storage, result.trees),
         lamps_(keepsakes_.glowing),
-        quads_left_(policy.dicing ? kMostQuadsAsTriangles : 0) {}
+        quads_left_(for_picture ? kMostQuadsAsTriangles : 0) {}
 
   /// All but what `relight` does.
   MadeShapes compile() && {
@@ -279,14 +280,16 @@ void change_environment(const Environment& environment, World& world, Keepsakes&
 
 }  // namespace
 
-CompiledWorld compile(const Scene& scene, const std::optional<Viewpoint>& viewpoint, bool instancing) {
+CompiledWorld compile(const Scene& scene, const std::optional<Viewpoint>& viewpoint, CompileOptions options) {
   CompiledWorld result;
-  SceneCompiler(scene, {.instancing = instancing, .dicing = viewpoint.has_value()}, result).compile();
+  const Sharing::Policy policy{.instancing = options.instancing, .dicing = viewpoint && !options.dices_ahead};
+  SceneCompiler(scene, policy, viewpoint.has_value(), result).compile();
   relight(result, scene, viewpoint);
   return result;
 }
 
-CompiledWorld compile_moving(const Scene& scene, const Viewpoint& viewpoint, CompiledWorld earlier) {
+CompiledWorld compile_moving(const Scene& scene, const Viewpoint& viewpoint, CompiledWorld earlier,
+                             CompileOptions options) {
   // Each frame leaves trees behind in the block. Starting afresh once they outweigh the rest keeps memory
   // flat, and at most doubles the work of building them.
   constexpr size_t kSpareBytes = size_t{4} << 20;
@@ -300,7 +303,11 @@ CompiledWorld compile_moving(const Scene& scene, const Viewpoint& viewpoint, Com
     fresh_bytes = 0;
   }
   earlier = {};
-  made = SceneCompiler(scene, {.dicing = true, .moving = true}, result, std::move(made)).compile();
+  const size_t inherited_bytes = result.trees.size();
+  const Sharing::Policy policy{
+      .instancing = options.instancing, .dicing = !options.dices_ahead, .moving = true};
+  made = SceneCompiler(scene, policy, /*for_picture=*/true, result, std::move(made)).compile();
+  result.keepsakes->inherited_tree_bytes = inherited_bytes;
   result.keepsakes->shapes = std::move(made);
   result.keepsakes->fresh_tree_bytes = fresh_bytes > 0 ? fresh_bytes : result.trees.size();
   relight(result, scene, viewpoint);

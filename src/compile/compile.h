@@ -20,14 +20,21 @@ struct CompiledWorld {
   std::shared_ptr<Keepsakes> keepsakes;
 };
 
+struct CompileOptions {
+  /// Without this, whatever is shared is copied, so that each triangle has one place.
+  bool instancing = true;
+  /// Whether subdivision surfaces are refined now, even with a viewpoint.
+  bool dices_ahead = false;
+};
+
 /// With a viewpoint, subdivision surfaces are left to be diced as finely as it needs, where rays go.
-/// Without `instancing`, whatever is shared is copied, so that each triangle has one place.
 CompiledWorld compile(const Scene& scene, const std::optional<Viewpoint>& viewpoint = {},
-                      bool instancing = true);
+                      CompileOptions options = {});
 
 /// For a frame among moving shapes. Each mesh gets a tree of its own, or takes over the one that it had in
 /// `earlier`. That changes only the time taken.
-CompiledWorld compile_moving(const Scene& scene, const Viewpoint& viewpoint, CompiledWorld earlier = {});
+CompiledWorld compile_moving(const Scene& scene, const Viewpoint& viewpoint, CompiledWorld earlier = {},
+                             CompileOptions options = {});
 
 /// Makes the world what compiling `scene` would give, where that has the same shapes as the world's own, but
 /// perhaps other lights or another camera. Returns false if it has to be compiled after all.

@@ -29,6 +29,8 @@ struct Keepsakes {
   /// that had none to take over.
   MadeShapes shapes;
   size_t fresh_tree_bytes = 0;
+  /// How much of the block is the earlier world's, unchanged.
+  size_t inherited_tree_bytes = 0;
 
   /// The shapes that glow.
   LampList glowing;

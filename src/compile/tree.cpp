@@ -17,20 +17,6 @@ std::span<T> array_in(LargeBlock& block) {
   return {reinterpret_cast<T*>(block.data()), block.size() / sizeof(T)};
 }
 
-/// The triangle test errs in proportion to a triangle's size, but the box test allows only for errors in
-/// proportion to the ray's length. So a short ray could slip between long triangles: given to one, but
-/// missing its box. Room on two axes is enough to cover that; a flat box stays flat, so that rays leaving it
-/// skip it.
-Bounds3f padded(const Bounds3f& box) {
-  if (box.empty()) return box;
-  const Vec3f size = box.size();
-  const int thinnest = max_axis(-size);
-  Vec3f reach = Vec3f::all(max_component(size));
-  reach[thinnest] = size[thinnest];
-  const Vec3f room = reach * rounding_error<float>(8);
-  return {box.lower - room, box.upper + room};
-}
-
 /// Lays a binary tree out as a wide one, depth first. Measuring every subtree beforehand lets threads write
 /// them side by side, each to a place that does not depend on the others' progress.
 class TreeWriter {
@@ -122,9 +108,7 @@ void extend_by_children(const Geometry& trees, const BvhNode& node, const Transf
       extend_by_children(trees, trees.node(node.children[i]), transform, levels - 1, bounds);
       continue;
     }
-    const auto& planes = node.planes;
-    const Bounds3d box{{planes[0][i], planes[2][i], planes[4][i]},
-                       {planes[1][i], planes[3][i], planes[5][i]}};
+    const Bounds3d box{to_double(node.box_of(i).lower), to_double(node.box_of(i).upper)};
     const Vec3d center = transform.point(box.center());
     const Vec3d reach = spread.vector(box.size() / 2);
     bounds.extend({center - reach, center + reach});
@@ -132,6 +116,16 @@ void extend_by_children(const Geometry& trees, const BvhNode& node, const Transf
 }
 
 }  // namespace
+
+Bounds3f padded(const Bounds3f& box) {
+  if (box.empty()) return box;
+  const Vec3f size = box.size();
+  const int thinnest = max_axis(-size);
+  Vec3f reach = Vec3f::all(max_component(size));
+  reach[thinnest] = size[thinnest];
+  const Vec3f room = reach * rounding_error<float>(8);
+  return {box.lower - room, box.upper + room};
+}
 
 Tree build_tree(std::span<const TreeTriangles> meshes, std::span<const TreeItem> items, LargeBlock& block,
                 std::span<const TreeCapsule> capsules) {

@@ -39,6 +39,12 @@ struct Tree {
 Tree build_tree(std::span<const TreeTriangles> meshes, std::span<const TreeItem> items, LargeBlock& block,
                 std::span<const TreeCapsule> capsules = {});
 
+/// The triangle test errs in proportion to a triangle's size, but the box test allows only for errors in
+/// proportion to the ray's length. So a short ray could slip between long triangles: given to one, but
+/// missing its box. Room on two axes is enough to cover that; a flat box stays flat, so that rays leaving it
+/// skip it.
+Bounds3f padded(const Bounds3f& box);
+
 /// A box around a transformed tree. If that is turned, this is much smaller than one around its turned box.
 Bounds3d placed_bounds(NodeRef root, const LargeBlock& block, const Transform& transform);
 

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include "base/file.h"
+#include "gpu/card_method.h"
 #include "job/assignment.h"
 #include "scene/animation.h"
 
@@ -107,6 +108,11 @@ class JobRunner {
 }  // namespace
 
 void run_job(const Job& job, Crew& crew) {
+  if (const Request& request = job.request; request.card != nullptr) {
+    // Said once, and before anything is read.
+    check_suits_card(request.method.value_or(MethodKind::kPath), request.pass);
+    request.card();
+  }
   JobRunner runner(job, crew);
   std::vector<std::string> failed;
   for (uint32_t i = 0; i < job.inputs.size(); ++i) {

@@ -17,7 +17,8 @@ Production::Production(const Request& request, Scene scene, const StudioOptions&
           [name = name_, warn = request.load.warn](const std::string& cause) { warn(name + ": " + cause); }),
       finish_{request.background, request.pass, scene.from_course},
       format_(format),
-      settings_(settings_for(request, scene)) {
+      settings_(settings_for(request, scene)),
+      card_(request.card != nullptr ? &request.card() : nullptr) {
   finish_.check(settings_.size, format);
   naming_file(name_, [&] {
     sequence_.emplace(std::move(scene), studio, request.motion, settings_.size.aspect(), moving);
@@ -31,14 +32,14 @@ Production::Production(const Request& request, Scene scene, const StudioOptions&
       return;
     }
     sequence_.reset();
-    set_.emplace(std::move(first), settings_, warn_);
+    set_.emplace(std::move(first), settings_, warn_, std::nullopt, card_);
   });
 }
 
 Set& Production::set_for(int frame) {
   naming_file(name_, [&] {
     if (!set_) {
-      set_.emplace(sequence_->frame(frame), settings_, warn_, series_);
+      set_.emplace(sequence_->frame(frame), settings_, warn_, series_, card_);
     } else if (frame != current_) {
       set_->change_to(sequence_->frame(frame));
     }

@@ -43,6 +43,7 @@ class Production {
   Finish finish_;
   ImageFormat format_;
   RenderSettings settings_;
+  Card* card_;
   int frames_ = 1;
   double fps_ = 0;
   /// Only for frames.

@@ -112,7 +112,8 @@ RenderSettings settings_for(const Request& request, const Scene& scene) {
     settings.samples_only_edges = !request.raw && !blurred && request.quality != Quality::kFinal;
   } else if (picture && !request.raw) {
     fight_noise(effort, settings);
-    if (settings.method == MethodKind::kPath && !request.samples && !request.seconds)
+    if (settings.method == MethodKind::kPath && !request.samples && !request.seconds &&
+        request.card == nullptr)
       settings.decoupled = decoupled_effort(request, settings.size);
   }
   // Roulette ends paths long before this, and radiosity ends once it is stable.

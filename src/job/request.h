@@ -10,6 +10,8 @@
 
 namespace raywright {
 
+class Card;
+
 enum class Quality : uint8_t { kDraft, kGood, kFinal };
 
 struct Background {
@@ -43,6 +45,8 @@ struct Request {
   /// In stops.
   double exposure = 0;
   size_t patch_cap = kDefaultPatchCap;
+  /// Gives the GPU to render on, such as cuda_card. Null is the CPU.
+  Card& (*card)() = nullptr;
   Background background{};
   std::optional<std::filesystem::path> environment{};
   StudioOptions studio{};

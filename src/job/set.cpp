@@ -1,6 +1,7 @@
 #include "job/set.h"
 
 #include "compile/tessellate.h"
+#include "gpu/card_method.h"
 #include "render/advice.h"
 #include "render/expose.h"
 #include "render/methods/radiosity/solution.h"
@@ -50,8 +51,10 @@ NodePtr meshes_for_patches(const Scene& scene, const Camera& camera) {
 
 }  // namespace
 
-Set::Set(Scene scene, const RenderSettings& settings, const WarningSink& warn, std::optional<Series> series)
+Set::Set(Scene scene, const RenderSettings& settings, const WarningSink& warn, std::optional<Series> series,
+         Card* card)
     : settings_(settings), bounces_(settings.bounces), series_(series) {
+  if (card != nullptr) card_method_ = make_card_method(*card, settings_);
   change_to(std::move(scene));
   if (!series_) scene_.root.reset();
   if (!warn || settings.pass != Pass::kPicture || settings.method == MethodKind::kWireframe) return;
@@ -82,6 +85,7 @@ void Set::change_to(Scene scene) {
   tracing_.emplace(compiled_.world, settings_.patch_cap);
   shot_.emplace(Shot{*tracing_, compile_view(*scene_.camera, settings_.size, compiled_.world),
                      scene_.backdrop, scene_.ambient});
+  if (card_method_) card_method_->change_to(compiled_, scene_.ambient, kept);
 }
 
 void Set::change_to(Scene scene, const RenderSettings& settings) {
@@ -93,18 +97,20 @@ void Set::change_to(Scene scene, const RenderSettings& settings) {
 
 void Set::compile_shapes() {
   const Viewpoint viewpoint = viewpoint_of(*scene_.camera, settings_.size);
+  const CompileOptions options{.dices_ahead = card_method_ != nullptr};
   if (uses_patches(settings_)) {
     Scene meshes = scene_;
     meshes.root = meshes_for_patches(scene_, series_ ? series_->first_camera : *scene_.camera);
-    compiled_ = compile(meshes, std::nullopt, /*instancing=*/false);
+    compiled_ = compile(meshes, std::nullopt, {.instancing = false});
   } else if (series_ && series_->moves_shapes) {
-    compiled_ = compile_moving(scene_, viewpoint, std::move(compiled_));
+    compiled_ = compile_moving(scene_, viewpoint, std::move(compiled_), options);
   } else {
-    compiled_ = compile(scene_, viewpoint);
+    compiled_ = compile(scene_, viewpoint, options);
   }
 }
 
 Method& Set::method(const ProgressSink& progress) {
+  if (card_method_) return *card_method_;
   if (!method_) {
     method_ = uses_patches(settings_) ? make_radiosity_viewer(*shot_, settings_, radiosity(progress))
                                       : make_method(*shot_, settings_);

@@ -7,6 +7,8 @@
 
 namespace raywright {
 
+class Card;
+class CardMethod;
 struct DrawList;
 class RadiositySolution;
 
@@ -19,8 +21,9 @@ struct Series {
 class Set {
  public:
   /// The scene has a camera. Unless it is one of a series, its shapes are kept only if the method draws them.
+  /// With a card, that does the rendering.
   Set(Scene scene, const RenderSettings& settings, const WarningSink& warn = {},
-      std::optional<Series> series = {});
+      std::optional<Series> series = {}, Card* card = nullptr);
   Set(const Set&) = delete;
   Set& operator=(const Set&) = delete;
   ~Set();
@@ -59,6 +62,8 @@ class Set {
   std::optional<Shot> shot_;
   std::unique_ptr<RadiositySolution> radiosity_;
   std::unique_ptr<Method> method_;
+  /// In place of that, and good for every frame.
+  std::unique_ptr<CardMethod> card_method_;
   /// The rasterisers have this in place of a compiled world.
   std::unique_ptr<DrawList> draw_list_;
 };

@@ -55,6 +55,11 @@ struct alignas(NodeRef::kLineBytes) BvhNode {
   /// For each octant of directions (bit 0 set if x is negative, and so on), all eight children's numbers from
   /// the farthest to the nearest, four bits each, the lowest bits first.
   std::array<uint32_t, 8> order;
+
+  RW_KERNEL Bounds3f box_of(size_t child) const {
+    return {{planes[0][child], planes[2][child], planes[4][child]},
+            {planes[1][child], planes[3][child], planes[5][child]}};
+  }
 };
 
 /// Up to eight triangles. The used lanes come first; the others hold NaN for vertices and kNone for numbers.

@@ -18,6 +18,23 @@ struct alignas(alignof(F) > 32 ? alignof(F) : 32) RayOf {
 
 using Ray = RayOf<float>;
 
+/// In double precision, so that the result is rounded once. Distances along the ray stay as they were.
+RW_KERNEL Ray to_object(const Instance& instance, const Ray& ray) {
+  return {to_float(instance.to_object.point(to_double(ray.origin))), ray.t_max,
+          to_float(instance.to_object.vector(to_double(ray.direction)))};
+}
+
+/// A direction's components are kept above this share of the largest, so that their inverses stay finite.
+inline constexpr float kLeastSlope = 0x1p-50F;
+
+/// A plane's distance is plane * inverse - origin * inverse, which is fast but cancels. Moving the second
+/// term by this share of itself, outwards, covers that and the rounding of an origin carried into an
+/// instance.
+inline constexpr float kOriginSlack = rounding_error<float>(4);
+
+/// Covers the errors relative to the distance, the triangle test's included (Ize 2013).
+inline constexpr float kFarSlack = 1 + rounding_error<float>(12);
+
 /// Just enough to find the nearest surface again.
 struct alignas(16) Hit {
   float t = kInfinity;

@@ -58,11 +58,15 @@ struct OneSidedTriangles {
   std::span<const Part> parts;
   /// For each of World::material_slots, whether its material is one-sided.
   std::span<const uint8_t> slots;
-
-  RW_KERNEL bool include(uint32_t part, uint32_t triangle) const {
-    return parts[part].is_sheet && slots[parts[part].slot_of(triangle)] != 0;
-  }
 };
+
+RW_KERNEL bool is_one_sided(const Geometry& geometry, NodeRef leaf, uint32_t lane, uint32_t instance) {
+  if (geometry.one_sided == nullptr || leaf.is_diced()) return false;
+  const TriangleLeaf& triangles = geometry.leaf(leaf);
+  const uint32_t first_part = instance == kNone ? 0 : geometry.instances[instance].first_part;
+  const Part& part = geometry.one_sided->parts[first_part + triangles.part[lane]];
+  return part.is_sheet && geometry.one_sided->slots[part.slot_of(triangles.triangle[lane])] != 0;
+}
 
 /// The same for every world.
 struct Tables {

@@ -7,6 +7,14 @@
 
 namespace raywright {
 
+RW_KERNEL float float_of_bits(uint32_t bits) {
+#ifdef __CUDA_ARCH__
+  return __uint_as_float(bits);
+#else
+  return std::bit_cast<float>(bits);
+#endif
+}
+
 RW_KERNEL int count_bits(uint32_t bits) {
 #ifdef __CUDA_ARCH__
   return __popc(bits);

@@ -13,10 +13,17 @@
 // can compile it too. The second is for one that is defined in a .cpp file, which cuda/card.cu must include.
 #ifdef __CUDACC__
 #define RW_KERNEL __host__ __device__ inline
-#define RW_KERNEL_CALL __host__ __device__
+#define RW_KERNEL_CALL __host__ __device__ __noinline__
 #else
 #define RW_KERNEL inline
 #define RW_KERNEL_CALL
+#endif
+
+// Before a short loop whose arrays a GPU should keep in registers.
+#ifdef __CUDA_ARCH__
+#define RW_UNROLL _Pragma("unroll")
+#else
+#define RW_UNROLL
 #endif
 
 namespace raywright {

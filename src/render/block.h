@@ -32,4 +32,12 @@ RW_KERNEL void for_each_pixel(const Block& block, Size size, const Visit& visit)
   }
 }
 
+inline int pixel_count(const Block& block, Size size) {
+  if (block.corner.x + kBlockSide <= size.width && block.corner.y + kBlockSide <= size.height)
+    return std::popcount(block.pixels);
+  int count = 0;
+  for_each_pixel(block, size, [&](Pixel, uint64_t) { ++count; });
+  return count;
+}
+
 }  // namespace raywright

@@ -27,13 +27,19 @@ std::unique_ptr<Method> make_method(const Shot& shot, const RenderSettings& sett
 
 Exposure::Exposure(const Shot& shot, Method& method, const RenderSettings& settings,
                    std::optional<ExposureState> so_far)
-    : method_(method), settings_(settings), sampler_(shot, method, settings) {
+    : shot_(shot),
+      method_(method),
+      remote_(method.remote_film()),
+      settings_(settings),
+      sampler_(shot, method, settings) {
   if (so_far) {
     state_ = std::move(*so_far);
+    if (remote_ != nullptr) remote_->load(state_.film);
     for (const FilmPixel& pixel : state_.film.pixels) finished_ += static_cast<size_t>(pixel.samples);
     return;
   }
   state_.film = Film(settings.size);
+  if (remote_ != nullptr) remote_->clear(settings.size);
   for (int y = 0; y < settings.size.height; y += kBlockSide) {
     for (int x = 0; x < settings.size.width; x += kBlockSide)
       state_.blocks.push_back({{x, y}, settings.samples});
@@ -49,7 +55,9 @@ bool Exposure::run(const ProgressSink& progress, const std::function<bool()>& pa
   while (!state_.blocks.empty() && !enough()) {
     plan();
     sampler_.begin(state_.round);
-    if (method_.splat(state_.round, state_.film)) {
+    if (remote_ != nullptr) {
+      sample_round_remotely(enough);
+    } else if (method_.splat(state_.round, state_.film)) {
       // Those pixels have had a round's light, so they must have its samples.
       sample_round([] { return false; }, nullptr);
     } else {
@@ -58,6 +66,7 @@ bool Exposure::run(const ProgressSink& progress, const std::function<bool()>& pa
     if (std::ranges::any_of(state_.blocks, [](const Block& block) { return block.sampled == 0; })) break;
     end_round();
   }
+  if (remote_ != nullptr) remote_->fetch(state_.film);
   state_.seconds = elapsed();
   return state_.blocks.empty();
 }
@@ -115,14 +124,33 @@ void Exposure::sample_round(const std::function<bool()>& pause, Crew* crew) {
                .enough = pause});
 }
 
+void Exposure::sample_round_remotely(const std::function<bool()>& pause) {
+  const std::vector<size_t> starts = batch_starts(state_.blocks, state_.round, remote_->batch_rays());
+  for (size_t i = 0; i + 1 < starts.size(); ++i) {
+    const std::span<Block> batch = std::span(state_.blocks).subspan(starts[i], starts[i + 1] - starts[i]);
+    if (batch.front().sampled != 0) continue;
+    if (pause()) return;
+    remote_->sample(shot_, settings_, batch, state_.round);
+    mark_sampled(batch);
+  }
+}
+
 void Exposure::add(std::span<Block> batch, std::span<const FilmPixel> sums) {
   auto sum = sums.begin();
-  for (Block& block : batch) {
+  for (const Block& block : batch) {
     for_each_pixel(block, settings_.size,
                    [&](Pixel pixel, uint64_t) { state_.film.at(pixel.x, pixel.y) += *sum++; });
-    block.sampled = 1;
   }
-  finished_ += sums.size() * state_.round.count;
+  mark_sampled(batch);
+}
+
+void Exposure::mark_sampled(std::span<Block> batch) {
+  size_t pixels = 0;
+  for (Block& block : batch) {
+    block.sampled = 1;
+    pixels += pixel_count(block, settings_.size);
+  }
+  finished_ += pixels * state_.round.count;
   if (!progress_) return;
   const std::unique_lock lock(reporting_, std::try_to_lock);
   if (!lock) return;
@@ -137,15 +165,26 @@ void Exposure::end_round() {
   if (takes_only_centres(settings_) || (!centred && settings_.seconds && elapsed() >= *settings_.seconds)) {
     blocks.clear();
   } else if (centred) {
-    keep_only_edges(blocks, state_.film, settings_.exposure);
+    keep_edges();
   } else if (settings_.noise_target > 0 && taken >= kFirstRoundSamples) {
-    parallel_for(blocks.size(), 256, [&](size_t i) {
-      revise_needs(blocks[i], {state_.film.pixels.data(), settings_.size}, settings_, taken);
-    });
+    revise_blocks(taken);
   }
   std::erase_if(blocks, [&](const Block& block) { return block.needs <= taken; });
   for (Block& block : blocks) block.sampled = 0;
   state_.round = round_after(taken);
+}
+
+void Exposure::keep_edges() {
+  if (remote_ != nullptr) remote_->fetch(state_.film);
+  keep_only_edges(state_.blocks, state_.film, settings_.exposure);
+  if (remote_ != nullptr) remote_->load(state_.film);
+}
+
+void Exposure::revise_blocks(int taken) {
+  if (remote_ != nullptr) return remote_->revise(settings_, state_.blocks, taken);
+  const FilmView film{state_.film.pixels.data(), settings_.size};
+  parallel_for(state_.blocks.size(), 256,
+               [&](size_t i) { revise_needs(state_.blocks[i], film, settings_, taken); });
 }
 
 void Exposure::plan() {

@@ -33,7 +33,7 @@ class Exposure {
            std::optional<ExposureState> so_far = {});
 
   /// Goes on until it is finished, and returns true; or until `pause`, which any thread may call, is true.
-  /// The crew's other processes answer with BlockSampler::answer.
+  /// The crew's other processes answer with BlockSampler::answer, unless the method has a remote film.
   bool run(const ProgressSink& progress = {}, const std::function<bool()>& pause = {}, Crew* crew = nullptr);
 
   ExposureState& state() { return state_; }
@@ -41,12 +41,19 @@ class Exposure {
  private:
   Round round_after(int taken) const;
   void sample_round(const std::function<bool()>& pause, Crew* crew);
+  void sample_round_remotely(const std::function<bool()>& pause);
   void end_round();
+  void keep_edges();
+  void revise_blocks(int taken);
   void add(std::span<Block> batch, std::span<const FilmPixel> sums);
+  void mark_sampled(std::span<Block> batch);
   void plan();
   double elapsed() const;
 
+  const Shot& shot_;
   Method& method_;
+  /// If there is one, the state has a copy that is up to date between runs.
+  RemoteFilm* remote_;
   const RenderSettings& settings_;
   BlockSampler sampler_;
   ExposureState state_;

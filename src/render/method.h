@@ -5,7 +5,7 @@
 #include <memory>
 #include <span>
 
-#include "render/aiming.h"
+#include "render/block.h"
 #include "render/film.h"
 #include "render/settings.h"
 #include "render/tracer.h"
@@ -51,6 +51,27 @@ class Shader {
   virtual void shade(const CameraRays& camera, std::span<Sample> samples) = 0;
 };
 
+/// A film on a device that fills it there. Its size is that of the settings.
+class RemoteFilm {
+ public:
+  RemoteFilm() = default;
+  RemoteFilm(const RemoteFilm&) = delete;
+  RemoteFilm& operator=(const RemoteFilm&) = delete;
+  virtual ~RemoteFilm() = default;
+
+  /// One of these two comes first.
+  virtual void clear(Size size) = 0;
+  virtual void load(const Film& film) = 0;
+  virtual void fetch(Film& film) = 0;
+
+  virtual int batch_rays() const = 0;
+  /// Adds a round's samples.
+  virtual void sample(const Shot& shot, const RenderSettings& settings, std::span<const Block> batch,
+                      Round round) = 0;
+  /// Does revise_needs for each block.
+  virtual void revise(const RenderSettings& settings, std::span<Block> blocks, int taken) = 0;
+};
+
 /// What all threads share of a method. The shot and the settings that it is made from must outlive it.
 class Method {
  public:
@@ -59,7 +80,9 @@ class Method {
   Method& operator=(const Method&) = delete;
   virtual ~Method() = default;
 
+  /// It has one of these two, and the other is null.
   virtual std::unique_ptr<Shader> make_shader() = 0;
+  virtual RemoteFilm* remote_film() { return nullptr; }
 
   /// Before the round's camera rays. What it makes may depend on the round, but not on those before: a
   /// process may join in at any of them.

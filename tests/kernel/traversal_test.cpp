@@ -2,7 +2,10 @@
 
 #include <gtest/gtest.h>
 
+#include "compile/tables.h"
 #include "support/brute_force.h"
+#include "support/card_rays.h"
+#include "support/host_card.h"
 #include "support/triangle_soup.h"
 
 namespace raywright {
@@ -29,6 +32,12 @@ class TestWorld {
   }
 
   const Geometry& geometry() const { return geometry_; }
+
+  CardWorld copy_to(Card& card) const {
+    CardWorld copy(card);
+    copy.copy_shapes({.geometry = geometry_, .tables = &shared_tables()}, {block_.data(), block_.size()});
+    return copy;
+  }
 
   std::array<Vec3d, 3> corners(const Hit& hit) const {
     return corners(hit.instance, geometry_.leaf(hit.leaf).triangle.at(hit.lane));
@@ -81,6 +90,11 @@ std::vector<Answers> trace_every_way(const TestWorld& world, std::span<const Ray
       all.push_back(std::move(answers));
     }
   }
+  const CardWorld copy = world.copy_to(test_card());
+  CardRays on_card(test_card(), copy, rays);
+  all.push_back({"card occluded", on_card.occluded()});
+  Answers& nearest = all.emplace_back(Answers{"card nearest", {}, on_card.nearest()});
+  for (const Hit& hit : nearest.hits) nearest.blocked.push_back(hit.found() ? 1 : 0);
   return all;
 }
 

@@ -9,17 +9,6 @@ inline Float8 dot8(const Vector8& a, const Vector8& b) {
   return multiply_add(a[0], b[0], multiply_add(a[1], b[1], a[2] * b[2]));
 }
 
-/// A direction's components are kept above this share of the largest, so that their inverses stay finite.
-inline constexpr float kLeastSlope = 0x1p-50F;
-
-/// A plane's distance is plane * inverse - origin * inverse, which is fast but cancels. Moving the second
-/// term by this share of itself, outwards, covers that and the rounding of an origin carried into an
-/// instance.
-inline constexpr float kOriginSlack = rounding_error<float>(4);
-
-/// Covers the errors relative to the distance, the triangle test's included (Ize 2013).
-inline constexpr float kFarSlack = 1 + rounding_error<float>(12);
-
 /// The edge functions of Woop, Benthin and Wald (2013), "Watertight ray/triangle intersection". The corners
 /// are relative to the ray's origin, with z the direction's largest axis; the shear is -x/z and -y/z of it.
 inline Mask8 pierces(const Vector8& a, const Vector8& b, const Vector8& c, Float8 shear_x, Float8 shear_y) {
@@ -83,12 +72,6 @@ inline Float8 capsule_distances(const CapsuleLeaf& leaf, Vec3f origin, Vec3f hea
 constexpr std::array<int, 3> axes_ending_with(int z) {
   constexpr std::array<int, 4> kCycle{1, 2, 0, 1};
   return {kCycle[z], kCycle[z + 1], z};
-}
-
-/// In double precision, so that the result is rounded once. Distances along the ray stay as they were.
-inline Ray to_object(const Instance& instance, const Ray& ray) {
-  return {to_float(instance.to_object.point(to_double(ray.origin))), ray.t_max,
-          to_float(instance.to_object.vector(to_double(ray.direction)))};
 }
 
 }  // namespace raywright::RW_ISA

@@ -286,7 +286,7 @@ class Bundle {
                                    group.shear_x, group.shear_y) *
                        group.inverse[axes_[2]];
       Mask8 hit = pierced[lane] & less(broadcast(0), t) & less(t, group.t_max);
-      if (is_one_sided(ref, lane)) hit = hit & meets_front(normal, group);
+      if (is_one_sided(geometry_, ref, lane, instance_)) hit = hit & meets_front(normal, group);
       const auto record = [&](auto& values, Float8 value) {
         void* const place = &values[number * kBvhWidth];
         store(select(hit, value, load(place)), place);
@@ -297,13 +297,6 @@ class Bundle {
       record(hits_.lane, broadcast(std::bit_cast<float>(lane)));
       record(hits_.instance, broadcast(std::bit_cast<float>(instance_)));
     }
-  }
-
-  bool is_one_sided(NodeRef ref, uint32_t lane) const {
-    if (geometry_.one_sided == nullptr || ref.is_diced()) return false;
-    const TriangleLeaf& leaf = geometry_.leaf(ref);
-    const uint32_t first_part = instance_ == kNone ? 0 : geometry_.instances[instance_].first_part;
-    return geometry_.one_sided->include(first_part + leaf.part[lane], leaf.triangle[lane]);
   }
 
   Mask8 meets_front(const Vector8& normal, const Group& group) const {

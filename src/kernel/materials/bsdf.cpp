@@ -24,7 +24,7 @@ RW_KERNEL_CALL Bsdf::Kind Bsdf::kind_at(const World& world, const Vertex& vertex
     case Material::Kind::kPbr: {
       const Tables& tables = *world.tables;
       if (!LayeredBsdf::is_needed_for(material))
-        return Kind(std::in_place_type<PbrBsdf>, tables.ggx_albedo, out, gloss_of(material), vertex.color);
+        return PbrBsdf(tables.ggx_albedo, out, gloss_of(material), vertex.color);
       return LayeredBsdf(tables.ggx_albedo, tables.sheen_albedo, out, material, vertex.color, glass(),
                          vertex.coat_normal(world));
     }

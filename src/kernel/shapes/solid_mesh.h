@@ -47,11 +47,9 @@ class MeshCrossings {
           test(leaf, lane, ref.index() * kBvhWidth + lane);
         continue;
       }
-      const auto& [planes, children, order] = geometry.node(ref);
-      for (int i = 0; i < kBvhWidth; ++i) {
-        if (probe.meets(
-                {{planes[0][i], planes[2][i], planes[4][i]}, {planes[1][i], planes[3][i], planes[5][i]}}))
-          stack[height++] = children[i];
+      const BvhNode& node = geometry.node(ref);
+      for (size_t i = 0; i < kBvhWidth; ++i) {
+        if (probe.meets(node.box_of(i))) stack[height++] = node.children[i];
       }
     }
   }

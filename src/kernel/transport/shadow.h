@@ -37,6 +37,8 @@ struct SeeThrough {
     }
   }
 
+  bool any() const { return holes || glass || lamps; }
+
   RW_KERNEL bool may_pass(const ShadowLight& light) const {
     return holes || (glass && light.passes_glass) || (lamps && light.passes_lamps);
   }

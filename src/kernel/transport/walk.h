@@ -64,7 +64,7 @@ inline float safe_throughput(size_t going, size_t started) {
 ///
 /// Self keeps the queue, and has add(path, ray) and visitor(). The visitor hears of the rest:
 /// at_surface(path, ray, vertex), which may call scatter(); in_medium(path, place); and passing(path,
-/// vertex), for holes, if it has that.
+/// vertex), for holes.
 template <typename Self, typename Path>
 class WalkSteps {
  public:
@@ -96,8 +96,7 @@ class WalkSteps {
     if (exact_) vertex.surface.sag = 0;
     if (vertex.medium != nullptr && scatters_on_the_way(path, ray, *vertex.medium, distance)) return;
     if (vertex.may_let_pass() && vertex.lets_pass(path.number(Walker::kHole))) {
-      if constexpr (requires { self().visitor().passing(path, vertex); })
-        self().visitor().passing(path, vertex);
+      self().visitor().passing(path, vertex);
       path.medium = vertex.beyond;
       return go_on(path, vertex.surface.ray_through(ray.direction), true);
     }

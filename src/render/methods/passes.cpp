@@ -22,6 +22,7 @@ class PassReader final : public Shader {
   void at_surface(const Walker& path, const Ray& /*ray*/, const Vertex& vertex) {
     samples_[path.slot] = read_pass(settings_, vertex, rays_[path.slot].origin);
   }
+  static void passing(const Walker& /*path*/, const Vertex& /*vertex*/) {}
   static void in_medium(const Walker& /*path*/, Vec3f /*place*/) {}
   static void escaped(const Walker& /*path*/, const Ray& /*ray*/) {}
 

@@ -37,6 +37,7 @@ class LightPaths {
 
   void at_surface(Path& path, const Ray& ray, const Vertex& vertex);
   void in_medium(Path& path, Vec3f place) const;
+  static void passing(const Path& /*path*/, const Vertex& /*vertex*/) {}
   static void escaped(const Path& /*path*/, const Ray& /*ray*/) {}
 
  private:

@@ -1,0 +1,114 @@
+// raywright-bench-gpu: times the CUDA back end beside the CPU's on all cores, and prints a Markdown table.
+#include <fmt/format.h>
+
+#include "../race.h"
+#include "../rays.h"
+#include "base/parallel.h"
+#include "job/input.h"
+#include "job/production.h"
+#include "render/develop.h"
+#include "render/expose.h"
+#include "support/card_rays.h"
+#include "support/host_card.h"
+
+namespace raywright::bench {
+namespace {
+
+constexpr int kGpuRuns = 3;
+
+void print_row(const std::string& scene, std::string_view measure, double gpu, double cpu) {
+  fmt::print("| {} | {} | {:.3g} | {:.3g} | {:.2f} |\n", scene, measure, gpu, cpu, gpu / cpu);
+}
+
+/// The rays of the race against Embree. Each side has them in its own memory before its clock starts.
+void race_bounces(const std::string& name, const Scene& scene) {
+  const CompiledWorld compiled =
+      compile(scene, viewpoint_of(*scene.camera, kDefaultSize), {.dices_ahead = true});
+  const World& world = compiled.world;
+  Camera camera = *scene.camera;
+  camera.from -= world.origin;
+  camera.to -= world.origin;
+  const auto clearance = static_cast<float>(1e-5 * length(camera.to - camera.from));
+  const std::vector<Ray> rays =
+      cast_rays(camera, world.geometry, clearance, [&](const Ray& ray, const Hit& hit) {
+        return surface_at(world, ray, hit).normal;
+      }).bounce;
+  if (rays.empty()) throw Error(name, "the camera sees nothing");
+  CardWorld copy(test_card());
+  copy.copy_shapes(world, {compiled.trees.data(), compiled.trees.size()});
+  CardRays card_rays(test_card(), copy, rays);
+  std::vector<Hit> hits(rays.size());
+  const auto on_cpu = [&] {
+    parallel_chunks(rays.size(), kBatch, [&](size_t first, size_t end) {
+      best_traversal().nearest(world.geometry, std::span(rays).subspan(first, end - first),
+                               std::span(hits).subspan(first, end - first));
+    });
+  };
+  const std::vector<double> seconds = best_times(
+      {[&] { return seconds_of([&] { card_rays.nearest(1); }); }, [&] { return seconds_of(on_cpu); }},
+      kGpuRuns);
+  const double millions = static_cast<double>(rays.size()) / 1e6;
+  print_row(name, "million bounce rays a second", millions / seconds[0], millions / seconds[1]);
+}
+
+struct Efficiency {
+  double seconds = kInfinityOf<double>;
+  /// Relative, and from the differences between seeds.
+  double variance = 0;
+};
+
+/// From a world that is ready to a film in the host's memory. The CPU's time includes learning its guide.
+Efficiency efficiency_of(const Scene& scene, RenderSettings settings, Card* card) {
+  constexpr float kDarkest = 0.01F;
+  Efficiency result;
+  Set set(scene, settings, {}, {}, card);
+  const double preparing = seconds_of([&] { set.method(); });
+  Image<Rgba> earlier;
+  for (int run = 0; run < kGpuRuns; ++run) {
+    Film film;
+    settings.seed = run;
+    result.seconds = std::min(
+        result.seconds, preparing + seconds_of([&] { film = expose(set.shot(), set.method(), settings); }));
+    Image<Rgba> picture = develop(film, settings).subject;
+    for (size_t i = 0; i < earlier.pixels.size(); ++i) {
+      const float one = luminance(earlier.pixels[i].color), other = luminance(picture.pixels[i].color);
+      result.variance += square(one - other) / (square((one + other) / 2) + kDarkest);
+    }
+    earlier = std::move(picture);
+  }
+  return result;
+}
+
+void race_paths(const std::string& name, const Scene& scene, const RenderSettings& settings) {
+  const Efficiency gpu = efficiency_of(scene, settings, &test_card());
+  const Efficiency cpu = efficiency_of(scene, settings, nullptr);
+  const double millions = static_cast<double>(settings.size.area()) * settings.samples / 1e6;
+  print_row(name, "million samples a second", millions / gpu.seconds, millions / cpu.seconds);
+  print_row(name, "pictures a second, at the CPU's error", cpu.variance / gpu.variance / gpu.seconds,
+            1 / cpu.seconds);
+}
+
+void race_devices(int samples, std::span<char*> inputs) {
+  fmt::print("| Scene | Measure | {} | CPU, {} threads | Ratio |\n|---|---|--:|--:|--:|\n",
+             test_card().name(), thread_count());
+  for (const std::filesystem::path path : inputs) {
+    const Request request{
+        .input = path, .size = kDefaultSize, .method = MethodKind::kPath, .samples = samples, .raw = true};
+    Input input(request);
+    const Scene scene =
+        Sequence(input.scenes.front(), input.studio, {}, kDefaultSize.aspect(), false).frame(0);
+    race_bounces(path.filename(), scene);
+    race_paths(path.filename(), scene, settings_for(request, scene));
+  }
+}
+
+}  // namespace
+}  // namespace raywright::bench
+
+int main(int argc, char** argv) {
+  return raywright::bench::exit_status([&] {
+    if (argc < 3) throw raywright::Error("usage: raywright-bench-gpu SAMPLES SCENE...");
+    raywright::bench::race_devices(std::stoi(argv[1]), std::span(argv + 2, argc - 2));
+    return 0;
+  });
+}

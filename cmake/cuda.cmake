@@ -1,0 +1,30 @@
+# The CUDA module, where there is an nvcc that knows C++20. It carries CUDA's runtime, and so needs only the driver.
+
+find_package(CUDAToolkit 12 QUIET)
+if(NOT CUDAToolkit_FOUND OR NOT CUDAToolkit_NVCC_EXECUTABLE)
+  return()
+endif()
+
+# One pass of the front end serves all cards, and those after sm_90 take its PTX.
+set(nvcc "${CUDAToolkit_NVCC_EXECUTABLE}" -ccbin "${CMAKE_CXX_COMPILER}" -Xcompiler=-fPIC,-fvisibility=hidden
+  -arch=compute_75 -code=sm_75,sm_80,sm_86,sm_89,sm_90,compute_75 -lineinfo -Xfatbin=-compress-all)
+if(CMAKE_CXX_FLAGS MATCHES -Werror)
+  list(APPEND nvcc --Werror=all-warnings)
+endif()
+
+# nvcc is called directly, as CMake before 3.25.2 cannot ask it for C++20. The code is relocatable, or the shapes would
+# be compiled anew for each stage, which takes ten times as long.
+set(cuda_folder "${PROJECT_BINARY_DIR}/cuda")
+file(MAKE_DIRECTORY "${cuda_folder}")
+add_custom_command(OUTPUT "${cuda_folder}/card.o" "${cuda_folder}/linked.o" "${cuda_folder}/card.ptx"
+  COMMAND ${nvcc} -std=c++20 -O2 --expt-relaxed-constexpr --fmad=false -maxrregcount=128 -I "${PROJECT_SOURCE_DIR}/src"
+          --keep --keep-dir "${cuda_folder}" -MD -MF "${cuda_folder}/card.d"
+          --device-c "${PROJECT_SOURCE_DIR}/src/cuda/card.cu" -o "${cuda_folder}/card.o"
+  COMMAND ${nvcc} --device-link --cudadevrt=none "${cuda_folder}/card.o" -o "${cuda_folder}/linked.o"
+  DEPFILE "${cuda_folder}/card.d"
+  DEPENDS src/cuda/card.cu
+  COMMENT "Building CUDA object src/cuda/card.cu"
+  VERBATIM)
+raywright_module(cuda "${cuda_folder}/card.o" "${cuda_folder}/linked.o")
+set_target_properties(raywright-cuda PROPERTIES LINKER_LANGUAGE CXX)
+target_link_libraries(raywright-cuda PRIVATE CUDA::cudart_static)

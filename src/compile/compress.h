@@ -1,0 +1,32 @@
+// From the trees of kernel/bvh.h to those of kernel/gpu/compressed_bvh.h.
+#pragma once
+
+#include <unordered_map>
+#include <vector>
+
+#include "kernel/gpu/compressed_bvh.h"
+
+namespace raywright {
+
+/// To be appended to what the same compressor gave before.
+struct CompressedTrees {
+  std::vector<CompressedNode> nodes;
+  std::vector<CompressedPrimitive> primitives;
+  uint32_t root = 0;
+};
+
+class TreeCompressor {
+ public:
+  /// Does the geometry's own tree, and those of its instances that it has not done yet. The block must start
+  /// with all that it held in earlier calls, and have no patches.
+  CompressedTrees compress(const Geometry& geometry);
+
+ private:
+  uint32_t compress_tree(const Geometry& geometry, NodeRef root, CompressedTrees& trees) const;
+
+  /// By the bits of an instance's own root.
+  std::unordered_map<uint32_t, uint32_t> roots_;
+  size_t earlier_nodes_ = 0, earlier_primitives_ = 0;
+};
+
+}  // namespace raywright

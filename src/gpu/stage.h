@@ -1,0 +1,19 @@
+// Everything that a card can run. A stage is a plain struct, and is called with the number of a thread.
+#pragma once
+
+#include <variant>
+
+#include "gpu/film_stages.h"
+#include "gpu/ray_stages.h"
+#include "gpu/shading_stages.h"
+
+namespace raywright {
+
+struct CardStage {
+  std::variant<ClearStage, ListStage, AimStage<EyePath>, AimStage<Branch>, TraceStage<false>,
+               TraceStage<true>, ShadeStage<PathThread>, ShadeStage<ClassicThread>, ShadowStage<false>,
+               ShadowStage<true>, PassThroughStage, GatherStage, RecordStage, ReviseStage>
+      work;
+};
+
+}  // namespace raywright
