@@ -71,7 +71,7 @@ class CardArray {
     Memory memory(static_cast<T*>(card().allocate(count * sizeof(T))), {&card()});
     if (!memory) {
       throw Error(fmt::format(
-          "the GPU ({}) has too little free memory: {} MiB more were not to be had; use a smaller "
+          "the GPU ({}) has too little free memory for {} MiB more; use a smaller "
           "picture or scene, or --device cpu",
           card().name(), (count * sizeof(T) >> 20) + 1));
     }
