@@ -70,10 +70,8 @@ class CardArray {
   Memory allocate(size_t count) const {
     Memory memory(static_cast<T*>(card().allocate(count * sizeof(T))), {&card()});
     if (!memory) {
-      throw Error(fmt::format(
-          "the GPU ({}) has too little free memory for {} MiB more; use a smaller "
-          "picture or scene, or --device cpu",
-          card().name(), (count * sizeof(T) >> 20) + 1));
+      throw Error(fmt::format("the GPU ({}) has too little free memory for {} MiB more; use --device cpu",
+                              card().name(), (count * sizeof(T) >> 20) + 1));
     }
     return memory;
   }

@@ -54,7 +54,7 @@ size_t pixels_that_differ(const Film& one, const Film& other) {
 }
 
 class OnACard : public testing::TestWithParam<NamedScene> {
- protected:
+ public:
   const Scene scene = GetParam().make();
   const CompiledWorld compiled = compile_for_card(scene);
   Tracing tracing{compiled.world};
