@@ -10,7 +10,7 @@ if(embree_FOUND)
   # were given the library as a target.
   target_link_libraries(raywright-bench PRIVATE "-Wl,$<TARGET_FILE:embree>")
   target_include_directories(raywright-bench SYSTEM PRIVATE $<TARGET_PROPERTY:embree,INTERFACE_INCLUDE_DIRECTORIES>)
-  search_for_libraries(raywright-bench "${embree_DIR}/../..;${module_folder}")
+  raywright_search_for_libraries(raywright-bench "${embree_DIR}/../..;${module_folder}")
   target_link_options(raywright-bench PRIVATE LINKER:--allow-shlib-undefined)
 endif()
 

@@ -1,4 +1,5 @@
-# How all of our sources are compiled. None of this reaches a project that includes ours.
+# How all of our sources are compiled. None of this reaches a project that includes ours, but for the names of
+# functions and targets, which therefore start with "raywright".
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -9,6 +10,11 @@ if(NOT DEFINED CMAKE_UNITY_BUILD)
 endif()
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 set(module_folder "${PROJECT_BINARY_DIR}/lib/raywright")
+
+# The code relies on infinities and on exact rounding, whatever that project wants for its own.
+if(NOT PROJECT_IS_TOP_LEVEL)
+  add_compile_options(-fno-fast-math)
+endif()
 
 # Fusing a multiply and an add on one side of a shared edge but not the other opens cracks, so the code says
 # where it wants that.
@@ -29,14 +35,14 @@ add_compile_options("$<${no_build_type}:-O2;-DNDEBUG>")
 
 # The same objects go into the program and the shared library. Nothing can replace a hidden function, so they are
 # inlined and called as in a program.
-function(compile_for_library target)
+function(raywright_compile_for_library target)
   set_target_properties(${target} PROPERTIES
     POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON UNITY_BUILD_MODE GROUP)
 endfunction()
 
 # The build folder is laid out as an installation is, so one search path serves both. If they differed, CMake would pad
 # the first with an empty entry, which the loader takes for the working folder.
-function(search_for_libraries target folders)
+function(raywright_search_for_libraries target folders)
   set_target_properties(${target} PROPERTIES
     INSTALL_RPATH "${folders}" INSTALL_RPATH_USE_LINK_PATH ON BUILD_WITH_INSTALL_RPATH ON)
 endfunction()

@@ -26,14 +26,14 @@ file(GLOB_RECURSE shading_sources src/kernel/*.cpp src/render/*.cpp)
 list(FILTER shading_sources EXCLUDE REGEX "/(kernel/cpu/|lanes/isa_)[^/]*$")
 list(REMOVE_ITEM core_sources ${shading_sources})
 add_library(raywright-shading OBJECT ${shading_sources})
-compile_for_library(raywright-shading)
+raywright_compile_for_library(raywright-shading)
 target_compile_options(raywright-shading
   PRIVATE "$<$<AND:${in_release},$<CXX_COMPILER_ID:GNU>>:-O3;--param=inline-unit-growth=200>")
 target_include_directories(raywright-shading PRIVATE src)
 target_link_libraries(raywright-shading PRIVATE TBB::tbb fmt::fmt)
 
 add_library(raywright-core STATIC ${core_sources} $<TARGET_OBJECTS:raywright-shading>)
-compile_for_library(raywright-core)
+raywright_compile_for_library(raywright-core)
 target_include_directories(raywright-core PUBLIC src)
 target_include_directories(raywright-core SYSTEM PRIVATE ${OpenSubdiv_INCLUDE_DIR} ${Draco_INCLUDE_DIR})
 target_link_libraries(raywright-core
@@ -41,11 +41,11 @@ target_link_libraries(raywright-core
   PRIVATE FastFloat::fast_float nlohmann_json::nlohmann_json meshoptimizer::meshoptimizer
     PkgConfig::raywright_codecs PkgConfig::raywright_lua PkgConfig::raywright_packages
     ${OpenSubdiv_LIBRARY} ${Draco_LIBRARY} ${CMAKE_DL_LIBS})
-embed_text(raywright-core src/load/lua/sandbox.lua kSandboxSource)
-embed_text(raywright-core src/load/lua/gr.lua kCourseSource)
-embed_text(raywright-core src/load/lua/keyframes.lua kKeyframesSource)
+raywright_embed_text(raywright-core src/load/lua/sandbox.lua kSandboxSource)
+raywright_embed_text(raywright-core src/load/lua/gr.lua kCourseSource)
+raywright_embed_text(raywright-core src/load/lua/keyframes.lua kKeyframesSource)
 file(GLOB page_files CONFIGURE_DEPENDS src/viewer/page/*)
-embed_files(raywright-core kPageFiles ${page_files})
+raywright_embed_files(raywright-core kPageFiles ${page_files})
 if(OpenImageDenoise_FOUND)
   target_link_libraries(raywright-shading PRIVATE raywright-denoiser)
   target_link_libraries(raywright-core PRIVATE raywright-denoiser)

@@ -1,6 +1,14 @@
 # Open Image Denoise, which is optional. Unless it is the system's own, its files are gathered in lib/raywright, so that
 # the build folder is laid out as an installation is, and nothing else is loaded from the folder that they came from.
 
+file(GLOB stale_libraries "${module_folder}/lib*")
+if(stale_libraries)
+  file(REMOVE ${stale_libraries})
+endif()
+set(gathered_libraries "")
+set(denoiser_licences "")
+set(runtime_is_gathered FALSE)
+
 find_package(OpenImageDenoise 2.3 QUIET HINTS "${conda_prefix}")
 if(NOT OpenImageDenoise_FOUND)
   if(NOT RAYWRIGHT_DENOISER_ADVICE_GIVEN)
@@ -22,7 +30,7 @@ if(denoiser_folder IN_LIST CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES OR NOT denoiser_t
 endif()
 
 # Puts those of the denoiser's neighbours that exist in lib/raywright, and adds them to `gathered_libraries`.
-function(gather_libraries)
+function(raywright_gather_libraries)
   file(MAKE_DIRECTORY "${module_folder}")
   foreach(name IN LISTS ARGN)
     if(EXISTS "${denoiser_folder}/${name}")
@@ -34,15 +42,10 @@ function(gather_libraries)
   set(gathered_libraries ${gathered_libraries} PARENT_SCOPE)
 endfunction()
 
-file(GLOB stale_libraries "${module_folder}/lib*")
-if(stale_libraries)
-  file(REMOVE ${stale_libraries})
-endif()
 # Its devices for graphics cards are left out.
 set(denoiser_name libOpenImageDenoise.so.${OpenImageDenoise_VERSION_MAJOR})
-set(denoiser_device libOpenImageDenoise_device_cpu.so.${OpenImageDenoise_VERSION})
-set(gathered_libraries "")
-gather_libraries(${denoiser_name} libOpenImageDenoise_core.so.${OpenImageDenoise_VERSION} ${denoiser_device})
+raywright_gather_libraries(${denoiser_name}
+  libOpenImageDenoise_core.so.${OpenImageDenoise_VERSION} libOpenImageDenoise_device_cpu.so.${OpenImageDenoise_VERSION})
 target_include_directories(raywright-denoiser
   SYSTEM INTERFACE $<TARGET_PROPERTY:OpenImageDenoise,INTERFACE_INCLUDE_DIRECTORIES>)
 target_link_libraries(raywright-denoiser INTERFACE "${module_folder}/${denoiser_name}")
@@ -55,7 +58,7 @@ option(RAYWRIGHT_GATHER_RUNTIME "Use the denoiser's own oneTBB and C++ library, 
 execute_process(COMMAND ldd -r ${gathered_libraries} OUTPUT_VARIABLE loading ERROR_VARIABLE loading)
 if(RAYWRIGHT_GATHER_RUNTIME OR loading MATCHES "not found|undefined symbol")
   set(runtime_is_gathered TRUE)
-  gather_libraries(libtbb.so.12 libstdc++.so.6 libgcc_s.so.1)
+  raywright_gather_libraries(libtbb.so.12 libstdc++.so.6 libgcc_s.so.1)
   if(EXISTS "${module_folder}/libtbb.so.12")
     set_target_properties(TBB::tbb
       PROPERTIES IMPORTED_CONFIGURATIONS "" IMPORTED_LOCATION "${module_folder}/libtbb.so.12")

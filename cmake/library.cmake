@@ -3,8 +3,8 @@
 raywright_glob(api_sources src/api/*.cpp)
 add_library(raywright-library SHARED ${api_sources})
 add_library(raywright::raywright ALIAS raywright-library)
-compile_for_library(raywright-library)
-search_for_libraries(raywright-library "$ORIGIN/raywright")
+raywright_compile_for_library(raywright-library)
+raywright_search_for_libraries(raywright-library "$ORIGIN/raywright")
 set(export_list "${PROJECT_SOURCE_DIR}/src/api/exports.map")
 # Before 1.0, a new minor version may change the interface.
 set_target_properties(raywright-library PROPERTIES

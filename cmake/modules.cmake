@@ -8,7 +8,7 @@ function(raywright_module name)
   add_library(raywright-${name} MODULE ${ARGN})
   set_target_properties(raywright-${name} PROPERTIES
     PREFIX "" OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY "${module_folder}")
-  search_for_libraries(raywright-${name} "$ORIGIN")
+  raywright_search_for_libraries(raywright-${name} "$ORIGIN")
   target_include_directories(raywright-${name} PRIVATE src)
   if(RAYWRIGHT_BUILD_PROGRAM)
     add_dependencies(raywright raywright-${name})

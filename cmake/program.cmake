@@ -7,6 +7,6 @@ set_source_files_properties(src/app/command_line.cpp src/app/options.cpp src/app
 
 add_executable(raywright ${program_sources})
 # The second folder is for a copy of the program alone. Installing drops it.
-search_for_libraries(raywright "$ORIGIN/../lib/raywright;${module_folder}")
+raywright_search_for_libraries(raywright "$ORIGIN/../lib/raywright;${module_folder}")
 target_compile_definitions(raywright PRIVATE RAYWRIGHT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(raywright PRIVATE raywright-core CLI11::CLI11 nlohmann_json::nlohmann_json)
