@@ -7,7 +7,9 @@ endif()
 
 # One pass of the front end serves all cards, and those after sm_90 take its PTX.
 set(nvcc "${CUDAToolkit_NVCC_EXECUTABLE}" -ccbin "${CMAKE_CXX_COMPILER}" -Xcompiler=-fPIC,-fvisibility=hidden
-  -arch=compute_75 -code=sm_75,sm_80,sm_86,sm_89,sm_90,compute_75 -lineinfo -Xfatbin=-compress-all)
+  -arch=compute_75 -code=sm_75,sm_80,sm_86,sm_89,sm_90,compute_75 -Xfatbin=-compress-all)
+separate_arguments(cuda_flags UNIX_COMMAND "${CMAKE_CUDA_FLAGS}")
+list(APPEND nvcc ${cuda_flags})
 if(CMAKE_CXX_FLAGS MATCHES -Werror)
   list(APPEND nvcc --Werror=all-warnings)
 endif()
@@ -28,3 +30,10 @@ add_custom_command(OUTPUT "${cuda_folder}/card.o" "${cuda_folder}/linked.o" "${c
 raywright_module(cuda "${cuda_folder}/card.o" "${cuda_folder}/linked.o")
 set_target_properties(raywright-cuda PROPERTIES LINKER_LANGUAGE CXX)
 target_link_libraries(raywright-cuda PRIVATE CUDA::cudart_static)
+
+if(RAYWRIGHT_INSTALL)
+  # The terms of the runtime that it carries, where NVIDIA's installer, archives and wheels put them.
+  cmake_path(GET CUDAToolkit_BIN_DIR PARENT_PATH toolkit)
+  file(GLOB cuda_licences "${toolkit}/EULA.txt" "${toolkit}/LICENSE" "${toolkit}/*/nvidia_cuda_runtime*/licenses/*")
+  install(FILES ${cuda_licences} DESTINATION share/doc/raywright/licenses/CUDA)
+endif()
