@@ -23,15 +23,53 @@ CameraPath::CameraPath(std::vector<Vec3d> points, std::vector<Vec3d> targets, bo
   }
 }
 
-CameraPath::Sight CameraPath::at(double share) const {
+CameraPath::Sight CameraPath::at(double share, Vec3d up) const {
+  Sight sight = upright_at(share);
+  if (sight.from == sight.to) throw Error("the camera's path runs through the point that it looks at");
+  const Frame<double> axes = Frame<double>::around(normalize(up));
+  const Vec3d view = normalize(axes.to_local(sight.to - sight.from));
+  const double steepness = smoothstep(std::sin(radians(50)), std::sin(radians(65)), std::abs(view.z));
+  if (steepness == 0 || distances_.back() == 0) return sight;
+
+  // Half a turn is spread over 30 degrees of the way on each side. The mean leaves a steady circling as it
+  // is.
+  constexpr double kLeastReach = 1e-6;
+  const double reach = std::tan(radians(30)) * steepness * length(sight.to - sight.from) / distances_.back();
+  const double room = loop_ ? 0.25 : std::min(share, 1 - share);
+  const std::optional<double> mean =
+      mean_heading(std::clamp(share, 0.0, 1.0), std::max(std::min(reach, room), kLeastReach), axes);
+  if (!mean) return sight;
+  const double heading = std::atan2(view.y, view.x), roll = (*mean - heading) * std::copysign(1.0, view.z);
+  const Vec3d right{std::sin(heading), -std::cos(heading), 0};
+  sight.top = axes.to_world(cross(right, view) * std::cos(roll) + right * std::sin(roll));
+  return sight;
+}
+
+std::optional<double> CameraPath::mean_heading(double share, double reach, const Frame<double>& axes) const {
+  constexpr int kSamples = 1024;
+  // Straight over the top, either way round is as short. This leaning makes all frames choose the same.
+  constexpr double kLeaning = 1e-3, kLeastSlant = 1e-10;
+  double heading = 0, sum = 0, weights = 0;
+  for (int i = 1 - kSamples; i < kSamples; ++i) {
+    const double offset = i / double{kSamples}, near = share + reach * offset;
+    const Sight sight = upright_at(loop_ ? near - std::floor(near) : near);
+    const Vec3d view = axes.to_local(sight.to - sight.from);
+    if (std::hypot(view.x, view.y) <= kLeastSlant * std::abs(view.z)) continue;
+    heading += std::remainder(std::atan2(view.y, view.x) - heading - kLeaning, radians(360)) + kLeaning;
+    const double weight = 1 - square(offset);
+    sum += heading * weight;
+    weights += weight;
+  }
+  return weights > 0 ? std::optional(sum / weights) : std::nullopt;
+}
+
+CameraPath::Sight CameraPath::upright_at(double share) const {
   const double distance = std::clamp(share, 0.0, 1.0) * distances_.back();
   const auto after = std::upper_bound(distances_.begin(), distances_.end() - 1, distance);
   const double step = *after - after[-1];
   const double steps =
       static_cast<double>(after - distances_.begin() - 1) + (step > 0 ? (distance - after[-1]) / step : 0);
-  const Sight sight{along(points_, steps / kStepsPerLeg), along(targets_, steps / kStepsPerLeg)};
-  if (sight.from == sight.to) throw Error("the camera's path runs through the point that it looks at");
-  return sight;
+  return {along(points_, steps / kStepsPerLeg), along(targets_, steps / kStepsPerLeg)};
 }
 
 Vec3d CameraPath::along(const std::vector<Vec3d>& stops, double place) const {

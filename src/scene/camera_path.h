@@ -1,6 +1,7 @@
 // A camera that sweeps through points at an even speed.
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "math/vector.h"
@@ -11,6 +12,8 @@ class CameraPath {
  public:
   struct Sight {
     Vec3d from, to;
+    /// Towards the top of the picture, where the camera is not simply upright.
+    std::optional<Vec3d> top{};
   };
 
   /// There are at least two points, and either one target or one for each. A path that ends as it starts is a
@@ -21,11 +24,16 @@ class CameraPath {
   bool is_loop() const { return loop_; }
 
   /// After a share of the whole way, from 0 to 1.
-  Sight at(double share) const;
+  /// A camera that stayed upright would whip round as it passed over or under its target, so near there it
+  /// rolls at an easy pace instead.
+  Sight at(double share, Vec3d up = {0, 1, 0}) const;
 
  private:
   static constexpr size_t kStepsPerLeg = 128;
 
+  Sight upright_at(double share) const;
+  /// Of the headings about `axes.z` within `reach` of a share. Nothing if all those views are along it.
+  std::optional<double> mean_heading(double share, double reach, const Frame<double>& axes) const;
   /// `place` counts legs.
   Vec3d along(const std::vector<Vec3d>& stops, double place) const;
 

@@ -2,6 +2,10 @@
 
 namespace raywright {
 
+NodePtr group_of(std::vector<NodePtr> children, const Transform& transform) {
+  return std::make_shared<Node>(Node{.transform = transform, .children = std::move(children)});
+}
+
 Transform along_axis(Vec3d origin, Vec3d axis, double radius) {
   // Around z, a frame is the identity; these coordinates put y in z's place.
   const Frame<double> frame = Frame<double>::around(normalize(Vec3d{axis.z, axis.x, axis.y}));

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "scene/animation.h"
+#include "scene/shape_nodes.h"
 
 namespace raywright {
 namespace {
@@ -11,10 +12,6 @@ namespace {
 /// How many poses are framed. What a turn shows between them reaches at most 0.4% farther.
 constexpr int kFramedPoses = 36;
 constexpr double kFragmentSpin = 50;
-
-NodePtr group_of(std::vector<NodePtr> children, const Transform& transform = {}) {
-  return std::make_shared<Node>(Node{.transform = transform, .children = std::move(children)});
-}
 
 /// Takes the camera and all lights round the stage's y axis.
 void carry_round(Scene& scene, const Transform& turn) {
@@ -144,7 +141,8 @@ Scene Sequence::frame(int number) {
   const double share = share_at(number);
   Scene scene = unstaged(share);
   if (motion_.turns && !orbits()) scene.root = group_of({scene.root}, turn_at(share));
-  scene = (*stage_)(std::move(scene), path_ ? std::optional(path_->at(share)) : std::nullopt);
+  const Vec3d up = pose_.transposed({0, 1, 0});
+  scene = (*stage_)(std::move(scene), path_ ? std::optional(path_->at(share, up)) : std::nullopt);
   if (orbits()) carry_round(scene, pose_ * turn_at(-share) * pose_.inverse());
   return scene;
 }

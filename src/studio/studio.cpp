@@ -1,6 +1,7 @@
 #include "studio/studio.h"
 
 #include "base/error.h"
+#include "scene/shape_nodes.h"
 #include "studio/lighting.h"
 #include "studio/presets.h"
 
@@ -43,10 +44,6 @@ Vec3d pole_of(const Camera& camera, bool own) {
   return own && max_component(abs(up)) == 1 ? up : Vec3d{0, 1, 0};
 }
 
-NodePtr placed(NodePtr subject, const Transform& pose) {
-  return std::make_shared<Node>(Node{.transform = pose, .children = {std::move(subject)}});
-}
-
 }  // namespace
 
 Transform pose_on_stage(const Scene& scene, const StudioOptions& options) {
@@ -58,7 +55,7 @@ Stage::Stage(const Scene& first, StudioOptions options, double aspect, Poses pos
       aspect_(aspect),
       pose_(pose_on_stage(first, options_)),
       poses_(std::move(poses)),
-      first_(placed(first.root, pose_), options_) {
+      first_(group_of({first.root}, pose_), options_) {
   if (options_.environment) panorama_ = panorama_lights(options_.environment);
 }
 
@@ -82,7 +79,7 @@ const Bounds3d& Stage::Subject::bounds() {
 
 Stage::Subject& Stage::all_poses() {
   if (!poses_) return first_;
-  if (!all_poses_) all_poses_.emplace(placed(poses_(), pose_), options_);
+  if (!all_poses_) all_poses_.emplace(group_of({poses_()}, pose_), options_);
   return *all_poses_;
 }
 
@@ -114,7 +111,7 @@ Camera Stage::camera_for(const Scene& scene, const std::optional<CameraPath::Sig
     Camera camera = scene.camera.value_or(Camera{});
     camera.from = pose_.point(sight->from);
     camera.to = pose_.point(sight->to);
-    camera.up = usable_up(camera.to - camera.from, {0, 1, 0});
+    camera.up = sight->top ? pose_.vector(*sight->top) : usable_up(camera.to - camera.from, {0, 1, 0});
     return camera;
   }
   if (own_camera_) return transformed(*scene.camera, upright(scene.up));
@@ -183,7 +180,7 @@ void Stage::add_ground(Scene& scene) {
   under_ground_ = options_.ground && scene.camera->from.y <= bounds.lower.y;
   if (!options_.ground || under_ground_) return;
   if (!ground_) ground_ = make_ground(bounds, ground_color());
-  scene.root = std::make_shared<Node>(Node{.children = {scene.root, ground_}});
+  scene.root = group_of({scene.root, ground_});
 }
 
 void Stage::light(Scene& scene) {

@@ -33,6 +33,35 @@ TEST(CameraPath, ASmoothLoopPassesItsPointsAtAnEvenSpeedWithNoCorner) {
   EXPECT_THAT(nearest, testing::Each(testing::Lt(0.51 * stride)));
 }
 
+Vec3d top_of(const CameraPath::Sight& sight) {
+  const Vec3d view = sight.to - sight.from;
+  return normalize(cross(cross(view, sight.top.value_or(usable_up(view, {0, 1, 0}))), view));
+}
+
+TEST(CameraPath, OverOrUnderItsTargetTheCameraRollsGentlyAndEndsUpright) {
+  constexpr int kFrames = 120;
+  for (const Vec3d summit : {Vec3d{0, 4, 0}, Vec3d{0, -4, 0}, Vec3d{0.01, 4, 0.02}, Vec3d{-0.3, 4, 0.3}}) {
+    const CameraPath over({{3, 0, 3}, summit, {-3, 0, -3}}, {{}}, false),
+        onto({{3, 0, 3}, summit}, {{}}, true);
+    for (int i = 0; i < kFrames; ++i) {
+      const double share = i / double{kFrames}, next = (i + 1) / double{kFrames};
+      EXPECT_GT(dot(top_of(over.at(share)), top_of(over.at(next))), std::cos(radians(9))) << i;
+      if (summit.x == 0) {
+        EXPECT_GT(dot(top_of(onto.at(share)), top_of(onto.at(next))), std::cos(radians(2))) << i;
+      }
+    }
+    EXPECT_FALSE(over.at(0.1).top || over.at(0.9).top);
+  }
+}
+
+TEST(CameraPath, CirclingHighAboveItStaysUpright) {
+  const CameraPath path({{1, 5, 0}, {0, 5, 1}, {-1, 5, 0}, {0, 5, -1}, {1, 5, 0}}, {{}}, false);
+  for (const double share : {0.0, 0.1, 0.3, 0.97}) {
+    const CameraPath::Sight sight = path.at(share);
+    EXPECT_GT(dot(top_of(sight), top_of({sight.from, sight.to})), std::cos(radians(1))) << share;
+  }
+}
+
 TEST(CameraPath, ItMayOnlyTurnButMustSeeSomething) {
   EXPECT_EQ(CameraPath({{}, {}}, {{0, 0, 1}, {4, 0, 1}}, true).at(0.5).to, (Vec3d{2, 0, 1}));
   EXPECT_THAT(error_message([] {

@@ -1,7 +1,7 @@
 // Small meshes and scenes for tests.
 #pragma once
 
-#include "scene/scene.h"
+#include "scene/shape_nodes.h"
 
 namespace raywright {
 
@@ -19,10 +19,6 @@ inline NodePtr place(Shape shape, const MaterialValues& material = {}, const Tra
   return std::make_shared<Node>(Node{.transform = transform,
                                      .material = std::make_shared<Material>(Material{material}),
                                      .shape = std::move(shape)});
-}
-
-inline NodePtr group_of(std::vector<NodePtr> children, const Transform& transform = {}) {
-  return std::make_shared<Node>(Node{.transform = transform, .children = std::move(children)});
 }
 
 }  // namespace raywright

@@ -43,7 +43,7 @@ Vec3d axis_between(const LuaValue& to, Vec3d from, std::optional<Vec3d> default_
 
 inline constexpr std::string_view kCameraKeys = "to up fov height aperture focus";
 
-/// With the keys that say how it is held and what its lens is.
-Camera read_camera(const LuaTable& arguments, Vec3d from, Vec3d to);
+/// With the keys that say how it is held and what its lens is. `top` overrules the key `up`.
+Camera read_camera(const LuaTable& arguments, Vec3d from, Vec3d to, std::optional<Vec3d> top = {});
 
 }  // namespace raywright

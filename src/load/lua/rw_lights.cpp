@@ -56,9 +56,9 @@ ScriptObject rw_camera(const LuaTable& arguments) {
 
 }  // namespace
 
-Camera read_camera(const LuaTable& arguments, Vec3d from, Vec3d to) {
+Camera read_camera(const LuaTable& arguments, Vec3d from, Vec3d to, std::optional<Vec3d> top) {
   Camera camera{.from = from, .to = to};
-  const Vec3d up = arguments["up"].direction(camera.up);
+  const Vec3d up = top ? *top : arguments["up"].direction(camera.up);
   if (arguments["up"] && are_parallel(to - from, up))
     arguments["up"].fail("is parallel to the view, so the picture has no top");
   camera.up = usable_up(to - from, up);

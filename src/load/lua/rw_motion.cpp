@@ -29,8 +29,9 @@ ScriptObject rw_camera_path(const LuaTable& arguments) {
                         targets ? read_points(targets) : std::vector{arguments["to"].vector(Vec3d{})},
                         arguments["linear"].flag(false));
   const double share = arguments["at"].number();
-  const auto [from, to] = path.at(path.is_loop() ? share - std::floor(share) : share);
-  return arguments.script().hold(read_camera(arguments, from, to));
+  const auto [from, to, top] =
+      path.at(path.is_loop() ? share - std::floor(share) : share, arguments["up"].direction(Camera{}.up));
+  return arguments.script().hold(read_camera(arguments, from, to, top));
 }
 
 ScriptObject rw_shatter(const LuaTable& arguments) {
