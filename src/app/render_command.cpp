@@ -51,7 +51,8 @@ void run_render(const Arguments& arguments) {
                .interrupted = was_interrupted};
   Crew alone;
   run_job(job, ranks ? *ranks : alone);
-  if (ranks) print_message("done", fmt::format("{} ranks took part", ranks->size()));
+  if (ranks)
+    print_message("done", fmt::format("{} of {} ranks took part", ranks->taking_part(), ranks->size()));
 }
 
 }  // namespace raywright

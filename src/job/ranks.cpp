@@ -16,9 +16,18 @@ namespace {
 /// An answer ends with one of these. An empty question is a dismissal.
 constexpr char kAnswered = '+', kFailed = '!';
 
-/// MPI's own waiting spins, and would take a core from the render.
-void wait_a_moment() {
-  std::this_thread::sleep_for(std::chrono::microseconds(250));
+/// MPI's own waiting spins, and would take a core from the render. Even waking often takes a share of one, so
+/// the longer the wait has been, the longer each sleep is.
+std::optional<Messenger::Message> wait_for_message(Messenger& messenger,
+                                                   const std::function<bool()>& given_up) {
+  using std::chrono::microseconds;
+  for (microseconds waited{}; !given_up();) {
+    if (std::optional<Messenger::Message> message = messenger.receive()) return message;
+    const microseconds sleep = std::clamp(waited / 64, microseconds(250), microseconds(4000));
+    std::this_thread::sleep_for(sleep);
+    waited += sleep;
+  }
+  return std::nullopt;
 }
 
 bool started_by_launcher() {
@@ -42,9 +51,12 @@ class Ranks::Dispatch {
   }
 
   void run() {
+    // Each has its first task before any can take it away.
+    std::optional<size_t> task = next(0);
+    for (int rank = 1; rank < ranks_.size(); ++rank) assign(rank);
     std::future<void> others = std::async(std::launch::async, [this] { supply_others(); });
     guarded([&] {
-      while (const std::optional<size_t> task = next(0)) tasks_.do_here(*task);
+      for (; task; task = next(0)) tasks_.do_here(*task);
     });
     others.get();
     if (failure_) std::rethrow_exception(failure_);
@@ -81,26 +93,25 @@ class Ranks::Dispatch {
     }
   }
 
+  /// Whether there was a task left.
+  bool assign(int rank) {
+    const std::optional<size_t> task = next(rank);
+    if (!task) return false;
+    busy_[rank] = *task;
+    ranks_.helpers_.insert(rank);
+    return true;
+  }
+
   void supply_others() {
-    Messenger& messenger = *ranks_.messenger_;
-    std::map<int, size_t> busy;
-    const auto supply = [&](int rank) {
-      const std::optional<size_t> task = next(rank);
-      if (!task) return;
-      messenger.send(rank, tasks_.ask(*task));
-      busy[rank] = *task;
-    };
-    for (int rank = 1; rank < messenger.size(); ++rank) supply(rank);
-    while (!busy.empty() && !ranks_.interrupted_()) {
-      std::optional<Messenger::Message> answer = messenger.receive();
-      if (!answer) {
-        wait_a_moment();
-        continue;
-      }
-      const size_t task = busy.extract(answer->sender).mapped();
+    const auto ask = [&](int rank) { ranks_.messenger_->send(rank, tasks_.ask(busy_[rank])); };
+    for (const auto& [rank, task] : busy_) ask(rank);
+    while (!busy_.empty()) {
+      std::optional<Messenger::Message> answer = wait_for_message(*ranks_.messenger_, ranks_.interrupted_);
+      if (!answer) return;
+      const size_t task = busy_.extract(answer->sender).mapped();
       const bool answered = answer->bytes.back() == kAnswered;
       answer->bytes.pop_back();
-      if (answered) supply(answer->sender);
+      if (answered && assign(answer->sender)) ask(answer->sender);
       guarded([&] {
         if (!answered) throw Error(answer->bytes + " (on rank " + std::to_string(answer->sender) + ")");
         tasks_.hear(task, answer->bytes);
@@ -112,6 +123,8 @@ class Ranks::Dispatch {
   const Tasks& tasks_;
   std::mutex choosing_;
   std::vector<Run> runs_;
+  /// The task of each other rank that has one.
+  std::map<int, size_t> busy_;
   std::atomic<bool> failed_ = false;
   std::exception_ptr failure_;
 };
@@ -140,11 +153,7 @@ void Ranks::share(const Tasks& tasks) {
 
 void Ranks::serve(const std::function<std::string(std::string_view)>& answer) {
   while (true) {
-    const std::optional<Messenger::Message> question = messenger_->receive();
-    if (!question) {
-      wait_a_moment();
-      continue;
-    }
+    const std::optional<Messenger::Message> question = wait_for_message(*messenger_, [] { return false; });
     if (question->bytes.empty()) return;
     std::string reply;
     try {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <set>
 
 #include "base/crew.h"
 #include "mpi/messenger.h"
@@ -23,6 +24,8 @@ class Ranks final : public Crew {
   bool leads() const { return messenger_->rank() == 0; }
   int size() const override { return messenger_->size(); }
   void share(const Tasks& tasks) override;
+  /// The first, and those that it has given work.
+  int taking_part() const { return 1 + static_cast<int>(helpers_.size()); }
 
   /// For the others, until they are dismissed. What `answer` throws, the first rank's `share` does.
   void serve(const std::function<std::string(std::string_view question)>& answer);
@@ -32,6 +35,7 @@ class Ranks final : public Crew {
 
   std::unique_ptr<Messenger> messenger_;
   std::function<bool()> interrupted_;
+  std::set<int> helpers_;
 };
 
 }  // namespace raywright

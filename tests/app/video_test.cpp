@@ -126,8 +126,13 @@ TEST_F(Moving, RanksGiveTheBytesOfOneProcess) {
     const Outcome outcome =
         shell(fmt::format("\"$RW\" {0}one/ && {1}{0}three/ && diff -r one three", job, kThreeRanks));
     EXPECT_EQ(outcome.status, 0) << outcome.err << outcome.out;
-    EXPECT_THAT(outcome.err, HasSubstr("3 ranks"));
+    EXPECT_THAT(outcome.err, HasSubstr("3 of 3 ranks"));
   }
+}
+
+TEST_F(Moving, ARankWithNothingToDoIsNotCounted) {
+  EXPECT_THAT(shell(fmt::format("{}turntable wedge.obj --frames 2 {} -o '#.png'", kThreeRanks, kQuick)).err,
+              HasSubstr("2 of 3 ranks"));
 }
 
 TEST_F(Moving, AJobWhoseRankDiesCanBeResumed) {
