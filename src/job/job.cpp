@@ -37,6 +37,19 @@ FrameRange range_within(const Job& job, int frames) {
   return {range.first, std::min(range.last, frames - 1)};
 }
 
+/// A pattern of frames gets its first.
+Output for_one_picture(const Output& output) {
+  return output.kind == Output::Kind::kFrames ? Output{output.frame(0), Output::Kind::kPicture, output.format}
+                                              : output;
+}
+
+std::vector<std::filesystem::path> files_of(const Output& output, FrameRange range) {
+  if (output.kind != Output::Kind::kFrames) return {output.path};
+  std::vector<std::filesystem::path> files;
+  for (int frame = range.first; frame <= range.last; ++frame) files.push_back(output.frame(frame));
+  return files;
+}
+
 /// A script may read a file for one frame alone.
 void read_all_frames(const Animation& animation) {
   for (int frame = 1;
@@ -63,33 +76,37 @@ class JobRunner {
       if (output.kind != Output::Kind::kPrinted) check(output.path);
     }
     std::vector<std::filesystem::path> written;
-    for (uint32_t scene = 0; scene < outputs.size(); ++scene)
-      make(request, {0, number, scene, {}, false}, input, outputs[scene], written);
+    for (uint32_t scene = 0; scene < outputs.size(); ++scene) {
+      const Brief brief = brief_for(number, scene, input, outputs[scene]);
+      std::ranges::move(
+          make(request, brief, input, brief.moving ? outputs[scene] : for_one_picture(outputs[scene])),
+          std::back_inserter(written));
+    }
     for (const std::filesystem::path& path : written) outputs_.claim(path);
   }
 
  private:
-  void make(const Request& request, Brief brief, Input& input, Output output,
-            std::vector<std::filesystem::path>& written) {
+  Brief brief_for(uint32_t number, uint32_t scene, const Input& input, const Output& output) const {
+    return naming_file(job_.inputs[number].string(), [&] {
+      const bool moving = takes_frames(job_, input.scenes[scene], output);
+      if (moving && !job_.patches_output.empty())
+        throw Error("--export-patches is for one picture, not for frames");
+      return Brief{command_, number, scene, output.format, moving};
+    });
+  }
+
+  /// Returns the files that it has written, or found up to date.
+  std::vector<std::filesystem::path> make(const Request& request, const Brief& brief, Input& input,
+                                          const Output& output) {
     const std::string name = request.input.string();
     Scene& scene = input.scenes[brief.scene];
-    brief.command = command_;
-    brief.format = output.format;
-    brief.moving = naming_file(name, [&] { return takes_frames(job_, scene, output); });
-    if (!brief.moving && output.kind == Output::Kind::kFrames)
-      output = {output.frame(0), Output::Kind::kPicture, output.format};
-    if (brief.moving && !job_.patches_output.empty())
-      throw Error(name, "--export-patches is for one picture, not for frames");
-    const bool numbered = output.kind == Output::Kind::kFrames;
     if (job_.skips_existing && brief.moving && scene.animation) read_all_frames(*scene.animation);
-    if (!numbered) written.push_back(output.path);
-    if (!numbered && outputs_.is_up_to_date(output.path, input)) return;
+    if (output.kind != Output::Kind::kFrames && outputs_.is_up_to_date(output.path, input))
+      return {output.path};
 
     job_.hooks.begin();
     Production production(request, std::move(scene), input.studio, output.format, brief.moving);
     const FrameRange range = naming_file(name, [&] { return range_within(job_, production.frames()); });
-    for (int frame = range.first; numbered && frame <= range.last; ++frame)
-      written.push_back(output.frame(frame));
     const Assignment assignment{job_, crew_, outputs_, input, brief, production, output};
     if (is_single(output)) {
       make_still(assignment, range.first);
@@ -97,6 +114,7 @@ class JobRunner {
       make_reel(assignment, range);
     }
     job_.hooks.finished(output.path.string());
+    return files_of(output, range);
   }
 
   const Job& job_;
