@@ -240,6 +240,8 @@ OptionGroup effort_options(Request& request) {
            [&](Text text) { request.bounces = static_cast<int>(parse_integer(text, 0, kMaxBounces)); }},
           {"--raw", "", "The plain estimate: box filter, no denoising, no bias",
            [&](Text) { request.raw = true; }},
+          {"--no-denoise", "", "Leave the noise in, and take more samples",
+           [&](Text) { request.denoises = false; }},
           {"--subdivision-memory", "MIB", "Keep this much of diced subdivision surfaces (default: 1024)",
            [&](Text text) {
              request.patch_cap = static_cast<size_t>(parse_integer(text, 1, kMaxPatchCap >> 20)) << 20;

@@ -1,8 +1,6 @@
 // From one scene to the bytes of its picture, or of any of its frames.
 #pragma once
 
-#include <map>
-
 #include "job/finish.h"
 #include "job/request.h"
 #include "job/set.h"
@@ -35,8 +33,8 @@ class Production {
   std::string render(int frame) { return encode(shoot(frame)); }
 
  private:
+  Scene staged(int frame);
   bool decouples(int frame);
-  LightField borrowed_light(int frame);
 
   std::string name_;
   WarningSink warn_;
@@ -46,14 +44,15 @@ class Production {
   Card* card_;
   int frames_ = 1;
   double fps_ = 0;
+  /// Until there is a set.
+  std::optional<Scene> first_;
   /// Only for frames.
   std::optional<Sequence> sequence_;
   std::optional<Series> series_;
   std::optional<Set> set_;
   int current_ = 0;
   std::optional<Denoiser> denoiser_;
-  /// Of the frames around the last, as they were traced.
-  std::map<int, LightField> fields_;
+  DecoupledRenderer decoupled_;
 };
 
 }  // namespace raywright

@@ -31,17 +31,9 @@ constexpr int kUndenoisedGain = 4;
 constexpr int kUnbiasedBounces = 512;
 constexpr int kGlassBounces = 200;
 
-void check_size(Size size) {
-  if (std::max(size.width, size.height) > kMaxSide || size.area() > kMaxPixels) {
-    throw Error(
-        fmt::format("a picture of {}x{} is past the limit: at most {} pixels a side and {} million in all",
-                    size.width, size.height, kMaxSide, kMaxPixels / 1'000'000));
-  }
-}
-
-void fight_noise(const Effort& effort, RenderSettings& settings) {
-  const int gain = denoiser_available() ? 1 : kUndenoisedGain;
-  if (denoiser_available()) settings.denoise = effort.denoise;
+void fight_noise(const Effort& effort, bool denoises, RenderSettings& settings) {
+  const int gain = denoises ? 1 : kUndenoisedGain;
+  if (denoises) settings.denoise = effort.denoise;
   settings.samples *= square(gain);
   // Paths from the lights cannot be sent to the pixels that need them.
   if (settings.method == MethodKind::kLight || settings.method == MethodKind::kPhoton) return;
@@ -51,46 +43,31 @@ void fight_noise(const Effort& effort, RenderSettings& settings) {
   if (settings.method == MethodKind::kRadiosity) settings.noise_target /= 4;
 }
 
-std::optional<DecoupledEffort> decoupled_effort(const Request& request, Size size) {
-  constexpr size_t kSmallPicture = 300'000;
-  // A turn has frames to borrow from, as long as the light has not moved far in them.
-  constexpr double kMostDegrees = 6.6;
-  const MotionOptions& motion = request.motion;
-  const int neighbours =
-      motion.turns ? static_cast<int>(motion.frames.value_or(kDefaultFrames) * kMostDegrees / 360) : 0;
-  if (request.quality == Quality::kDraft) {
-    const bool large = size.area() > kSmallPicture;
-    const int samples = large && neighbours > 0 ? 2 : 4;
-    return DecoupledEffort{.stride = large ? 2 : 1,
-                           .samples = samples,
-                           .most_samples = samples,
-                           .noise_target = 0,
-                           .backdrop_samples = 16,
-                           .edge_samples = 8,
-                           .box_filter = true,
-                           .smoothing_passes = large ? 3 : 4,
-                           .neighbours = std::min(neighbours, 1)};
-  }
-  if (request.quality != Quality::kGood || neighbours == 0) return std::nullopt;
-  return DecoupledEffort{.stride = 1,
-                         .samples = 4,
-                         .most_samples = 16,
-                         .noise_target = 0.063F,
-                         .backdrop_samples = 64,
-                         .edge_samples = 32,
-                         .box_filter = false,
-                         .smoothing_passes = 3,
-                         .neighbours = std::min(neighbours, 2)};
+std::optional<Decoupling> decoupling_for(Quality quality, int orbit_frames) {
+  const bool draft = quality == Quality::kDraft;
+  if (draft || (quality == Quality::kGood && orbit_frames >= Decoupling::kLeastOrbitFrames))
+    return Decoupling{draft, orbit_frames};
+  return std::nullopt;
 }
 
 }  // namespace
 
-RenderSettings settings_for(const Request& request, const Scene& scene) {
+Size size_for(const Request& request, const Scene& scene) {
+  const Size size = request.size.value_or(scene.size.value_or(kDefaultSize));
+  if (std::max(size.width, size.height) > kMaxSide || size.area() > kMaxPixels) {
+    throw Error(
+        fmt::format("a picture of {}x{} is past the limit: at most {} pixels a side and {} million in all",
+                    size.width, size.height, kMaxSide, kMaxPixels / 1'000'000));
+  }
+  return size;
+}
+
+RenderSettings settings_for(const Request& request, const Scene& scene, int orbit_frames) {
   const Effort& effort = kEfforts[static_cast<size_t>(request.quality)];
   const bool picture = request.pass == Pass::kPicture;
   const Background::Kind background = request.background.kind;
   RenderSettings settings{
-      .size = request.size.value_or(scene.size.value_or(kDefaultSize)),
+      .size = size_for(request, scene),
       .method = request.method.value_or(scene.from_course ? MethodKind::kWhitted : MethodKind::kPath),
       .pass = request.pass,
       .samples = effort.samples,
@@ -105,16 +82,16 @@ RenderSettings settings_for(const Request& request, const Scene& scene) {
       .hidden_lines = request.hidden_lines,
       .cut_out = background == Background::Kind::kTransparent || background == Background::Kind::kColor,
       .patch_cap = request.patch_cap};
-  check_size(settings.size);
+
   if (is_classic(settings.method)) {
     settings.samples = effort.edge_samples;
     const bool blurred = scene.camera && scene.camera->aperture > 0;
     settings.samples_only_edges = !request.raw && !blurred && request.quality != Quality::kFinal;
   } else if (picture && !request.raw) {
-    fight_noise(effort, settings);
-    if (settings.method == MethodKind::kPath && !request.samples && !request.seconds &&
+    fight_noise(effort, request.denoises && denoiser_available(), settings);
+    if (settings.method == MethodKind::kPath && request.denoises && !request.samples && !request.seconds &&
         request.card == nullptr)
-      settings.decoupled = decoupled_effort(request, settings.size);
+      settings.decoupled = decoupling_for(request.quality, orbit_frames);
   }
   // Roulette ends paths long before this, and radiosity ends once it is stable.
   if (!request.bounces && !is_classic(settings.method) &&

@@ -35,6 +35,7 @@ struct Request {
   std::optional<double> seconds{};
   std::optional<int> bounces{};
   bool raw = false;
+  bool denoises = true;
   uint32_t seed = 0;
   Pass pass = Pass::kPicture;
   /// For radiosity.
@@ -66,7 +67,11 @@ inline constexpr double kMaxSeconds = 1e8;
 inline constexpr double kMaxExposure = 64;
 inline constexpr double kMinZoom = 0.01, kMaxZoom = 1e4;
 
-/// Decides all that the request leaves open. Throws if the size is past the limits.
-RenderSettings settings_for(const Request& request, const Scene& scene);
+/// Throws if it is past the limits.
+Size size_for(const Request& request, const Scene& scene);
+
+/// Decides all that the request leaves open. `orbit_frames` is the number of frames, if the scene is one of a
+/// turn in which only the camera and the lights move.
+RenderSettings settings_for(const Request& request, const Scene& scene, int orbit_frames = 0);
 
 }  // namespace raywright

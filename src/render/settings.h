@@ -36,21 +36,13 @@ inline bool is_raster(MethodKind method) {
 }
 
 /// See render/decoupled/decoupled.h.
-struct DecoupledEffort {
-  /// Pixels from one point of the grid to the next: 1 or 2.
-  int stride;
-  /// Paths for each point. They double, up to the most, while its standard error on a display is over the
-  /// target.
-  int samples, most_samples;
-  float noise_target;
-  /// Paths for each tile of plain backdrop.
-  int backdrop_samples;
-  /// Camera rays for the strongest edges.
-  int edge_samples;
-  bool box_filter;
-  int smoothing_passes;
-  /// How many frames on each side lend their light.
-  int neighbours = 0;
+struct Decoupling {
+  /// With fewer, the light moves too far from one frame to the next for them to share it.
+  static constexpr int kLeastOrbitFrames = 55;
+
+  bool draft;
+  /// How many frames there are, if they make one turn of the camera and the lights round shapes that stay.
+  int orbit_frames;
 };
 
 struct RenderSettings {
@@ -75,7 +67,7 @@ struct RenderSettings {
   bool raw = false;
   std::optional<DenoiseQuality> denoise{};
   /// If set, this is used for a shot that suits it, in place of the samples above and the denoiser.
-  std::optional<DecoupledEffort> decoupled{};
+  std::optional<Decoupling> decoupled{};
   /// Whether the albedo and normals that guide the denoiser are free of noise.
   bool clean_guides = true;
   uint32_t seed = 0;

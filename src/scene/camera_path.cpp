@@ -46,7 +46,7 @@ CameraPath::Sight CameraPath::at(double share, Vec3d up) const {
 }
 
 std::optional<double> CameraPath::mean_heading(double share, double reach, const Frame<double>& axes) const {
-  constexpr int kSamples = 1024;
+  constexpr int kSamples = 512;
   // Straight over the top, either way round is as short. This leaning makes all frames choose the same.
   constexpr double kLeaning = 1e-3, kLeastSlant = 1e-10;
   double heading = 0, sum = 0, weights = 0;

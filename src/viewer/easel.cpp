@@ -120,9 +120,7 @@ Picture Easel::picture_of(Set& set, RenderSettings settings) {
   settings.clean_guides = set.has_clean_guides();
   if (is_raster(settings.method)) return develop(set.shoot(onlooker_->progress), settings);
   if (!settings.decoupled || !suits_decoupling(set.shot())) return develop(expose(set, settings), settings);
-  LightField field(set.shot(), settings, settings.seed);
-  field.smooth(settings.decoupled->smoothing_passes);
-  return paint(set.shot(), field, settings);
+  return render_decoupled(set.shot(), settings);
 }
 
 Film Easel::expose(Set& set, const RenderSettings& settings) {

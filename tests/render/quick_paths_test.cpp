@@ -3,7 +3,6 @@
 
 #include "base/parallel.h"
 #include "job/request.h"
-#include "render/decoupled/decoupled.h"
 #include "render/expose.h"
 #include "render/guide.h"
 #include "render/lanes/lanes.h"
@@ -110,33 +109,6 @@ TEST(Guiding, AShaftsFloorKeepsItsBrightnessWithLessNoise) {
   // The form factor of a disk from its axis.
   EXPECT_NEAR(guided.mean(), 0.5 / (1 + 25), 4 * guided.standard_error());
   EXPECT_LT(guided.standard_error(), 0.75 * brightness(nullptr).standard_error());
-}
-
-TEST(Decoupling, ADraftIsCloseToTheConvergedPicture) {
-  using namespace shapes;
-  const Mesh model = sphere(16) + cube({0.6, -1, -0.5}, 1);
-  const Scene scene =
-      stage({.root = std::make_shared<Node>(Node{.shape = std::make_shared<const Mesh>(model)})}, {}, 1.5);
-  for (const Background::Kind background : {Background::Kind::kOwn, Background::Kind::kTransparent}) {
-    const Request request{.size = Size{90, 60}, .quality = Quality::kDraft, .background = {background}};
-    const RenderSettings draft = settings_for(request, scene);
-    const Set set(scene, draft);
-    ASSERT_TRUE(suits_decoupling(set.shot()));
-    LightField field(set.shot(), draft, 0);
-    field.smooth(draft.decoupled->smoothing_passes);
-    const Picture picture = paint(set.shot(), field, draft);
-    const Picture converged = render_scene(
-        scene, {.size = draft.size, .samples = 64, .bounces = 12, .raw = true, .cut_out = draft.cut_out});
-    double squares = 0;
-    for (size_t i = 0; i < picture.subject.pixels.size(); ++i) {
-      const Rgba error = picture.subject.pixels[i] - converged.subject.pixels[i];
-      squares += square(luminance(error.color)) + square(error.alpha);
-    }
-    EXPECT_LT(std::sqrt(squares / static_cast<double>(draft.size.area())), 0.025);
-    EXPECT_NEAR(mean_color(picture).z / mean_color(converged).z, 1, 0.01);
-  }
-  const Scene glass = stage({.root = scene.root}, {.material = "glass"}, 1);
-  EXPECT_FALSE(suits_decoupling(Set(glass, {.size = {8, 8}}).shot()));
 }
 
 }  // namespace

@@ -4,16 +4,36 @@
 // sampled apart (Ragan-Kelley et al. 2011): costly paths at a grid of points, which share what they find, and
 // cheap camera rays wherever there is an edge, each taking the light of the points that are like it (Chajdas,
 // McGuire and Luebke 2011).
+//
+// A Survey traces the paths of a LightField. That borrows from other frames' fields and goes through a
+// LightFilter, and `paint` makes the picture from it.
 #pragma once
 
-#include "render/decoupled/light_field.h"
+#include <map>
+
 #include "render/develop.h"
+#include "render/method.h"
 
 namespace raywright {
 
+class LightField;
+
 bool suits_decoupling(const Shot& shot);
 
-/// The field is the shot's own, and has been smoothed.
-Picture paint(const Shot& shot, const LightField& field, const RenderSettings& settings);
+/// With no light from other frames. `settings.decoupled` is set.
+Picture render_decoupled(const Shot& shot, const RenderSettings& settings);
+
+/// Makes a still, or the frames of one video. It keeps the light of the frames around the last, but a frame
+/// is the same whichever were made before it.
+class DecoupledRenderer {
+ public:
+  /// Each shot is good until the next is asked for.
+  using Shots = std::function<const Shot&(int frame)>;
+
+  Picture render(int frame, const RenderSettings& settings, const Shots& shots);
+
+ private:
+  std::map<int, std::shared_ptr<const LightField>> fields_;
+};
 
 }  // namespace raywright

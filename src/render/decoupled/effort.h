@@ -1,0 +1,55 @@
+// How much work goes into each part of a decoupled picture.
+#pragma once
+
+#include <algorithm>
+
+#include "render/settings.h"
+
+namespace raywright {
+
+struct DecoupledEffort {
+  /// Pixels from one point of the grid to the next: 1 or 2.
+  int stride;
+  /// Paths for each point at first.
+  int samples;
+  /// Those that the noisy points then get, as a mean over all points.
+  float more_samples;
+  /// Paths for each tile of plain backdrop.
+  int backdrop_samples;
+  /// At most 4.
+  int smoothing_passes;
+  /// How many frames on each side lend their light.
+  int neighbours;
+  /// Camera rays for a pixel's worth of the strongest edges: a power of two, from 4 to 64.
+  int edge_samples;
+  /// Whether faint detail is spared in smoothing, and what is thinner than a pixel is lit by paths of its
+  /// own.
+  bool is_thorough;
+
+  static DecoupledEffort of(const RenderSettings& settings) {
+    constexpr size_t kSmallPicture = 300'000;
+    const auto [draft, orbit_frames] = *settings.decoupled;
+    const int neighbours = std::min(orbit_frames / Decoupling::kLeastOrbitFrames, draft ? 1 : 2);
+    if (!draft) {
+      return {.stride = 1,
+              .samples = 4,
+              .more_samples = 4,
+              .backdrop_samples = 64,
+              .smoothing_passes = 4,
+              .neighbours = neighbours,
+              .edge_samples = 64,
+              .is_thorough = true};
+    }
+    const bool large = settings.size.area() > kSmallPicture;
+    return {.stride = large ? 2 : 1,
+            .samples = large && neighbours > 0 ? 2 : 4,
+            .more_samples = 0,
+            .backdrop_samples = 16,
+            .smoothing_passes = large ? 3 : 4,
+            .neighbours = neighbours,
+            .edge_samples = 8,
+            .is_thorough = false};
+  }
+};
+
+}  // namespace raywright

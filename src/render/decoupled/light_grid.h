@@ -1,0 +1,89 @@
+// The points of one view at which light is found.
+#pragma once
+
+#include "base/parallel.h"
+#include "render/aiming.h"
+#include "render/decoupled/planes.h"
+#include "render/decoupled/spot.h"
+
+namespace raywright {
+
+/// The picture is worked on in squares of this many pixels a side.
+inline constexpr int kTileSide = 16;
+
+/// Its points are numbered by rows. Only those of some tiles are used; the rest are on no surface.
+class LightGrid {
+ public:
+  /// This many unused points lie all round, so that near neighbours need no check.
+  static constexpr int kMargin = 16;
+
+  /// The pixels of `view` are the points, and a tile has `tile_side` of them a side. The tiles are in rows.
+  LightGrid(const View& view, int tile_side, std::vector<Pixel> tiles)
+      : view(view), tile_side(tile_side), tiles(std::move(tiles)) {
+    if (this->tiles.empty()) return;
+    const auto [left, right] = std::ranges::minmax(this->tiles, {}, &Pixel::x);
+    corner_ = {left.x * tile_side - kMargin, this->tiles.front().y * tile_side - kMargin};
+    size_ = {(right.x + 1) * tile_side + kMargin - corner_.x,
+             (this->tiles.back().y + 1) * tile_side + kMargin - corner_.y};
+    sites = Planes<Site>(count());
+  }
+
+  size_t count() const { return size_.area(); }
+  /// What it adds to a point's number to go so many columns and rows.
+  ptrdiff_t step(Pixel by) const { return ptrdiff_t{by.y} * size_.width + by.x; }
+  size_t number_of(Pixel point) const { return step({point.x - corner_.x, point.y - corner_.y}); }
+
+  /// Calls `visit(first)` for each row of each tile, in parallel.
+  template <typename Visit>
+  void for_each_row(const Visit& visit) const {
+    constexpr size_t kTilesPerTask = 32;
+    parallel_chunks(tiles.size(), kTilesPerTask, [&](size_t begin, size_t end) {
+      for (int y = 0; y < tile_side; ++y) {
+        for (size_t i = begin; i < end; ++i)
+          visit(number_of({tiles[i].x * tile_side, tiles[i].y * tile_side + y}));
+      }
+    });
+  }
+
+  /// Where a place in the view lies among the four points around it.
+  struct Between {
+    size_t first;
+    Vec2f past;
+  };
+
+  /// Nothing if it is not well within the grid.
+  std::optional<Between> between(Vec2f place) const {
+    constexpr int kRim = kMargin / 2;
+    const Vec2f at{place.x - 0.5F - static_cast<float>(corner_.x),
+                   place.y - 0.5F - static_cast<float>(corner_.y)};
+    if (!(at.x > kRim && at.y > kRim && at.x < static_cast<float>(size_.width - kRim) &&
+          at.y < static_cast<float>(size_.height - kRim)))
+      return std::nullopt;
+    const Pixel first{static_cast<int>(at.x), static_cast<int>(at.y)};
+    return Between{static_cast<size_t>(step(first)),
+                   {at.x - static_cast<float>(first.x), at.y - static_cast<float>(first.y)}};
+  }
+
+  /// Calls `visit(number, weight)` for the four, by their nearness and their kinship with the site there.
+  template <typename Visit>
+  void for_each_kin(const Site& site, Between place, const Visit& visit) const {
+    const float closeness = 1 / pixel_at(view, site.position);
+    for (int i = 0; i < 4; ++i) {
+      const size_t number = place.first + step({i % 2, i / 2});
+      const float nearness =
+          (i % 2 == 0 ? 1 - place.past.x : place.past.x) * (i / 2 == 0 ? 1 - place.past.y : place.past.y);
+      if (nearness > 0) visit(number, nearness * kinship(site, sites[number], closeness));
+    }
+  }
+
+  View view;
+  int tile_side;
+  std::vector<Pixel> tiles;
+  Planes<Site> sites;
+
+ private:
+  Pixel corner_{};
+  Size size_;
+};
+
+}  // namespace raywright

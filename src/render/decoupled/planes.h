@@ -1,0 +1,43 @@
+// An array of structs of floats, kept member by member, so that compilers vectorise loops over it.
+#pragma once
+
+#include <array>
+#include <bit>
+#include <utility>
+#include <vector>
+
+#include "base/huge_pages.h"
+
+namespace raywright {
+
+template <typename Value>
+class Planes {
+ public:
+  /// All members start at 0.
+  explicit Planes(size_t count = 0) : stride_(count + kStagger) {
+    reserve_in_huge_pages(floats_, stride_ * kMembers);
+    floats_.resize(stride_ * kMembers);
+  }
+
+  Value operator[](size_t i) const {
+    return [&]<size_t... kMember>(std::index_sequence<kMember...>) {
+      return std::bit_cast<Value>(Members{floats_[kMember * stride_ + i]...});
+    }(std::make_index_sequence<kMembers>());
+  }
+
+  void set(size_t i, const Value& value) {
+    const auto members = std::bit_cast<Members>(value);
+    for (size_t member = 0; member < kMembers; ++member) floats_[member * stride_ + i] = members[member];
+  }
+
+ private:
+  static constexpr size_t kMembers = sizeof(Value) / sizeof(float);
+  /// Keeps the planes from competing for the same lines of the cache.
+  static constexpr size_t kStagger = 80;
+  using Members = std::array<float, kMembers>;
+
+  size_t stride_;
+  std::vector<float> floats_;
+};
+
+}  // namespace raywright

@@ -1,0 +1,110 @@
+#include "render/decoupled/scout.h"
+
+#include "kernel/vertex.h"
+#include "render/decoupled/effort.h"
+#include "render/methods/path.h"
+
+namespace raywright {
+
+Scout::Scout(const Shot& shot, const RenderSettings& settings, uint32_t seed)
+    : shot_(shot),
+      settings_(settings),
+      seed_(seed),
+      tracer_(shot.tracing),
+      guess_(shot.tracing.world.environment.room) {}
+
+CameraRays Scout::aim(const Aiming& aiming) {
+  aiming.aim(rays_, samplers_);
+  return {rays_, samplers_};
+}
+
+bool Scout::is_catcher(const Hit& hit) const {
+  if (hit.leaf.kind() != NodeRef::kTriangles || hit.instance != kNone) return false;
+  const World& world = tracer_.world();
+  const Part& part = world.parts[world.geometry.leaf(hit.leaf).part[hit.lane]];
+  return world.materials[world.material_slots[part.first_slot]].catches_shadows;
+}
+
+bool Scout::sees_subject(const Aiming& aiming) {
+  return std::ranges::any_of(tracer_.nearest_coherent(aim(aiming).rays),
+                             [&](const Hit& hit) { return hit.found() && !is_catcher(hit); });
+}
+
+std::span<const Spot> Scout::look(std::span<const Ray> rays) {
+  const std::span<const Hit> hits = tracer_.nearest_coherent(rays);
+  spots_.resize(hits.size());
+  for (size_t i = 0; i < hits.size(); ++i) {
+    const Ray& ray = rays[i];
+    const Hit& hit = hits[i];
+    if (!hit.found()) {
+      spots_[i] = {};
+    } else if (is_catcher(hit)) {
+      spots_[i] = {{ray.origin + ray.direction * hit.t,
+                    tracer_.world().geometry.leaf(hit.leaf).normal_at(hit.lane),
+                    Site::layer_of(Sample::Seen::kShadowCatcher)}};
+    } else {
+      spots_[i] = on_subject(tracer_.surface(ray, hit), ray.direction);
+    }
+  }
+  if (DecoupledEffort::of(settings_).is_thorough) find_shelter(rays);
+  return spots_;
+}
+
+Spot Scout::on_subject(const SurfacePoint& surface, Vec3f direction) const {
+  const WorldMaterial& material = *surface.material;
+  const auto spot = [&](Vec3f normal, Color albedo) {
+    return Spot{{surface.position, normal, Site::layer_of(Sample::Seen::kSubject)},
+                guess_(material, albedo, normal, -direction),
+                albedo};
+  };
+  if (material.maps == nullptr)
+    return spot(surface.shading_normal * std::copysign(1.0F, -dot(direction, surface.normal)),
+                material.color * surface.tint);
+  const Vertex vertex(tracer_.world(), surface, direction);
+  return spot(vertex.frame.z, vertex.color);
+}
+
+void Scout::find_shelter(std::span<const Ray> rays) {
+  // In pixels. The first is well past the rounding of a position.
+  constexpr float kClearance = 0.02F, kReach = 2;
+  probes_.clear();
+  for (size_t i = 0; i < rays.size(); ++i) {
+    const Spot& spot = spots_[i];
+    if (!spot.is(Sample::Seen::kShadowCatcher)) continue;
+    const Vec3f up = spot.normal *
+                     std::copysign(pixel_at(shot_.view, spot.position), -dot(spot.normal, rays[i].direction));
+    probes_.push_back({spot.position + up * kClearance, kReach, up});
+  }
+  const std::span<const uint8_t> blocked = tracer_.occluded_coherent(probes_);
+  for (size_t next = 0; Spot & spot : spots_) {
+    if (spot.is(Sample::Seen::kShadowCatcher)) spot.sheltered = blocked[next++] != 0;
+  }
+}
+
+std::span<const Sample> Scout::follow(const CameraRays& camera) {
+  if (!paths_) paths_ = std::make_unique<PathTracer>(shot_.tracing, PathOptions::of(settings_));
+  samples_.assign(camera.rays.size(), {});
+  paths_->shade(camera, samples_);
+  return samples_;
+}
+
+void Scout::sample(const View& view, std::span<const Pixel> pixels, Round round,
+                   const std::function<LightSum&(size_t)>& sum_for) {
+  const size_t per_batch = kBatchRays / round.count;
+  for (size_t first = 0; first < pixels.size(); first += per_batch) {
+    const std::span<const Pixel> batch = pixels.subspan(first, std::min(per_batch, pixels.size() - first));
+    const std::span<const Sample> samples = follow(aim({view, batch, round, seed_, true, true}));
+    for (size_t i = 0; i < batch.size(); ++i) {
+      LightSum& sum = sum_for(first + i);
+      for (const Sample& one : samples.subspan(i * round.count, round.count)) sum.add(one);
+    }
+  }
+}
+
+void list_square(Pixel corner, int side, std::vector<Pixel>& pixels) {
+  const auto even_bits = [](int i) { return (i & 1) | (i >> 1 & 2) | (i >> 2 & 4) | (i >> 3 & 8); };
+  for (int i = 0; i < side * side; ++i)
+    pixels.push_back({corner.x + even_bits(i), corner.y + even_bits(i >> 1)});
+}
+
+}  // namespace raywright

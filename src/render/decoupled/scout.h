@@ -1,0 +1,51 @@
+// One thread's means of tracing camera rays, and paths from them. What a call returns is good until the next.
+#pragma once
+
+#include "render/aiming.h"
+#include "render/decoupled/light_sum.h"
+#include "render/decoupled/shading_guess.h"
+#include "render/decoupled/spot.h"
+#include "render/method.h"
+
+namespace raywright {
+
+class Scout {
+ public:
+  /// The shot and the settings must outlive this.
+  Scout(const Shot& shot, const RenderSettings& settings, uint32_t seed);
+
+  /// Whether any ray does.
+  bool sees_subject(const Aiming& aiming);
+  std::span<const Spot> look(const Aiming& aiming) { return look(aim(aiming).rays); }
+  /// They come in narrow bundles.
+  std::span<const Spot> look(std::span<const Ray> rays);
+
+  /// A path from each ray. It leaves the last spots as they are.
+  std::span<const Sample> follow(const CameraRays& camera);
+  /// Adds a round's paths from the middle of each pixel to `sum_for(its place in the list)`.
+  void sample(const View& view, std::span<const Pixel> pixels, Round round,
+              const std::function<LightSum&(size_t)>& sum_for);
+
+ private:
+  CameraRays aim(const Aiming& aiming);
+  bool is_catcher(const Hit& hit) const;
+  Spot on_subject(const SurfacePoint& surface, Vec3f direction) const;
+  void find_shelter(std::span<const Ray> rays);
+
+  const Shot& shot_;
+  const RenderSettings& settings_;
+  uint32_t seed_;
+  Tracer tracer_;
+  ShadingGuess guess_;
+  /// Made when it is first needed.
+  std::unique_ptr<Shader> paths_;
+  std::vector<Ray> rays_, probes_;
+  std::vector<Sampler> samplers_;
+  std::vector<Spot> spots_;
+  std::vector<Sample> samples_;
+};
+
+/// Adds its pixels in Morton order, so that every run of them is compact. The side is 16 at most.
+void list_square(Pixel corner, int side, std::vector<Pixel>& pixels);
+
+}  // namespace raywright

@@ -1,0 +1,117 @@
+// Drafts and turntables, against closed forms and plain path tracing.
+#include "render/decoupled/decoupled.h"
+
+#include <gtest/gtest.h>
+
+#include "base/parallel.h"
+#include "job/production.h"
+#include "support/meshes.h"
+#include "support/rendering.h"
+#include "support/shapes.h"
+
+namespace raywright {
+namespace {
+
+Scene ball_and_block() {
+  using namespace shapes;
+  return {.root = std::make_shared<Node>(
+              Node{.shape = std::make_shared<const Mesh>(sphere(16) + cube({0.6, -1, -0.5}, 1))})};
+}
+
+/// Of a turn, but with the same shot for the frames on each side.
+Picture turntable_frame(const Scene& scene, const Request& request) {
+  const RenderSettings settings = settings_for(request, scene, kDefaultFrames);
+  const Set set(scene, settings);
+  return DecoupledRenderer().render(0, settings, [&](int) -> const Shot& { return set.shot(); });
+}
+
+/// The references' noise is independent, so it averages out of the product.
+double rms_error(const Picture& picture, const std::array<Picture, 2>& references) {
+  double squares = 0;
+  for (size_t i = 0; i < picture.subject.pixels.size(); ++i) {
+    const Rgba one = picture.subject.pixels[i] - references[0].subject.pixels[i],
+               other = picture.subject.pixels[i] - references[1].subject.pixels[i];
+    squares += luminance(one.color) * luminance(other.color) + one.alpha * other.alpha;
+  }
+  return std::sqrt(std::abs(squares) / static_cast<double>(picture.subject.pixels.size()));
+}
+
+TEST(Decoupling, ADraftAndATurntableAreCloseToTheConvergedPicture) {
+  const Scene scene = stage(ball_and_block(), {}, 1.5);
+  for (const Background::Kind background : {Background::Kind::kOwn, Background::Kind::kTransparent}) {
+    Request request{.size = Size{90, 60}, .quality = Quality::kDraft, .background = {background}};
+    const RenderSettings draft = settings_for(request, scene);
+    const Set set(scene, draft);
+    ASSERT_TRUE(suits_decoupling(set.shot()));
+    const auto reference = [&](uint32_t seed) {
+      return render_scene(
+          scene, {.size = draft.size, .samples = 32, .bounces = 12, .seed = seed, .cut_out = draft.cut_out});
+    };
+    const std::array references{reference(1), reference(2)};
+    request.quality = Quality::kGood;
+    for (const auto& [picture, most] :
+         {std::pair{render_decoupled(set.shot(), draft), 0.025}, {turntable_frame(scene, request), 0.009}}) {
+      EXPECT_LT(rms_error(picture, references), most);
+      EXPECT_NEAR(mean_color(picture).z / mean_color(references[0]).z, 1, 0.01);
+    }
+  }
+  const Scene glass = stage({.root = scene.root}, {.material = "glass"}, 1);
+  EXPECT_FALSE(suits_decoupling(Set(glass, {.size = {8, 8}}).shot()));
+}
+
+TEST(Decoupling, AnEdgeCoversWhatTheTentFilterSays) {
+  // A pixel is one unit wide, and the edge is the line y = 0.3 x.
+  const Scene scene = lua_scene(R"(camera = rw.camera{ from = {0, 0, 9}, height = 20 }, rw.environment{},
+    rw.quad{ corner = {-50, -15, 0}, u = {100, 30, 0}, v = {0, 50, 0}, material = rw.diffuse{} })");
+  const Picture picture =
+      turntable_frame(scene, {.size = Size{40, 20}, .background = {Background::Kind::kTransparent}});
+  // The sum of two tents is a fourth difference of x^4 / 24.
+  const auto covered = [](double height) {
+    constexpr double kSlope = 0.3;
+    double sum = 0;
+    for (const int i : {-1, 0, 1}) {
+      for (const int j : {-1, 0, 1})
+        sum += (i == 0 ? -2 : 1) * (j == 0 ? -2 : 1) * std::pow(std::max(height + i + j * kSlope, 0.0), 4);
+    }
+    return sum / (24 * square(kSlope));
+  };
+  for (int y = 0; y < 20; ++y) {
+    for (int x = 0; x < 40; ++x)
+      EXPECT_NEAR(picture.subject.at(x, y).alpha, covered(9.5 - y - 0.3 * (x - 19.5)), 0.012)
+          << x << ", " << y;
+  }
+}
+
+TEST(Decoupling, TheGroundUnderARimIsDarkThoughNoPixelsMiddleSeesIt) {
+  // Between two rows of middles, a third of a pixel of ground shows under a white slab.
+  const Scene scene = lua_scene(R"(camera = rw.camera{ from = {0, 30, 30}, height = 16 }, rw.environment{},
+    rw.quad{ corner = {-99, 0, 99}, u = {198, 0, 0}, v = {0, 0, -198}, material = rw.diffuse{ catches_shadows = true } },
+    rw.box{ min = {-50, 0.45, -50}, max = {50, 0.46, 0}, material = rw.diffuse{ color = 1 } })");
+  const Request request{.size = Size{16, 16}};
+  const double converged =
+      mean_color(render_scene(scene, {.size = *request.size, .samples = 512, .bounces = 24})).x;
+  // In pixels' worth of light across the rim.
+  EXPECT_NEAR(16 * mean_color(turntable_frame(scene, request)).x, 16 * converged, 0.05);
+}
+
+TEST(Decoupling, AFrameOfATurnIsTheSameWhateverCameBeforeIt) {
+  const Request request{
+      .size = Size{36, 24}, .motion = {.turns = true}, .load = {.warn = [](const std::string&) {}}};
+  const auto production = [&] {
+    return std::make_unique<Production>(request, ball_and_block(), StudioOptions{}, ImageFormat::kPfm, true);
+  };
+  const auto in_order = production();
+  ASSERT_FALSE(in_order->exposes(0));
+  for (const int frame : {0, 1, 119}) {
+    const std::string bytes = in_order->render(frame);
+    with_threads(1, [&] { EXPECT_EQ(production()->render(frame), bytes) << frame; });
+  }
+}
+
+TEST(Decoupling, ItIsNotForPicturesThatAreToKeepTheirNoise) {
+  const RenderSettings settings = settings_for({.quality = Quality::kDraft, .denoises = false}, {});
+  EXPECT_FALSE(settings.denoise || settings.decoupled || settings.raw);
+}
+
+}  // namespace
+}  // namespace raywright
