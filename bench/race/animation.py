@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from .pictures import Array, mean_square, read_png
+from .pictures import Array, levels, mean_square, read_pfm, read_png, tone_mapped
 from .results import Figure, Row, against_rivals
 from .scenes import PART
 from .track import THREADS, US, Absent, Runner, Track, digest, installed, say, take_turns
@@ -16,11 +16,15 @@ FLICKER_FRAMES = range(10, 14)
 LEAST_ALPHA = 8
 
 
+def root_mean_product(one: Array, other: Array) -> float:
+    return float(np.sqrt(np.mean(one * other)))
+
+
 @dataclass(frozen=True)
 class Turntables:
     track: Track
     size: tuple[int, int]
-    converged_samples: int
+    reference_samples: int
 
     def command(
         self, output: str, *options: object, size: tuple[int, int] | None = None, verb: str = "turntable"
@@ -68,20 +72,31 @@ class Turntables:
         )
         return [Row("Two ranks of one thread", 1.8, against_rivals("part", costs), note="24 frames, half as wide")]
 
-    def frames(self, name: str, *options: object, keep: bool = False) -> Array:
-        files: list[Path] = [self.track.file(f"animation/{name}/{frame:04}.png") for frame in FLICKER_FRAMES]
+    def frames(self, name: str, extension: str, *options: object, keep: bool = False) -> list[Path]:
+        files = [self.track.file(f"animation/{name}/{frame:04}.{extension}") for frame in FLICKER_FRAMES]
         if not (keep and all(file.exists() for file in files)):
             say(f"making frames: {name}")
             span = f"{FLICKER_FRAMES[0]}:{FLICKER_FRAMES[-1]}"
-            self.track.cost_of(self.command(f"{name}/####.png", "--frame-range", span, *options))
-        return np.array([read_png(file) for file in files])
+            self.track.cost_of(self.command(f"{name}/####.{extension}", "--frame-range", span, *options))
+        return files
+
+    def reference(self, seed: int) -> Array:
+        """In levels, but neither rounded nor denoised, so that noise is its only error."""
+        name = f"reference-{digest(self.size, self.reference_samples, seed)}"
+        files = self.frames(name, "pfm", "--spp", self.reference_samples, "--no-denoise", "--seed", seed, keep=True)
+        return np.array([levels(tone_mapped(read_pfm(file))) for file in files])
 
     def flicker(self) -> list[Row]:
-        name = f"converged-{digest(self.size, self.converged_samples)}"
-        converged = self.frames(name, "--spp", self.converged_samples, "--seed", 1, keep=True)
-        errors = (self.frames("default") - converged)[..., :3]
-        covered = self.frames("cut-out", "--background", "transparent")[..., 3] >= LEAST_ALPHA
-        changes = np.diff(errors, axis=0)[covered[1:] | covered[:-1]]
-        details = {"error": mean_square(errors[covered]) ** 0.5, "share_of_pixels": float(covered.mean())}
-        figure = Figure("part", "one level in 255", "levels", [mean_square(changes) ** 0.5], [1], details)
-        return [Row("Flicker", 1, [figure], is_ceiling=True, note=f"against {self.converged_samples} samples")]
+        """The two references' noise is independent, so it averages out of the product of the errors against each."""
+        ours = np.array([read_png(file)[..., :3] for file in self.frames("default", "png")])
+        cut_out = np.array([read_png(file) for file in self.frames("cut-out", "png", "--background", "transparent")])
+        covered = cut_out[..., 3] >= LEAST_ALPHA
+        errors = [ours - self.reference(seed) for seed in (1, 2)]
+        one, other = (np.diff(error, axis=0)[covered[1:] | covered[:-1]] for error in errors)
+        details = {
+            "error": root_mean_product(errors[0][covered], errors[1][covered]),
+            "flicker_of_a_reference": (mean_square(one - other) / 2) ** 0.5,
+            "share_of_pixels": float(covered.mean()),
+        }
+        figure = Figure("part", "one level in 255", "levels", [root_mean_product(one, other)], [1], details)
+        return [Row("Flicker", 1, [figure], is_ceiling=True, note=f"two references of {self.reference_samples} samples")]

@@ -34,6 +34,17 @@ def write_png(file: Path, picture: Array) -> None:
     Image.fromarray(np.rint(levels(picture)).astype(np.uint8)).save(file)
 
 
+def tone_mapped(picture: Array) -> Array:
+    """By Khronos PBR Neutral, as Raywright's pictures are."""
+    fresnel, shoulder, desaturation = 0.04, 0.76, 0.15
+    least = picture.min(axis=-1, keepdims=True)
+    color = picture - np.where(least <= 2 * fresnel, least - least**2 / (4 * fresnel), fresnel)
+    peak = color.max(axis=-1, keepdims=True).clip(shoulder)
+    new_peak = 1 - (1 - shoulder) ** 2 / (peak + 1 - 2 * shoulder)
+    saturation = 1 / (desaturation * (peak - new_peak) + 1)
+    return np.asarray(new_peak * (1 - saturation) + color * new_peak / peak * saturation)
+
+
 def levels(picture: Array) -> Array:
     """As a screen shows it: clipped, in sRGB, from 0 to 255."""
     linear = picture.clip(0, 1)
