@@ -52,6 +52,10 @@ def main() -> None:
     options = parser.parse_args()
     with chromium() as browser:
         page = browser.new_page(viewport={"width": 1280, "height": 800})
+        # A browser's first page is slow, whatever it is.
+        with Viewer([options.inputs[0].absolute(), "--quality", "draft"], ROOT) as viewer:
+            page.goto(viewer.address)
+            wait_until(page, "finished")
         lines = [measure(page, path.absolute(), options.seconds) for path in options.inputs]
     print(table("Input|Pictures a second:|Longest gap, ms:|Median width:|First picture, s:|Finished after the drag, s:", lines))
 

@@ -77,9 +77,9 @@ std::string shell_word(std::string_view text) {
 }
 
 std::string render_command(const std::filesystem::path& input, Choices choices) {
-  for (auto& [option, value] : choices) {
-    if ((option == "--environment" || option == "--allow-read") && !value->empty())
-      value = from_anywhere(*value);
+  for (Choice& choice : choices) {
+    const bool is_path = choice.option == "--environment" || choice.option == "--allow-read";
+    if (is_path && !choice.value->empty()) choice.value = from_anywhere(*choice.value);
   }
   std::string line = "raywright render " + shell_word(from_anywhere(input));
   for (const std::string& word : words_of(choices)) line += " " + shell_word(word);
