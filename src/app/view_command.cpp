@@ -69,7 +69,7 @@ void run_view(const Arguments& arguments) {
   const Controls controls(request.input, arguments.given, method_names(), request_with);
   const Site site(session, controls, arguments.port);
   print_result(site.address() + "\n");
-  const bool opened = arguments.opens_browser && has_display() && launch({"xdg-open", site.address()});
+  const bool opened = arguments.opens_browser && has_display() && launch({"xdg-open", site.invitation()});
   print_message("note",
                 opened ? "Ctrl-C ends the viewer" : "open that address in a browser; Ctrl-C ends the viewer");
   while (true) session.tend();

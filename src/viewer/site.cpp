@@ -15,7 +15,7 @@ extern const char* const* const kPageFiles;
 
 namespace {
 
-constexpr int kOk = 200, kBadRequest = 400, kForbidden = 403, kNotFound = 404;
+constexpr int kOk = 200, kSeeOther = 303, kBadRequest = 400, kForbidden = 403, kNotFound = 404;
 constexpr std::chrono::seconds kLongestWait{5};
 
 HttpResponse plain(int status, std::string text) {
@@ -31,23 +31,27 @@ std::string type_of(const std::filesystem::path& name) {
 }  // namespace
 
 Site::Site(Session& session, const Controls& controls, int port)
-    : session_(session), controls_(controls), token_(make_token()) {
+    : session_(session), controls_(controls), token_(make_token()), ticket_(make_token()) {
   try {
     server_.reset(reinterpret_cast<decltype(&raywright_make_http_server)>(
         module_function("http", "raywright_make_http_server"))());
   } catch (const Error& error) {
     throw Error(fmt::format("the viewer needs the cpp-httplib library: {}", error.what()));
   }
-  const int bound =
-      server_->start(port, [this](const HttpRequest& request) { return with_policy(answer(request)); });
-  if (bound < 0) {
+  port_ = server_->start(port, [this](const HttpRequest& request) { return with_policy(answer(request)); });
+  if (port_ < 0) {
     const std::string reason = std::generic_category().message(errno);
     throw Error(fmt::format("cannot listen on port {} of 127.0.0.1: {}", port, reason));
   }
-  address_ = fmt::format("http://127.0.0.1:{}/{}/", bound, token_);
+}
+
+std::string Site::address_of(const std::string& token) const {
+  return fmt::format("http://127.0.0.1:{}/{}/", port_, token);
 }
 
 HttpResponse Site::answer(const HttpRequest& request) {
+  if (admit(request, ticket_) && !ticket_is_spent_.exchange(true))
+    return {kSeeOther, "text/plain", "", {{"Location", "/" + token_ + "/"}}};
   const std::optional<std::string> name = admit(request, token_);
   if (!name) return plain(kForbidden, "Open the whole address that `raywright view` printed.\n");
   try {

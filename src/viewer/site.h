@@ -8,6 +8,8 @@
 //   POST controls?NAME=VALUE   changes the view, and gives the order's number
 #pragma once
 
+#include <atomic>
+
 #include "http/server.h"
 #include "viewer/controls.h"
 
@@ -19,15 +21,21 @@ class Site {
   Site(Session& session, const Controls& controls, int port);
 
   /// Whoever has it can see the picture and change the view.
-  const std::string& address() const { return address_; }
+  std::string address() const { return address_of(token_); }
+  /// Leads there, but only once. It is for a browser's command line, which other users of the machine can
+  /// read.
+  std::string invitation() const { return address_of(ticket_); }
 
  private:
+  std::string address_of(const std::string& token) const;
   HttpResponse answer(const HttpRequest& request);
   HttpResponse get(const std::string& name, const HttpRequest& request) const;
 
   Session& session_;
   const Controls& controls_;
-  std::string token_, address_;
+  std::string token_, ticket_;
+  std::atomic<bool> ticket_is_spent_ = false;
+  int port_ = 0;
   std::unique_ptr<HttpServer> server_;
 };
 

@@ -76,9 +76,12 @@ def test_it_opens_a_browser_only_with_a_display(view: View, tmp_path: Path) -> N
     desktop = {"PATH": str(tmp_path), "DISPLAY": "pretend"}
     view(IMPELLER, environment={"PATH": str(tmp_path)})
     view(IMPELLER, "--no-open", environment=desktop)
-    address = view(IMPELLER, environment=desktop).address
-    eventually(lambda: opened.exists() and address in opened.read_text())
-    assert opened.read_text() == address + "\n"
+    viewer = view(IMPELLER, environment=desktop)
+    eventually(lambda: opened.exists() and opened.read_text().endswith("\n"))
+    (invitation,) = opened.read_text().split()
+    assert invitation != viewer.address
+    assert ask(viewer, urlsplit(invitation).path).headers["Location"] == urlsplit(viewer.address).path
+    assert ask(viewer, urlsplit(invitation).path).status == 403
 
 
 def test_a_stuck_painter_does_not_outlive_a_killed_viewer(view: View, tmp_path: Path) -> None:
