@@ -5,6 +5,7 @@
 
 #include "base/parallel.h"
 #include "job/production.h"
+#include "render/decoupled/spot.h"
 #include "support/meshes.h"
 #include "support/rendering.h"
 #include "support/shapes.h"
@@ -57,6 +58,17 @@ TEST(Decoupling, ADraftAndATurntableAreCloseToTheConvergedPicture) {
   }
   const Scene glass = stage({.root = scene.root}, {.material = "glass"}, 1);
   EXPECT_FALSE(suits_decoupling(Set(glass, {.size = {8, 8}}).shot()));
+}
+
+TEST(Decoupling, AFacetThatIsShadedAsCurvedSharesLightEveryWay) {
+  // The facet is the plane z = 0, and its shading leans by 30 degrees.
+  const Site site{{}, {0.5F, 0, std::sqrt(0.75F)}, Site::layer_of(Sample::Seen::kSubject), 0.25F};
+  const auto kinship_at = [&](Vec3f position) {
+    return kinship(site, {position, site.normal, site.layer, site.tilt}, 1);
+  };
+  EXPECT_NEAR(kinship_at({2, 0, 0}), 1, 1e-4);
+  EXPECT_NEAR(kinship_at({0, 2, 0}), 1, 1e-4);
+  EXPECT_EQ(kinship_at({0, 1, 3}), 0);
 }
 
 TEST(Decoupling, AnEdgeCoversWhatTheTentFilterSays) {

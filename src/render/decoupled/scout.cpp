@@ -53,7 +53,8 @@ std::span<const Spot> Scout::look(std::span<const Ray> rays) {
 Spot Scout::on_subject(const SurfacePoint& surface, Vec3f direction) const {
   const WorldMaterial& material = *surface.material;
   const auto spot = [&](Vec3f normal, Color albedo) {
-    return Spot{{surface.position, normal, Site::layer_of(Sample::Seen::kSubject)},
+    return Spot{{surface.position, normal, Site::layer_of(Sample::Seen::kSubject),
+                 1 - square(dot(normal, surface.normal))},
                 guess_(material, albedo, normal, -direction),
                 albedo};
   };

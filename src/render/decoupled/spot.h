@@ -11,6 +11,8 @@ struct Site {
   Vec3f position{}, normal{};
   /// A Sample::Seen. It is a float like the rest, so that sites can be compared many at a time.
   float layer = 0;
+  /// The squared sine of the angle between the normal, which is for shading, and the facet's own.
+  float tilt = 0;
 
   static float layer_of(Sample::Seen seen) { return static_cast<float>(seen); }
   bool is(Sample::Seen seen) const { return layer == layer_of(seen); }
@@ -31,8 +33,11 @@ inline float kinship(const Site& one, const Site& other, float closeness) {
   const auto if_positive = [](float x) { return (x + std::abs(x)) * 0.5F; };
   const float alike =
       if_positive(1 - 16 * (1 - dot(one.normal, other.normal)) - std::abs(one.layer - other.layer));
-  const float step = dot(other.position - one.position, one.normal + other.normal) * closeness;
-  return square(alike) * if_positive(1 - square(step));
+  const Vec3f apart = (other.position - one.position) * closeness;
+  // Along a facet that is shaded as curved, tilt alone looks like a step of up to this much, squared.
+  const float seeming = 2 * dot(apart, apart) * (one.tilt + other.tilt);
+  return square(alike) *
+         if_positive(1 - if_positive(square(dot(apart, one.normal + other.normal)) - seeming));
 }
 
 /// A pixel's width at a position.
