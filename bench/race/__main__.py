@@ -60,7 +60,7 @@ def parse() -> argparse.Namespace:
     race.add_argument("--scenes", type=names, default=",".join(SCENES), help="for error")
     race.add_argument("--size", type=size, default="480x270", metavar="WxH", help="for error and threads")
     race.add_argument("--spp", type=count, default=32, help="for error and threads")
-    animation.add_argument("--spp", type=count, default=256, help="of each of flicker's two references")
+    animation.add_argument("--spp", type=count, default=128, help="of each of flicker's two references")
 
     own = add_suite("methods", "Times the whole program on small and large jobs.", 5)
     own.add_argument("--picture", type=path, metavar="MODEL", help="the default picture of a model, and its draft")

@@ -126,10 +126,10 @@ class Painter {
       least = min(least, shown);
       most = max(most, shown);
     }
-    constexpr float kStrong = 0.2F, kClear = 0.06F;
+    constexpr float kStrong = 0.2F, kClear = 0.06F, kFaint = 0.02F;
     const float contrast = max_component(most - least);
     if (contrast > kClear) return effort_.edge_samples / (contrast > kStrong ? 1 : 2);
-    return effort_.is_thorough ? effort_.edge_samples / 4 : 0;
+    return effort_.is_thorough || contrast > kFaint ? effort_.edge_samples / 4 : 0;
   }
 
   void find_edges() {
