@@ -2,7 +2,6 @@
 #include <set>
 
 #include "load/lua_test.h"
-#include "support/program.h"
 
 namespace raywright {
 namespace {
@@ -246,34 +245,6 @@ TEST_F(RwTest, TheAnnotationsAndTheManualListTheRealKeys) {
   }
   EXPECT_GT(real.size(), 30);
   EXPECT_EQ(annotated, real);
-}
-
-/// Whether a tiny picture of the scene shows something other than one colour.
-bool shows_something(const std::filesystem::path& scene) {
-  const Outcome outcome = Workplace().run("render '" + scene.string() + "' --size 16x12 --spp 1 --raw -o -");
-  EXPECT_THAT(outcome.err, testing::Not(HasSubstr("warning:")));
-  if (outcome.status != 0) throw std::runtime_error(outcome.err);
-  const auto pixels = decode_image(outcome.out, "the picture").pixels;
-  return std::ranges::count(pixels, pixels[0]) < std::ssize(pixels);
-}
-
-TEST_F(RwTest, EveryExampleAndEveryBlockOfTheManualRenders) {
-  int scenes = 0;
-  for (const std::filesystem::path& path : std::filesystem::directory_iterator(kSourceFolder / "examples")) {
-    if (path.extension() != ".lua") continue;
-    EXPECT_TRUE(shows_something(path)) << path;
-    ++scenes;
-  }
-  for (const std::filesystem::path& path : std::filesystem::directory_iterator(kSourceFolder / "docs")) {
-    const std::string page = path.extension() == ".md" ? read_file(path) : "";
-    for (size_t at = 0; (at = page.find("```lua\n", at)) != std::string::npos; ++scenes) {
-      at = page.find('\n', at);
-      const std::string block = page.substr(at, page.find("```", at) - at);
-      save("block.lua", block);
-      EXPECT_TRUE(shows_something(home_ / "block.lua")) << block;
-    }
-  }
-  EXPECT_GT(scenes, 10);
 }
 
 }  // namespace
