@@ -20,7 +20,7 @@ endif()
 install(TARGETS raywright RUNTIME DESTINATION bin)
 install(CODE "file(RPATH_CHANGE FILE \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/bin/raywright\"
   OLD_RPATH [[$ORIGIN/../lib/raywright:${module_folder}]] NEW_RPATH [[$ORIGIN/../lib/raywright]])")
-install(FILES README.md DESTINATION share/doc/raywright)
+install(FILES README.md CHANGELOG.md CONTRIBUTING.md DESTINATION share/doc/raywright)
 install(DIRECTORY docs examples DESTINATION share/doc/raywright PATTERN "render-*" EXCLUDE)
 install(FILES docs/rw.d.lua DESTINATION share/raywright/lua)
 install(FILES packaging/raywright.thumbnailer DESTINATION share/thumbnailers)

@@ -1,5 +1,16 @@
--- A sphere falls, and breaks where it lands.
-local ball = rw.sphere{ center = { 0, 1, 0 }, material = rw.pbr{ color = "#2f6fb5", roughness = 0.25 } }
+-- A ball falls, and breaks where it lands. It is a mesh, whose fragments render much faster than an exact sphere's.
+local mesh = { vertices = {}, faces = {}, smooth = true, material = rw.pbr{ color = "#2f6fb5", roughness = 0.25 } }
+local rings, sides = 24, 48
+for ring = 0, rings do
+  for side = 1, sides do
+    local down, around = math.pi * ring / rings, 2 * math.pi * side / sides
+    local radius = ring % rings == 0 and 0 or math.sin(down)
+    table.insert(mesh.vertices, { radius * math.cos(around), 1 + math.cos(down), radius * math.sin(around) })
+    local here, beside = ring * sides + side, ring * sides + side % sides + 1
+    if ring > 0 then table.insert(mesh.faces, { here, beside, beside - sides, here - sides }) end
+  end
+end
+local ball = rw.mesh(mesh)
 local chalk = rw.diffuse{ color = "#efe6d6" }
 
 local height = rw.keyframes{ { 0, 1.2 }, { 0.6, 0, ease = function(s) return s * s end } }

@@ -1,4 +1,4 @@
--- One of each shape, by the name of its picture. render-shapes draws them.
+-- One of each shape, by the name of its picture. render-all draws them.
 local blue, yellow = rw.pbr{ color = "#2f7fc1", roughness = 0.35 }, rw.pbr{ color = "#f0b429", roughness = 0.35 }
 local block = rw.box{ min = {-1, -1, -1}, max = {1, 1, 1}, material = blue }
 local ball = rw.sphere{ radius = 1.3, material = yellow }
