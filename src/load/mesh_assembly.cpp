@@ -121,11 +121,11 @@ struct Run {
 };
 
 /// The parts that have faces, after an unnamed one for the faces that come before them all.
-std::vector<Run> runs_of(std::span<const Part> parts, size_t face_count,
+std::vector<Run> runs_of(std::span<const FilePart> parts, size_t face_count,
                          std::span<const std::string> chosen) {
   std::vector<Run> runs{{"", 0, face_count}};
   std::string_view object;
-  for (const Part& part : parts) {
+  for (const FilePart& part : parts) {
     if (!part.is_group) object = part.name;
     const std::string_view name = is_among(part.name, chosen) ? part.name : object;
     if (part.is_group && name == runs.back().name) continue;
@@ -156,7 +156,7 @@ NodePtr node_of(const std::string& name, Mesh mesh) {
 
 }  // namespace
 
-std::shared_ptr<const Contents> contents_of(std::span<const Part> parts) {
+std::shared_ptr<const Contents> contents_of(std::span<const FilePart> parts) {
   Contents contents;
   for (size_t i = 0; i < parts.size(); ++i) {
     const bool is_empty = i + 1 < parts.size() && parts[i + 1].first_face == parts[i].first_face &&
@@ -201,7 +201,7 @@ MaterialPtr painted_material(Color color, TexturePtr texture) {
   return std::make_shared<Material>(std::move(material));
 }
 
-NodePtr assemble(Mesh mesh, std::span<const Part> parts, const ModelFile& file) {
+NodePtr assemble(Mesh mesh, std::span<const FilePart> parts, const ModelFile& file) {
   const size_t face_count = mesh.face_count();
   if (face_count == 0) {
     throw Error(file.name(), mesh.positions.empty() ? "the file has no faces"

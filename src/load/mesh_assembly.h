@@ -10,7 +10,7 @@
 namespace raywright {
 
 /// A named run of faces, which lasts until the next.
-struct Part {
+struct FilePart {
   std::string name;
   size_t first_face = 0;
   /// A group lies within the latest part that is not one, and counts only if the options name it.
@@ -18,7 +18,7 @@ struct Part {
 };
 
 /// Lists the parts, for those that do not become nodes of their own.
-std::shared_ptr<const Contents> contents_of(std::span<const Part> parts);
+std::shared_ptr<const Contents> contents_of(std::span<const FilePart> parts);
 
 /// Throws if the count of `things` is past its limit.
 void check_limit(size_t count, size_t limit, std::string_view things, const ModelFile& file);
@@ -36,6 +36,6 @@ MaterialPtr painted_material(Color color = Color::all(1), TexturePtr texture = {
 /// Drops unused vertices, and with a warning the faces of unusable ones; some face must remain. Parts become
 /// children unless two share a point, as they do when they are pieces of one surface, and the options name
 /// none.
-NodePtr assemble(Mesh mesh, std::span<const Part> parts, const ModelFile& file);
+NodePtr assemble(Mesh mesh, std::span<const FilePart> parts, const ModelFile& file);
 
 }  // namespace raywright

@@ -32,7 +32,7 @@ class ObjReader {
  public:
   explicit ObjReader(const ModelFile& file) : file_(file), text_(file.bytes, file.name()), library_(file) {}
 
-  Mesh read(std::vector<Part>& objects) {
+  Mesh read(std::vector<FilePart>& objects) {
     for (; text_.find_word(); text_.skip_line()) read_statement(text_.word(), objects);
     check_limit(std::max(mesh_.positions.size(), mesh_.uvs.values.size()), kMaxVertices, "vertices", file_);
     if (const auto fault = fault_of(greatest_position_, mesh_.positions.size(), "vertex"))
@@ -44,7 +44,7 @@ class ObjReader {
   }
 
  private:
-  void read_statement(std::string_view keyword, std::vector<Part>& objects) {
+  void read_statement(std::string_view keyword, std::vector<FilePart>& objects) {
     const auto is = [&](std::string_view other) { return equals_ignoring_case(keyword, other); };
     if (is("v")) {
       read_vertex();
@@ -247,7 +247,7 @@ class ObjReader {
 
 Scene read_obj(ModelFile file) {
   convert_to_utf8(file.bytes, file.name());
-  std::vector<Part> objects;
+  std::vector<FilePart> objects;
   Mesh mesh = ObjReader(file).read(objects);
   file.free_bytes();
   return {.root = assemble(std::move(mesh), objects, file), .contents = contents_of(objects)};

@@ -157,7 +157,7 @@ Scene read_stl(ModelFile file) {
     file.read_rest();
     convert_to_utf8(file.bytes, file.name());
   }
-  std::vector<Part> solids;
+  std::vector<FilePart> solids;
   Mesh mesh = !is_binary && looks_like_text(file.bytes) ? read_text_stl(file, solids) : read_binary(file);
   file.free_bytes();
   return {.root = assemble(std::move(mesh), solids, file), .up = Axis::kZ, .contents = contents_of(solids)};

@@ -18,7 +18,7 @@ struct TextPiece {
   size_t size = 0;
   size_t first_line = 1;
   Welder faces;
-  std::vector<Part> solids;
+  std::vector<FilePart> solids;
 };
 
 /// The start of the last line, other than the first, whose first word is "facet"; or 0.
@@ -130,7 +130,7 @@ void read_piece(TextPiece& piece, const ModelFile& file) {
 
 }  // namespace
 
-Mesh read_text_stl(const ModelFile& file, std::vector<Part>& solids) {
+Mesh read_text_stl(const ModelFile& file, std::vector<FilePart>& solids) {
   constexpr size_t kLongFacetSize = 256;
   Welder whole;
   whole.restart(std::min(file.size() / kLongFacetSize, kMaxTriangles));
@@ -138,7 +138,7 @@ Mesh read_text_stl(const ModelFile& file, std::vector<Part>& solids) {
   run_pipeline<TextPiece>([&](TextPiece& piece) { return cutter.next(piece); },
                           [&](TextPiece& piece) { read_piece(piece, file); },
                           [&](TextPiece& piece) {
-                            for (const Part& solid : piece.solids)
+                            for (const FilePart& solid : piece.solids)
                               solids.push_back({solid.name, whole.face_count() + solid.first_face});
                             whole.append(piece.faces);
                             check_limit(whole.triangle_count(), kMaxTriangles, "triangles", file);

@@ -5,6 +5,6 @@
 
 namespace raywright {
 
-Mesh read_text_stl(const ModelFile& file, std::vector<Part>& solids);
+Mesh read_text_stl(const ModelFile& file, std::vector<FilePart>& solids);
 
 }  // namespace raywright
