@@ -40,4 +40,10 @@ RW_KERNEL int lowest_bit(uint64_t bits) {
 #endif
 }
 
+/// Of a positive number. Dividing by it is exact, and leaves from 1 to 2.
+RW_KERNEL float power_of_two_below(float value) {
+  constexpr uint32_t kExponent = 0x7f800000;
+  return float_of_bits(std::bit_cast<uint32_t>(value) & kExponent);
+}
+
 }  // namespace raywright

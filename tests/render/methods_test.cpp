@@ -136,6 +136,30 @@ TEST(TransportTests, AllAgreeWithPathTracingInAMixedRoom) {
 
 INSTANTIATE_TEST_SUITE_P(Methods, Transport, testing::Values(kPath, kLight, kPhoton, kRadiosity), name_of);
 
+TEST(GlowingShapes, LightAScenesEveryScaleAlike) {
+  const std::string glow = "material = rw.diffuse{emission = 5}}";
+  for (const std::string& lamp : {"rw.quad{corner = {-1,3,-1}, u = {2,0,0}, v = {0,0,2}," + glow,
+                                  "rw.disk{center = {0,3,0}, normal = {0,-1,0}, radius = 1," + glow}) {
+    for (const MethodKind method : {kPath, kLight, kPhoton, kWhitted, kZBuffer}) {
+      // Powers of two round alike, so the very same paths are traced.
+      const auto mean_at = [&](const std::string& scale) {
+        const Scene scene =
+            lua_scene("camera = rw.camera{from = {0, 2 * " + scale + ", 5 * " + scale +
+                      "}}, rw.group{scale = " + scale +
+                      ", rw.quad{corner = {-4,-1,4}, u = {8,0,0}, v = {0,0,-8}}, rw.sphere{radius = 0.6}," +
+                      lamp + "}");
+        return mean_color(render_scene(scene, {.size = {8, 8}, .method = method, .samples = 4, .bounces = 3}))
+            .y;
+      };
+      const double usual = mean_at("1");
+      ASSERT_GT(usual, 0.05);
+      for (const char* scale : {"2^-50", "2^50"})
+        EXPECT_NEAR(mean_at(scale) / usual, 1, 1e-4)
+            << lamp << ", method " << static_cast<int>(method) << ", " << scale;
+    }
+  }
+}
+
 TEST(TransportTests, CatchAPlantedBiasOfOnePercent) {
   const Estimate found = brightness(
       kInside + "rw.sphere{material = rw.diffuse{color = 0.505, emission = 0.5, two_sided = true}}", kPath,

@@ -19,6 +19,11 @@ struct EmissionNumbers {
   std::optional<Vec3f> aimed{};
 };
 
+/// Of the parallelogram that has this for the cross product of its sides. Its square may not fit a float.
+RW_KERNEL float spanned_area(Vec3f product) {
+  return static_cast<float>(length(to_double(product)));
+}
+
 /// A line from outside a lamp's bound, drawn evenly from all that meet it, and the bound's surface area.
 RW_KERNEL std::pair<Ray, float> line_through(const ShapeLamp& lamp, EmissionNumbers& u) {
   if (lamp.radius > 0) {
@@ -30,14 +35,14 @@ RW_KERNEL std::pair<Ray, float> line_through(const ShapeLamp& lamp, EmissionNumb
   const auto& edges = lamp.edges;
   const std::array<Vec3f, 3> faces{cross(edges[1], edges[2]), cross(edges[2], edges[0]),
                                    cross(edges[0], edges[1])};
-  const Vec3f areas{length(faces[0]), length(faces[1]), length(faces[2])};
+  const Vec3f areas{spanned_area(faces[0]), spanned_area(faces[1]), spanned_area(faces[2])};
   const float half_area = areas.x + areas.y + areas.z;
   const int i = choose(areas.x / half_area, u.choice.x)             ? 0
                 : choose(areas.y / (areas.y + areas.z), u.choice.x) ? 1
                                                                     : 2;
   const bool far_side = choose(0.5F, u.choice.x);
-  const Vec3f inwards =
-      faces[i] / std::copysign(areas[i], far_side ? -dot(faces[i], edges[i]) : dot(faces[i], edges[i]));
+  const Vec3f normal = faces[i] / areas[i];
+  const Vec3f inwards = (dot(normal, edges[i]) > 0) != far_side ? normal : -normal;
   const Vec3f place = lamp.corner + edges[i] * (far_side ? 1.0F : 0.0F) + edges[(i + 1) % 3] * u.place.x +
                       edges[(i + 2) % 3] * u.place.y;
   const Vec3f direction = Frame<float>::around(inwards).to_world(sample_cosine_hemisphere(u.direction));
@@ -76,7 +81,7 @@ RW_KERNEL Emission emit(const World& world, const TriangleLamp& lamp, const Emis
       Frame<float>::around(surface.normal * side).to_world(sample_cosine_hemisphere(u.direction));
   const auto& [a, b, c] = lamp.corners;
   return {{surface.just_off(side), kInfinity, direction},
-          surface.emission(world, direction) * (kPi * length(cross(b - a, c - a)) * (both ? 1 : 0.5F))};
+          surface.emission(world, direction) * (kPi * spanned_area(cross(b - a, c - a)) * (both ? 1 : 0.5F))};
 }
 
 RW_KERNEL Emission emit(const World& /*world*/, const PointLamp& lamp, const EmissionNumbers& u) {

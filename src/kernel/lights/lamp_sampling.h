@@ -4,6 +4,7 @@
 #include "kernel/shapes/shape.h"
 #include "kernel/shapes/shape_surface.h"
 #include "kernel/shapes/triangle.h"
+#include "math/bits.h"
 
 namespace raywright {
 
@@ -13,7 +14,8 @@ RW_KERNEL float cap_depth(const ShapeLamp& lamp, Vec3f from) {
   return sine_squared < 1 - rounding_error<float>(64) ? sine_squared / (1 + std::sqrt(1 - sine_squared)) : 0;
 }
 
-/// The faces of a lamp's box that a point sees: at most one across each edge.
+/// The faces of a lamp's box that a point sees: at most one across each edge. Lengths are in a unit near the
+/// box's size, so that their cubes fit a float at any scale.
 struct VisibleFaces {
   /// Each face's area times the point's height over it; 0 if it is not seen.
   Vec3f volumes;
@@ -26,8 +28,10 @@ struct VisibleFaces {
   std::array<Vec3f, 3> rows;
 
   RW_KERNEL VisibleFaces(const ShapeLamp& lamp, Vec3f from) {
-    const auto& edges = lamp.edges;
-    const Vec3f offset = from - lamp.corner;
+    const float scale =
+        1 / power_of_two_below(max_component(abs(lamp.edges[0]) + abs(lamp.edges[1]) + abs(lamp.edges[2])));
+    const std::array<Vec3f, 3> edges{lamp.edges[0] * scale, lamp.edges[1] * scale, lamp.edges[2] * scale};
+    const Vec3f offset = (from - lamp.corner) * scale;
     const float volume = dot(edges[0], cross(edges[1], edges[2]));
     for (int i = 0; i < 3; ++i) {
       const Vec3f along = edges[(i + 1) % 3];
