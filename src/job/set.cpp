@@ -11,10 +11,19 @@
 namespace raywright {
 namespace {
 
+bool is_black(const Environment& environment) {
+  const auto* panorama = std::get_if<Panorama>(&environment);
+  if (panorama == nullptr) return is_dark(environment);
+  return std::ranges::all_of(panorama->image->pixels,
+                             [&](Color pixel) { return pixel * panorama->scale == Color{}; });
+}
+
 bool is_unlit(const Scene& scene, const World& world, MethodKind method) {
   const auto glows = [](const WorldMaterial& material) { return material.emission != Color{}; };
-  return is_dark(scene.environment) && scene.lights.empty() && std::ranges::none_of(world.materials, glows) &&
-         (scene.ambient == Color{} || !is_classic(method));
+  const auto shines = [](const SunLight& sun) { return sun.irradiance != Color{}; };
+  return world.lamps.lamps.empty() && std::ranges::none_of(world.suns.lights, shines) &&
+         std::ranges::none_of(world.materials, glows) && (scene.ambient == Color{} || !is_classic(method)) &&
+         is_black(scene.environment);
 }
 
 /// Under the physical methods a course scene's ambient light comes from a sky that the camera does not see.

@@ -315,6 +315,30 @@ TEST(Classic, SamplingOnlyEdgesLooksLikeSamplingEverything) {
   EXPECT_LT(different, 10);
 }
 
+TEST(Warnings, LightsOfNoStrengthCountAsNone) {
+  const auto warns = [](const Scene& scene, MethodKind method) {
+    std::string heard;
+    const Set set(scene, {.size = {1, 1}, .method = method},
+                  [&](const std::string& warning) { heard += warning; });
+    return heard.starts_with("nothing gives light");
+  };
+  for (const MethodKind method : {kPath, kZBuffer}) {
+    for (const int strength : {0, 1}) {
+      for (const char* light :
+           {"rw.point_light{position = {0,1,0}, intensity =", "rw.spot_light{position = {0,1,0}, intensity =",
+            "rw.sun{direction = {0,-1,0}, irradiance =", "rw.environment{color ="})
+        EXPECT_EQ(warns(lua_scene(kFloor + light + std::to_string(strength) + "}"), method), strength == 0)
+            << light;
+      const Color given = Color::all(static_cast<float>(strength)), white = Color::all(1);
+      Scene scene = lua_scene(kFloor);
+      for (const auto& [pixel, scale] : {std::pair(given, white), std::pair(white, given)}) {
+        scene.environment = Panorama{std::make_shared<Image<Color>>(Size{2, 1}, pixel), scale};
+        EXPECT_EQ(warns(scene, method), strength == 0);
+      }
+    }
+  }
+}
+
 TEST(Radiosity, LetsNoLightUnderAWallThatCrossesItsPatches) {
   const std::string rooms =
       R"(camera = rw.camera{from = {-0.5,0.5,0}, to = {0.1,-1,0}}, rw.box{min = {-1,-1,-1}, max = {1,1,1}},

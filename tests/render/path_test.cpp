@@ -96,6 +96,21 @@ TEST(ShadowCatcher, LosesTheFormFactorOfWhatHangsOverIt) {
   }
 }
 
+TEST(PathTracer, AHalfClearSurfaceGuidesTheDenoiserWhetherAPathMeetsItOrNot) {
+  const auto albedo_behind = [](const std::string& alpha) {
+    const Scene scene =
+        lua_scene(R"(camera = rw.camera{ from = {0, 0, 5}, fov = 1 }, rw.environment{ color = 1 },
+      rw.quad{ corner = {-1, -1, -1}, u = {2, 0, 0}, v = {0, 2, 0}, material = rw.diffuse{ color = {0, 0, 1} } },
+      rw.quad{ corner = {-1, -1, 0}, u = {2, 0, 0}, v = {0, 2, 0}, material = rw.pbr{ color = {1, 0, 0}, alpha = )" +
+                  alpha + "} }");
+    const FilmPixel pixel = Set(scene, {.size = {1, 1}, .samples = 256, .bounces = 2}).shoot().at(0, 0);
+    return pixel.albedo / pixel.samples;
+  };
+  EXPECT_EQ(albedo_behind("0.5"), (Color{1, 0, 0}));
+  // What is barely there must not hide what is behind it.
+  EXPECT_GT(albedo_behind("0.01").z, 0.95F);
+}
+
 TEST(Passes, ReportTheFirstSurface) {
   const Scene scene{.root = place(cube_mesh(), {.color = {0.25F, 0.5F, 0.75F}}), .camera = kHeadOn};
   const auto pass = [&](Pass which) {
