@@ -97,7 +97,9 @@ Vec3d CameraPath::along(const std::vector<Vec3d>& stops, double place) const {
 }
 
 Vec3d usable_up(Vec3d view, Vec3d up) {
-  return are_parallel(view, up) ? Vec3d{0, 0, view.y < 0 ? -1.0 : 1.0} : up;
+  if (!are_parallel(view, up)) return up;
+  const Vec3d ahead = max_axis(abs(up)) == 2 ? Vec3d{0, 1, 0} : Vec3d{0, 0, -1};
+  return dot(view, up) < 0 ? ahead : -ahead;
 }
 
 }  // namespace raywright

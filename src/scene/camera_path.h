@@ -43,7 +43,8 @@ class CameraPath {
   std::vector<double> distances_{0};
 };
 
-/// `up`, unless the camera looks along it: then it is as if it had tipped over from looking along -z.
+/// `up`, unless the camera looks along it: then it is as if it had tipped over from looking along -z, or
+/// along y if z is up.
 Vec3d usable_up(Vec3d view, Vec3d up);
 
 /// As far as rounding can tell. Neither has zero length.

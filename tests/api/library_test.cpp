@@ -107,6 +107,19 @@ TEST_F(Library, ACameraSeesWhatItsAnglesSay) {
   EXPECT_EQ(linear_at(depth, 2, 3)[0], 0);
 }
 
+TEST_F(Library, ACameraMayLookStraightDownWhereZIsUp) {
+  // This triangle lies where y is positive, which is the top of a plan.
+  const rw::Scene floor(write("floor.stl",
+                              "solid\nfacet normal 0 0 0\nouter loop\nvertex -50 0 0\nvertex 50 0 0\n"
+                              "vertex 0 50 0\nendloop\nendfacet\nendsolid\n"));
+  const rw::Picture depth = rw::render(floor, {.size = rw::Size{4, 4},
+                                               .pass = rw::Pass::kDepth,
+                                               .camera = rw::Camera{.from = {0, 0, 4}, .to = {}, .fov = 90},
+                                               .ground = false});
+  EXPECT_NEAR(linear_at(depth, 0, 0)[0], std::hypot(3, 3, 4), 1e-4);
+  EXPECT_EQ(linear_at(depth, 0, 3)[0], 0);
+}
+
 TEST_F(Library, ItsPicturesAreThePrograms) {
   const rw::Scene model = wedge();
   const std::vector<std::pair<std::string, rw::RenderOptions>> cases{
