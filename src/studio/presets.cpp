@@ -40,6 +40,10 @@ constexpr std::array kPresets{
 /// Light that has crossed this share of a glass model has the colour asked for.
 constexpr double kGlassTintDepth = 0.2;
 
+/// No plastic or paint reflects more in all three colours. A model that did would have no shade in its
+/// hollows, and would melt into the backdrop.
+constexpr float kWhitest = 0.8F;
+
 }  // namespace
 
 std::vector<std::string> preset_names() {
@@ -72,6 +76,8 @@ Material preset_material(std::string_view name, std::optional<Color> color, doub
       material.scattering[channel] = static_cast<float>(extinction * (1 - square(root)));
     }
     material.color = Color::all(1);
+  } else if (material.metallic == 0 && min_component(material.color) > kWhitest) {
+    material.color *= kWhitest / min_component(material.color);
   }
   return material;
 }

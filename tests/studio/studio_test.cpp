@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "scene/placement.h"
+#include "studio/presets.h"
 #include "support/shapes.h"
 #include "support/statistics.h"
 
@@ -92,6 +93,13 @@ TEST(Studio, BearingsSpanThePictureInTheModelsOwnAxes) {
   EXPECT_LT(length(bearings.right - Vec3d{height, 0, 0}), 1e-12);
   EXPECT_LT(length(bearings.up - Vec3d{0, 0, height}), 1e-12);
   EXPECT_NEAR(bearings.elevation, 45, 1e-12);
+}
+
+TEST(Studio, HoldsBackOnlyWhiteThatWouldWashOut) {
+  const auto shown = [](const char* preset, Color color) { return preset_material(preset, color, 1).color; };
+  EXPECT_EQ(shown("plastic", Color::all(1)), Color::all(0.8F));
+  EXPECT_EQ(shown("plastic", {1, 1, 0.8F}), (Color{1, 1, 0.8F}));
+  EXPECT_EQ(shown("chrome", Color::all(1)), Color::all(1));
 }
 
 TEST(Studio, KeepsTheModelsMaterialUnlessOneIsAskedFor) {
