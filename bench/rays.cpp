@@ -33,13 +33,6 @@ std::vector<Ray> camera_rays(const Camera& camera, Random& random) {
 
 }  // namespace
 
-Vec3f on_unit_sphere(Random& random) {
-  const float z = 2 * random.next_float() - 1;
-  const float angle = 2 * kPi * random.next_float();
-  const float radius = safe_sqrt(1 - z * z);
-  return {radius * std::cos(angle), radius * std::sin(angle), z};
-}
-
 RaySets cast_rays(const Camera& camera, const Geometry& geometry, float clearance,
                   const std::function<Vec3f(const Ray&, const Hit&)>& normal_at) {
   Random random(1);
@@ -58,8 +51,8 @@ RaySets cast_rays(const Camera& camera, const Geometry& geometry, float clearanc
       Vec3f normal = normal_at(rays[i], hits[i]);
       if (dot(normal, rays[i].direction) > 0) normal = -normal;
       const Vec3f origin = rays[i].origin + rays[i].direction * hits[i].t + normal * clearance;
-      next.push_back({origin, kInfinity, normalize(normal + on_unit_sphere(random) * 0.999F)});
-      const Vec3f to_light = light_center + on_unit_sphere(random) * light_radius - origin;
+      next.push_back({origin, kInfinity, normalize(normal + to_float(random_direction(random)) * 0.999F)});
+      const Vec3f to_light = light_center + to_float(random_direction(random)) * light_radius - origin;
       if (dot(to_light, normal) > 0) sets.shadow.push_back({origin, length(to_light), normalize(to_light)});
     }
     sets.bounce.insert(sets.bounce.end(), next.begin(), next.end());

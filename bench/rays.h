@@ -32,8 +32,6 @@ double in_batches(std::span<const Ray> rays, const Trace& trace) {
   return seconds;
 }
 
-Vec3f on_unit_sphere(Random& random);
-
 /// Rays start `clearance` off the surfaces.
 RaySets cast_rays(const Camera& camera, const Geometry& geometry, float clearance,
                   const std::function<Vec3f(const Ray&, const Hit&)>& normal_at);

@@ -15,7 +15,7 @@ namespace {
 
 Vec3f in_unit_ball(Random& random) {
   const float radius = std::cbrt(random.next_float());
-  return on_unit_sphere(random) * radius;
+  return to_float(random_direction(random)) * radius;
 }
 
 Scene described(const ShapeScene& scene) {
@@ -75,11 +75,11 @@ ShapeScene ball_of_fur() {
   ShapeScene scene{"hairs"};
   Random random(3);
   for (int hair = 0; hair < 100'000; ++hair) {
-    Vec3f point = on_unit_sphere(random);
+    Vec3f point = to_float(random_direction(random));
     Vec3f heading = point;
     for (const float radius : {0.002F, 0.0016F, 0.0011F, 0.0004F}) {
       scene.hairs.push_back({point, radius});
-      heading = normalize(heading + on_unit_sphere(random) * 0.3F + Vec3f{0, -0.3F, 0});
+      heading = normalize(heading + to_float(random_direction(random)) * 0.3F + Vec3f{0, -0.3F, 0});
       point += heading * 0.1F;
     }
   }
@@ -95,7 +95,7 @@ ShapeScene crowd_of(TriangleScene mesh) {
   Random random(4);
   scene.instances.resize(10'000);
   for (Transform& instance : scene.instances) {
-    const Vec3d axis = to_double(on_unit_sphere(random));
+    const Vec3d axis = random_direction(random);
     instance = Transform::rotation(axis, random.between(0, 360)) * shrink;
     instance.origin += to_double(in_unit_ball(random));
   }

@@ -4,9 +4,10 @@
 
 #include "app/commands.h"
 #include "app/console.h"
+#include "base/words.h"
+#include "image/levels.h"
 #include "job/measure.h"
 #include "job/survey.h"
-#include "load/text.h"
 #include "scene/inventory.h"
 
 namespace raywright {
@@ -27,9 +28,8 @@ struct Report {
 };
 
 std::string hex_code(Color color) {
-  const Color levels = linear_to_srgb(min(color, Color::all(1))) * 255.0F;
-  return fmt::format("#{:02x}{:02x}{:02x}", std::lround(levels.x), std::lround(levels.y),
-                     std::lround(levels.z));
+  const Rgba8 levels = to_levels(linear_to_srgb(color));
+  return fmt::format("#{:02x}{:02x}{:02x}", levels.r, levels.g, levels.b);
 }
 
 bool is_textured(const Material& material) {

@@ -8,7 +8,7 @@
 #include <optional>
 
 #include "app/command_line.h"
-#include "load/text.h"
+#include "base/words.h"
 
 namespace raywright {
 namespace {
@@ -112,10 +112,7 @@ Size parse_size(const std::string& text) {
 }
 
 std::vector<std::string> color_names() {
-  std::vector<std::string> names;
-  names.reserve(kNamedColors.size());
-  for (const NamedColor& color : kNamedColors) names.emplace_back(color.name);
-  return names;
+  return names_in(kNamedColors);
 }
 
 Color parse_color(const std::string& text) {

@@ -341,8 +341,7 @@ View compile_view(const Camera& camera, Size size, const World& world) {
   return {.eye = to_float(camera.from - world.origin),
           .axes = {to_float(axes.x), to_float(axes.y), to_float(axes.z)},
           .size = size,
-          .pixel =
-              static_cast<float>(camera.height.value_or(2 * std::tan(radians(camera.fov) / 2)) / size.height),
+          .pixel = static_cast<float>(view_height(camera) / size.height),
           .orthographic = camera.height.has_value(),
           .lens_radius = static_cast<float>(camera.aperture / 2),
           .focus = static_cast<float>(camera.focus.value_or(length(camera.to - camera.from)))};

@@ -24,10 +24,7 @@ struct Image {
   std::vector<Pixel> pixels;
 
   Image() = default;
-  explicit Image(Size size, Pixel fill = {}) : size(size) {
-    reserve_in_huge_pages(pixels, size.area());
-    pixels.assign(size.area(), fill);
-  }
+  explicit Image(Size size, Pixel fill = {}) : size(size), pixels(huge_page_vector(size.area(), fill)) {}
 
   Pixel& at(int x, int y) { return pixels[static_cast<size_t>(y) * size.width + x]; }
   const Pixel& at(int x, int y) const { return pixels[static_cast<size_t>(y) * size.width + x]; }

@@ -4,11 +4,12 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 
 #include "base/error.h"
 #include "base/file.h"
+#include "base/words.h"
 #include "image/codecs.h"
+#include "image/levels.h"
 
 namespace raywright {
 namespace {
@@ -33,27 +34,15 @@ int max_side(ImageFormat format) {
   }
 }
 
-template <typename Decode>
-auto naming_errors(const std::string& name, const Decode& decode) {
-  try {
-    return decode();
-  } catch (const Error& error) {
-    throw Error(name, error.what());
-  }
-}
-
 Image<Rgba8> decode_levels(std::string_view bytes) {
   if (bytes.empty()) throw Error("the file is empty");
   return bytes.starts_with("RIFF") ? decode_webp(bytes) : decode_with_stb(bytes);
 }
 
-Image<Color> to_linear(const Image<Rgba8>& levels) {
-  std::array<float, 256> linear{};
-  for (size_t i = 0; i < linear.size(); ++i) linear[i] = srgb_to_linear(static_cast<float>(i) / 255);
+Image<Color> radiance_of(const Image<Rgba8>& levels) {
   Image<Color> image(levels.size);
-  std::ranges::transform(levels.pixels, image.pixels.begin(), [&](Rgba8 pixel) {
-    return Color{linear[pixel.r], linear[pixel.g], linear[pixel.b]};
-  });
+  std::ranges::transform(levels.pixels, image.pixels.begin(),
+                         [](Rgba8 pixel) { return to_linear(pixel).color; });
   return image;
 }
 
@@ -61,7 +50,7 @@ Image<Color> decode_radiance(std::string_view bytes) {
   if (bytes.starts_with("\x76\x2f\x31\x01")) return decode_exr(bytes);
   if (bytes.starts_with("#?")) return decode_hdr(bytes);
   if (bytes.starts_with("PF") || bytes.starts_with("Pf")) return decode_pfm(bytes);
-  return to_linear(decode_levels(bytes));
+  return radiance_of(decode_levels(bytes));
 }
 
 /// Lossy compression leaves negative values, and a sun overflows 16-bit floats.
@@ -74,8 +63,7 @@ float usable_radiance(float value) {
 }  // namespace
 
 ImageFormat image_format_for(const std::filesystem::path& path) {
-  std::string extension = path.extension();
-  std::ranges::transform(extension, extension.begin(), [](unsigned char c) { return std::tolower(c); });
+  const std::string extension = lower_case(path.extension().string());
   std::string known;
   for (const auto& [text, format] : kExtensions) {
     if (text == extension) return format;
@@ -132,12 +120,12 @@ std::string encode_image(const Image<Rgba>& image, ImageFormat format) {
 }
 
 Image<Rgba8> decode_image(std::string_view bytes, const std::string& name) {
-  return naming_errors(name, [&] { return decode_levels(bytes); });
+  return naming_file(name, [&] { return decode_levels(bytes); });
 }
 
 Image<Color> read_radiance_image(const std::filesystem::path& path) {
   const std::string bytes = read_file(path);
-  Image<Color> image = naming_errors(path.string(), [&] { return decode_radiance(bytes); });
+  Image<Color> image = naming_file(path.string(), [&] { return decode_radiance(bytes); });
   for (Color& c : image.pixels) c = {usable_radiance(c.x), usable_radiance(c.y), usable_radiance(c.z)};
   return image;
 }

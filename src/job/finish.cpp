@@ -1,6 +1,7 @@
 #include "job/finish.h"
 
 #include "base/parallel.h"
+#include "image/levels.h"
 #include "image/tone_map.h"
 
 namespace raywright {
@@ -17,21 +18,13 @@ Rgba over(const Rgba& top, const Rgba& bottom) {
   return {top.color + bottom.color * (1 - top.alpha), top.alpha + bottom.alpha * (1 - top.alpha)};
 }
 
-Rgba8 to_levels(Color encoded, float alpha) {
-  const auto level = [](float value) {
-    return static_cast<uint8_t>(std::lround(std::min(std::max(0.0F, value), 1.0F) * 255));
-  };
-  return {level(encoded.x), level(encoded.y), level(encoded.z), level(alpha)};
-}
-
 /// From linear colour to levels by a table, as three powers a pixel would be the slowest part of a quick
 /// picture.
 class SrgbEncoder {
  public:
   SrgbEncoder() {
     for (size_t i = 0; i < levels_.size(); ++i)
-      levels_[i] =
-          to_levels(Color::all(linear_to_srgb(square((static_cast<float>(i) + 0.5F) / kSteps))), 1).r;
+      levels_[i] = to_level(linear_to_srgb(square((static_cast<float>(i) + 0.5F) / kSteps)));
   }
 
   Rgba8 operator()(Color linear) const {

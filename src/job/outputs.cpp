@@ -4,7 +4,7 @@
 #include <sys/stat.h>
 
 #include "base/file.h"
-#include "load/text.h"
+#include "base/words.h"
 
 namespace raywright {
 namespace {
@@ -30,10 +30,8 @@ std::vector<fs::path> distinct_names(std::span<const fs::path> inputs) {
   std::map<std::string, std::vector<size_t>> by_stem;
   for (const fs::path& input : inputs) {
     full.push_back(fs::absolute(input).lexically_normal());
-    std::string stem = input.stem().string();
-    std::ranges::transform(stem, stem.begin(),
-                           [](unsigned char c) { return static_cast<char>(std::tolower(c)); });
-    if (seen.insert(full.back()).second) by_stem[stem].push_back(full.size() - 1);
+    if (seen.insert(full.back()).second)
+      by_stem[lower_case(input.stem().string())].push_back(full.size() - 1);
   }
   std::vector<fs::path> names(inputs.size());
   for (const auto& [stem, rivals] : by_stem) {

@@ -4,6 +4,7 @@
 
 #include <bit>
 
+#include "image/levels.h"
 #include "image/tone_map.h"
 
 namespace raywright {
@@ -20,8 +21,7 @@ std::string encode_lit_ply(const Mesh& mesh) {
   for (size_t i = 0; i < mesh.positions.size(); ++i) {
     append(to_float(mesh.positions[i]));
     const Color shown = linear_to_srgb(pbr_neutral(mesh.colors.values[i]));
-    for (int channel = 0; channel < 3; ++channel)
-      append(static_cast<uint8_t>(std::lround(255 * shown[channel])));
+    for (int channel = 0; channel < 3; ++channel) append(to_level(shown[channel]));
   }
   for (size_t i = 0; i < mesh.corners.size(); ++i) {
     if (i % 3 == 0) append(uint8_t{3});

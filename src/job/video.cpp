@@ -8,7 +8,7 @@
 
 #include "base/file.h"
 #include "base/process.h"
-#include "load/text.h"
+#include "base/words.h"
 
 namespace raywright {
 namespace {

@@ -4,7 +4,7 @@
 #include <span>
 
 #include "base/file.h"
-#include "load/text.h"
+#include "base/words.h"
 
 namespace raywright {
 namespace {

@@ -13,7 +13,6 @@
 namespace raywright {
 namespace {
 
-constexpr uint32_t kNone = UINT32_MAX;
 /// More than these are particles, not parts, and trace faster as one mesh.
 constexpr size_t kMostParts = 10'000;
 
@@ -167,8 +166,7 @@ std::shared_ptr<const Contents> contents_of(std::span<const FilePart> parts) {
 }
 
 void check_limit(size_t count, size_t limit, std::string_view things, const ModelFile& file) {
-  if (count > limit)
-    throw Error(file.name(), fmt::format("there are more {} than the limit of {}", things, limit));
+  if (count > limit) naming_file(file.name(), [&] { check_limit(count, limit, things); });
 }
 
 void end_face(Mesh& mesh, size_t size, const ModelFile& file) {

@@ -20,7 +20,7 @@ struct FilePart {
 /// Lists the parts, for those that do not become nodes of their own.
 std::shared_ptr<const Contents> contents_of(std::span<const FilePart> parts);
 
-/// Throws if the count of `things` is past its limit.
+/// As in model_limits.h, but the error names the file.
 void check_limit(size_t count, size_t limit, std::string_view things, const ModelFile& file);
 
 /// Makes a face of the last `size` corners, of which there are at least three.

@@ -3,6 +3,9 @@
 
 #include <cstddef>
 
+#include <string>
+#include <string_view>
+#include "base/error.h"
 #include "math/vector.h"
 
 namespace raywright {
@@ -24,6 +27,12 @@ inline constexpr size_t kMaxUnstoredElements = 1'000'000;
 
 inline bool is_usable(Vec3d position) {
   return is_finite(position) && max_component(abs(position)) <= kMaxCoordinate;
+}
+
+/// Throws if the count of `things` is past its limit.
+inline void check_limit(size_t count, size_t limit, std::string_view things) {
+  if (count > limit)
+    throw Error("there are more " + std::string(things) + " than the limit of " + std::to_string(limit));
 }
 
 }  // namespace raywright

@@ -5,7 +5,7 @@
 #include <unordered_map>
 
 #include "base/spelling.h"
-#include "load/text.h"
+#include "base/words.h"
 #include "scene/animation.h"
 #include "scene/inventory.h"
 

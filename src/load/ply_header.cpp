@@ -40,9 +40,7 @@ constexpr std::array<RoleInfo, 11> kRoles{{{PlyRole::kX, {"x"}},
                                            {PlyRole::kUvs, {"texcoord"}}}};
 
 std::string lower_word(TextScanner& text) {
-  std::string word(text.word());
-  std::ranges::transform(word, word.begin(), to_lower);
-  return word;
+  return lower_case(text.word());
 }
 
 PlyType type_named(const std::string& name, TextScanner& text) {

@@ -23,22 +23,6 @@ bool is_space_or_control(char c) {
 
 }  // namespace
 
-size_t find_ignoring_case(std::string_view text, std::string_view part) {
-  const auto found = std::ranges::search(text, part, {}, to_lower, to_lower);
-  return found.empty() ? std::string_view::npos : static_cast<size_t>(found.begin() - text.begin());
-}
-
-std::string printable(std::string_view text) {
-  std::string shown(text);
-  std::ranges::replace_if(shown, is_space_or_control, ' ');
-  return shown;
-}
-
-std::string quote(std::string_view text) {
-  constexpr size_t kLongest = 200;
-  return fmt::format("'{}{}'", printable(text.substr(0, kLongest)), text.size() > kLongest ? "..." : "");
-}
-
 size_t count_line_breaks(std::string_view text) {
   // The compiler turns a loop of a fixed length, with no branches, into vector instructions.
   constexpr size_t kBlock = 128;

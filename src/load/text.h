@@ -6,26 +6,9 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include "base/words.h"
 
 namespace raywright {
-
-/// Only ASCII letters have a case here.
-constexpr char to_lower(char c) {
-  return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-}
-
-constexpr bool equals_ignoring_case(std::string_view a, std::string_view b) {
-  return std::ranges::equal(a, b, {}, to_lower, to_lower);
-}
-
-/// Where `part` first occurs in `text`, or npos.
-size_t find_ignoring_case(std::string_view text, std::string_view part);
-
-/// With a space for each control character, so that it is safe to show on a terminal.
-std::string printable(std::string_view text);
-
-/// A piece of a file, fit for a message: in quotes, short and free of control characters.
-std::string quote(std::string_view text);
 
 /// Counts LF, CR LF and CR.
 size_t count_line_breaks(std::string_view text);

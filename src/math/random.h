@@ -1,7 +1,7 @@
 // Hashes, and plain random numbers made from them.
 #pragma once
 
-#include "math/scalar.h"
+#include "math/vector.h"
 
 namespace raywright {
 
@@ -47,5 +47,12 @@ class Random {
  private:
   uint64_t state_;
 };
+
+/// Evenly over the unit sphere.
+inline Vec3d random_direction(Random& random) {
+  const double z = random.between(-1, 1);
+  const double angle = radians(random.between(0, 360));
+  return {std::sqrt(1 - z * z) * std::cos(angle), std::sqrt(1 - z * z) * std::sin(angle), z};
+}
 
 }  // namespace raywright

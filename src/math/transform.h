@@ -22,6 +22,8 @@ struct Transform {
   RW_KERNEL Vec3d point(Vec3d p) const { return vector(p) + origin; }
   /// Multiplies by the transpose. Called on a transform's inverse, this carries a normal forwards.
   RW_KERNEL Vec3d transposed(Vec3d v) const { return {dot(x, v), dot(y, v), dot(z, v)}; }
+  /// Carries a cross product, and so a normal or an area, even if there is no inverse.
+  Transform cofactors() const { return {cross(y, z), cross(z, x), cross(x, y)}; }
   /// Negative for a mirror.
   RW_KERNEL double determinant() const { return dot(x, cross(y, z)); }
 

@@ -13,6 +13,11 @@ namespace raywright {
 
 using Triangle = std::array<uint32_t, 3>;
 
+/// Of the edge between two vertices, whichever way it runs.
+inline uint64_t edge_key(uint32_t a, uint32_t b) {
+  return uint64_t{std::min(a, b)} << 32 | std::max(a, b);
+}
+
 /// A value at each corner of each face. Corners that agree may share one.
 template <typename Value>
 struct CornerAttribute {

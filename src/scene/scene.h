@@ -55,6 +55,11 @@ inline Frame<double> camera_axes(const Camera& camera) {
   return {right, cross(back, right), back};
 }
 
+/// How much the camera sees from top to bottom: one unit ahead, or anywhere if it is orthographic.
+inline double view_height(const Camera& camera) {
+  return camera.height.value_or(2 * std::tan(radians(camera.fov) / 2));
+}
+
 /// Equirectangular, with +y at the top and -z in the middle.
 struct Panorama {
   std::shared_ptr<const Image<Color>> image;

@@ -63,7 +63,7 @@ class MeshFigures {
   }
 
   double area(const Transform& t) const {
-    const Transform cofactors{cross(t.y, t.z), cross(t.z, t.x), cross(t.x, t.y)};
+    const Transform cofactors = t.cofactors();
     double sum = 0;
     for (uint32_t i = 0; i < surface_.triangle_count(); ++i) {
       sum += length(cofactors.vector(surface_.area_vector(i)));

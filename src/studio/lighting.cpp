@@ -4,6 +4,7 @@
 #include <array>
 
 #include "base/error.h"
+#include "base/words.h"
 
 namespace raywright {
 namespace {
@@ -79,10 +80,7 @@ float floor_light(const Image<Color>& panorama) {
 }  // namespace
 
 std::vector<std::string> lighting_names() {
-  std::vector<std::string> names;
-  names.reserve(kLightings.size());
-  for (const Lighting& lighting : kLightings) names.emplace_back(lighting.name);
-  return names;
+  return names_in(kLightings);
 }
 
 Environment studio_lights(std::string_view name, double azimuth, Color floor) {

@@ -6,6 +6,7 @@
 #include <array>
 
 #include "base/error.h"
+#include "base/words.h"
 
 namespace raywright {
 namespace {
@@ -47,10 +48,7 @@ constexpr float kWhitest = 0.8F;
 }  // namespace
 
 std::vector<std::string> preset_names() {
-  std::vector<std::string> names;
-  names.reserve(kPresets.size());
-  for (const Preset& preset : kPresets) names.emplace_back(preset.name);
-  return names;
+  return names_in(kPresets);
 }
 
 Material preset_material(std::string_view name, std::optional<Color> color, double model_size) {

@@ -5,8 +5,8 @@
 #include <charconv>
 #include <nlohmann/json.hpp>
 
+#include "base/words.h"
 #include "job/request.h"
-#include "load/text.h"
 #include "studio/lighting.h"
 #include "studio/presets.h"
 

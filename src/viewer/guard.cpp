@@ -6,7 +6,7 @@
 #include <array>
 
 #include "base/error.h"
-#include "load/text.h"
+#include "base/words.h"
 
 namespace raywright {
 namespace {

@@ -2,10 +2,10 @@
 
 #include "gpu/card_method.h"
 #include "render/expose.h"
-#include "render/methods/path.h"
 #include "support/card_rays.h"
 #include "support/card_scenes.h"
 #include "support/host_card.h"
+#include "support/paths.h"
 #include "support/statistics.h"
 
 namespace raywright {
@@ -23,22 +23,6 @@ Film film_on_card(const Scene& scene, const Shot& shot, const RenderSettings& se
   method->change_to(compile_for_card(scene), scene.ambient, false);
   return expose(shot, *method, settings);
 }
-
-/// Without lanes or guiding, a path takes the same steps as on a card.
-class LonePaths final : public Method {
- public:
-  LonePaths(const Shot& shot, const RenderSettings& settings)
-      : shot_(shot), options_(PathOptions::of(settings)) {
-    options_.lanes = nullptr;
-  }
-  std::unique_ptr<Shader> make_shader() override {
-    return std::make_unique<PathTracer>(shot_.tracing, options_);
-  }
-
- private:
-  const Shot& shot_;
-  PathOptions options_;
-};
 
 size_t pixels_that_differ(const Film& one, const Film& other) {
   size_t count = 0;
@@ -100,10 +84,10 @@ TEST_P(OnACard, EachPathIsTheOneThatTheCpuFollows) {
        {RenderSettings{.size = kCardPicture, .samples = 2, .bounces = 12, .raw = true},
         RenderSettings{
             .size = kCardPicture, .samples = 8, .noise_target = 0.1F, .most_samples = 8, .bounces = 2}}) {
-    LonePaths cpu(shot, settings);
-    EXPECT_LE(
-        pixels_that_differ(expose(shot, cpu, settings), film_on_card(scene, shot, settings, kBatchRays)),
-        kCardPicture.area() / 200)
+    // Without lanes or guiding, a path takes the same steps as on a card.
+    EXPECT_LE(pixels_that_differ(film_with(shot, settings, nullptr),
+                                 film_on_card(scene, shot, settings, kBatchRays)),
+              kCardPicture.area() / 200)
         << settings.raw;
   }
 }

@@ -3,37 +3,16 @@
 
 #include "base/parallel.h"
 #include "job/request.h"
-#include "render/expose.h"
 #include "render/guide.h"
 #include "render/lanes/lanes.h"
 #include "support/meshes.h"
+#include "support/paths.h"
 #include "support/rendering.h"
 #include "support/shapes.h"
 #include "support/statistics.h"
 
 namespace raywright {
 namespace {
-
-class PathsWith final : public Method {
- public:
-  PathsWith(const Shot& shot, const PathOptions& options) : shot_(shot), options_(options) {}
-  std::unique_ptr<Shader> make_shader() override {
-    return std::make_unique<PathTracer>(shot_.tracing, options_);
-  }
-
- private:
-  const Shot& shot_;
-  PathOptions options_;
-};
-
-Film film_with(const Shot& shot, const RenderSettings& settings, const LaneSet* lanes,
-               const Guide* guide = nullptr) {
-  PathOptions options = PathOptions::of(settings);
-  options.lanes = lanes;
-  options.guide = guide;
-  PathsWith method(shot, options);
-  return expose(shot, method, settings);
-}
 
 TEST(Lanes, EachSetFollowsThePathsThatGoOneAtATime) {
   Scene scene = lua_scene(R"(camera = rw.camera{ from = {0, 3, 7} },

@@ -43,12 +43,6 @@ double expected_count(const std::function<float(Vec3f)>& density, int row, int c
 
 }  // namespace
 
-Vec3d random_direction(Random& random) {
-  const double z = random.between(-1, 1);
-  const double angle = random.between(0, kTurn);
-  return {std::sqrt(1 - z * z) * std::cos(angle), std::sqrt(1 - z * z) * std::sin(angle), z};
-}
-
 double chi_square_fit(const std::function<std::optional<Vec3f>(Vec2f)>& sample,
                       const std::function<float(Vec3f)>& density) {
   constexpr int kSamples = 1'000'000;

@@ -9,8 +9,6 @@
 
 namespace raywright {
 
-Vec3d random_direction(Random& random);
-
 /// The chance of a fit as poor as the one found, by Pearson's chi-square, between a million directions from
 /// `sample` and `density` over the sphere. A sample may fail, as far as the density falls short of 1.
 double chi_square_fit(const std::function<std::optional<Vec3f>(Vec2f)>& sample,

@@ -64,7 +64,7 @@ class Dicer {
 
   Edge& edge_of(const Facet& facet, int side) {
     const auto [from, to] = std::minmax(facet.vertices[side], facet.vertices[(side + 1) % 3]);
-    const auto [entry, added] = edges_.try_emplace(uint64_t{from} << 32 | to);
+    const auto [entry, added] = edges_.try_emplace(edge_key(from, to));
     if (added) entry->second.excess = excess(facet, from, to);
     return entry->second;
   }

@@ -2,8 +2,7 @@
 
 #include <draco/compression/decode.h>
 #include <meshoptimizer.h>
-
-#include "load/text.h"
+#include "base/words.h"
 
 namespace raywright::gltf {
 namespace {

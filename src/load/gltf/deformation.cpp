@@ -51,8 +51,7 @@ MeshPtr deform(const DeformableMesh& mesh, const Deformation& deformation) {
     }
     bent.positions[i] = skin.point(bent.positions[i]);
     // By the cofactors, so that normals follow the winding even where a joint mirrors.
-    const Transform cofactors{cross(skin.y, skin.z), cross(skin.z, skin.x), cross(skin.x, skin.y)};
-    if (!normals.empty()) bent.normals.values[i] = unit_or_zero(cofactors.vector(normals[i]));
+    if (!normals.empty()) bent.normals.values[i] = unit_or_zero(skin.cofactors().vector(normals[i]));
   });
   if (!std::ranges::all_of(bent.positions, is_usable))
     throw Error("a skin or morph target moves a vertex beyond the limit of coordinates");

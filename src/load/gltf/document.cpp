@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <charconv>
 #include <utility>
 
 #include "load/bytes.h"
 #include "load/gltf/compression.h"
+#include "load/model_limits.h"
 #include "load/text.h"
 
 namespace raywright::gltf {
@@ -39,19 +39,6 @@ Chunks split_glb(std::string_view bytes) {
   const auto json = next("JSON");
   if (!json) throw Error("the first chunk of this GLB is not JSON");
   return {*json, next({"BIN\0", 4})};
-}
-
-/// A percent sign that starts no escape stands for itself.
-std::string percent_decoded(std::string_view text) {
-  std::string decoded;
-  for (size_t i = 0; i < text.size(); ++i) {
-    uint8_t byte = 0;
-    const bool escape = text[i] == '%' && i + 2 < text.size() &&
-                        std::from_chars(&text[i + 1], &text[i + 1] + 2, byte, 16).ptr == &text[i + 1] + 2;
-    decoded += escape ? static_cast<char>(byte) : text[i];
-    if (escape) i += 2;
-  }
-  return decoded;
 }
 
 std::optional<std::string> base64_decoded(std::string_view text) {
@@ -159,9 +146,9 @@ std::string_view Document::range_of_buffer(const Json& range) {
 }
 
 void Allowance::spend(size_t count) {
-  if (count > limit_ - spent_)
-    throw Error(fmt::format("there are more {} than the limit of {}", things_, limit_));
-  spent_ += count;
+  // Held down, so that the sum cannot overflow.
+  spent_ += std::min(count, limit_ + 1);
+  check_limit(spent_, limit_, things_);
 }
 
 }  // namespace raywright::gltf

@@ -6,9 +6,9 @@
 #include <charconv>
 
 #include "base/spelling.h"
+#include "base/words.h"
 #include "load/gltf/optics.h"
 #include "load/gltf/player.h"
-#include "load/text.h"
 #include "scene/animation.h"
 #include "scene/contents.h"
 

@@ -7,7 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/error.h"
-#include "load/text.h"
+#include "base/words.h"
 
 namespace raywright::gltf {
 namespace {

@@ -123,7 +123,7 @@ class MeshReader {
     const auto [entry, is_new] =
         part.slots.try_emplace(material.get(), static_cast<uint16_t>(mesh.materials.size()));
     if (is_new) mesh.materials.push_back(material);
-    Allowance(kMaxMaterials, "materials in one mesh").spend(mesh.materials.size());
+    check_limit(mesh.materials.size(), kMaxMaterials, "materials in one mesh");
     mesh.face_materials.resize(mesh.face_count(), entry->second);
   }
 

@@ -37,7 +37,7 @@ Primitive::Primitive(Document& document, Json source, std::vector<std::string> a
     positions_ = attribute("POSITION", 3);
   } else {
     positions_.emplace(document, source_["attributes"]["POSITION"], 3);
-    Allowance(kMaxVertices, "vertices").spend(positions_->size());
+    check_limit(positions_->size(), kMaxVertices, "vertices");
     read_corners();
   }
 }

@@ -37,7 +37,7 @@ void order_nodes(const Json& sources, Rig& rig) {
   }
   for (size_t next = 0; next < rig.order.size(); ++next) {
     const size_t parent = rig.order[next];
-    Allowance(kDeepest, "levels of nodes").spend(depths[parent]);
+    check_limit(depths[parent], kDeepest, "levels of nodes");
     for (const size_t child : rig.nodes[parent].children) {
       depths[child] = depths[parent] + 1;
       rig.order.push_back(child);

@@ -5,9 +5,9 @@
 #include <atomic>
 
 #include "base/parallel.h"
+#include "base/words.h"
 #include "image/image_file.h"
 #include "load/model_limits.h"
-#include "load/text.h"
 
 namespace raywright::gltf {
 namespace {
@@ -111,7 +111,7 @@ void Textures::finish() {
   parallel_for(sources_.size(), 1, [&](size_t i) {
     if (pixels <= kMaxTexturePixels) pixels += decode(sources_[i]);
   });
-  Allowance(kMaxTexturePixels, "pixels of textures").spend(pixels);
+  check_limit(pixels, kMaxTexturePixels, "pixels of textures");
   for (const Source& source : sources_) {
     if (source.fault.empty()) continue;
     document_.file().warn("a texture is left out: " + source.fault);

@@ -1,9 +1,9 @@
 #include "load/lua/course.h"
 
+#include "base/words.h"
 #include "image/image_file.h"
 #include "load/lua/object.h"
 #include "load/lua/sandbox.h"
-#include "load/text.h"
 
 namespace raywright {
 

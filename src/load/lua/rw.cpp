@@ -3,8 +3,8 @@
 #include <sstream>
 
 #include "base/spelling.h"
+#include "base/words.h"
 #include "load/lua/sandbox.h"
-#include "load/text.h"
 
 namespace raywright {
 

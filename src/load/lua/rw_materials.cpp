@@ -1,4 +1,5 @@
 // The constructors of materials and textures.
+#include "image/levels.h"
 #include "load/lua/assets.h"
 #include "load/lua/rw.h"
 
@@ -59,8 +60,7 @@ class MaterialReader {
     Image<Rgba8> image({2, 2});
     for (int square = 0; square < 4; ++square) {
       const int x = square % 2, y = square / 2;
-      const float grey = std::min((*map.texture->checker)[x == y ? 1 : 0].y, 1.0F);
-      image.at(x, y).a = static_cast<uint8_t>(std::lround(255 * grey));
+      image.at(x, y).a = to_level((*map.texture->checker)[x == y ? 1 : 0].y);
     }
     map.texture = arguments_.script().hold(Texture{std::move(image)});
     map.layout.nearest = true;

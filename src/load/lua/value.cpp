@@ -5,7 +5,7 @@
 #include <charconv>
 
 #include "base/spelling.h"
-#include "load/text.h"
+#include "base/words.h"
 
 namespace raywright {
 namespace {

@@ -23,9 +23,7 @@ Node lattice_node(const Lattice& lattice, std::span<const Vec3d> positions,
     shape.material = material_of(property);
     group.children.push_back(std::make_shared<Node>(std::move(shape)));
   };
-  const auto can_draw = [&](uint32_t vertex) {
-    return is_finite(positions[vertex]) && max_component(abs(positions[vertex])) <= kMaxCoordinate;
-  };
+  const auto can_draw = [&](uint32_t vertex) { return is_usable(positions[vertex]); };
   // Of the spheres at one vertex only the largest shows, and of equal ones the last.
   std::vector<Lattice::Ball> joints(positions.size());
   const auto add_joint = [&](uint32_t vertex, const Lattice::Ball& ball) {

@@ -1,22 +1,10 @@
 #include "load/threemf/layers.h"
 
 #include "base/parallel.h"
+#include "image/levels.h"
 
 namespace raywright::threemf {
 namespace {
-
-uint8_t to_level(float value) {
-  return static_cast<uint8_t>(std::lround(std::clamp(value, 0.0F, 1.0F) * 255));
-}
-
-Rgba linear_pixel(Rgba8 pixel) {
-  static const std::array<float, 256> levels = [] {
-    std::array<float, 256> table{};
-    for (size_t i = 0; i < table.size(); ++i) table[i] = srgb_to_linear(static_cast<float>(i) / 255);
-    return table;
-  }();
-  return {{levels[pixel.r], levels[pixel.g], levels[pixel.b]}, static_cast<float>(pixel.a) / 255};
-}
 
 /// At a pixel of a picture of the given size, or just outside it.
 Rgba layer_at(const Layer& layer, int x, int y, Size size) {
@@ -30,7 +18,7 @@ Rgba layer_at(const Layer& layer, int x, int y, Size size) {
     const auto scaled = [](int at, int from, int to) {
       return std::clamp(static_cast<int>((at + 0.5) * to / from), 0, to - 1);
     };
-    value = linear_pixel(
+    value = to_linear(
         image.at(scaled(x, size.width, image.size.width), scaled(y, size.height, image.size.height)));
   }
   if (layer.is_opaque) value.alpha = 1;
@@ -96,8 +84,7 @@ void coat(Material& material, std::span<const Layer> layers, TextureLayout layou
     const int y = static_cast<int>(row);
     for (int x = 0; x < full.width; ++x) {
       const auto [color, cover] = blend(material.color, layers, x - margin_x, y - margin_y, size);
-      const Color encoded = linear_to_srgb(color);
-      colors.image.at(x, y) = {to_level(encoded.x), to_level(encoded.y), to_level(encoded.z)};
+      colors.image.at(x, y) = to_levels(linear_to_srgb(color));
       if (shows_cover) bare.image.at(x, y) = {.r = to_level(1 - cover), .b = to_level(1 - cover)};
     }
   });

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "base/words.h"
 #include "load/model_limits.h"
-#include "load/text.h"
 
 namespace raywright::threemf {
 namespace {
@@ -16,10 +16,6 @@ constexpr std::array kUnits{Unit{"micron", "µm", 1e-6},     kMillimetre,
 constexpr std::array<std::string_view, 7> kKnownExtensions{
     "/core/",  "/material/",    "/production/", "/beamlattice/", "/booleanoperations/",
     "/slice/", "/trianglesets/"};
-
-void check_count(size_t count, size_t limit, std::string_view things) {
-  if (count > limit) throw Error(fmt::format("there are more {} than the limit of {}", things, limit));
-}
 
 void check_extensions(const Element& model) {
   for (const std::string_view prefix : split_list(model.text("requiredextensions"))) {
@@ -65,7 +61,7 @@ uint32_t read_vertex_index(const Element& element, std::string_view attribute, c
 
 void read_triangle(const Element& element, Object& object) {
   const size_t triangle = object.triangle_count();
-  check_count(triangle + 1, kMaxTriangles, "triangles");
+  check_limit(triangle + 1, kMaxTriangles, "triangles");
   for (const std::string_view corner : {"v1", "v2", "v3"})
     object.corners.push_back(read_vertex_index(element, corner, object));
   if (element.attribute_count() == 3) return;
@@ -117,7 +113,7 @@ Children read_lattice(const Element& element, Object& object) {
            {first_radius, read_radius(member, "r2", first_radius)},
            {read_cap(member, "cap1", cap), read_cap(member, "cap2", cap)},
            read_property(member, "p1", ball.property)});
-      check_count(lattice.beams.size(), kMaxBeams, "beams");
+      check_limit(lattice.beams.size(), kMaxBeams, "beams");
     } else if (member.name() == "ball" && has_balls) {
       lattice.balls[read_vertex_index(member, "vindex", object)] = {
           read_radius(member, "r", ball.radius), read_property(member, "p", ball.property)};
@@ -132,7 +128,7 @@ Children read_mesh_list(const Element& list, Object& object) {
     return {[&object](const Element& vertex) -> Children {
       if (vertex.name() == "vertex")
         object.positions.push_back({vertex.real("x"), vertex.real("y"), vertex.real("z")});
-      check_count(object.positions.size(), kMaxVertices, "vertices");
+      check_limit(object.positions.size(), kMaxVertices, "vertices");
       return {};
     }};
   }

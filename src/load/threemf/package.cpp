@@ -3,9 +3,7 @@
 #include <fmt/format.h>
 #include <zip.h>
 
-#include <charconv>
-
-#include "load/text.h"
+#include "base/words.h"
 
 namespace raywright::threemf {
 namespace {
@@ -18,19 +16,8 @@ constexpr uint64_t kSmallArchiveBytes = uint64_t{256} << 20;
 }  // namespace
 
 std::string part_key(std::string_view name) {
-  std::string key;
-  for (size_t i = 0; i < name.size(); ++i) {
-    auto byte = static_cast<uint8_t>(name[i]);
-    if (name[i] == '%' && i + 2 < name.size()) {
-      uint8_t escaped = 0;
-      const char* digits = name.data() + i + 1;
-      if (std::from_chars(digits, digits + 2, escaped, 16).ptr == digits + 2) {
-        byte = escaped;
-        i += 2;
-      }
-    }
-    key += byte == '\\' ? '/' : to_lower(static_cast<char>(byte));
-  }
+  std::string key = lower_case(percent_decoded(name));
+  std::ranges::replace(key, '\\', '/');
   return key.erase(0, key.starts_with("./") ? 2 : key.find_first_not_of('/'));
 }
 

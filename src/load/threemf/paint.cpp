@@ -3,12 +3,11 @@
 // are none, its high bits are the filament, where 3 means that the next digit is to be added.
 #include "load/threemf/paint.h"
 
-#include <fmt/format.h>
-
 #include <charconv>
 #include <unordered_map>
 
 #include "load/model_limits.h"
+#include "scene/mesh.h"
 
 namespace raywright::threemf {
 namespace {
@@ -46,8 +45,7 @@ class Painter {
         if (split_at_a_midpoint(triangle)) continue;
         corners.insert(corners.end(), triangle.begin(), triangle.end());
         filaments.push_back(filament);
-        if (filaments.size() > kMaxTriangles)
-          throw Error(fmt::format("there are more painted triangles than the limit of {}", kMaxTriangles));
+        check_limit(filaments.size(), kMaxTriangles, "painted triangles");
       }
     }
   }
@@ -115,14 +113,11 @@ class Painter {
     return false;
   }
 
-  static uint64_t edge_key(uint32_t a, uint32_t b) { return uint64_t{std::min(a, b)} << 32 | std::max(a, b); }
-
   uint32_t midpoint(uint32_t a, uint32_t b) {
     const auto [entry, is_new] =
         midpoints_.try_emplace(edge_key(a, b), static_cast<uint32_t>(positions_.size()));
     if (is_new) positions_.push_back((positions_[a] + positions_[b]) / 2);
-    if (positions_.size() > kMaxVertices)
-      throw Error(fmt::format("there are more painted vertices than the limit of {}", kMaxVertices));
+    check_limit(positions_.size(), kMaxVertices, "painted vertices");
     return entry->second;
   }
 

@@ -53,8 +53,7 @@ void Palette::dress(Mesh& mesh, const Object& object, size_t first_triangle) {
       look = look_of(property, object.property);
     const auto [slot, is_new] = slots.try_emplace(look.material, static_cast<uint16_t>(slots.size()));
     if (is_new) mesh.materials.push_back(look.material);
-    if (slots.size() > kMaxMaterials)
-      throw Error(part_.place, fmt::format("there are more materials than the limit of {}", kMaxMaterials));
+    naming_file(part_.place, [&] { check_limit(slots.size(), kMaxMaterials, "materials"); });
     mesh.face_materials.push_back(slot->second);
     if (look.colors) set_corners(mesh.colors, i, *look.colors, Color::all(1), mesh);
     if (look.uvs) set_corners(mesh.uvs, i, *look.uvs, Vec2f{}, mesh);

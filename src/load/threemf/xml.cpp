@@ -5,8 +5,7 @@
 
 #include <charconv>
 #include <memory>
-
-#include "load/text.h"
+#include "base/words.h"
 
 namespace raywright::threemf {
 namespace {

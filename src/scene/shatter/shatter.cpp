@@ -17,12 +17,6 @@ namespace {
 constexpr size_t kMostBrokenShapes = 1'000'000;
 constexpr size_t kMostBrokenTriangles = 20'000'000;
 
-Vec3d random_direction(Random& random) {
-  const double z = random.between(-1, 1);
-  const double angle = radians(random.between(0, 360));
-  return {std::sqrt(1 - z * z) * std::cos(angle), std::sqrt(1 - z * z) * std::sin(angle), z};
-}
-
 /// Each shape under the node, standing alone with all that it inherited.
 std::vector<Node> unfold_shapes(const NodePtr& whole) {
   std::vector<Node> shapes;

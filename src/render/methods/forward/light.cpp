@@ -90,8 +90,7 @@ class Splatter {
 /// Sees what glows, and tells a shadow catcher what the lights would give it with nothing in the way.
 class GlowShader final : public Shader {
  public:
-  explicit GlowShader(Tracing& tracing)
-      : glow_(tracing, {0, true, 1, false}), direct_(tracing, {1, true, 1, false}) {}
+  explicit GlowShader(Tracing& tracing) : glow_(tracing, exactly(0)), direct_(tracing, exactly(1)) {}
 
   void shade(const CameraRays& camera, std::span<Sample> samples) override {
     glow_.shade(camera, samples);
@@ -102,6 +101,10 @@ class GlowShader final : public Shader {
   }
 
  private:
+  static PathOptions exactly(int bounces) {
+    return {{.bounces = bounces, .raw = true, .exposure = 1, .lights_pass_glass = false}};
+  }
+
   PathTracer glow_, direct_;
 };
 

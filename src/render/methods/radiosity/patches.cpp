@@ -3,13 +3,13 @@
 #include <bit>
 
 #include "math/random.h"
+#include "scene/mesh.h"
 
 namespace raywright {
 namespace {
 
-uint64_t edge_key(const Patches::Patch& patch, uint32_t edge) {
-  const auto [low, high] = std::minmax(patch.corners[edge], patch.corners[(edge + 1) % 3]);
-  return uint64_t{low} << 32 | high;
+uint64_t key_of_side(const Patches::Patch& patch, uint32_t edge) {
+  return edge_key(patch.corners[edge], patch.corners[(edge + 1) % 3]);
 }
 
 }  // namespace
@@ -73,7 +73,7 @@ void Patches::refine(const std::function<bool(uint32_t patch)>& wanted, size_t m
 bool Patches::has_split_edge(const Patch& patch) const {
   for (uint32_t edge = 0; edge < 3; ++edge) {
     if (near_split_[patch.corners[edge]] && near_split_[patch.corners[(edge + 1) % 3]] &&
-        midpoints_.contains(edge_key(patch, edge)))
+        midpoints_.contains(key_of_side(patch, edge)))
       return true;
   }
   return false;
@@ -85,7 +85,7 @@ bool Patches::split(uint32_t number) {
   const std::array<Vec3f, 3> at = corners_of(whole);
   const auto rank = [&](uint32_t edge) {
     const Vec3f side = at[(edge + 1) % 3] - at[edge];
-    return std::pair(dot(side, side), edge_key(whole, edge));
+    return std::pair(dot(side, side), key_of_side(whole, edge));
   };
   const uint32_t edge = std::ranges::max({0U, 1U, 2U}, {}, rank);
   const uint32_t next = (edge + 1) % 3;
@@ -93,7 +93,7 @@ bool Patches::split(uint32_t number) {
   if (length(at[next] - at[edge]) <= rounding_error<float>(256) * max_component(abs(middle))) return false;
 
   const auto [entry, added] =
-      midpoints_.try_emplace(edge_key(whole, edge), static_cast<uint32_t>(points_.size()));
+      midpoints_.try_emplace(key_of_side(whole, edge), static_cast<uint32_t>(points_.size()));
   if (added) {
     points_.push_back(middle);
     near_split_.push_back(false);

@@ -6,7 +6,7 @@ Projection::Projection(const Camera& camera, Size size)
     : size(size),
       orthographic(camera.height.has_value()),
       axes(camera_axes(camera)),
-      pixel(camera.height.value_or(2 * std::tan(radians(camera.fov) / 2)) / size.height),
+      pixel(view_height(camera) / size.height),
       guard(2 + size.height / 256.0) {
   const Vec3d middle{size.width / 2.0, size.height / 2.0, 0};
   const Transform to_camera{axes.to_local({1, 0, 0}), axes.to_local({0, 1, 0}), axes.to_local({0, 0, 1})};

@@ -55,9 +55,7 @@ void SurfaceReader::load_normals(const DrawnMesh& drawn_mesh, uint32_t triangle,
   } else {
     return;
   }
-  // The cofactors carry normals even through a transform that has no inverse.
-  const Transform carry{cross(to_world.y, to_world.z), cross(to_world.z, to_world.x),
-                        cross(to_world.x, to_world.y)};
+  const Transform carry = to_world.cofactors();
   const double side =
       std::copysign(1.0, dot(carry.vector(to_double(own[0] + own[1] + own[2])), to_double(flat_.normal)));
   std::ranges::transform(own, normals_.emplace().begin(),
