@@ -3,6 +3,7 @@
 #include "compile/subdivision/refine.h"
 #include "compile/tessellation/contour.h"
 #include "compile/tessellation/parametric.h"
+#include "compile/tessellation/tube.h"
 #include "math/stretch.h"
 
 namespace raywright {

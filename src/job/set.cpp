@@ -4,7 +4,8 @@
 #include "gpu/card_method.h"
 #include "render/advice.h"
 #include "render/expose.h"
-#include "render/methods/radiosity/solution.h"
+#include "render/methods/radiosity/lit_mesh.h"
+#include "render/methods/radiosity/viewer.h"
 #include "render/methods/raster/rasterise.h"
 #include "scene/sameness.h"
 

@@ -17,7 +17,4 @@ Mesh parametric_mesh(Torus torus, double error);
 /// For a sphere so vast that it serves as the ground or the sky: fine only where it is near the eye.
 Mesh graded_sphere_mesh(const Transform& to_world, const Viewpoint& viewpoint, double pixels);
 
-/// One closed tube with round ends from each kink to the next. They overlap where the curve meets itself.
-Mesh tube_mesh(const Curve& curve, double error);
-
 }  // namespace raywright

@@ -7,6 +7,7 @@
 
 #include "base/parallel.h"
 #include "kernel/shapes/triangle.h"
+#include "render/methods/path.h"
 
 namespace raywright {
 namespace {

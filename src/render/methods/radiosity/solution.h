@@ -5,7 +5,8 @@
 // from a lamp is kept out of the solution, since the ray tracer adds it far more sharply than patches could.
 #pragma once
 
-#include "render/methods/path.h"
+#include "kernel/vertex.h"
+#include "render/method.h"
 #include "render/methods/radiosity/patches.h"
 
 namespace raywright {
@@ -76,12 +77,5 @@ class RadiositySolution {
   std::vector<Color> radiance_;
   std::vector<std::array<Color, 3>> corner_radiance_;
 };
-
-/// The solution and the settings must outlive the result.
-std::unique_ptr<Method> make_radiosity_viewer(const Shot& shot, const RenderSettings& settings,
-                                              const RadiositySolution& solution);
-
-/// The patches in the scene's coordinates, with the radiance of each corner as its colour.
-Mesh radiosity_mesh(Tracing& tracing, const RenderSettings& settings, const RadiositySolution& solution);
 
 }  // namespace raywright

@@ -6,7 +6,6 @@
 #include "app/console.h"
 #include "base/words.h"
 #include "image/levels.h"
-#include "job/measure.h"
 #include "job/survey.h"
 #include "scene/inventory.h"
 
@@ -140,28 +139,6 @@ void run_info(const Arguments& arguments) {
   const Report report{survey(scene), scene.contents ? *scene.contents : Contents{}, part_names(scene),
                       materials_in_use(scene)};
   print_result(arguments.json ? as_json(report) : as_text(report));
-}
-
-void run_measure(const Arguments& arguments) {
-  const Request& request = arguments.request;
-  const Scene scene = load_scene(request.input, request.load);
-  const std::string name = request.input.string();
-  const auto warn = [&](const std::string& cause) { request.load.warn(name + ": " + cause); };
-  const auto [volume, error, center] =
-      naming_file(name, [&] { return measure(scene, warn, arguments.relative_error, request.seed); });
-  if (error > arguments.relative_error * volume)
-    warn("the error asked for was not reached within the limit of rays");
-  if (arguments.json) {
-    print_result(Json{{"volume", volume},
-                      {"standard_error", error},
-                      {"center_of_mass", volume > 0 ? as_json(center) : Json()}}
-                     .dump() +
-                 '\n');
-    return;
-  }
-  print_result(fmt::format("volume          {:.7g}\nstandard error  {:.2g}\n", volume, error));
-  if (volume > 0)
-    print_result(fmt::format("centre of mass  ({:.6g}, {:.6g}, {:.6g})\n", center.x, center.y, center.z));
 }
 
 }  // namespace raywright

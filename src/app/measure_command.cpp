@@ -1,0 +1,34 @@
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+
+#include "app/commands.h"
+#include "app/console.h"
+#include "job/measure.h"
+
+namespace raywright {
+
+void run_measure(const Arguments& arguments) {
+  using Json = nlohmann::ordered_json;
+  const Request& request = arguments.request;
+  const Scene scene = load_scene(request.input, request.load);
+  const std::string name = request.input.string();
+  const auto warn = [&](const std::string& cause) { request.load.warn(name + ": " + cause); };
+  const auto [volume, error, center] =
+      naming_file(name, [&] { return measure(scene, warn, arguments.relative_error, request.seed); });
+  if (error > arguments.relative_error * volume)
+    warn("the error asked for was not reached within the limit of rays");
+  if (arguments.json) {
+    print_result(Json{{"volume", volume},
+                      {"standard_error", error},
+                      {"center_of_mass", volume > 0 ? Json{center.x, center.y, center.z} : Json()}}
+                     .dump() +
+                 '\n');
+    return;
+  }
+  print_result(fmt::format("volume          {:.7g}\nstandard error  {:.2g}\n", volume, error));
+  if (volume > 0)
+    print_result(fmt::format("centre of mass  ({:.6g}, {:.6g}, {:.6g})\n", center.x, center.y, center.z));
+}
+
+}  // namespace raywright
