@@ -1,8 +1,6 @@
 // What the subcommands do. Results go to standard output, and everything else to standard error.
 #pragma once
 
-#include <string>
-
 #include "app/documents.h"
 #include "job/job.h"
 #include "viewer/choices.h"

@@ -9,6 +9,7 @@
 #include "compile/environment.h"
 #include "compile/lamps.h"
 #include "compile/media.h"
+#include "compile/mesh.h"
 #include "compile/sharing.h"
 #include "compile/subdivision/patches.h"
 #include "compile/tables.h"

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "compile/curve.h"
+#include "compile/mesh.h"
 #include "compile/subdivision/refine.h"
 #include "kernel/shapes/implicit.h"
 

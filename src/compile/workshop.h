@@ -6,7 +6,6 @@
 #include "compile/compile.h"
 #include "compile/keepsakes.h"
 #include "compile/materials.h"
-#include "compile/mesh.h"
 #include "kernel/shapes/shape.h"
 #include "scene/extent.h"
 

@@ -9,6 +9,7 @@
 #include "job/measure.h"
 #include "math/sobol.h"
 #include "render/tracer.h"
+#include "scene/extent.h"
 #include "scene/inventory.h"
 #include "scene/placement.h"
 #include "scene/solid.h"

@@ -1,7 +1,6 @@
 // Facts about shapes that only tracing them can give.
 #pragma once
 
-#include "scene/extent.h"
 #include "scene/statistics.h"
 
 namespace raywright {

@@ -2,9 +2,9 @@
 #pragma once
 
 #include <cstddef>
-
 #include <string>
 #include <string_view>
+
 #include "base/error.h"
 #include "math/vector.h"
 

@@ -1,7 +1,6 @@
 // The connected pieces of a surface, and which of them lie inside which.
 #pragma once
 
-#include <span>
 #include <vector>
 
 #include "scene/surface.h"

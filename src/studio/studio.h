@@ -120,9 +120,4 @@ inline Camera transformed(Camera camera, const Transform& transform) {
   return camera;
 }
 
-inline Scene stage(Scene scene, const StudioOptions& options, double aspect) {
-  Stage once(scene, options, aspect);
-  return once(std::move(scene));
-}
-
 }  // namespace raywright

@@ -2,9 +2,9 @@
 
 #include "base/parallel.h"
 #include "image/tone_map.h"
-#include "studio/studio.h"
 #include "support/rendering.h"
 #include "support/shapes.h"
+#include "support/staging.h"
 
 namespace raywright {
 namespace {

@@ -9,6 +9,7 @@
 #include "support/paths.h"
 #include "support/rendering.h"
 #include "support/shapes.h"
+#include "support/staging.h"
 #include "support/statistics.h"
 
 namespace raywright {

@@ -5,6 +5,7 @@
 #include "scene/placement.h"
 #include "studio/presets.h"
 #include "support/shapes.h"
+#include "support/staging.h"
 #include "support/statistics.h"
 
 namespace raywright {

@@ -1,7 +1,6 @@
 #include "compile/tree/binary_tree.h"
 
 #include <functional>
-#include <memory>
 
 namespace raywright {
 namespace {

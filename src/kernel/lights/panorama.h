@@ -3,8 +3,8 @@
 
 #include <span>
 
+#include "image/image.h"
 #include "kernel/lights/incoming.h"
-#include "kernel/texture.h"
 #include "math/warp.h"
 
 namespace raywright {

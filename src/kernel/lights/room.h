@@ -4,7 +4,6 @@
 #include <span>
 
 #include "kernel/lights/incoming.h"
-#include "math/warp.h"
 
 namespace raywright {
 

@@ -2,6 +2,7 @@
 
 #include <draco/compression/decode.h>
 #include <meshoptimizer.h>
+
 #include "base/words.h"
 
 namespace raywright::gltf {

@@ -1,6 +1,7 @@
 #include "load/gltf/deformation.h"
 
 #include <algorithm>
+#include <span>
 
 #include "base/error.h"
 #include "base/parallel.h"

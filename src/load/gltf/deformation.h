@@ -1,8 +1,6 @@
 // Meshes that morph targets and skins bend.
 #pragma once
 
-#include <span>
-
 #include "math/transform.h"
 #include "scene/mesh.h"
 

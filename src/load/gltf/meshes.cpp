@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "load/gltf/materials.h"
 #include "load/gltf/primitive.h"
 #include "load/model_limits.h"
 

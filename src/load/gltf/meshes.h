@@ -2,7 +2,7 @@
 #pragma once
 
 #include "load/gltf/deformation.h"
-#include "load/gltf/materials.h"
+#include "load/gltf/document.h"
 
 namespace raywright::gltf {
 

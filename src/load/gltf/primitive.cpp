@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "load/gltf/compression.h"
 #include "load/model_limits.h"
 
 namespace raywright::gltf {

@@ -1,7 +1,7 @@
 // The triangles of one of a glTF mesh's primitives, and their attributes, however they are stored.
 #pragma once
 
-#include "load/gltf/compression.h"
+#include "load/gltf/accessor.h"
 
 namespace raywright::gltf {
 

@@ -1,9 +1,10 @@
 // Textures for what the renderer's materials do not do themselves: layers, and 3MF's choice of channels.
 #pragma once
 
+#include <functional>
 #include <span>
 
-#include "load/threemf/resources.h"
+#include "scene/material.h"
 
 namespace raywright::threemf {
 

@@ -6,6 +6,7 @@
 
 #include "image/image_file.h"
 #include "load/model_limits.h"
+#include "load/threemf/layers.h"
 
 namespace raywright::threemf {
 namespace {

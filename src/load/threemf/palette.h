@@ -3,8 +3,8 @@
 
 #include <set>
 
-#include "load/threemf/layers.h"
 #include "load/threemf/model_part.h"
+#include "scene/mesh.h"
 
 namespace raywright::threemf {
 

@@ -5,6 +5,7 @@
 
 #include <charconv>
 #include <memory>
+
 #include "base/words.h"
 
 namespace raywright::threemf {

@@ -1,8 +1,8 @@
 // What a pass holds for a surface, whichever method found it.
 #pragma once
 
+#include "kernel/transport/sample.h"
 #include "kernel/vertex.h"
-#include "render/film.h"
 #include "render/settings.h"
 
 namespace raywright {

@@ -1,7 +1,5 @@
 #include "scene/shatter/shatter.h"
 
-#include <numeric>
-
 #include "base/error.h"
 #include "base/parallel.h"
 #include "math/random.h"

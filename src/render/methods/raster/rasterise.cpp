@@ -5,7 +5,7 @@
 #include <mutex>
 
 #include "base/parallel.h"
-#include "render/block_sampler.h"
+#include "render/background.h"
 #include "render/methods/classic/lighting.h"
 #include "render/methods/passes.h"
 #include "render/methods/raster/occlusion.h"

@@ -1,6 +1,6 @@
 #include "render/methods/raster/wireframe.h"
 
-#include "render/block_sampler.h"
+#include "render/background.h"
 
 namespace raywright {
 namespace {

@@ -1,7 +1,6 @@
 // Lines along the edges of polygons, over faces that are filled in as plain paper.
 #pragma once
 
-#include "render/film.h"
 #include "render/methods/raster/zbuffer.h"
 
 namespace raywright {
