@@ -2,7 +2,8 @@
 
 raywright_glob(program_sources src/app/*.cpp)
 # The command line's parser is large and runs once.
-set_source_files_properties(src/app/command_line.cpp src/app/options.cpp src/app/figure_commands.cpp
+set_source_files_properties(
+  src/app/command_line.cpp src/app/options.cpp src/app/info_command.cpp src/app/measure_command.cpp
   PROPERTIES COMPILE_OPTIONS -O0)
 
 add_executable(raywright ${program_sources})

@@ -2,7 +2,7 @@
 #include <new>
 
 #include "app/console.h"
-#include "app/options.h"
+#include "app/program.h"
 #include "base/parallel.h"
 
 int main(int argc, char** argv) {

@@ -3,10 +3,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "app/console.h"
 #include "app/values.h"
+#include "base/words.h"
 #include "gpu/card.h"
-#include "load/text.h"
 #include "studio/lighting.h"
 #include "studio/presets.h"
 
@@ -40,38 +39,6 @@ Background parse_background(Text text) {
 ViewAngles parse_angles(Text text) {
   const std::vector<double> angles = parse_numbers(text, 2);
   return {angles[0], angles[1]};
-}
-
-OptionGroup input_options(Arguments& arguments) {
-  Request& request = arguments.request;
-  return {
-      "Input and resources",
-      {
-          {"INPUT",
-           "FILE",
-           "A model (STL, OBJ, PLY, 3MF or glTF) or a Lua scene",
-           [&](Text text) { request.input = arguments.inputs.emplace_back(text); },
-           {.extensions = with_more(model_extensions(), {"lua"})}},
-          {"--plate", "N", "Which plate of a slicer project (default: the first)",
-           [&](Text text) { request.load.plate = static_cast<int>(parse_integer(text, 1, kMaxPlate)); }},
-          {"--object", "NAME", "Only this part of a model, as `info` names it; may be repeated",
-           [&](Text text) { request.load.objects.push_back(text); }},
-          {"--allow-read", "FOLDER", "Let the input read the files that it names from this folder too",
-           [&](Text text) { request.load.readable_folders.emplace_back(text); }},
-          {"--camera", "NAME", "Look through one of a glTF file's cameras: a name, or a number from 1",
-           [&](Text text) { request.load.camera = text; }},
-          {"--animation",
-           "NAME",
-           "Of a glTF file: a name, a number from 1, or 'none' for the rest pose",
-           [&](Text text) { request.load.animation = text; },
-           {.words = {"none"}}},
-          {"--script-seconds", "N", "How long a Lua scene may run (default: 30)",
-           [&](Text text) { request.load.script_seconds = parse_number(text, 0.001, kMaxScriptSeconds); }},
-          choice("--dialect", {"old", "new"}, "Of a course scene (default: told from what it uses)",
-                 request.load.dialect, Dialect::kOld),
-          {"--threads", "N", "Use this many threads (default: one for each core)",
-           [&](Text text) { arguments.threads = static_cast<int>(parse_integer(text, 1, kMaxThreads)); }},
-      }};
 }
 
 OptionGroup output_options(Arguments& arguments) {
@@ -120,16 +87,6 @@ OptionGroup motion_options(Arguments& arguments) {
                  motion.explodes = true;
                  motion.spread = parse_number(text, 0, 1000);
                }},
-          }};
-}
-
-OptionGroup turn_options(MotionOptions& motion) {
-  return {"Turn",
-          {
-              {"--axis", "x|y|z|X,Y,Z", "Turn anticlockwise about this (default: what is up)",
-               [&](Text text) { motion.axis = parse_axis(text); }},
-              {"--center", "X,Y,Z", "A point on the axis (default: the middle, or the camera's target)",
-               [&](Text text) { motion.center = parse_vector(text); }},
           }};
 }
 
@@ -201,13 +158,6 @@ Option seed_option(Request& request) {
           [&](Text text) { request.seed = static_cast<uint32_t>(parse_integer(text, 0, UINT32_MAX)); }};
 }
 
-OptionGroup measure_options(Arguments& arguments) {
-  return {"Effort",
-          {{"--error", "SHARE", "Aim for this standard error, as a share of the volume (default: 0.0002)",
-            [&](Text text) { arguments.relative_error = parse_number(text, 1e-6, 1); }},
-           seed_option(arguments.request)}};
-}
-
 OptionGroup method_options(Arguments& arguments) {
   Request& request = arguments.request;
   return {
@@ -255,7 +205,57 @@ OptionGroup effort_options(Request& request) {
       }};
 }
 
-/// The groups of `render`, which take many inputs and note each option that bears on the pictures.
+}  // namespace
+
+OptionGroup input_options(Arguments& arguments) {
+  Request& request = arguments.request;
+  return {
+      "Input and resources",
+      {
+          {"INPUT",
+           "FILE",
+           "A model (STL, OBJ, PLY, 3MF or glTF) or a Lua scene",
+           [&](Text text) { request.input = arguments.inputs.emplace_back(text); },
+           {.extensions = with_more(model_extensions(), {"lua"})}},
+          {"--plate", "N", "Which plate of a slicer project (default: the first)",
+           [&](Text text) { request.load.plate = static_cast<int>(parse_integer(text, 1, kMaxPlate)); }},
+          {"--object", "NAME", "Only this part of a model, as `info` names it; may be repeated",
+           [&](Text text) { request.load.objects.push_back(text); }},
+          {"--allow-read", "FOLDER", "Let the input read the files that it names from this folder too",
+           [&](Text text) { request.load.readable_folders.emplace_back(text); }},
+          {"--camera", "NAME", "Look through one of a glTF file's cameras: a name, or a number from 1",
+           [&](Text text) { request.load.camera = text; }},
+          {"--animation",
+           "NAME",
+           "Of a glTF file: a name, a number from 1, or 'none' for the rest pose",
+           [&](Text text) { request.load.animation = text; },
+           {.words = {"none"}}},
+          {"--script-seconds", "N", "How long a Lua scene may run (default: 30)",
+           [&](Text text) { request.load.script_seconds = parse_number(text, 0.001, kMaxScriptSeconds); }},
+          choice("--dialect", {"old", "new"}, "Of a course scene (default: told from what it uses)",
+                 request.load.dialect, Dialect::kOld),
+          {"--threads", "N", "Use this many threads (default: one for each core)",
+           [&](Text text) { arguments.threads = static_cast<int>(parse_integer(text, 1, kMaxThreads)); }},
+      }};
+}
+
+OptionGroup turn_options(MotionOptions& motion) {
+  return {"Turn",
+          {
+              {"--axis", "x|y|z|X,Y,Z", "Turn anticlockwise about this (default: what is up)",
+               [&](Text text) { motion.axis = parse_axis(text); }},
+              {"--center", "X,Y,Z", "A point on the axis (default: the middle, or the camera's target)",
+               [&](Text text) { motion.center = parse_vector(text); }},
+          }};
+}
+
+OptionGroup measure_options(Arguments& arguments) {
+  return {"Effort",
+          {{"--error", "SHARE", "Aim for this standard error, as a share of the volume (default: 0.0002)",
+            [&](Text text) { arguments.relative_error = parse_number(text, 1e-6, 1); }},
+           seed_option(arguments.request)}};
+}
+
 std::vector<OptionGroup> render_options(Arguments& arguments, std::vector<OptionGroup> groups) {
   constexpr std::array<std::string_view, 5> kNoBearing{"--threads", "--allow-read", "--script-seconds",
                                                        "--subdivision-memory", "--export-patches"};
@@ -276,7 +276,6 @@ std::vector<OptionGroup> render_options(Arguments& arguments, std::vector<Option
   return groups;
 }
 
-/// The groups of `view`: those of `render` that shape one picture, which note what they are given.
 std::vector<OptionGroup> view_options(Arguments& arguments) {
   std::vector<OptionGroup> groups{picture_options(arguments), studio_options(arguments.request),
                                   effort_options(arguments.request), method_options(arguments),
@@ -303,40 +302,33 @@ std::vector<OptionGroup> view_options(Arguments& arguments) {
   return groups;
 }
 
-Subcommand thumbnail_command(Arguments& arguments) {
-  const OptionGroup options{"Thumbnail",
-                            {{"INPUT",
-                              "FILE",
-                              "A model, told by its first bytes if its extension says nothing",
-                              [&](Text text) { arguments.request.input = text; },
-                              {.extensions = model_extensions()}},
-                             {"OUTPUT",
-                              "FILE",
-                              "Gets a PNG, whatever its name; if it exists, it must be empty or a PNG",
-                              [&](Text text) { arguments.output = text; },
-                              {.extensions = {"png"}}},
-                             {"--size", "N", "Pixels a side (default: 256)", [&](Text text) {
-                                const auto side = static_cast<int>(parse_integer(text, 1, kMaxSide));
-                                arguments.request.size = {side, side};
-                              }}}};
-  return {"thumbnail",
-          "Make a quick, square, transparent picture, as for a file manager",
-          {options},
-          "Example:\n  raywright thumbnail part.stl icon.png --size 128",
-          [&] { run_thumbnail(arguments); }};
+OptionGroup thumbnail_options(Arguments& arguments) {
+  return {"Thumbnail",
+          {{"INPUT",
+            "FILE",
+            "A model, told by its first bytes if its extension says nothing",
+            [&](Text text) { arguments.request.input = text; },
+            {.extensions = model_extensions()}},
+           {"OUTPUT",
+            "FILE",
+            "Gets a PNG, whatever its name; if it exists, it must be empty or a PNG",
+            [&](Text text) { arguments.output = text; },
+            {.extensions = {"png"}}},
+           {"--size", "N", "Pixels a side (default: 256)", [&](Text text) {
+              const auto side = static_cast<int>(parse_integer(text, 1, kMaxSide));
+              arguments.request.size = {side, side};
+            }}}};
 }
 
-Subcommand generate_command(Arguments& arguments) {
-  const Option kind =
-      choice("KIND", {"man", "bash", "zsh"}, "man, bash or zsh", arguments.document, Document::kManPage);
-  return {"generate",
-          "Print the man page, or a shell's completion script",
-          {{"Positionals", {kind}}},
-          "Example:\n  source <(raywright generate bash)",
-          [&] { print_result(generate(arguments.document, describe_program(arguments))); }};
+OptionGroup json_options(Arguments& arguments) {
+  return {"Output", {{"--json", "", "Print one JSON object", [&](Text) { arguments.json = true; }}}};
 }
 
-}  // namespace
+OptionGroup generate_options(Arguments& arguments) {
+  return {
+      "Positionals",
+      {choice("KIND", {"man", "bash", "zsh"}, "man, bash or zsh", arguments.document, Document::kManPage)}};
+}
 
 std::vector<std::string> method_names() {
   return {"path", "light", "photon", "radiosity", "whitted", "raycast", "zbuffer", "scanline", "wireframe"};
@@ -352,71 +344,6 @@ Request request_with(const Choices& choices) {
     }
   }
   return arguments.request;
-}
-
-Program describe_program(Arguments& arguments) {
-  const OptionGroup input = input_options(arguments);
-  const OptionGroup json{"Output",
-                         {{"--json", "", "Print one JSON object", [&](Text) { arguments.json = true; }}}};
-  return {.name = "raywright",
-          .version = RAYWRIGHT_VERSION,
-          .help = "Raywright turns a 3D model or a Lua scene into a picture or a video, on the CPU.",
-          .examples = R"(Examples:
-  raywright render part.stl                    writes part.png
-  raywright render part.stl --material steel --background transparent
-  raywright turntable part.stl                 writes part.mp4
-  raywright view part.stl                      opens a live picture
-  raywright info part.stl
-  raywright render --help                      every option)",
-          .subcommands = {
-              {"render", "Render a picture, or a video of what moves", render_options(arguments, {}),
-               R"(Examples:
-  raywright render part.stl
-  raywright render part.stl --color orange --view 120,30 -o back.jpg
-  raywright render ring.obj --material gold --environment sunset.hdr --quality final
-  raywright render scan.ply --background transparent --size 512x512 -o thumbnail.webp
-  raywright render parts/*.stl -o pictures/ --skip-existing
-  raywright render gearbox.3mf --explode -o apart.mp4)",
-               [&] {
-                 arguments.options.insert(0, "render");
-                 run_render(arguments);
-               }},
-              {"turntable", "Render the model or scene turning once, as a seamless loop",
-               render_options(arguments, {turn_options(arguments.request.motion)}),
-               R"(Examples:
-  raywright turntable part.stl
-  raywright turntable part.stl --quality draft --size 480x360 -o part.gif
-  raywright turntable ring.obj --material gold --background transparent -o ring.webm)",
-               [&] {
-                 arguments.options.insert(0, "turntable");
-                 arguments.request.motion.turns = true;
-                 run_render(arguments);
-               }},
-              {"view", "Show a live picture in a browser, which follows the file as it is saved",
-               view_options(arguments),
-               R"(Examples:
-  raywright view part.stl
-  raywright view scene.lua --environment park.hdr --environment hall.hdr
-  raywright view part.stl --no-open --port 8080)",
-               [&] { run_view(arguments); }},
-              {"info",
-               "Say what a file holds: triangles, size, area and volume",
-               {json, input},
-               "Example:\n  raywright info part.stl --json",
-               [&] { run_info(arguments); }},
-              {"measure",
-               "Find the volume and the centre of mass, by casting rays",
-               {json, measure_options(arguments), input},
-               "Example:\n  raywright measure bracket.lua --json",
-               [&] { run_measure(arguments); }},
-              {"trace",
-               "For each line 'ox oy oz dx dy dz' of standard input, print 't nx ny nz' or 'miss'",
-               {input},
-               "Example:\n  echo 0 0 100  0 0 -1 | raywright trace part.stl",
-               [&] { run_trace(arguments); }},
-              thumbnail_command(arguments),
-              generate_command(arguments),
-          }};
 }
 
 }  // namespace raywright

@@ -1,4 +1,4 @@
-// Every subcommand and option, declared once.
+// Every option, declared once. Parsing one sets a part of the arguments that its group was made with.
 #pragma once
 
 #include "app/command_line.h"
@@ -6,8 +6,19 @@
 
 namespace raywright {
 
-/// Parsing the result fills in `arguments`, which its subcommands then run with.
-Program describe_program(Arguments& arguments);
+/// `groups` and then those of `render`, which take many inputs and note each option that bears on the
+/// pictures.
+std::vector<OptionGroup> render_options(Arguments& arguments, std::vector<OptionGroup> groups);
+
+/// Those of `render` that shape one picture, which note what they are given, and the viewer's own.
+std::vector<OptionGroup> view_options(Arguments& arguments);
+
+OptionGroup input_options(Arguments& arguments);
+OptionGroup turn_options(MotionOptions& motion);
+OptionGroup measure_options(Arguments& arguments);
+OptionGroup thumbnail_options(Arguments& arguments);
+OptionGroup json_options(Arguments& arguments);
+OptionGroup generate_options(Arguments& arguments);
 
 /// In the order of MethodKind.
 std::vector<std::string> method_names();

@@ -4,9 +4,9 @@
 #include "app/command_line.h"
 #include "app/commands.h"
 #include "app/console.h"
+#include "base/words.h"
 #include "job/assignment.h"
 #include "job/ranks.h"
-#include "load/text.h"
 
 namespace raywright {
 namespace {
