@@ -26,11 +26,6 @@ struct Report {
   std::vector<const Material*> materials;
 };
 
-std::string hex_code(Color color) {
-  const Rgba8 levels = to_levels(linear_to_srgb(color));
-  return fmt::format("#{:02x}{:02x}{:02x}", levels.r, levels.g, levels.b);
-}
-
 bool is_textured(const Material& material) {
   return material.maps[kColorMap].texture != nullptr;
 }

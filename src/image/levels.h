@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <string>
 
 #include "image/color.h"
 
@@ -24,5 +25,8 @@ inline Rgba to_linear(Rgba8 pixel) {
   }();
   return {{kLinear[pixel.r], kLinear[pixel.g], kLinear[pixel.b]}, static_cast<float>(pixel.a) / 255};
 }
+
+/// "#rrggbb", in sRGB.
+std::string hex_code(Color color);
 
 }  // namespace raywright

@@ -2,6 +2,7 @@
 
 #include "base/packing.h"
 #include "base/parallel.h"
+#include "render/background.h"
 
 namespace raywright {
 

@@ -1,7 +1,6 @@
 // Taking a round of samples in blocks of pixels.
 #pragma once
 
-#include "render/background.h"
 #include "render/block.h"
 #include "render/method.h"
 

@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/words.h"
+#include "image/levels.h"
 #include "job/request.h"
 #include "studio/lighting.h"
 #include "studio/presets.h"
@@ -35,12 +36,6 @@ std::string text_of(const json& value) {
 
 json list_of(Vec3d vector) {
   return {vector.x, vector.y, vector.z};
-}
-
-std::string hex_of(Color color) {
-  const Color levels = linear_to_srgb(color) * 255.0F;
-  return fmt::format("#{:02x}{:02x}{:02x}", std::lround(levels.x), std::lround(levels.y),
-                     std::lround(levels.z));
 }
 
 }  // namespace
@@ -121,7 +116,7 @@ std::string Controls::describe(const ViewState& state) const {
   json controls{{"frame", std::to_string(state.order.frame)}, {"environment", chosen_environment(choices)}};
   for (const std::string control : kPlainControls) controls[control] = value_of(choices, "--" + control);
   // The page knows colours only by their numbers.
-  if (const std::optional<Color> color = read_(choices).studio.color) controls["color"] = hex_of(*color);
+  if (const std::optional<Color> color = read_(choices).studio.color) controls["color"] = hex_code(*color);
   json all{{"revision", state.revision},  {"order", state.order.number},
            {"controls", controls},        {"command", command_for(state)},
            {"reading", state.is_reading}, {"finished", state.is_finished()},

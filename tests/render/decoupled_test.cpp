@@ -9,6 +9,7 @@
 #include "support/meshes.h"
 #include "support/rendering.h"
 #include "support/shapes.h"
+#include "support/staging.h"
 
 namespace raywright {
 namespace {
