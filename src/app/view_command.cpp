@@ -67,7 +67,7 @@ void run_view(const Arguments& arguments) {
                    .warn = request.load.warn,
                    .failed = [](const std::string& message) { print_message("error", message); }});
   const Controls controls(request.input, arguments.given, method_names(), request_with);
-  const Site site(session, controls, arguments.port);
+  const WebSite site(session, controls, arguments.port);
   print_result(site.address() + "\n");
   const bool opened = arguments.opens_browser && has_display() && launch({"xdg-open", site.invitation()});
   print_message("note",

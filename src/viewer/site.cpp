@@ -30,7 +30,7 @@ std::string type_of(const std::filesystem::path& name) {
 
 }  // namespace
 
-Site::Site(Session& session, const Controls& controls, int port)
+WebSite::WebSite(Session& session, const Controls& controls, int port)
     : session_(session), controls_(controls), token_(make_token()), ticket_(make_token()) {
   try {
     server_.reset(reinterpret_cast<decltype(&raywright_make_http_server)>(
@@ -45,11 +45,11 @@ Site::Site(Session& session, const Controls& controls, int port)
   }
 }
 
-std::string Site::address_of(const std::string& token) const {
+std::string WebSite::address_of(const std::string& token) const {
   return fmt::format("http://127.0.0.1:{}/{}/", port_, token);
 }
 
-HttpResponse Site::answer(const HttpRequest& request) {
+HttpResponse WebSite::answer(const HttpRequest& request) {
   if (admit(request, ticket_) && !ticket_is_spent_.exchange(true))
     return {kSeeOther, "text/plain", "", {{"Location", "/" + token_ + "/"}}};
   const std::optional<std::string> name = admit(request, token_);
@@ -65,7 +65,7 @@ HttpResponse Site::answer(const HttpRequest& request) {
   }
 }
 
-HttpResponse Site::get(const std::string& name, const HttpRequest& request) const {
+HttpResponse WebSite::get(const std::string& name, const HttpRequest& request) const {
   if (name == "menus") return {kOk, "application/json", controls_.describe_menus()};
   if (name == "state") {
     const auto after = request.query.find("after");

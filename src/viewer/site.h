@@ -15,10 +15,10 @@
 
 namespace raywright {
 
-class Site {
+class WebSite {
  public:
   /// Serves at once. Both must outlive this. Port 0 is any that is free.
-  Site(Session& session, const Controls& controls, int port);
+  WebSite(Session& session, const Controls& controls, int port);
 
   /// Whoever has it can see the picture and change the view.
   std::string address() const { return address_of(token_); }
