@@ -19,7 +19,7 @@ Json as_json(Vec3d v) {
 }
 
 /// All that `info` says.
-struct Report {
+struct InfoReport {
   Statistics facts;
   Contents contents;
   std::vector<std::string> parts;
@@ -30,7 +30,7 @@ bool is_textured(const Material& material) {
   return material.maps[kColorMap].texture != nullptr;
 }
 
-std::string as_json(const Report& report) {
+std::string as_json(const InfoReport& report) {
   const auto& [facts, contents, parts, materials] = report;
   const Bounds3d box = facts.bounds.empty() ? Bounds3d{{}, {}} : facts.bounds;
   Json json{{"triangles", facts.triangles},
@@ -103,7 +103,7 @@ void list_figures(const Statistics& facts, const std::string& unit, Listing& lis
     listing.row("non-manifold edges", std::to_string(facts.non_manifold_edges));
 }
 
-std::string as_text(const Report& report) {
+std::string as_text(const InfoReport& report) {
   const Contents& contents = report.contents;
   Listing listing;
   list_figures(report.facts, contents.unit, listing);
@@ -131,8 +131,8 @@ std::string as_text(const Report& report) {
 
 void run_info(const Arguments& arguments) {
   const Scene scene = load_scene(arguments.request.input, arguments.request.load);
-  const Report report{survey(scene), scene.contents ? *scene.contents : Contents{}, part_names(scene),
-                      materials_in_use(scene)};
+  const InfoReport report{survey(scene), scene.contents ? *scene.contents : Contents{}, part_names(scene),
+                          materials_in_use(scene)};
   print_result(arguments.json ? as_json(report) : as_text(report));
 }
 

@@ -1,3 +1,4 @@
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "base/parallel.h"
@@ -137,17 +138,15 @@ TEST(TransportTests, AllAgreeWithPathTracingInAMixedRoom) {
 INSTANTIATE_TEST_SUITE_P(Methods, Transport, testing::Values(kPath, kLight, kPhoton, kRadiosity), name_of);
 
 TEST(GlowingShapes, LightAScenesEveryScaleAlike) {
+  static constexpr std::string_view kScene = R"(camera = rw.camera{{from = {{0, 2 * {0}, 5 * {0}}}}},
+    rw.group{{scale = {0}, rw.quad{{corner = {{-4,-1,4}}, u = {{8,0,0}}, v = {{0,0,-8}}}}, rw.sphere{{radius = 0.6}}, {1}}})";
   const std::string glow = "material = rw.diffuse{emission = 5}}";
   for (const std::string& lamp : {"rw.quad{corner = {-1,3,-1}, u = {2,0,0}, v = {0,0,2}," + glow,
                                   "rw.disk{center = {0,3,0}, normal = {0,-1,0}, radius = 1," + glow}) {
     for (const MethodKind method : {kPath, kLight, kPhoton, kWhitted, kZBuffer}) {
       // Powers of two round alike, so the very same paths are traced.
-      const auto mean_at = [&](const std::string& scale) {
-        const Scene scene =
-            lua_scene("camera = rw.camera{from = {0, 2 * " + scale + ", 5 * " + scale +
-                      "}}, rw.group{scale = " + scale +
-                      ", rw.quad{corner = {-4,-1,4}, u = {8,0,0}, v = {0,0,-8}}, rw.sphere{radius = 0.6}," +
-                      lamp + "}");
+      const auto mean_at = [&](std::string_view scale) {
+        const Scene scene = lua_scene(fmt::format(kScene, scale, lamp));
         return mean_color(render_scene(scene, {.size = {8, 8}, .method = method, .samples = 4, .bounces = 3}))
             .y;
       };
