@@ -1,6 +1,7 @@
 #include "load/gltf/optics.h"
 
 #include <algorithm>
+#include "load/gltf/materials.h"
 
 namespace raywright::gltf {
 namespace {
