@@ -34,8 +34,8 @@ class HttplibServer final : public HttpServer {
   int start(int port, HttpHandler handler) override {
     server_.set_pre_routing_handler(
         [handler = std::move(handler)](const httplib::Request& request, httplib::Response& response) {
-          HttpResponse answer =
-              handler({request.method, request.get_header_value("Host"), request.path, request.params});
+          HttpResponse answer = handler({request.method, request.get_header_value("Host"), request.path,
+                                         request.params, request.remote_port});
           response.status = answer.status;
           response.body = std::move(answer.body);
           response.headers.insert(answer.headers.begin(), answer.headers.end());

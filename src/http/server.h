@@ -12,6 +12,8 @@ namespace raywright {
 struct HttpRequest {
   std::string method, host, path;
   std::multimap<std::string, std::string> query{};
+  /// The sender's.
+  int port = 0;
 };
 
 struct HttpResponse {

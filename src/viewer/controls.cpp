@@ -117,11 +117,12 @@ std::string Controls::describe(const ViewState& state) const {
   for (const std::string control : kPlainControls) controls[control] = value_of(choices, "--" + control);
   // The page knows colours only by their numbers.
   if (const std::optional<Color> color = read_(choices).studio.color) controls["color"] = hex_code(*color);
-  json all{{"revision", state.revision},  {"order", state.order.number},
-           {"controls", controls},        {"command", command_for(state)},
-           {"reading", state.is_reading}, {"finished", state.is_finished()},
-           {"progress", state.progress},  {"error", state.error},
-           {"warnings", state.warnings},  {"picture", nullptr}};
+  json all{{"revision", state.revision},   {"order", state.order.number},
+           {"controls", controls},         {"command", command_for(state)},
+           {"reading", state.is_reading},  {"finished", state.is_finished()},
+           {"progress", state.progress},   {"error", state.error},
+           {"warnings", state.warnings},   {"picture", nullptr},
+           {"painting", state.has_painter}};
   if (state.painting) {
     const SceneFacts& facts = state.painting->facts;
     all["picture"] = {{"number", state.paintings},

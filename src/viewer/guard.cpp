@@ -1,9 +1,12 @@
 #include "viewer/guard.h"
 
 #include <fmt/format.h>
+#include <netinet/in.h>
 #include <unistd.h>
 
 #include <array>
+#include <fstream>
+#include <sstream>
 
 #include "base/error.h"
 #include "base/words.h"
@@ -38,6 +41,23 @@ std::optional<std::string> admit(const HttpRequest& request, std::string_view to
   const std::string folder = fmt::format("/{}/", token);
   if (!is_this_machine(request.host) || !starts_with_secret(request.path, folder)) return std::nullopt;
   return request.path.substr(folder.size());
+}
+
+bool is_from_this_user(const HttpRequest& request, int port) {
+  const auto loopback = [](int number) {
+    return fmt::format("{:08X}:{:04X}", htonl(INADDR_LOOPBACK), number);
+  };
+  std::ifstream sockets("/proc/net/tcp");
+  for (std::string line; std::getline(sockets, line);) {
+    std::string local, remote, other;
+    uid_t owner = 0;
+    uint64_t inode = 0;
+    std::istringstream(line) >> other >> local >> remote >> other >> other >> other >> other >> owner >>
+        other >> inode;
+    // A socket that has been closed has no inode, and is listed as root's.
+    if (local == loopback(request.port) && remote == loopback(port) && inode != 0) return owner == geteuid();
+  }
+  return false;
 }
 
 HttpResponse with_policy(HttpResponse response) {

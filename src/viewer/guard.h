@@ -15,6 +15,10 @@ std::string make_token();
 /// machine: a stranger's page can have its own name lead here.
 std::optional<std::string> admit(const HttpRequest& request, std::string_view token);
 
+/// Whether the request, which came to this port of 127.0.0.1, is from a process of the user who runs this
+/// one.
+bool is_from_this_user(const HttpRequest& request, int port);
+
 /// Lets a page load nothing but its own files, and keeps its address from all others.
 HttpResponse with_policy(HttpResponse response);
 

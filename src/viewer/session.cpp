@@ -100,6 +100,7 @@ void Session::take(const Notice& notice, std::unique_ptr<Twin>& painter) {
 }
 
 void Session::announce() {
+  state_.has_painter = at_work_ != nullptr;
   ++state_.revision;
   changed_.notify_all();
 }

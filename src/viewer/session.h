@@ -24,6 +24,8 @@ struct ViewState {
   uint64_t paintings = 0;
   double progress = 0;
   bool is_reading = false;
+  /// Whether anyone is left to picture a new view.
+  bool has_painter = false;
   /// It stands until the input has been read and pictured again.
   std::string error{};
   std::vector<std::string> warnings{};

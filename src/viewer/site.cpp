@@ -50,7 +50,7 @@ std::string WebSite::address_of(const std::string& token) const {
 }
 
 HttpResponse WebSite::answer(const HttpRequest& request) {
-  if (admit(request, ticket_) && !ticket_is_spent_.exchange(true))
+  if (admit(request, ticket_) && is_from_this_user(request, port_) && !ticket_is_spent_.exchange(true))
     return {kSeeOther, "text/plain", "", {{"Location", "/" + token_ + "/"}}};
   const std::optional<std::string> name = admit(request, token_);
   if (!name) return plain(kForbidden, "Open the whole address that `raywright view` printed.\n");

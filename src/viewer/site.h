@@ -22,8 +22,8 @@ class WebSite {
 
   /// Whoever has it can see the picture and change the view.
   std::string address() const { return address_of(token_); }
-  /// Leads there, but only once. It is for a browser's command line, which other users of the machine can
-  /// read.
+  /// Leads there, but only once and for this user. It is for a browser's command line, which other users of
+  /// the machine can read.
   std::string invitation() const { return address_of(ticket_); }
 
  private:

@@ -220,7 +220,7 @@ def test_scripts_that_never_end_leave_nothing_running(page: Page, view: View, tm
     assert len(viewer.painters()) == 1
 
     viewer.process.terminate()
-    expect(page.get_by_role("alert")).to_contain_text("The viewer has ended")
+    expect(page.get_by_role("alert")).to_contain_text("The viewer does not answer")
     expect_colour(page, 1)
 
 
@@ -229,3 +229,15 @@ def test_a_change_cuts_an_endless_render_short(page: Page, view: View, tmp_path:
     wait_until(page, "refining")
     drag(page, -225, 0)
     expect_colour(page, 0)
+
+
+def test_the_page_comes_back_after_losing_its_line(page: Page, view: View) -> None:
+    page.goto(view(IMPELLER, "--size", "64x48").address)
+    expect(page.locator("#status")).to_have_text("64 × 48")
+    page.route("**/state*", lambda route: route.abort())
+    page.locator("#surface").press("+")
+    expect(page.get_by_role("alert")).to_contain_text("does not answer")
+    page.unroute("**/state*")
+    expect(page.get_by_role("alert")).to_be_hidden()
+    page.get_by_role("button", name="Reset view").click()
+    expect(page.get_by_role("button", name="Reset view")).to_be_disabled()

@@ -15,6 +15,7 @@ from driver import PATIENCE_SECONDS, PROGRAM, ROOT, Viewer
 
 View = Callable[..., Viewer]
 
+NOBODY = 65534
 IMPELLER = ROOT / "examples/impeller.stl"
 
 
@@ -80,6 +81,12 @@ def test_it_opens_a_browser_only_with_a_display(view: View, tmp_path: Path) -> N
     eventually(lambda: opened.exists() and opened.read_text().endswith("\n"))
     (invitation,) = opened.read_text().split()
     assert invitation != viewer.address
+    if os.geteuid() == 0:
+        os.seteuid(NOBODY)
+        try:
+            assert ask(viewer, urlsplit(invitation).path).status == 403
+        finally:
+            os.seteuid(0)
     assert ask(viewer, urlsplit(invitation).path).headers["Location"] == urlsplit(viewer.address).path
     assert ask(viewer, urlsplit(invitation).path).status == 403
 

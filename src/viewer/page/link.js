@@ -1,6 +1,7 @@
 // The page's line to the program. Controls are strings, as on a command line, and "" means the default.
 
 const SHORTEST_GAP_MS = 25;
+const RETRY_MS = 1000;
 
 async function ask(address, options) {
   const response = await fetch(address, options);
@@ -40,18 +41,20 @@ export class Link extends EventTarget {
     return (await (await ask("state")).json()).command;
   }
 
-  /** Until the program ends. A state counts only once `prepare` is done with it. */
+  /** Goes on trying after a failure, as a tunnel may come back. A state counts only once `prepare` is done with it. */
   async follow(prepare) {
-    try {
-      for (;;) {
-        const state = await (await ask(`state?after=${this.state?.revision ?? 0}`)).json();
+    for (;;) {
+      try {
+        const after = this.closed ? 0 : (this.state?.revision ?? 0);
+        const state = await (await ask(`state?after=${after}`)).json();
         await prepare(state);
         this.state = state;
-        this.#announce();
+        this.closed = false;
+      } catch {
+        this.closed = true;
       }
-    } catch {
-      this.closed = true;
       this.#announce();
+      if (this.closed) await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
     }
   }
 

@@ -49,9 +49,9 @@ function show() {
   document.body.dataset.state = name;
   setText(byId("status"), words);
   byId("progress").value = name === "refining" && link.isCurrent ? link.state.progress : 0;
+  for (const part of document.querySelectorAll("aside, #surface, #timeline, #hints")) part.inert = link.closed;
   if (link.closed) {
-    for (const part of document.querySelectorAll("aside, #surface, #timeline, #hints")) part.inert = true;
-    return showError("The viewer has ended", "Run raywright view again, and open its new address.");
+    return showError("The viewer does not answer", "If it has ended, run raywright view again and open its new address.");
   }
   const { error, warnings, picture } = link.state;
   showError(picture ? "Error: this is the last good picture" : "Error: save the file to try again", error);

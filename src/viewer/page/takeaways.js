@@ -42,10 +42,12 @@ export function setUpSaving(link, name) {
   let wanted = false;
 
   async function update() {
-    const { picture, finished, error, reading } = link.state ?? {};
-    button.disabled = !picture;
+    const { picture, finished, painting, reading } = link.state ?? {};
     // After an error there may be no better picture to wait for.
-    const ready = wanted && (error ? picture.finished : finished && link.isCurrent && !reading);
+    const stalled = !painting && !reading;
+    button.disabled = !picture || (stalled && !picture.finished);
+    wanted &&= !button.disabled;
+    const ready = wanted && (stalled || (finished && link.isCurrent && !reading));
     setText(button, wanted && !ready ? "Finishing…" : label);
     if (!ready) return;
     wanted = false;
