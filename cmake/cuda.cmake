@@ -1,6 +1,6 @@
-# The CUDA module, where there is an nvcc that knows C++20. It carries CUDA's runtime, and so needs only the driver.
+# The CUDA module, where there is an nvcc of CUDA 13 or later. It carries CUDA's runtime, and so needs only the driver.
 
-find_package(CUDAToolkit 12 QUIET)
+find_package(CUDAToolkit 13 QUIET)
 if(NOT CUDAToolkit_FOUND OR NOT CUDAToolkit_NVCC_EXECUTABLE)
   return()
 endif()
@@ -12,6 +12,14 @@ separate_arguments(cuda_flags UNIX_COMMAND "${CMAKE_CUDA_FLAGS}")
 list(APPEND nvcc ${cuda_flags})
 if(CMAKE_CXX_FLAGS MATCHES -Werror)
   list(APPEND nvcc --Werror=all-warnings)
+endif()
+
+# It refuses a C++ compiler that is newer than itself, which must not stop the rest of the build.
+execute_process(COMMAND "${CUDAToolkit_NVCC_EXECUTABLE}" -ccbin "${CMAKE_CXX_COMPILER}" -std=c++20 -E -x cu /dev/null
+  RESULT_VARIABLE nvcc_status OUTPUT_QUIET ERROR_VARIABLE nvcc_complaint)
+if(NOT nvcc_status EQUAL 0)
+  message(NOTICE "The CUDA module is left out, as nvcc does not work with this compiler:\n${nvcc_complaint}")
+  return()
 endif()
 
 # nvcc is called directly, as CMake before 3.25.2 cannot ask it for C++20. The code is relocatable, or the shapes would

@@ -55,6 +55,8 @@ struct Efficiency {
   double seconds = kInfinityOf<double>;
   /// Relative, and from the differences between seeds.
   double variance = 0;
+  /// The luminance of each band of rows, summed.
+  std::array<double, 8> bands{};
 };
 
 /// From a world that is ready to a film in the host's memory. The CPU's time includes learning its guide.
@@ -74,6 +76,8 @@ Efficiency efficiency_of(const Scene& scene, RenderSettings settings, Card* card
       const float one = luminance(earlier.pixels[i].color), other = luminance(picture.pixels[i].color);
       result.variance += square(one - other) / (square((one + other) / 2) + kDarkest);
     }
+    for (size_t i = 0; i < picture.pixels.size(); ++i)
+      result.bands[i * result.bands.size() / picture.pixels.size()] += luminance(picture.pixels[i].color);
     earlier = std::move(picture);
   }
   return result;
@@ -82,6 +86,12 @@ Efficiency efficiency_of(const Scene& scene, RenderSettings settings, Card* card
 void race_paths(const std::string& name, const Scene& scene, const RenderSettings& settings) {
   const Efficiency gpu = efficiency_of(scene, settings, &test_card());
   const Efficiency cpu = efficiency_of(scene, settings, nullptr);
+  for (size_t i = 0; i < cpu.bands.size(); ++i) {
+    constexpr double kMostDifference = 0.02;
+    if (!(std::abs(gpu.bands[i] - cpu.bands[i]) <= kMostDifference * cpu.bands[i]))
+      throw Error(name, fmt::format("band {} of the picture is {:.3f} times as bright as the CPU's", i + 1,
+                                    gpu.bands[i] / cpu.bands[i]));
+  }
   const double millions = static_cast<double>(settings.size.area()) * settings.samples / 1e6;
   print_row(name, "million samples a second", millions / gpu.seconds, millions / cpu.seconds);
   print_row(name, "pictures a second, at the CPU's error", cpu.variance / gpu.variance / gpu.seconds,

@@ -43,7 +43,8 @@ class Copier {
     return material;
   }
 
-  PlacedShape copy(PlacedShape shape) {
+  PlacedShape copy(const PlacedShape& original) {
+    PlacedShape shape = original;
     std::visit(Overloaded{[](auto& /*simple*/) {},
                           [&]<typename T>(const T*& data) {
                             if (!known_.contains(data)) known_[data] = depot_.copy_one(copy(*data));
