@@ -33,7 +33,7 @@ struct DecoupledEffort {
     if (!draft) {
       return {.stride = 1,
               .samples = 4,
-              .more_samples = 3,
+              .more_samples = 1.5F,
               .backdrop_samples = 64,
               .smoothing_passes = 4,
               .neighbours = neighbours,
