@@ -72,16 +72,13 @@ struct RecordStage {
 
   RW_KERNEL void operator()(uint32_t i) const {
     const Pixel pixel = wave.pixels[i];
-    FilmPixel sum;
-    for (uint32_t slot = i * wave.round.count; slot < (i + 1) * wave.round.count; ++slot) {
+    const auto count = static_cast<uint32_t>(wave.round.count);
+    const auto direction_of = [&](uint32_t sample) {
       Sampler sampler;
-      const bool covered = samples[slot].seen == Sample::Seen::kSubject;
-      sum.add(samples[slot],
-              covered ? Color{}
-                      : background_of(world, backdrop, settings, pixel.y, wave.ray(slot, sampler).direction),
-              settings.exposure);
-    }
-    film.at(pixel.x, pixel.y) += sum;
+      return wave.ray(i * count + sample, sampler).direction;
+    };
+    film.at(pixel.x, pixel.y) += sum_of_samples(world, backdrop, settings, pixel.y,
+                                                {samples + size_t{i} * count, count}, direction_of);
   }
 };
 

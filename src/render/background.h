@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernel/world.h"
+#include "render/film.h"
 #include "render/settings.h"
 #include "scene/scene.h"
 
@@ -14,6 +15,21 @@ RW_KERNEL Color background_of(const World& world, const std::optional<Backdrop>&
   if (!backdrop) return world.environment.along(direction).radiance + world.suns.along(direction, kInfinity);
   return mix(backdrop->top, backdrop->bottom,
              (static_cast<float>(row) + 0.5F) / static_cast<float>(settings.size.height));
+}
+
+/// Of the samples of one pixel, in that row. `direction_of(i)` is asked only for those that see past the
+/// subject.
+template <typename DirectionOf>
+RW_KERNEL FilmPixel sum_of_samples(const World& world, const std::optional<Backdrop>& backdrop,
+                                   const RenderSettings& settings, int row, std::span<const Sample> samples,
+                                   const DirectionOf& direction_of) {
+  FilmPixel sum;
+  for (uint32_t i = 0; i < samples.size(); ++i) {
+    const bool covered = samples[i].seen == Sample::Seen::kSubject;
+    sum.add(samples[i], covered ? Color{} : background_of(world, backdrop, settings, row, direction_of(i)),
+            settings.exposure);
+  }
+  return sum;
 }
 
 }  // namespace raywright

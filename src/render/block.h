@@ -21,13 +21,18 @@ struct Block {
   uint64_t pixels = ~uint64_t{0};
 };
 
+/// Pixel `i`, in Morton order, of a square of up to 16 a side.
+RW_KERNEL Pixel morton_pixel(Pixel corner, int i) {
+  const auto even_bits = [](int n) { return (n & 1) | (n >> 1 & 2) | (n >> 2 & 4) | (n >> 3 & 8); };
+  return {corner.x + even_bits(i), corner.y + even_bits(i >> 1)};
+}
+
 /// In Morton order, so that every run of them is compact. Also passes the pixel's bit.
 template <typename Visit>
 RW_KERNEL void for_each_pixel(const Block& block, Size size, const Visit& visit) {
-  const auto even_bits = [](int i) { return (i & 1) | (i >> 1 & 2) | (i >> 2 & 4); };
   for (uint64_t left = block.pixels; left != 0; left &= left - 1) {
     const int i = lowest_bit(left);
-    const Pixel pixel{block.corner.x + even_bits(i), block.corner.y + even_bits(i >> 1)};
+    const Pixel pixel = morton_pixel(block.corner, i);
     if (pixel.x < size.width && pixel.y < size.height) visit(pixel, uint64_t{1} << i);
   }
 }

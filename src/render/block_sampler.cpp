@@ -21,19 +21,12 @@ class BlockSampler::Worker {
     shader_->shade({rays_, samplers_}, samples_);
 
     sums_.clear();
-    size_t next = 0;
+    size_t first = 0;
     for (const Pixel pixel : pixels_) {
-      FilmPixel sum;
-      for (int i = 0; i < round.count; ++i, ++next) {
-        const Sample& sample = samples_[next];
-        sum.add(sample,
-                sample.seen == Sample::Seen::kSubject
-                    ? Color{}
-                    : background_of(shot_.tracing.world, shot_.backdrop, settings_, pixel.y,
-                                    rays_[next].direction),
-                settings_.exposure);
-      }
-      sums_.push_back(sum);
+      sums_.push_back(sum_of_samples(shot_.tracing.world, shot_.backdrop, settings_, pixel.y,
+                                     std::span(samples_).subspan(first, round.count),
+                                     [&](uint32_t i) { return rays_[first + i].direction; }));
+      first += round.count;
     }
     return sums_;
   }

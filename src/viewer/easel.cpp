@@ -53,7 +53,7 @@ SceneFacts Easel::set_up(Request request, int frame) {
   request_ = std::move(request);
   StudioOptions studio = studio_for(request_);
   if (request_.environment) studio.environment = panorama(*request_.environment);
-  facts_.size = settings_for(request_, scene_).size;
+  facts_.size = size_for(request_, scene_);
   if (sequence_) {
     sequence_->restage(std::move(studio), facts_.size.aspect());
   } else {

@@ -1,6 +1,7 @@
 #include "render/decoupled/scout.h"
 
 #include "kernel/vertex.h"
+#include "render/block.h"
 #include "render/decoupled/effort.h"
 #include "render/methods/path.h"
 
@@ -103,9 +104,7 @@ void Scout::sample(const View& view, std::span<const Pixel> pixels, Round round,
 }
 
 void list_square(Pixel corner, int side, std::vector<Pixel>& pixels) {
-  const auto even_bits = [](int i) { return (i & 1) | (i >> 1 & 2) | (i >> 2 & 4) | (i >> 3 & 8); };
-  for (int i = 0; i < side * side; ++i)
-    pixels.push_back({corner.x + even_bits(i), corner.y + even_bits(i >> 1)});
+  for (int i = 0; i < side * side; ++i) pixels.push_back(morton_pixel(corner, i));
 }
 
 }  // namespace raywright
