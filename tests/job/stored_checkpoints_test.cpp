@@ -1,0 +1,65 @@
+// Checkpoints that released versions wrote. Users keep theirs, so these files are never made again.
+#include <gmock/gmock.h>
+
+#include "support/program.h"
+
+namespace raywright {
+namespace {
+
+using testing::HasSubstr;
+
+/// The folder holds a still that was interrupted in the middle of a round, past half of its samples, and a
+/// turntable, as a video and as frames, that was interrupted after three of its six frames.
+class VersionOne : public testing::Test, public Workplace {
+ protected:
+  static constexpr const char* kStill = "render wedge.obj --size 16x12 --spp 4096 --raw ";
+  static constexpr const char* kTurntable = "turntable wedge.obj --size 16x12 --spp 1024 --raw --frames 6 ";
+
+  VersionOne() { copy(stored_, path(), std::filesystem::copy_options::recursive); }
+
+  void resume(const std::string& command, const std::string& checkpoint) const {
+    const Outcome outcome = run(command + " --resume");
+    ASSERT_EQ(outcome.status, 0) << outcome.err;
+    EXPECT_THAT(outcome.err, HasSubstr("carrying on from " + checkpoint));
+    EXPECT_FALSE(exists(path() / checkpoint));
+  }
+
+  /// Later versions may draw other random numbers, so this allows for noise.
+  void expect_alike(const std::string& name, const std::string& other) const {
+    const Image<Rgba8> first = decode_image(read_file(path() / name), name);
+    const Image<Rgba8> second = decode_image(read_file(path() / other), other);
+    ASSERT_EQ(first.size, second.size);
+    for (size_t i = 0; i < first.pixels.size(); ++i) {
+      EXPECT_NEAR(first.pixels[i].r, second.pixels[i].r, 4) << name << ", pixel " << i;
+      EXPECT_NEAR(first.pixels[i].b, second.pixels[i].b, 4) << name << ", pixel " << i;
+    }
+  }
+
+  std::filesystem::path stored_ = RAYWRIGHT_SOURCE_DIR "/tests/job/version1";
+};
+
+TEST_F(VersionOne, AStillResumes) {
+  resume(kStill, "wedge.png.checkpoint");
+  ASSERT_EQ(run(std::string(kStill) + "-o whole.png").status, 0);
+  expect_alike("wedge.png", "whole.png");
+}
+
+TEST_F(VersionOne, FramesResumeAndTheFinishedOnesStay) {
+  resume(std::string(kTurntable) + "--format png", "wedge_####.png.checkpoint");
+  ASSERT_EQ(run(std::string(kTurntable) + "-o whole/#.png").status, 0);
+  for (const std::string frame : {"0", "1", "2", "3", "4", "5"})
+    expect_alike("wedge_000" + frame + ".png", "whole/" + frame + ".png");
+  for (const std::string name : {"wedge_0000.png", "wedge_0001.png", "wedge_0002.png"})
+    EXPECT_EQ(read_file(path() / name), read_file(stored_ / name));
+}
+
+TEST_F(VersionOne, AVideoResumes) {
+  resume(kTurntable, "wedge.mp4.checkpoint");
+  ASSERT_EQ(run(std::string(kTurntable) + "-o whole.mp4").status, 0);
+  ASSERT_EQ(shell("ffmpeg -v error -i wedge.mp4 a%d.png && ffmpeg -v error -i whole.mp4 b%d.png").status, 0);
+  for (const std::string frame : {"1", "2", "3", "4", "5", "6"})
+    expect_alike("a" + frame + ".png", "b" + frame + ".png");
+}
+
+}  // namespace
+}  // namespace raywright
