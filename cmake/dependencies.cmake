@@ -6,7 +6,8 @@ find_package(FastFloat REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(PkgConfig REQUIRED)
 # These names are shared with any project that includes this one.
-pkg_check_modules(raywright_codecs REQUIRED IMPORTED_TARGET libdeflate libturbojpeg libwebp OpenEXR stb libxxhash)
+pkg_check_modules(raywright_codecs REQUIRED IMPORTED_TARGET
+  libdeflate libturbojpeg libwebp libwebpmux OpenEXR stb libxxhash)
 pkg_check_modules(raywright_packages REQUIRED IMPORTED_TARGET libzip expat)
 # Built as C++, Lua raises its errors as exceptions, so they unwind our frames properly.
 pkg_search_module(raywright_lua REQUIRED IMPORTED_TARGET lua5.4-c++ lua++5.4 lua++)

@@ -92,6 +92,7 @@ core::Request request_for(const Scene::Data::Source& source, const RenderOptions
   check_range("exposure", options.exposure, -core::kMaxExposure, core::kMaxExposure);
   request.exposure = options.exposure;
   request.background = to_core(options.background);
+  request.environment = options.environment;
   set_effort(options, request);
   set_studio(options, request.studio);
   return request;

@@ -3,6 +3,8 @@
 #include <CLI/CLI.hpp>
 #include <sstream>
 
+#include "app/console.h"
+#include "base/error.h"
 #include "base/spelling.h"
 
 namespace raywright {
@@ -22,6 +24,12 @@ void declare(const Option& option, const std::string& group, CLI::App& parser) {
       for (const std::string& value : values) option.take(value);
     } catch (const UsageError& error) {
       throw UsageError(option.spellings().back() + ": " + error.what());
+    }
+    if (option.accumulates || option.is_positional()) return true;
+    for (const std::string& value : values) {
+      if (value == values.back()) continue;
+      print_message("warning", has_no_effect(option.spellings().back() + " " + value,
+                                             "it is given again, and only the last counts"));
     }
     return true;
   };

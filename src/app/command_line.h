@@ -31,6 +31,8 @@ struct Option {
   /// Called each time that the option is given. Throws UsageError with what it expected.
   std::function<void(const std::string& value)> take;
   Offers offers{};
+  /// Whether each value counts if it is given several times. If not, the last does.
+  bool accumulates = false;
 
   bool is_positional() const { return !names.starts_with('-'); }
   bool repeats() const { return names.ends_with("..."); }

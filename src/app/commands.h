@@ -11,6 +11,8 @@ struct Arguments : Job {
   /// 0 for one a core.
   int threads = 0;
   bool json = false;
+  /// Whether to join the other ranks even if the launcher did not start this process itself.
+  bool joins_ranks = false;
   Document document = Document::kManPage;
   /// The standard error that measuring aims for, as a share of the volume.
   double relative_error = 2e-4;
@@ -19,6 +21,9 @@ struct Arguments : Job {
   int port = 0;
   bool opens_browser = true;
 };
+
+/// For the commands that make no picture.
+Scene load_input(const Arguments& arguments);
 
 void run_render(const Arguments& arguments);
 void run_view(const Arguments& arguments);

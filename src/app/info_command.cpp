@@ -129,8 +129,15 @@ std::string as_text(const InfoReport& report) {
 
 }  // namespace
 
+Scene load_input(const Arguments& arguments) {
+  const Request& request = arguments.request;
+  Scene scene = load_scene(request.input, request.load);
+  if (request.load.camera && scene.camera) request.load.warn(has_no_effect("--camera", "no picture is made"));
+  return scene;
+}
+
 void run_info(const Arguments& arguments) {
-  const Scene scene = load_scene(arguments.request.input, arguments.request.load);
+  const Scene scene = load_input(arguments);
   const InfoReport report{survey(scene), scene.contents ? *scene.contents : Contents{}, part_names(scene),
                           materials_in_use(scene)};
   print_result(arguments.json ? as_json(report) : as_text(report));

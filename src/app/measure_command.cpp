@@ -11,17 +11,19 @@ namespace raywright {
 void run_measure(const Arguments& arguments) {
   using Json = nlohmann::ordered_json;
   const Request& request = arguments.request;
-  const Scene scene = load_scene(request.input, request.load);
+  const Scene scene = load_input(arguments);
   const std::string name = request.input.string();
   const auto warn = [&](const std::string& cause) { request.load.warn(name + ": " + cause); };
-  const auto [volume, error, center] =
+  const auto [volume, error, center, open_shapes] =
       naming_file(name, [&] { return measure(scene, warn, arguments.relative_error, request.seed); });
   if (error > arguments.relative_error * volume)
-    warn("the error asked for was not reached within the limit of rays");
+    warn(volume > 0 ? "the error asked for was not reached within the limit of rays"
+                    : "no ray met a solid, so it is empty or very thin");
   if (arguments.json) {
     print_result(Json{{"volume", volume},
                       {"standard_error", error},
-                      {"center_of_mass", volume > 0 ? Json{center.x, center.y, center.z} : Json()}}
+                      {"center_of_mass", volume > 0 ? Json{center.x, center.y, center.z} : Json()},
+                      {"open_shapes", open_shapes}}
                      .dump() +
                  '\n');
     return;

@@ -19,6 +19,11 @@ std::vector<std::string> with_more(std::vector<std::string> words, std::initiali
   return words;
 }
 
+Option repeatable(Option option) {
+  option.accumulates = true;
+  return option;
+}
+
 /// The names stand in the order of the enumeration, from `first`.
 template <typename Enum, typename Target>
 Option choice(std::string name, std::vector<std::string> names, std::string help, Target& target,
@@ -43,21 +48,24 @@ ViewAngles parse_angles(Text text) {
 
 OptionGroup output_options(Arguments& arguments) {
   const std::vector<std::string> formats{"png", "jpg", "webp", "exr", "pfm", "mp4", "webm", "gif"};
-  return {"Output",
-          {
-              {"-o,--output",
-               "FILE",
-               "A picture, a video, frames such as f_####.png, a folder, or - for standard output",
-               [&](Text text) { arguments.output = text; },
-               {.extensions = with_more(formats, {"jpeg"})}},
-              {"--format", fmt::format("{}", fmt::join(formats, "|")),
-               "Of outputs that are named after their inputs",
-               [&, formats](Text text) { arguments.extension = "." + formats[parse_choice(text, formats)]; }},
-              {"--skip-existing", "", "Leave outputs that are newer than the files that they are made from",
-               [&](Text) { arguments.skips_existing = true; }},
-              {"--resume", "", "Carry on from an interrupted run of the same command, or say why not",
-               [&](Text) { arguments.resumes = true; }},
-          }};
+  return {
+      "Output",
+      {
+          {"-o,--output",
+           "FILE",
+           "A picture, a video, frames such as f_####.png, a folder, or - for standard output",
+           [&](Text text) { arguments.output = text; },
+           {.extensions = with_more(formats, {"jpeg"})}},
+          {"--format", fmt::format("{}", fmt::join(formats, "|")),
+           "Of outputs that are named after their inputs, or of standard output",
+           [&, formats](Text text) { arguments.extension = "." + formats[parse_choice(text, formats)]; }},
+          {"--skip-existing", "", "Leave outputs that were made from the same files with the same options",
+           [&](Text) { arguments.skips_existing = true; }},
+          {"--resume", "", "Carry on from an interrupted run of the same command, or say why not",
+           [&](Text) { arguments.resumes = true; }},
+          {"--mpi", "", "Share the work among MPI ranks even where a script or a container starts each",
+           [&](Text) { arguments.joins_ranks = true; }},
+      }};
 }
 
 OptionGroup motion_options(Arguments& arguments) {
@@ -70,10 +78,11 @@ OptionGroup motion_options(Arguments& arguments) {
                [&](Text text) { motion.fps = parse_number(text, 0.001, 1000); }},
               {"--frame-range", "A:B", "Render only frames A to B, both included, counting from 0",
                [&](Text text) { arguments.frame_range = parse_frame_range(text); }},
-              {"--through", "X,Y,Z", "A point of the camera's path; give two or more",
-               [&](Text text) { motion.through.push_back(parse_vector(text)); }},
-              {"--looking-at", "X,Y,Z", "The path's target, or one for each point (default: the middle)",
-               [&](Text text) { motion.looking_at.push_back(parse_vector(text)); }},
+              repeatable({"--through", "X,Y,Z", "A point of the camera's path; give two or more",
+                          [&](Text text) { motion.through.push_back(parse_vector(text)); }}),
+              repeatable({"--looking-at", "X,Y,Z",
+                          "The path's target, or one for each point (default: the middle)",
+                          [&](Text text) { motion.looking_at.push_back(parse_vector(text)); }}),
               {"--linear", "", "Go straight from point to point", [&](Text) { motion.linear = true; }},
               {"--explode", "", "Let the model fly apart", [&](Text) { motion.explodes = true; }},
               {"--pieces", "N|parts", "Explode into N fragments, or its own parts (default: those, else 40)",
@@ -219,10 +228,11 @@ OptionGroup input_options(Arguments& arguments) {
            {.extensions = with_more(model_extensions(), {"lua"})}},
           {"--plate", "N", "Which plate of a slicer project (default: the first)",
            [&](Text text) { request.load.plate = static_cast<int>(parse_integer(text, 1, kMaxPlate)); }},
-          {"--object", "NAME", "Only this part of a model, as `info` names it; may be repeated",
-           [&](Text text) { request.load.objects.push_back(text); }},
-          {"--allow-read", "FOLDER", "Let the input read the files that it names from this folder too",
-           [&](Text text) { request.load.readable_folders.emplace_back(text); }},
+          repeatable({"--object", "NAME", "Only this part of a model, as `info` names it; may be repeated",
+                      [&](Text text) { request.load.objects.push_back(text); }}),
+          repeatable({"--allow-read", "FOLDER",
+                      "Let the input read the files that it names from this folder too",
+                      [&](Text text) { request.load.readable_folders.emplace_back(text); }}),
           {"--camera", "NAME", "Look through one of a glTF file's cameras: a name, or a number from 1",
            [&](Text text) { request.load.camera = text; }},
           {"--animation",
@@ -268,7 +278,7 @@ std::vector<OptionGroup> render_options(Arguments& arguments, std::vector<Option
       if (option.is_positional() || std::ranges::count(kNoBearing, option.names) > 0) continue;
       option.take = [&arguments, name = option.names, take = option.take](Text text) {
         take(text);
-        arguments.options += " " + name + (text.empty() ? "" : " " + text);
+        arguments.options.push_back(text.empty() ? name : name + " " + text);
       };
     }
   }
@@ -286,6 +296,7 @@ std::vector<OptionGroup> view_options(Arguments& arguments) {
     });
     for (Option& option : group.options) {
       if (option.is_positional()) continue;
+      if (option.names == "--environment") option.accumulates = true;
       option.take = [&arguments, declared = option](Text text) {
         declared.take(text);
         arguments.given.push_back(

@@ -28,7 +28,7 @@ Program describe_program(Arguments& arguments) {
   raywright render parts/*.stl -o pictures/ --skip-existing
   raywright render gearbox.3mf --explode -o apart.mp4)",
                [&] {
-                 arguments.options.insert(0, "render");
+                 arguments.options.emplace(arguments.options.begin(), "render");
                  run_render(arguments);
                }},
               {"turntable", "Render the model or scene turning once, as a seamless loop",
@@ -38,7 +38,7 @@ Program describe_program(Arguments& arguments) {
   raywright turntable part.stl --quality draft --size 480x360 -o part.gif
   raywright turntable ring.obj --material gold --background transparent -o ring.webm)",
                [&] {
-                 arguments.options.insert(0, "turntable");
+                 arguments.options.emplace(arguments.options.begin(), "turntable");
                  arguments.request.motion.turns = true;
                  run_render(arguments);
                }},

@@ -6,6 +6,7 @@
 #include "app/console.h"
 #include "base/words.h"
 #include "job/assignment.h"
+#include "job/launcher.h"
 #include "job/ranks.h"
 
 namespace raywright {
@@ -29,12 +30,24 @@ void check_usage(const Job& job) {
     throw UsageError("a camera path has no --view or --target; --looking-at aims it");
 }
 
+bool is_rank(const Arguments& arguments) {
+  const Launch launch = how_launched();
+  if (launch == Launch::kByRank && !arguments.joins_ranks) {
+    print_message("note",
+                  "an MPI rank started this, and not the launcher, so it works alone; if every rank runs "
+                  "it once, add --mpi to share the work");
+  }
+  if (launch == Launch::kAlone && arguments.joins_ranks)
+    print_message("warning", has_no_effect("--mpi", "no launcher has started several processes"));
+  return launch == Launch::kAsRank || (launch == Launch::kByRank && arguments.joins_ranks);
+}
+
 }  // namespace
 
 void run_render(const Arguments& arguments) {
   Job job = arguments;
   check_usage(job);
-  const std::unique_ptr<Ranks> ranks = Ranks::join(was_interrupted);
+  const std::unique_ptr<Ranks> ranks = is_rank(arguments) ? Ranks::join(job, was_interrupted) : nullptr;
   if (ranks && !ranks->leads()) {
     Assistant assistant(job);
     ranks->serve([&](std::string_view question) { return assistant.answer(question); });

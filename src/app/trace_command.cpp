@@ -59,7 +59,7 @@ bool read_more(std::string& text) {
 
 /// Answers each line as soon as it has come, so that a script can choose its next ray by the last answer.
 void run_trace(const Arguments& arguments) {
-  const CompiledWorld compiled = compile(load_scene(arguments.request.input, arguments.request.load));
+  const CompiledWorld compiled = compile(load_input(arguments));
   Tracing tracing(compiled.world);
   std::string pending;
   size_t line_number = 0;

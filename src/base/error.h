@@ -31,4 +31,8 @@ auto naming_file(const std::string& file, const Work& work) {
 /// Receives what the user should know but need not stop for, worded like an Error's message.
 using WarningSink = std::function<void(const std::string& message)>;
 
+inline std::string has_no_effect(std::string_view option, std::string_view reason) {
+  return std::string(option).append(" has no effect: ").append(reason);
+}
+
 }  // namespace raywright

@@ -178,6 +178,29 @@ void read_file_part(const fs::path& path, size_t offset, size_t count, std::stri
   });
 }
 
+fs::path full_path(const fs::path& path) {
+  return fs::absolute(path.empty() ? "." : path).lexically_normal();
+}
+
+bool is_taken(const fs::path& path) {
+  std::error_code absent;
+  return fs::exists(fs::symlink_status(path, absent));
+}
+
+std::vector<std::string> names_starting_with(const fs::path& folder, std::string_view start) {
+  std::vector<std::string> names;
+  std::error_code unlisted;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder.empty() ? "." : folder, unlisted)) {
+    std::string name = entry.path().filename();
+    if (name.starts_with(start)) names.push_back(std::move(name));
+  }
+  return names;
+}
+
+bool make_new_folder(const fs::path& path) {
+  return naming_errors(path, "write", [&] { return !is_taken(path) && fs::create_directories(path); });
+}
+
 void check_writable(const fs::path& path) {
   naming_errors(path, "write", [&] {
     const Destination destination = find_destination(path);

@@ -13,6 +13,7 @@
 #include "compile/sharing.h"
 #include "compile/subdivision/patches.h"
 #include "compile/tables.h"
+#include "compile/vast_triangles.h"
 #include "compile/workshop.h"
 #include "kernel/shapes/csg.h"
 
@@ -74,6 +75,13 @@ class SceneCompiler {
     std::vector<Vec3d> centers;
     list_centers(*scene_.root, {}, centers);
     world_.origin = median_of(std::move(centers));
+    if ((focus_ = scene_.focus)) {
+      // From this far off, the focus would lose ten of its 24 bits.
+      constexpr double kFarInRadii = 1024;
+      if (length(world_.origin - focus_->center) > kFarInRadii * focus_->radius)
+        world_.origin = focus_->center;
+      focus_->center -= world_.origin;
+    }
     const Transform recentre = Transform::translation(-world_.origin);
 
     TreeContents top{.top = true};
@@ -115,7 +123,8 @@ class SceneCompiler {
 
   void add(const Node& node, const Placement& parent, TreeContents& tree) {
     const Placement placement = parent.of(node);
-    if (tree.top && sharing_.is_instanced(node) && !glows(placement.material) && has_volume(placement)) {
+    if (tree.top && sharing_.is_instanced(node) && !glows(placement.material) && has_volume(placement) &&
+        !(focus_ && is_vast(parent.to_world.bounds(workshop_.boxes.of(node)), *focus_))) {
       add_group_instance(node, placement, tree);
     } else {
       add_contents(node, placement, tree);
@@ -190,6 +199,10 @@ class SceneCompiler {
 
   void add_mesh(const MeshPtr& mesh, const Placement& placement, TreeContents& tree) {
     const bool lamp = glows(placement.material) || glows(*placement.shape);
+    if (tree.top && holds_vast(placement)) {
+      const std::optional<Mesh> divided = divide_vast_triangles(*mesh, placement.to_world, *focus_);
+      return add_triangles(divided ? *divided : *mesh, placement, lamp, tree);
+    }
     if (tree.top && sharing_.is_instanced(*placement.shape) && !lamp && has_volume(placement)) {
       const MeshTree& own = workshop_.tree_of(mesh);
       return add_instance({own.tree, own.center}, placement, workshop_.add_part(own.part, *mesh, placement),
@@ -198,10 +211,15 @@ class SceneCompiler {
     add_triangles(*mesh, placement, lamp, tree);
   }
 
+  bool holds_vast(const Placement& placement) {
+    return focus_ && is_vast(workshop_.boxes.of(*placement.shape, placement.to_world), *focus_);
+  }
+
   /// Triangles are quicker to trace and to shade. A quad that faces along an axis is as flat in floats as it
-  /// was, however vast it is; and a lamp is never seen from close by.
+  /// was, and a lamp is never seen from close by.
   bool is_as_good_as_triangles(const Placement& placement) {
-    if (!std::holds_alternative<Quad>(*placement.shape) || !has_volume(placement)) return false;
+    if (!std::holds_alternative<Quad>(*placement.shape) || !has_volume(placement) || holds_vast(placement))
+      return false;
     const Vec3d normal = abs(cross(placement.to_world.x, placement.to_world.y));
     const bool along_axis = max_component(normal) == normal.x + normal.y + normal.z;
     return (along_axis || glows(placement.material)) && quads_left_-- > 0;
@@ -258,6 +276,8 @@ class SceneCompiler {
   Sharing sharing_;
   PatchList patches_;
   LampList& lamps_;
+  /// The scene's, from the world's origin.
+  std::optional<Focus> focus_;
   /// Only a picture can do with triangles for quads.
   int64_t quads_left_;
   std::vector<Instance> instances_;

@@ -15,7 +15,7 @@ const MeshTree& Workshop::tree_of(const MeshPtr& mesh) {
   if (auto kept = earlier_.trees.extract(mesh)) {
     own = std::move(kept.mapped());
   } else {
-    own.center = mesh->corners.empty() ? Vec3d{} : boxes.of(mesh).center();
+    if (const Bounds3d box = boxes.of(mesh); !box.empty()) own.center = box.center();
     const CompiledMesh compiled = compile_mesh(*mesh, Transform::translation(-own.center), own.storage);
     own.tree = build_tree(std::array{compiled.as_part(0)}, {}, trees);
     own.part = compiled.part;

@@ -5,6 +5,7 @@
 #include <ImfHeader.h>
 #include <ImfInputFile.h>
 #include <ImfOutputFile.h>
+#include <ImfStandardAttributes.h>
 #include <ImfStdIO.h>
 
 #include <algorithm>
@@ -75,6 +76,17 @@ std::string encode_exr(const Image<Rgba>& image) {
     file.writePixels(image.size.height);
   }
   return stream.str();
+}
+
+std::string exr_with_comment(const std::string& file, const std::string& text) {
+  Imf::StdISStream in;
+  in.str(file);
+  Imf::InputFile original(in);
+  Imf::Header header = original.header();
+  Imf::addComments(header, text);
+  Imf::StdOSStream out;
+  Imf::OutputFile(out, header).copyPixels(original);
+  return out.str();
 }
 
 Image<Color> decode_exr(std::string_view bytes) {

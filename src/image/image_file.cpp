@@ -47,7 +47,7 @@ Image<Color> radiance_of(const Image<Rgba8>& levels) {
 }
 
 Image<Color> decode_radiance(std::string_view bytes) {
-  if (bytes.starts_with("\x76\x2f\x31\x01")) return decode_exr(bytes);
+  if (bytes.starts_with(kExrSignature)) return decode_exr(bytes);
   if (bytes.starts_with("#?")) return decode_hdr(bytes);
   if (bytes.starts_with("PF") || bytes.starts_with("Pf")) return decode_pfm(bytes);
   return radiance_of(decode_levels(bytes));
@@ -61,6 +61,10 @@ float usable_radiance(float value) {
 }
 
 }  // namespace
+
+bool has_image_extension(const std::filesystem::path& path) {
+  return std::ranges::count(kExtensions, lower_case(path.extension().string()), &Extension::text) > 0;
+}
 
 ImageFormat image_format_for(const std::filesystem::path& path) {
   const std::string extension = lower_case(path.extension().string());

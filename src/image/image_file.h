@@ -15,6 +15,8 @@ inline constexpr size_t kMaxImagePixels = size_t{1} << 28;
 
 enum class ImageFormat : uint8_t { kPng, kJpeg, kWebp, kExr, kPfm };
 
+bool has_image_extension(const std::filesystem::path& path);
+
 /// By the extension, in either case. The error for any other lists the known ones.
 ImageFormat image_format_for(const std::filesystem::path& path);
 

@@ -17,11 +17,6 @@ constexpr size_t kMaxChunkBytes = size_t{1} << 20;
 constexpr char kTruecolor = 2, kTruecolorWithAlpha = 6;
 constexpr char kPaethFilter = 4;
 
-std::string big_endian(size_t value) {
-  return {static_cast<char>(value >> 24), static_cast<char>(value >> 16), static_cast<char>(value >> 8),
-          static_cast<char>(value)};
-}
-
 void append_chunk(std::string& file, std::string_view type, std::string_view data) {
   file += big_endian(data.size());
   const size_t start = file.size();
@@ -73,6 +68,17 @@ std::string compress(std::string_view bytes) {
 }
 
 }  // namespace
+
+std::string big_endian(size_t value) {
+  return {static_cast<char>(value >> 24), static_cast<char>(value >> 16), static_cast<char>(value >> 8),
+          static_cast<char>(value)};
+}
+
+std::string png_comment_chunk(std::string_view text) {
+  std::string chunk;
+  append_chunk(chunk, "tEXt", (std::string("Comment") + '\0').append(text));
+  return chunk;
+}
 
 std::string encode_png(const Image<Rgba8>& image) {
   const bool with_alpha = std::ranges::any_of(image.pixels, [](Rgba8 pixel) { return pixel.a != 255; });

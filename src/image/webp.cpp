@@ -1,6 +1,7 @@
 // WebP files. Colour is written lossily and alpha exactly.
 #include <webp/decode.h>
 #include <webp/encode.h>
+#include <webp/mux.h>
 
 #include <cstring>
 #include <memory>
@@ -23,6 +24,21 @@ std::string encode_webp(const Image<Rgba8>& image) {
   const WebpBuffer owner(bytes, WebPFree);
   if (size == 0) throw Error("the picture is too large to encode as WebP");
   return {bytes, bytes + size};
+}
+
+/// In a chunk of our own, which the container's specification tells readers to pass over.
+std::string webp_with_comment(std::string_view file, std::string_view text) {
+  const auto data_of = [](std::string_view bytes) {
+    return WebPData{reinterpret_cast<const uint8_t*>(bytes.data()), bytes.size()};
+  };
+  const WebPData picture = data_of(file), comment = data_of(text);
+  const std::unique_ptr<WebPMux, decltype(&WebPMuxDelete)> mux(WebPMuxCreate(&picture, 0), WebPMuxDelete);
+  WebPData whole{};
+  if (!mux || WebPMuxSetChunk(mux.get(), "cmnt", &comment, 0) != WEBP_MUX_OK ||
+      WebPMuxAssemble(mux.get(), &whole) != WEBP_MUX_OK)
+    throw Error("the picture is too large to encode as WebP");
+  const std::unique_ptr<WebPData, decltype(&WebPDataClear)> owner(&whole, WebPDataClear);
+  return {whole.bytes, whole.bytes + whole.size};
 }
 
 Image<Rgba8> decode_webp(std::string_view bytes) {

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "base/digest.h"
 #include "base/file.h"
 
@@ -15,13 +17,47 @@ constexpr std::string_view kStateName = "state";
 constexpr uint32_t kCheckpointVersion = 1;
 static_assert(sizeof(FilmPixel) == 92 && sizeof(Block) == 24 && sizeof(Round) == 12);
 
-std::filesystem::path checkpoint_folder(const Job& job, const std::filesystem::path& output) {
+constexpr std::string_view kCheckpointEnding = ".checkpoint";
+
+/// What the names of an output's checkpoints start with.
+std::string checkpoint_stem(const std::filesystem::path& output) {
   constexpr size_t kLongestName = 200;
-  std::string name = output.filename().string();
-  if (name.size() > kLongestName) name = fmt::format("{:016x}", digest(name));
+  const std::string name = output.filename().string();
+  return name.size() > kLongestName ? fmt::format("{:016x}", digest(name)) : name;
+}
+
+/// `number` counts from 1.
+std::filesystem::path checkpoint_folder(const Job& job, const std::filesystem::path& output, int number) {
+  std::string name = checkpoint_stem(output);
   // Jobs that render other parts of the same frames may be running too.
   if (job.frame_range) name += fmt::format(".{}-{}", job.frame_range->first, job.frame_range->last);
-  return output.parent_path() / (name + ".checkpoint");
+  if (number > 1) name += fmt::format(".{}", number);
+  return output.parent_path() / name.append(kCheckpointEnding);
+}
+
+/// A folder of that name may have come with a download, and we must not write through its links.
+bool holds_only_plain_files(const std::filesystem::path& folder) {
+  return !is_symlink(folder) &&
+         std::ranges::all_of(names_starting_with(folder, ""), [&](const std::string& name) {
+           const std::filesystem::file_status status = symlink_status(folder / name);
+           return is_regular_file(status) || !exists(status);
+         });
+}
+
+std::filesystem::path frame_within(const std::filesystem::path& folder, const Output& output, int number) {
+  const std::filesystem::path path = folder / video_frame_name(number);
+  return output.kind == Output::Kind::kVideo
+             ? path
+             : std::filesystem::path(path).replace_extension(output.path.extension());
+}
+
+FrameDigests unpack_frames(Unpacker& file) {
+  FrameDigests frames;
+  for (auto count = file.get<uint64_t>(); count > 0; --count) {
+    const auto number = file.get<int32_t>();
+    frames[number] = file.get<uint64_t>();
+  }
+  return frames;
 }
 
 bool is_sound(const ExposureState& state, Size size) {
@@ -38,42 +74,81 @@ bool is_sound(const ExposureState& state, Size size) {
 
 }  // namespace
 
-Checkpoint::Checkpoint(const Job& job, const std::filesystem::path& output, FilesRead& files)
-    : job_(job), folder_(checkpoint_folder(job, output)), files_(files) {}
+Checkpoint::Checkpoint(const Job& job, const Output& output, FilesRead& files)
+    : job_(job), output_(output), files_(files) {
+  if (output.kind == Output::Kind::kPrinted) return;
+  // Finished renders leave gaps in the numbers. Listing a folder of a million pictures would be slow.
+  constexpr int kLongestGap = 32;
+  std::vector<std::filesystem::path> names{output.path};
+  names.insert(names.end(), output.passed_over.begin(), output.passed_over.end());
+  for (const std::filesystem::path& name : names) {
+    for (int number = 1, last = 0; number <= last + kLongestGap; ++number) {
+      const std::filesystem::path folder = checkpoint_folder(job, name, number);
+      if (!is_taken(folder / kStateName)) continue;
+      last = number;
+      try {
+        Stored stored = read(folder);
+        check_match(stored);
+        found_ = std::move(stored);
+        folder_ = folder;
+        output_.path = name;
+        return;
+      } catch (const Error& error) {
+        misfits_.emplace_back(folder, error.what());
+      }
+    }
+  }
+}
+
+Checkpoint::Stored Checkpoint::read(const std::filesystem::path& folder) {
+  if (!holds_only_plain_files(folder)) throw Error("it is damaged: it holds a link or a folder");
+  std::string bytes = read_file(folder / kStateName);
+  if (!bytes.starts_with(kCheckpointMagic) || bytes.size() < kCheckpointMagic.size() + sizeof(uint64_t))
+    throw Error("it is damaged: it does not start as a checkpoint does");
+  const std::string_view contents = std::string_view(bytes).substr(0, bytes.size() - sizeof(uint64_t));
+  if (digest(contents) != Unpacker(std::string_view(bytes).substr(contents.size())).get<uint64_t>())
+    throw Error("it is damaged: its checksum is wrong");
+  Unpacker file(contents.substr(kCheckpointMagic.size()));
+  if (const auto version = file.get<uint32_t>(); version != kCheckpointVersion)
+    throw Error(fmt::format("it is of format version {}, which needs a later Raywright", version));
+  Stored stored{file.get<Kind>(), std::string(file.get_text()), unpack_digests(file), {}};
+  bytes.erase(0, contents.size() - file.rest().size());
+  stored.body = std::move(bytes);
+  return stored;
+}
 
 template <typename Read>
 auto Checkpoint::load(Kind kind, const Read& read) {
   std::optional<std::invoke_result_t<Read, Unpacker&>> loaded;
-  std::error_code absent;
-  if (!exists(folder_ / kStateName, absent)) return loaded;
-  const std::string bytes = read_file(folder_ / kStateName);
-  try {
-    if (!bytes.starts_with(kCheckpointMagic) || bytes.size() < kCheckpointMagic.size() + sizeof(uint64_t))
-      throw Error("it is damaged: it does not start as a checkpoint does");
-    const std::string_view contents = std::string_view(bytes).substr(0, bytes.size() - sizeof(uint64_t));
-    if (digest(contents) != Unpacker(std::string_view(bytes).substr(contents.size())).get<uint64_t>())
-      throw Error("it is damaged: its checksum is wrong");
-    Unpacker file(contents.substr(kCheckpointMagic.size()));
-    check_header(kind, file);
-    loaded = read(file);
-    job_.hooks.note("carrying on from " + folder_.string());
-  } catch (const Error& error) {
+  if (const std::optional<Stored> stored = std::exchange(found_, std::nullopt)) {
+    try {
+      if (stored->kind != kind) throw Error("it is damaged: it is of another kind of output");
+      Unpacker file(stored->body);
+      loaded = read(file);
+      job_.hooks.note("carrying on from " + folder_.string());
+      return loaded;
+    } catch (const Error& error) {
+      misfits_.emplace(misfits_.begin(), std::exchange(folder_, {}), error.what());
+    }
+  }
+  for (const auto& [folder, reason] : misfits_) {
     if (job_.resumes)
-      throw Error(folder_.string(),
-                  fmt::format("cannot resume, since {}; leave out --resume to start afresh", error.what()));
-    job_.request.load.warn(fmt::format("{}: starting afresh, since {}", folder_.string(), error.what()));
+      throw Error(folder.string(),
+                  fmt::format("cannot resume, since {}; leave out --resume to start afresh", reason));
+    job_.request.load.warn(
+        fmt::format("{}: starting afresh and keeping this, since {}", folder.string(), reason));
   }
   return loaded;
 }
 
-void Checkpoint::check_header(Kind kind, Unpacker& file) {
-  if (const auto version = file.get<uint32_t>(); version != kCheckpointVersion)
-    throw Error(fmt::format("it is of format version {}, which needs a later Raywright", version));
-  const bool same_kind = file.get<Kind>() == kind;
-  if (const std::string_view options = file.get_text(); !same_kind || options != job_.options)
-    throw Error(fmt::format("it does not match: it was made with other options, by '{}'", options));
+void Checkpoint::check_match(Stored& checkpoint) {
+  if (checkpoint.options != job_.command())
+    throw Error(
+        fmt::format("it does not match: it was made with other options, by '{}'", checkpoint.options));
+  if (files_.holds_a_pipe() && !job_.resumes)
+    throw Error("an input is a pipe, which cannot be compared; --resume takes it to be the same");
   const FileDigests read = files_.digests();
-  FileDigests stored = unpack_digests(file);
+  FileDigests& stored = checkpoint.files;
   // Files are matched by their contents, as the whole folder may have moved.
   const auto holds = [](const FileDigests& files, uint64_t wanted) {
     return std::ranges::any_of(files, [&](const auto& entry) { return entry.second == wanted; });
@@ -107,20 +182,12 @@ std::optional<ExposureState> Checkpoint::load_exposure(Size size) {
 }
 
 FrameDigests Checkpoint::load_frames() {
-  const auto read = [](Unpacker& file) {
-    FrameDigests frames;
-    for (auto count = file.get<uint64_t>(); count > 0; --count) {
-      const auto number = file.get<int32_t>();
-      frames[number] = file.get<uint64_t>();
-    }
-    return frames;
-  };
-  return load(Kind::kFrames, read).value_or(FrameDigests{});
+  return load(Kind::kFrames, unpack_frames).value_or(FrameDigests{});
 }
 
 Packer Checkpoint::header(Kind kind) {
   Packer file{std::string(kCheckpointMagic)};
-  pack_digests(files_.digests(), file.put(kCheckpointVersion).put(kind).put_list(job_.options));
+  pack_digests(files_.digests(), file.put(kCheckpointVersion).put(kind).put_list(job_.command()));
   return file;
 }
 
@@ -139,13 +206,62 @@ void Checkpoint::save(const FrameDigests& frames) {
 }
 
 void Checkpoint::write(Packer& file) {
-  write_file(folder_ / kStateName, file.put(digest(file.bytes)).bytes);
+  const bool is_new = folder_.empty();
+  try {
+    write_file(folder() / kStateName, file.put(digest(file.bytes)).bytes);
+  } catch (const Error&) {
+    if (is_new) remove();
+    throw;
+  }
+}
+
+const std::filesystem::path& Checkpoint::folder() {
+  // Of several processes, only one can make a folder.
+  for (int number = 1; folder_.empty(); ++number) {
+    const std::filesystem::path folder = checkpoint_folder(job_, output_.path, number);
+    if (make_new_folder(folder)) folder_ = folder;
+  }
+  return folder_;
+}
+
+std::filesystem::path Checkpoint::kept_frame(int number) {
+  return frame_within(folder(), output_, number);
 }
 
 void Checkpoint::remove() {
-  // Only a folder that is known to be a checkpoint goes with all that is in it.
   std::error_code absent;
-  if (exists(folder_ / kStateName, absent)) remove_all(folder_, absent);
+  if (!folder_.empty()) remove_all(std::exchange(folder_, {}), absent);
+}
+
+InterruptedFrames::InterruptedFrames(Output output) : output_(std::move(output)) {
+  const std::filesystem::path home = output_.path.parent_path();
+  for (const std::string& name : names_starting_with(home, checkpoint_stem(output_.path) + ".")) {
+    if (!name.ends_with(kCheckpointEnding)) continue;
+    try {
+      const Checkpoint::Stored stored = Checkpoint::read(home / name);
+      Unpacker file(stored.body);
+      if (stored.kind == Checkpoint::Kind::kFrames) by_folder_[home / name] = unpack_frames(file);
+    } catch (const Error&) {  // NOLINT(bugprone-empty-catch): a damaged one lists no frames
+    }
+  }
+}
+
+std::vector<std::filesystem::path> InterruptedFrames::folders_listing(int frame) const {
+  const std::filesystem::path path = output_.frame(frame);
+  std::vector<std::filesystem::path> folders;
+  for (const auto& [folder, frames] : by_folder_) {
+    const auto listed = frames.find(frame);
+    if (listed != frames.end() && !is_symlink(path) && digest_of_file(path) == listed->second)
+      folders.push_back(folder);
+  }
+  return folders;
+}
+
+void InterruptedFrames::keep_safe(int frame) const {
+  for (const std::filesystem::path& folder : folders_listing(frame)) {
+    // That render may have been running, and have finished since.
+    if (is_taken(folder)) write_file(frame_within(folder, output_, frame), read_file(output_.frame(frame)));
+  }
 }
 
 }  // namespace raywright

@@ -1,9 +1,11 @@
 // What an unfinished render leaves on disk, so that it can go on. docs/animation.md describes the format.
+// An output has a checkpoint for each render of it that was interrupted, and only that render removes it.
 #pragma once
 
 #include "base/packing.h"
 #include "job/input.h"
 #include "job/job.h"
+#include "job/output.h"
 #include "render/expose.h"
 
 namespace raywright {
@@ -13,14 +15,18 @@ using FrameDigests = std::map<int32_t, uint64_t>;
 
 class Checkpoint {
  public:
-  /// The job and the files must outlive this.
-  Checkpoint(const Job& job, const std::filesystem::path& output, FilesRead& files);
+  /// Looks for one that was made from these files with the job's options. Both must outlive this.
+  Checkpoint(const Job& job, const Output& output, FilesRead& files);
 
-  /// It holds the checkpoint's own file, and the frames of a video.
-  const std::filesystem::path& folder() const { return folder_; }
+  /// It holds the checkpoint's own file, and the frames of a video. If there is none yet, this makes it.
+  const std::filesystem::path& folder();
+  /// Where one of those frames lies, or one that was moved out of another render's way.
+  std::filesystem::path kept_frame(int number);
+  /// The output as it was named when the checkpoint was made.
+  const Output& output() const { return output_; }
 
-  /// Nothing if there is no checkpoint. One that is damaged, or of other inputs or options, is an error if
-  /// the job was told to resume, and is otherwise left to be replaced.
+  /// Nothing if none was found. Then any other, be it damaged or of other inputs or options, is an error if
+  /// the job was told to resume.
   std::optional<ExposureState> load_exposure(Size size);
   FrameDigests load_frames();
 
@@ -31,17 +37,52 @@ class Checkpoint {
   void remove();
 
  private:
+  friend class InterruptedFrames;
+
   enum class Kind : uint32_t { kExposure, kFrames };
 
+  struct Stored {
+    Kind kind;
+    std::string options;
+    FileDigests files;
+    std::string body;
+  };
+
+  static Stored read(const std::filesystem::path& folder);
+  void check_match(Stored& stored);
   template <typename Read>
   auto load(Kind kind, const Read& read);
-  void check_header(Kind kind, Unpacker& file);
   Packer header(Kind kind);
   void write(Packer& file);
 
   const Job& job_;
-  std::filesystem::path folder_;
+  Output output_;
   FilesRead& files_;
+  /// Empty until one is found or made.
+  std::filesystem::path folder_;
+  /// Until it is loaded.
+  std::optional<Stored> found_;
+  /// The folders of the others, and why each does not fit.
+  std::vector<std::pair<std::filesystem::path, std::string>> misfits_;
+};
+
+/// Numbered frames lie outside their checkpoint, where another render with the same output would replace
+/// them.
+class InterruptedFrames {
+ public:
+  /// Those of every checkpoint of `output`, whatever its options and range.
+  explicit InterruptedFrames(Output output);
+
+  /// Whether the file of this frame is one that an interrupted render finished.
+  bool lists(int frame) const { return !folders_listing(frame).empty(); }
+  /// If it is, copies it into that render's checkpoint.
+  void keep_safe(int frame) const;
+
+ private:
+  std::vector<std::filesystem::path> folders_listing(int frame) const;
+
+  Output output_;
+  std::map<std::filesystem::path, FrameDigests> by_folder_;
 };
 
 }  // namespace raywright

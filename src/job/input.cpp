@@ -1,6 +1,8 @@
 #include "job/input.h"
 
 #include "base/digest.h"
+#include "base/file.h"
+#include "base/words.h"
 #include "image/image_file.h"
 #include "job/survey.h"
 
@@ -23,12 +25,22 @@ FileDigests unpack_digests(Unpacker& unpacker) {
 void FilesRead::add(const std::filesystem::path& path) {
   std::error_code absent;
   const std::lock_guard lock(mutex_);
-  readings_.try_emplace(absolute(path), Reading{last_write_time(path, absent)});
+  readings_.try_emplace(absolute(path),
+                        Reading{last_write_time(path, absent), is_other(status(path, absent))});
 }
 
 void FilesRead::add(const FileDigests& digests) {
   const std::lock_guard lock(mutex_);
-  for (const auto& [path, digest] : digests) readings_.try_emplace(path, Reading{.digest = digest});
+  for (const auto& [path, digest] : digests) {
+    const Reading& own = readings_.try_emplace(path, Reading{.digest = digest}).first->second;
+    if (own.digest.value_or(digest) != digest)
+      throw Error(path, "the ranks read different bytes from this file");
+  }
+}
+
+void FilesRead::add_sought(const std::filesystem::path& path) {
+  const std::lock_guard lock(mutex_);
+  sought_.insert(absolute(path));
 }
 
 std::vector<std::filesystem::path> FilesRead::paths() const {
@@ -41,21 +53,52 @@ std::vector<std::filesystem::path> FilesRead::paths() const {
 
 bool FilesRead::holds(const std::filesystem::path& path) const {
   std::error_code absent;
-  return std::ranges::any_of(paths(), [&](const auto& read) { return equivalent(read, path, absent); });
+  return exists(path, absent) &&
+         std::ranges::any_of(paths(), [&](const auto& read) { return equivalent(read, path, absent); });
 }
 
-bool FilesRead::any_newer_than(std::filesystem::file_time_type time) const {
+bool FilesRead::holds_a_pipe() const {
   const std::lock_guard lock(mutex_);
-  return std::ranges::any_of(readings_, [&](const auto& read) { return read.second.modified > time; });
+  return std::ranges::any_of(readings_, [](const auto& entry) { return entry.second.is_pipe; });
+}
+
+bool FilesRead::was_sought(const std::filesystem::path& path) const {
+  std::error_code absent;
+  const std::lock_guard lock(mutex_);
+  return std::ranges::any_of(sought_, [&](const std::filesystem::path& sought) {
+    return equals_ignoring_case(sought.filename().native(), path.filename().native()) &&
+           equivalent(sought.parent_path(), absolute(path).parent_path(), absent);
+  });
+}
+
+uint64_t FilesRead::digest_from(const std::filesystem::path& input) {
+  if (holds_a_pipe()) return 0;
+  FileDigests files = digests();
+  {
+    const std::lock_guard lock(mutex_);
+    for (const std::filesystem::path& path : sought_) {
+      if (is_taken(path)) files.try_emplace(path.string());
+    }
+  }
+  const std::filesystem::path own = full_path(input);
+  std::set<std::pair<std::string, uint64_t>> named;
+  for (const auto& [path, contents] : files) {
+    const std::filesystem::path full = full_path(path);
+    const std::filesystem::path inside = full.lexically_relative(own.parent_path());
+    named.emplace(full == own ? "" : *inside.begin() == ".." ? full.filename() : inside, contents);
+  }
+  Packer all;
+  for (const auto& [name, contents] : named) all.put_list(name).put(contents);
+  return digest(all.bytes);
 }
 
 FileDigests FilesRead::digests() {
   FileDigests all;
   const std::lock_guard lock(mutex_);
   for (auto& [path, reading] : readings_) {
+    if (reading.is_pipe) continue;
     if (!reading.digest) {
       std::error_code absent;
-      if (is_other(status(path, absent))) continue;
       const uint64_t digest = digest_of_file(path).value_or(0);
       reading.digest = last_write_time(path, absent) == reading.modified ? digest : ~digest;
     }
@@ -72,9 +115,10 @@ StudioOptions studio_for(const Request& request) {
   return studio;
 }
 
-Input::Input(const Request& request) : studio(studio_for(request)) {
+Input::Input(const Request& request) : path(request.input), studio(studio_for(request)) {
   LoadOptions load = request.load;
-  load.on_read = [files = files](const std::filesystem::path& path) { files->add(path); };
+  load.on_read = [files = files](const std::filesystem::path& file) { files->add(file); };
+  load.on_sought = [files = files](const std::filesystem::path& file) { files->add_sought(file); };
   if (request.environment) {
     files->add(*request.environment);
     studio.environment = std::make_shared<const Image<Color>>(read_radiance_image(*request.environment));

@@ -3,6 +3,7 @@
 
 #include <map>
 #include <mutex>
+#include <set>
 
 #include "base/packing.h"
 #include "job/request.h"
@@ -19,26 +20,36 @@ FileDigests unpack_digests(Unpacker& unpacker);
 class FilesRead {
  public:
   void add(const std::filesystem::path& path);
-  /// Of another process.
+  /// Of another process. Throws if that has read other bytes than this one.
   void add(const FileDigests& digests);
+  /// See LoadOptions::on_sought.
+  void add_sought(const std::filesystem::path& path);
 
   std::vector<std::filesystem::path> paths() const;
   /// Under any of its names.
   bool holds(const std::filesystem::path& path) const;
-  bool any_newer_than(std::filesystem::file_time_type time) const;
+  bool holds_a_pipe() const;
+  /// In either case, as a model finds its files.
+  bool was_sought(const std::filesystem::path& path) const;
 
-  /// Worked out on first use, as most renders never need them. A file that has changed since it was read gets
+  /// Of all the files, and of their names from the folder of `input`, so that the folder may move. 0 if one
+  /// of them is a pipe.
+  uint64_t digest_from(const std::filesystem::path& input);
+
+  /// Worked out on first use. A file that has changed since it was read gets
   /// a digest that it will not match. Pipes are left out.
   FileDigests digests();
 
  private:
   struct Reading {
     std::filesystem::file_time_type modified{};
+    bool is_pipe = false;
     std::optional<uint64_t> digest{};
   };
 
   mutable std::mutex mutex_;
   std::map<std::filesystem::path, Reading> readings_;
+  std::set<std::filesystem::path> sought_;
 };
 
 /// The request's, with all that follows from the rest of it but for the environment, which is a file.
@@ -47,6 +58,7 @@ StudioOptions studio_for(const Request& request);
 struct Input {
   explicit Input(const Request& request);
 
+  std::filesystem::path path;
   std::shared_ptr<FilesRead> files = std::make_shared<FilesRead>();
   std::vector<Scene> scenes;
   /// The request's, with its environment read.

@@ -3,22 +3,21 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <future>
+
 #include "base/file.h"
+#include "base/parallel.h"
 #include "gpu/card_method.h"
 #include "job/assignment.h"
-#include "scene/animation.h"
+#include "job/ignored_options.h"
 
 namespace raywright {
 namespace {
 
-bool is_single(const Output& output) {
-  return output.kind == Output::Kind::kPicture || output.kind == Output::Kind::kPrinted;
-}
-
 /// Whether the output gets frames of the scene's motion, and not one picture of it.
 bool takes_frames(const Job& job, const Scene& scene, const Output& output) {
   const MotionOptions& motion = job.request.motion;
-  if (!is_single(output)) {
+  if (!output.is_single()) {
     if ((output.kind == Output::Kind::kVideo || motion.frames) && !motion.any() && !scene.animation)
       throw Error("nothing in it moves, so it makes no video; `raywright turntable` turns it");
     return motion.any() || scene.animation;
@@ -38,24 +37,11 @@ FrameRange range_within(const Job& job, int frames) {
 }
 
 /// A pattern of frames gets its first.
-Output for_one_picture(const Output& output) {
-  return output.kind == Output::Kind::kFrames ? Output{output.frame(0), Output::Kind::kPicture, output.format}
-                                              : output;
-}
-
-std::vector<std::filesystem::path> files_of(const Output& output, FrameRange range) {
-  if (output.kind != Output::Kind::kFrames) return {output.path};
-  std::vector<std::filesystem::path> files;
-  for (int frame = range.first; frame <= range.last; ++frame) files.push_back(output.frame(frame));
-  return files;
-}
-
-/// A script may read a file for one frame alone.
-void read_all_frames(const Animation& animation) {
-  for (int frame = 1;
-       animation.fps && frame + 1 <= std::min<double>(animation.seconds * *animation.fps, kMaxFrames);
-       ++frame)
-    animation.scene_at(frame / *animation.fps);
+Output for_one_picture(Output output) {
+  if (output.kind != Output::Kind::kFrames) return output;
+  output.path = output.frame(0);
+  output.kind = Output::Kind::kPicture;
+  return output;
 }
 
 class JobRunner {
@@ -66,64 +52,86 @@ class JobRunner {
     if (!outputs_.is_first_mention(number)) return;
     const Request request = request_for(job_, number);
     Input input(request);
-    const std::vector<Output> outputs = outputs_.choose(number, input);
-    const auto check = [&](const std::filesystem::path& path) {
-      outputs_.check(path, input);
-      check_writable(path);
-    };
-    if (!job_.patches_output.empty()) check(job_.patches_output);
-    for (const Output& output : outputs) {
-      if (output.kind != Output::Kind::kPrinted) check(output.path);
+    std::vector<Output> outputs = outputs_.wanted(number, input);
+    if (!job_.patches_output.empty())
+      outputs_.reserve({.path = job_.patches_output, .is_given = true}, input);
+    const uint64_t files = crew_.size() > 1 ? input.files->digest_from(input.path) : 0;
+    std::vector<Brief> briefs(outputs.size());
+    // Of a scene's pictures that have one name, the last keeps it, as it would if each replaced the one
+    // before.
+    for (auto scene = static_cast<uint32_t>(outputs.size()); scene-- > 0;) {
+      Output& output = outputs[scene];
+      const bool moving = is_moving(input, scene, output);
+      briefs[scene] = {files, number, scene, output.format, moving};
+      const uint64_t recipe = job_.keeps_current() ? recipe_of(job_, input, scene, output) : 0;
+      output = outputs_.reserve(moving ? output : for_one_picture(output), input, recipe);
     }
-    std::vector<std::filesystem::path> written;
-    for (uint32_t scene = 0; scene < outputs.size(); ++scene) {
-      const Brief brief = brief_for(number, scene, input, outputs[scene]);
-      std::ranges::move(
-          make(request, brief, input, brief.moving ? outputs[scene] : for_one_picture(outputs[scene])),
-          std::back_inserter(written));
-    }
-    for (const std::filesystem::path& path : written) outputs_.claim(path);
+    // The stamps need these hashes, and a core is idle at times while a scene is prepared.
+    const auto hashing = std::async(thread_count() > 1 ? std::launch::async : std::launch::deferred,
+                                    [&] { input.files->digests(); });
+    for (const Brief& brief : briefs) make(request, brief, input, outputs[brief.scene]);
   }
 
  private:
-  Brief brief_for(uint32_t number, uint32_t scene, const Input& input, const Output& output) const {
-    return naming_file(job_.inputs[number].string(), [&] {
+  bool is_moving(const Input& input, uint32_t scene, const Output& output) const {
+    return naming_file(input.path.string(), [&] {
       const bool moving = takes_frames(job_, input.scenes[scene], output);
       if (moving && !job_.patches_output.empty())
         throw Error("--export-patches is for one picture, not for frames");
-      return Brief{command_, number, scene, output.format, moving};
+      for (const std::string& cause : ignored_output_options(job_, input.scenes[scene], output, moving))
+        job_.request.load.warn(input.path.string() + ": " + cause);
+      return moving;
     });
   }
 
-  /// Returns the files that it has written, or found up to date.
-  std::vector<std::filesystem::path> make(const Request& request, const Brief& brief, Input& input,
-                                          const Output& output) {
-    const std::string name = request.input.string();
-    Scene& scene = input.scenes[brief.scene];
-    if (job_.skips_existing && brief.moving && scene.animation) read_all_frames(*scene.animation);
-    if (output.kind != Output::Kind::kFrames && outputs_.is_up_to_date(output.path, input))
-      return {output.path};
-
-    job_.hooks.begin();
-    Production production(request, std::move(scene), input.studio, output.format, brief.moving);
-    const FrameRange range = naming_file(name, [&] { return range_within(job_, production.frames()); });
-    const Assignment assignment{job_, crew_, outputs_, input, brief, production, output};
-    if (is_single(output)) {
-      make_still(assignment, range.first);
-    } else {
-      make_reel(assignment, range);
+  void make(const Request& request, const Brief& brief, Input& input, const Output& output) {
+    // Prepared only once it is needed, so that skipping a picture costs no more than reading its input.
+    std::optional<Production> production;
+    const auto prepare = [&] {
+      job_.hooks.begin();
+      production.emplace(request, std::move(input.scenes[brief.scene]), input.studio, output.format,
+                         brief.moving);
+    };
+    FrameRange range{0, 0};
+    if (brief.moving) {
+      prepare();
+      range = naming_file(input.path.string(), [&] { return range_within(job_, production->frames()); });
     }
-    job_.hooks.finished(output.path.string());
-    return files_of(output, range);
+    Checkpoint checkpoint(job_, output, *input.files);
+    if (job_.keeps_current() && output.kind != Output::Kind::kFrames && !output.is_stream() &&
+        is_taken(output.path)) {
+      if (production) production->read_files_of(range.first, range.last);
+      const Stamp stamp = stamp_for(job_, input, brief, output, range.first);
+      if (is_current(output.path, stamp) &&
+          (job_.patches_output.empty() || is_current(job_.patches_output, stamp))) {
+        outputs_.claim(output.path);
+        return checkpoint.remove();
+      }
+    }
+    if (!production) prepare();
+    const Assignment assignment{job_, crew_, outputs_, input, brief, *production, output, checkpoint};
+    const std::filesystem::path written =
+        output.is_single() ? make_still(assignment, range.first) : make_reel(assignment, range);
+    job_.hooks.finished(written.string());
   }
 
   const Job& job_;
   Crew& crew_;
   Outputs outputs_;
-  uint64_t command_ = digest_of_command(job_);
 };
 
 }  // namespace
+
+bool Job::names_a_file() const {
+  const std::filesystem::path path = output;
+  std::error_code absent;
+  return path.has_filename() && !is_directory(path, absent) &&
+         (inputs.size() == 1 || path.has_extension() || path == "-");
+}
+
+std::string Job::command() const {
+  return fmt::format("{}", fmt::join(options, " "));
+}
 
 void run_job(const Job& job, Crew& crew) {
   if (const Request& request = job.request; request.card != nullptr) {

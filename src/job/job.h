@@ -45,11 +45,18 @@ struct Job {
   std::filesystem::path patches_output{};
   std::optional<FrameRange> frame_range{};
   bool skips_existing = false;
-  /// Whether a checkpoint that cannot be used is an error, and not simply replaced.
+  /// Whether it is an error if there are checkpoints and none can be used.
   bool resumes = false;
-  /// All options that bear on the pictures, in words that are the same whenever those are.
-  std::string options{};
+  /// The subcommand, and then each option that bears on the pictures, with its value, in a fixed order.
+  std::vector<std::string> options{};
   JobHooks hooks{};
+
+  /// Whether the output is one file or pattern, or "-", and not a folder.
+  bool names_a_file() const;
+  /// Whether outputs that were made from the same inputs with the same options are left as they are.
+  bool keeps_current() const { return skips_existing || resumes; }
+  /// The options, in one line.
+  std::string command() const;
 };
 
 /// Carries on past an input that fails, if there are several, and throws at the end.

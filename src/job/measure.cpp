@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <bit>
+#include <map>
 
 #include "base/parallel.h"
 #include "compile/compile.h"
@@ -10,7 +11,9 @@
 #include "kernel/shapes/shape.h"
 #include "math/sobol.h"
 #include "math/warp.h"
+#include "scene/clusters.h"
 #include "scene/extent.h"
+#include "scene/mesh_reach.h"
 #include "scene/placement.h"
 #include "scene/solid.h"
 
@@ -24,18 +27,44 @@ constexpr uint32_t kFirstLines = 1 << 9;
 constexpr uint32_t kLinesToFindNothing = 1 << 13;
 constexpr uint32_t kMostLines = 1 << 19;
 
-/// The closed shapes under the root, as the operands of one union.
-std::vector<NodePtr> closed_shapes(const Scene& scene, const WarningSink& warn) {
+/// Such as a floor or a label, which no mending would give a volume.
+bool is_flat(const Mesh& mesh) {
+  Vec3d normal;
+  for (size_t face = 0; face < mesh.face_count(); ++face) {
+    const std::span<const uint32_t> corners = mesh.corners_of(face);
+    const Vec3d first = mesh.positions[corners[0]];
+    const Vec3d own = cross(mesh.positions[corners[1]] - first, mesh.positions[corners[2]] - first);
+    if (dot(own, own) > dot(normal, normal)) normal = own;
+  }
+  if (normal == Vec3d{}) return true;
+  const MeshReach reach(mesh);
+  const auto along = [&](Vec3d direction) { return reach.along(normalize(direction), -kInfinityOf<double>); };
+  return along(normal) + along(-normal) < 1e-4 * length(reach.bounds().size());
+}
+
+/// The closed shapes under the root, as the operands of one union. Counts those that are left out.
+std::vector<NodePtr> closed_shapes(const Scene& scene, const WarningSink& warn, size_t& open) {
   std::vector<NodePtr> closed;
   SolidCheck check;
+  std::map<const Mesh*, std::vector<MeshPtr>> clusters;
   std::optional<std::string> first_fault;
-  size_t open = 0;
   for_each_placement(*scene.root, [&](const Placement& placement) {
-    const std::optional<std::string> fault = check.fault_of(*placement.shape);
-    if (!fault)
-      closed.push_back(
-          std::make_shared<Node>(Node{.transform = placement.to_world, .shape = *placement.shape}));
-    if (fault && open++ == 0) first_fault = fault;
+    const auto add = [&](const Shape& shape) {
+      closed.push_back(std::make_shared<Node>(Node{.transform = placement.to_world, .shape = shape}));
+    };
+    const auto* mesh = std::get_if<MeshPtr>(placement.shape);
+    if (const std::optional<std::string> fault = check.fault_of(*placement.shape)) {
+      if (mesh != nullptr && !is_flat(**mesh))
+        throw Error(*fault + ", so it has no volume; of a model's parts, --object picks those to measure");
+      if (open++ == 0) first_fault = fault;
+    } else if (mesh != nullptr) {
+      // Each then gets its own lines, and all the precision of floats.
+      const auto [entry, is_new] = clusters.try_emplace(mesh->get());
+      if (is_new) entry->second = clusters_of(*mesh);
+      std::ranges::for_each(entry->second, add);
+    } else {
+      add(*placement.shape);
+    }
   });
   if (closed.empty())
     throw Error(first_fault ? *first_fault + ", so it has no volume" : "there is nothing to measure");
@@ -44,23 +73,25 @@ std::vector<NodePtr> closed_shapes(const Scene& scene, const WarningSink& warn) 
   return closed;
 }
 
-/// Boxes that do not overlap and hold all the given ones, so that no rays are spent on the space between.
-void separate(std::span<Bounds3d> boxes, int axis, int axes_left, std::vector<Bounds3d>& regions) {
-  std::ranges::sort(boxes, {}, [&](const Bounds3d& box) { return box.lower[axis]; });
-  Bounds3d run;
-  size_t start = 0;
-  for (size_t i = 0; i < boxes.size(); ++i) {
-    run.extend(boxes[i]);
-    if (i + 1 < boxes.size() && boxes[i + 1].lower[axis] <= run.upper[axis]) continue;
-    const bool all = i + 1 - start == boxes.size();
-    if (i == start || (all && axes_left == 1)) {
-      regions.push_back(run);
-    } else {
-      separate(boxes.subspan(start, i + 1 - start), (axis + 1) % 3, all ? axes_left - 1 : 2, regions);
+/// Boxes that together hold all that is solid under the node.
+void add_boxes(const Node& node, const Transform& parent, BoundsCache& cache, std::vector<Bounds3d>& boxes) {
+  const Transform to_world = parent * node.transform;
+  for (const NodePtr& child : node.children) add_boxes(*child, to_world, cache, boxes);
+  const auto* csg = std::get_if<Shared<Csg>>(&node.shape);
+  if (csg != nullptr && (*csg)->operation != Csg::Operation::kIntersection) {
+    for (const NodePtr& operand : (*csg)->operands) {
+      add_boxes(*operand, to_world, cache, boxes);
+      if ((*csg)->operation == Csg::Operation::kDifference) break;
     }
-    run = {};
-    start = i + 1;
+  } else if (const Bounds3d box = cache.of(node.shape, to_world); !box.empty()) {
+    // The margin is for vertices that were rounded to floats.
+    const Vec3d margin = Vec3d::all(rounding_error<float>(16) * max_component(box.size()));
+    boxes.push_back({box.lower - margin, box.upper + margin});
   }
+}
+
+double volume_of(const Bounds3d& box) {
+  return box.size().x * box.size().y * box.size().z;
 }
 
 struct Moments {
@@ -88,9 +119,7 @@ class VolumeMeter {
 
  private:
   /// Errors fall faster than the root of the count, so small regions get more than their share.
-  static double weight_of(const Bounds3d& region) {
-    return std::sqrt(region.size().x * region.size().y * region.size().z);
-  }
+  static double weight_of(const Bounds3d& region) { return std::sqrt(volume_of(region)); }
 
   void add_region(const Bounds3d& region, uint32_t lines, uint32_t seed, Moments& sum) const {
     const Transform stretch = Transform::translation(region.center()) * Transform::scaling(region.size() / 2);
@@ -135,21 +164,18 @@ class VolumeMeter {
 }  // namespace
 
 Measurement measure(const Scene& scene, const WarningSink& warn, double relative_error, uint32_t seed) {
-  std::vector<NodePtr> shapes = closed_shapes(scene, warn);
+  Measurement result{.center_of_mass = Vec3d::all(std::nan(""))};
+  std::vector<NodePtr> shapes = closed_shapes(scene, warn, result.open_shapes);
   BoundsCache cache;
   std::vector<Bounds3d> boxes;
-  for (const NodePtr& shape : shapes) {
-    // The margin is for vertices that were rounded to floats.
-    const Bounds3d box = cache.of(*shape);
-    const Vec3d margin = Vec3d::all(rounding_error<float>(16) * max_component(box.size()));
-    if (!box.empty()) boxes.push_back({box.lower - margin, box.upper + margin});
-  }
+  for (const NodePtr& shape : shapes) add_boxes(*shape, {}, cache, boxes);
+  // No lines are spent on the space between.
   std::vector<Bounds3d> regions;
-  separate(boxes, 0, 3, regions);
+  double room = 0;
+  for (const Cluster& cluster : separate(boxes)) room += volume_of(regions.emplace_back(cluster.box));
   const CompiledWorld compiled =
       compile({.root = std::make_shared<Node>(Node{
                    .shape = std::make_shared<const Csg>(Csg{Csg::Operation::kUnion, std::move(shapes)})})});
-  Measurement result{.center_of_mass = Vec3d::all(std::nan(""))};
   if (compiled.world.geometry.shapes == nullptr) return result;
 
   const VolumeMeter meter(compiled.world, std::move(regions));
@@ -164,7 +190,9 @@ Measurement measure(const Scene& scene, const WarningSink& warn, double relative
     double variance = 0;
     for (const Moments& repeat : repeats) variance += square(repeat.volume - mean.volume) / (kRepeats - 1);
     result = {mean.volume, std::max(std::sqrt(variance / kRepeats), mean.volume * rounding_error<float>(4)),
-              mean.first / mean.volume};
+              mean.first / mean.volume, result.open_shapes};
+    // What no line has met may still be there, if it is smaller than the space that each line stands for.
+    if (mean.volume == 0) result.standard_error = room / (double{kRepeats} * lines);
     if (result.standard_error < relative_error * result.volume ||
         lines >= (result.volume > 0 ? kMostLines : kLinesToFindNothing))
       return result;

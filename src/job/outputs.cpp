@@ -5,79 +5,61 @@
 
 #include "base/file.h"
 #include "base/words.h"
+#include "image/stamp.h"
+#include "job/checkpoint.h"
 
 namespace raywright {
 namespace {
 
 namespace fs = std::filesystem;
 
-/// The last run of # in a file's name: where it starts, and its length.
-std::pair<size_t, size_t> number_field(const std::string& name) {
-  const size_t end = name.find_last_of('#') + 1;
-  const size_t start = end == 0 ? 0 : name.find_last_not_of('#', end - 1) + 1;
-  return {start, end - start};
+/// The paths of files that are all different, from the nearest folder that holds them all.
+std::vector<fs::path> from_common_folder(std::vector<fs::path> files) {
+  for (fs::path& file : files) file = full_path(file);
+  fs::path common = files.front().parent_path();
+  for (const fs::path& file : files) {
+    while (*file.lexically_relative(common).begin() == "..") common = common.parent_path();
+  }
+  for (fs::path& file : files) file = file.lexically_relative(common);
+  return files;
 }
 
-bool has_extension(const fs::path& path, std::string_view extension) {
-  return equals_ignoring_case(path.extension().string(), extension);
+std::map<fs::path, int> count_by_folder(std::span<const fs::path> files) {
+  std::map<fs::path, int> counts;
+  for (const fs::path& file : files) ++counts[file.parent_path()];
+  return counts;
 }
 
 /// A file's stem. Where stems are the same, the whole name; where those are too, its folders as well, as far
 /// up as they differ.
 std::vector<fs::path> distinct_names(std::span<const fs::path> inputs) {
-  std::vector<fs::path> full;
   std::set<fs::path> seen;
   std::map<std::string, std::vector<size_t>> by_stem;
-  for (const fs::path& input : inputs) {
-    full.push_back(fs::absolute(input).lexically_normal());
-    if (seen.insert(full.back()).second)
-      by_stem[lower_case(input.stem().string())].push_back(full.size() - 1);
+  for (size_t i = 0; i < inputs.size(); ++i) {
+    if (seen.insert(full_path(inputs[i])).second) by_stem[lower_case(inputs[i].stem().string())].push_back(i);
   }
   std::vector<fs::path> names(inputs.size());
   for (const auto& [stem, rivals] : by_stem) {
-    fs::path common = full[rivals.front()].parent_path();
-    std::map<fs::path, int> in_folder;
-    for (const size_t i : rivals) {
-      ++in_folder[full[i].parent_path()];
-      while (*full[i].lexically_relative(common).begin() == "..") common = common.parent_path();
-    }
-    for (const size_t i : rivals) {
-      names[i] = full[i].lexically_relative(common);
-      if (in_folder[full[i].parent_path()] == 1) names[i].replace_extension();
-    }
+    std::vector<fs::path> files;
+    for (const size_t i : rivals) files.push_back(inputs[i]);
+    files = from_common_folder(std::move(files));
+    const std::map<fs::path, int> in_folder = count_by_folder(files);
+    for (size_t k = 0; k < rivals.size(); ++k)
+      names[rivals[k]] = in_folder.at(files[k].parent_path()) == 1 ? files[k].replace_extension() : files[k];
   }
   return names;
 }
 
+bool is_free_or_own(const fs::path& path) {
+  return !is_taken(path) || (!is_symlink(path) && read_stamp(path));
+}
+
 }  // namespace
-
-Output Output::at(const fs::path& path, bool expected) {
-  if (path == "-") return {path, Kind::kPrinted};
-  if (const auto video = video_format_for(path)) return {.path = path, .kind = Kind::kVideo, .video = *video};
-  const bool numbered = number_field(path.filename().string()).second >= (expected ? 1 : 2);
-  try {
-    return {path, numbered ? Kind::kFrames : Kind::kPicture, image_format_for(path)};
-  } catch (const Error& error) {
-    throw Error(std::string(error.what()) + "; or, for a video, .mp4, .webm or .gif");
-  }
-}
-
-fs::path Output::frame(int number) const {
-  std::string name = path.filename().string();
-  const auto [start, digits] = number_field(name);
-  return path.parent_path() / name.replace(start, digits, fmt::format("{:0{}}", number, digits));
-}
-
-fs::path Output::beside(std::string_view suffix) const {
-  return fs::path(path).replace_extension().concat(suffix).concat(path.extension().string());
-}
 
 Outputs::Outputs(const Job& job) : job_(job), names_(distinct_names(job.inputs)) {
   const fs::path output = job.output;
-  std::error_code absent;
   const bool several = job.inputs.size() > 1;
-  names_a_file_ = output.has_filename() && !is_directory(output, absent) &&
-                  (!several || output.has_extension() || output == "-");
+  names_a_file_ = job.names_a_file();
   if (several && (names_a_file_ || !job.patches_output.empty()))
     throw Error(job.output, "several inputs cannot go in one file; name a folder, as in -o pictures/");
   if (names_a_file_) {
@@ -88,7 +70,7 @@ Outputs::Outputs(const Job& job) : job_(job), names_(distinct_names(job.inputs))
   }
 }
 
-std::vector<Output> Outputs::choose(size_t number, const Input& input) {
+std::vector<Output> Outputs::wanted(size_t number, const Input& input) {
   if (input.scenes.size() > 1 && (names_a_file_ || !job_.patches_output.empty())) {
     throw Error(job_.inputs[number].string(),
                 fmt::format("it renders {} pictures, which cannot go in one file; name a folder",
@@ -97,16 +79,20 @@ std::vector<Output> Outputs::choose(size_t number, const Input& input) {
   std::vector<Output> outputs;
   for (const Scene& scene : input.scenes) {
     // A model's own animation plays only when it is asked for.
-    const bool plays = has_extension(job_.inputs[number], ".lua") || job_.request.load.animation ||
+    const bool plays = is_lua_scene(job_.inputs[number]) || job_.request.load.animation ||
                        job_.request.motion.frames || job_.frame_range;
     const bool moves = job_.request.motion.any() || (scene.animation && plays);
     if (names_a_file_) {
-      outputs.push_back(Output::at(job_.output, job_.request.motion.turns || (scene.animation && plays)));
+      Output& output = outputs.emplace_back(
+          Output::at(job_.output, job_.request.motion.turns || (scene.animation && plays)));
+      output.is_given = true;
+      if (output.kind == Output::Kind::kPrinted && job_.extension && !video_format_for("-" + *job_.extension))
+        output.format = image_format_for("-" + *job_.extension);
     } else if (!scene.output.empty() && !moves && !job_.extension) {
-      const fs::path path = job_.output / fs::path(scene.output);
+      const fs::path path = job_.output / named_by_scene(number, scene.output);
       outputs.push_back({path, Output::Kind::kPicture, image_format_for(path)});
     } else {
-      outputs.push_back(named_after(number, input, moves));
+      outputs.push_back(named_after(number, moves));
       if (input.scenes.size() > 1)
         outputs.back().path = outputs.back().beside(fmt::format("-{}", outputs.size()));
     }
@@ -114,7 +100,7 @@ std::vector<Output> Outputs::choose(size_t number, const Input& input) {
   return outputs;
 }
 
-Output Outputs::named_after(size_t number, const Input& input, bool moves) {
+Output Outputs::named_after(size_t number, bool moves) const {
   const std::string extension = job_.extension.value_or(moves ? ".mp4" : ".png");
   const std::string ending =
       moves && !video_format_for("video" + extension) ? "_####" + extension : extension;
@@ -123,30 +109,98 @@ Output Outputs::named_after(size_t number, const Input& input, bool moves) {
   output.path = (job_.output / names_[number]).concat(ending);
   if (job_.frame_range && output.kind == Output::Kind::kVideo)
     output.path = output.beside(fmt::format(".{}-{}", job_.frame_range->first, job_.frame_range->last));
-  if (!is_source(output.path, input)) return output;
-  const fs::path taken = output.path;
-  output.path = output.beside(job_.inputs[number].extension().string());
-  job_.request.load.warn(fmt::format("{}: a model is made from this file, so the picture goes to {}",
-                                     taken.string(), output.path.string()));
   return output;
 }
 
-void Outputs::check(const fs::path& path, const Input& input) {
-  if (is_source(path, input))
-    throw Error(path.string(),
-                "this would overwrite a file that a picture is made from; choose another name");
-  if (const auto identity = identity_of(path); identity && claimed_.contains(*identity))
-    throw Error(path.string(), "this would overwrite the picture of an earlier input");
+/// Where several inputs name one picture, as a class's scenes do, each gets a folder like its own.
+fs::path Outputs::named_by_scene(size_t number, const fs::path& name) {
+  const auto entry = survey().named_by.find(name);
+  if (entry == survey().named_by.end() || entry->second.size() < 2 || !entry->second.contains(number))
+    return name;
+  std::vector<fs::path> files{job_.inputs[number]};
+  for (const size_t rival : entry->second) {
+    if (rival != number) files.push_back(job_.inputs[rival]);
+  }
+  files = from_common_folder(std::move(files));
+  const bool has_own_folder = count_by_folder(files).at(files[0].parent_path()) == 1;
+  return (has_own_folder ? files[0].parent_path() : files[0].replace_extension()) / name;
 }
 
-bool Outputs::is_up_to_date(const fs::path& path, const Input& input) const {
-  std::error_code absent;
-  return job_.skips_existing && is_regular_file(path, absent) &&
-         !input.files->any_newer_than(last_write_time(path, absent));
+Output Outputs::reserve(Output output, const Input& input, uint64_t recipe) {
+  if (output.kind == Output::Kind::kPrinted) return output;
+  if (const std::optional<std::string> obstacle = obstacle_to(output, input, recipe)) {
+    const Output first = output;
+    if (output.is_given)
+      throw Error(first.path.string(), *obstacle + ", so we will not overwrite it; choose another name");
+    const std::string extension = input.path.extension().string();
+    for (int attempt = 1; attempt == 1 || obstacle_to(output, input, recipe); ++attempt) {
+      if (!reserved_.contains(full_path(output.path))) output.passed_over.push_back(output.path);
+      output.path = first.beside(attempt == 1 ? extension : fmt::format("{}-{}", extension, attempt));
+    }
+    job_.request.load.warn(fmt::format("{}: {}, so the {} to {}", first.path.string(), *obstacle,
+                                       output.kind == Output::Kind::kFrames  ? "frames go"
+                                       : output.kind == Output::Kind::kVideo ? "video goes"
+                                                                             : "picture goes",
+                                       output.path.string()));
+  }
+  check_writable(output.path);
+  reserved_.insert(full_path(output.path));
+  return output;
+}
+
+Output Outputs::confirm(const Output& output, const Input& input) {
+  reserved_.erase(full_path(output.path));
+  return reserve(output, input);
+}
+
+void Outputs::confirm_frame(const Output& output, int frame, const Input& input) {
+  const fs::path path = output.frame(frame);
+  const bool may_replace = output.is_given || is_free_or_own(path) || InterruptedFrames(output).lists(frame);
+  if (const std::optional<std::string> obstacle = obstacle_at(path, may_replace, input, 0))
+    throw Error(path.string(), *obstacle + ", so we will not overwrite it; choose another name");
+}
+
+std::optional<std::string> Outputs::obstacle_to(const Output& output, const Input& input, uint64_t recipe) {
+  if (reserved_.contains(full_path(output.path))) return "another of these pictures has this name";
+  if (output.kind != Output::Kind::kFrames)
+    return obstacle_at(output.path, output.is_given || is_free_or_own(output.path), input, recipe);
+  // Those that the user named are checked one by one, as only some may be written.
+  if (output.is_given) return std::nullopt;
+  const InterruptedFrames interrupted(output);
+  for (const auto& [number, path] : output.existing_frames()) {
+    if (auto obstacle = obstacle_at(path, is_free_or_own(path) || interrupted.lists(number), input, recipe))
+      return fmt::format("of {}, {}", path.filename().string(), *obstacle);
+  }
+  return std::nullopt;
+}
+
+std::optional<std::string> Outputs::obstacle_at(const fs::path& path, bool may_replace, const Input& input,
+                                                uint64_t recipe) {
+  constexpr const char* kIsSource = "a picture is made from this file";
+  if (input.files->holds(path)) return kIsSource;
+  // The next run would take the picture for a texture.
+  if (!names_a_file_ && input.files->was_sought(path)) return "the input names a missing file of this name";
+  if (!may_replace) return "this file is not one that Raywright made, or has been changed since";
+  if (is_claimed(path)) return "another of these pictures has this name";
+  // What is current will be left as it is, so there is no need to read all the other inputs.
+  const auto is_current = [&] {
+    return job_.keeps_current() && recipe != 0 && read_stamp(path).value_or(Stamp{}).recipe == recipe;
+  };
+  return !is_current() && is_source(path, input) ? std::optional(kIsSource) : std::nullopt;
+}
+
+bool Outputs::is_source(const fs::path& path, const Input& input) {
+  const std::optional<FileIdentity> identity = identity_of(path);
+  return identity && (input.files->holds(path) || survey().sources.contains(*identity));
 }
 
 void Outputs::claim(const fs::path& path) {
   if (const auto identity = identity_of(path)) claimed_.insert(*identity);
+}
+
+bool Outputs::is_claimed(const fs::path& path) const {
+  const std::optional<FileIdentity> identity = identity_of(path);
+  return identity && claimed_.contains(*identity);
 }
 
 std::optional<Outputs::FileIdentity> Outputs::identity_of(const fs::path& path) {
@@ -155,29 +209,27 @@ std::optional<Outputs::FileIdentity> Outputs::identity_of(const fs::path& path) 
   return FileIdentity{facts.st_dev, facts.st_ino};
 }
 
-bool Outputs::is_source(const fs::path& path, const Input& input) {
-  const std::optional<FileIdentity> identity = identity_of(path);
-  if (!identity) return false;
-  if (job_.inputs.size() > 1 && !sources_) {
-    LoadOptions quiet = job_.request.load;
-    quiet.warn = [](const std::string&) {};
-    quiet.print = {};
-    // A script that is stuck may outlive this.
-    const auto files = std::make_shared<FilesRead>();
-    quiet.on_read = [files](const fs::path& read) { files->add(read); };
-    for (const fs::path& other : job_.inputs) {
-      files->add(other);
-      try {
-        if (!has_extension(other, ".stl") && !has_extension(other, ".3mf")) load_scenes(other, quiet);
-      } catch (const Error&) {  // NOLINT(bugprone-empty-catch): it is reported when its turn comes
-      }
-    }
-    sources_.emplace();
-    for (const fs::path& read : files->paths()) {
-      if (const auto source = identity_of(read)) sources_->insert(*source);
+const Outputs::Survey& Outputs::survey() {
+  if (survey_) return *survey_;
+  Survey& found = survey_.emplace();
+  if (job_.inputs.size() == 1) return found;
+  // A script that overruns its time may go on reading.
+  const auto files = std::make_shared<FilesRead>();
+  LoadOptions quiet = job_.request.load;
+  quiet.warn = [](const std::string&) {};
+  quiet.print = {};
+  quiet.on_read = [files](const fs::path& path) { files->add(path); };
+  for (size_t i = 0; i < job_.inputs.size(); ++i) {
+    if (!is_first_mention(i) || !may_name_files(job_.inputs[i])) continue;
+    try {
+      for (const Scene& scene : load_scenes(job_.inputs[i], quiet)) found.named_by[scene.output].insert(i);
+    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): it is reported when its turn comes
     }
   }
-  return input.files->holds(path) || (sources_ && sources_->contains(*identity));
+  for (const fs::path& path : files->paths()) {
+    if (const auto source = identity_of(path)) found.sources.insert(*source);
+  }
+  return found;
 }
 
 }  // namespace raywright

@@ -1,31 +1,13 @@
-// Which files a job writes, and that none of them is written over something that is needed.
+// Which files a job writes. None of them replaces a file that is needed, or one that we did not make.
 #pragma once
 
 #include <set>
 
-#include "image/image_file.h"
 #include "job/input.h"
 #include "job/job.h"
-#include "job/video.h"
+#include "job/output.h"
 
 namespace raywright {
-
-struct Output {
-  enum class Kind : uint8_t { kPicture, kFrames, kVideo, kPrinted };
-
-  /// A run of # in its name stands for a frame's number. One alone does so only if frames are `expected`.
-  static Output at(const std::filesystem::path& path, bool expected);
-
-  std::filesystem::path frame(int number) const;
-  /// The same, with something before the extension.
-  std::filesystem::path beside(std::string_view suffix) const;
-
-  std::filesystem::path path;
-  Kind kind = Kind::kPicture;
-  /// Of the picture, or of each frame.
-  ImageFormat format = ImageFormat::kPng;
-  VideoFormat video = VideoFormat::kMp4;
-};
 
 class Outputs {
  public:
@@ -35,30 +17,50 @@ class Outputs {
   /// False for a file that the job has named before.
   bool is_first_mention(size_t input) const { return !names_[input].empty(); }
 
-  /// One for each of the input's scenes.
-  std::vector<Output> choose(size_t number, const Input& input);
+  /// One for each of the input's scenes, whatever has those names now.
+  std::vector<Output> wanted(size_t number, const Input& input);
 
-  /// Throws if the path cannot be written, if any input is made from it, or if another's output has it.
-  void check(const std::filesystem::path& path, const Input& input);
-  /// Whether the job is to leave it as it is.
-  bool is_up_to_date(const std::filesystem::path& path, const Input& input) const;
-  /// Keeps later inputs from writing there.
+  /// The output, under a name that it may write and that no later one gets. A name that the user did not give
+  /// yields to any file but our own, and a warning gives the new one. `recipe` is that of what it will hold.
+  Output reserve(Output output, const Input& input, uint64_t recipe = 0);
+  /// For the moment of writing, which may be hours later: the same, unless the name has been taken since.
+  Output confirm(const Output& output, const Input& input);
+  /// Throws if that has happened to one of the frames.
+  void confirm_frame(const Output& output, int frame, const Input& input);
+
+  /// Whether any of the job's inputs is made from this file.
+  bool is_source(const std::filesystem::path& path, const Input& input);
+  /// Keeps later inputs from writing there, under any of the file's names.
   void claim(const std::filesystem::path& path);
 
  private:
   using FileIdentity = std::pair<uint64_t, uint64_t>;
 
+  /// What only reading every input shows.
+  struct Survey {
+    std::set<FileIdentity> sources;
+    /// The inputs whose scenes name each picture.
+    std::map<std::filesystem::path, std::set<size_t>> named_by;
+  };
+
   static std::optional<FileIdentity> identity_of(const std::filesystem::path& path);
-  bool is_source(const std::filesystem::path& path, const Input& input);
-  Output named_after(size_t number, const Input& input, bool moves);
+  const Survey& survey();
+  Output named_after(size_t number, bool moves) const;
+  std::filesystem::path named_by_scene(size_t number, const std::filesystem::path& name);
+  bool is_claimed(const std::filesystem::path& path) const;
+  /// Why the output cannot have its name, if it cannot.
+  std::optional<std::string> obstacle_to(const Output& output, const Input& input, uint64_t recipe);
+  std::optional<std::string> obstacle_at(const std::filesystem::path& path, bool may_replace,
+                                         const Input& input, uint64_t recipe);
 
   const Job& job_;
   bool names_a_file_;
   /// For each input: the name of its outputs, less the extension. No two are the same.
   std::vector<std::filesystem::path> names_;
+  std::set<std::filesystem::path> reserved_;
   std::set<FileIdentity> claimed_;
-  /// The inputs, and all that they name. Found only once an output turns out to exist.
-  std::optional<std::set<FileIdentity>> sources_;
+  /// Made only once it matters.
+  std::optional<Survey> survey_;
 };
 
 }  // namespace raywright

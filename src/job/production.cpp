@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "job/ignored_options.h"
+
 namespace raywright {
 
 Production::Production(const Request& request, Scene scene, const StudioOptions& studio, ImageFormat format,
@@ -14,12 +16,15 @@ Production::Production(const Request& request, Scene scene, const StudioOptions&
       card_(request.card != nullptr ? &request.card() : nullptr) {
   const Size size = size_for(request, scene);
   finish_.check(size, format);
+  for (const std::string& cause : ignored_picture_options(request, scene)) warn_(cause);
+  is_scripted_ = scene.animation && is_lua_scene(request.input);
   naming_file(name_, [&] {
     sequence_.emplace(std::move(scene), studio, request.motion, size.aspect(), moving);
     frames_ = sequence_->frames();
     fps_ = sequence_->fps();
     first_ = sequence_->frame(0);
   });
+  if (const auto warning = sequence_->framing_warning()) warn_(*warning);
   if (moving) series_ = {sequence_->moves_shapes(), *first_->camera};
   // Shapes that move are elsewhere in the next frame, so that has no light to lend them.
   const bool orbits = moving && request.motion.turns && !series_->moves_shapes;
@@ -32,6 +37,12 @@ Production::Production(const Request& request, Scene scene, const StudioOptions&
 Scene Production::staged(int frame) {
   std::optional<Scene> first = std::exchange(first_, std::nullopt);
   return frame == 0 && first ? std::move(*first) : sequence_->frame(frame);
+}
+
+void Production::read_files_of(int first_frame, int last_frame) {
+  naming_file(name_, [&] {
+    for (int frame = first_frame; is_scripted_ && frame <= last_frame; ++frame) sequence_->frame(frame);
+  });
 }
 
 Set& Production::set_for(int frame) {

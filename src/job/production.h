@@ -19,6 +19,9 @@ class Production {
   const RenderSettings& settings() const { return settings_; }
   const Finish& finish() const { return finish_; }
 
+  /// Runs a script for these frames, and so reads any file that only one of them needs.
+  void read_files_of(int first_frame, int last_frame);
+
   /// Good until another frame is asked for.
   Set& set_for(int frame);
 
@@ -44,6 +47,7 @@ class Production {
   Card* card_;
   int frames_ = 1;
   double fps_ = 0;
+  bool is_scripted_ = false;
   /// Until there is a set.
   std::optional<Scene> first_;
   /// Only for frames.

@@ -1,14 +1,18 @@
 #include "job/ranks.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <atomic>
-#include <cstdlib>
 #include <future>
 #include <map>
 #include <thread>
 
+#include "base/digest.h"
 #include "base/error.h"
+#include "base/file.h"
 #include "base/module.h"
+#include "base/packing.h"
 
 namespace raywright {
 namespace {
@@ -30,13 +34,37 @@ std::optional<Messenger::Message> wait_for_message(Messenger& messenger,
   return std::nullopt;
 }
 
-bool started_by_launcher() {
-  // NOLINTBEGIN(concurrency-mt-unsafe): no other thread has started yet
-  for (const char* count : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE"}) {
-    if (const char* value = std::getenv(count)) return std::string_view(value) != "1";
+/// The same for jobs that would write the same files.
+uint64_t digest_of_outputs(const Job& job) {
+  Packer words;
+  words.put_list(full_path(job.output).native());
+  words.put(job.frame_range.value_or(FrameRange{-1, -1}));
+  if (job.names_a_file()) return digest(words.bytes);
+  words.put_list(job.extension.value_or(job.request.motion.any() ? ".mp4" : ".png"));
+  for (const std::filesystem::path& input : job.inputs) words.put_list(input.stem().native());
+  return digest(words.bytes);
+}
+
+uint64_t digest_of_job(const Job& job) {
+  Packer words;
+  words.put(digest_of_outputs(job)).put_list(job.command()).put_list(job.extension.value_or(""));
+  for (const std::filesystem::path& input : job.inputs) words.put_list(full_path(input).native());
+  return digest(words.put_list(job.patches_output.native()).bytes);
+}
+
+void keep_to_same_job(const Job& job, Messenger& messenger) {
+  const std::vector<uint64_t> jobs = messenger.gather(digest_of_job(job));
+  const std::vector<uint64_t> outputs = messenger.gather(digest_of_outputs(job));
+  std::map<uint64_t, size_t> first_writer;
+  for (size_t rank = 0; rank < jobs.size(); ++rank) {
+    const size_t first = first_writer.try_emplace(outputs[rank], rank).first->second;
+    if (jobs[first] != jobs[rank]) {
+      throw Error(
+          fmt::format("ranks {} and {} were given different jobs with the same output; give each its own -o",
+                      first, rank));
+    }
   }
-  return std::getenv("PMIX_RANK") != nullptr;
-  // NOLINTEND(concurrency-mt-unsafe)
+  messenger.keep_to_group(static_cast<int>(first_writer[outputs[messenger.rank()]]));
 }
 
 }  // namespace
@@ -129,14 +157,14 @@ class Ranks::Dispatch {
   std::exception_ptr failure_;
 };
 
-std::unique_ptr<Ranks> Ranks::join(std::function<bool()> interrupted) {
-  if (!started_by_launcher()) return nullptr;
+std::unique_ptr<Ranks> Ranks::join(const Job& job, std::function<bool()> interrupted) {
   const auto open = naming_file("an MPI launcher started this, but the MPI module cannot be loaded", [] {
     return reinterpret_cast<decltype(&raywright_open_messenger)>(
         module_function("mpi", "raywright_open_messenger"));
   });
   std::unique_ptr<Messenger> messenger(open());
   if (!messenger) throw Error("this MPI library cannot be used with threads");
+  keep_to_same_job(job, *messenger);
   return std::make_unique<Ranks>(std::move(messenger), std::move(interrupted));
 }
 

@@ -5,15 +5,16 @@
 #include <set>
 
 #include "base/crew.h"
+#include "job/job.h"
 #include "mpi/messenger.h"
 
 namespace raywright {
 
 class Ranks final : public Crew {
  public:
-  /// Null unless this process is one of several that an MPI launcher started. Once `interrupted`, the first
-  /// waits for no more answers, as the others are being ended too.
-  static std::unique_ptr<Ranks> join(std::function<bool()> interrupted);
+  /// Those that were given the same job as this one. It waits for every process that the launcher started.
+  /// Once `interrupted`, the first waits for no more answers, as the others are being ended too.
+  static std::unique_ptr<Ranks> join(const Job& job, std::function<bool()> interrupted);
 
   Ranks(std::unique_ptr<Messenger> messenger, std::function<bool()> interrupted);
   Ranks(const Ranks&) = delete;

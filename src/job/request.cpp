@@ -52,6 +52,10 @@ std::optional<Decoupling> decoupling_for(Quality quality, int orbit_frames) {
 
 }  // namespace
 
+MethodKind method_for(const Request& request, const Scene& scene) {
+  return request.method.value_or(scene.from_course ? MethodKind::kWhitted : MethodKind::kPath);
+}
+
 Size size_for(const Request& request, const Scene& scene) {
   const Size size = request.size.value_or(scene.size.value_or(kDefaultSize));
   if (std::max(size.width, size.height) > kMaxSide || size.area() > kMaxPixels) {
@@ -68,7 +72,7 @@ RenderSettings settings_for(const Request& request, const Scene& scene, int orbi
   const Background::Kind background = request.background.kind;
   RenderSettings settings{
       .size = size_for(request, scene),
-      .method = request.method.value_or(scene.from_course ? MethodKind::kWhitted : MethodKind::kPath),
+      .method = method_for(request, scene),
       .pass = request.pass,
       .samples = effort.samples,
       .seconds = request.seconds,
@@ -99,7 +103,7 @@ RenderSettings settings_for(const Request& request, const Scene& scene, int orbi
     settings.bounces = kUnbiasedBounces;
   }
   if (!request.bounces) settings.bounces_with_glass = std::max(settings.bounces, kGlassBounces);
-  if (request.samples || request.seconds) {
+  if (request.samples || (request.seconds && !is_raster(settings.method))) {
     settings.samples = request.samples.value_or(kMaxSamples);
     settings.most_samples = 0;
     settings.noise_target = 0;

@@ -67,6 +67,8 @@ inline constexpr double kMaxSeconds = 1e8;
 inline constexpr double kMaxExposure = 64;
 inline constexpr double kMinZoom = 0.01, kMaxZoom = 1e4;
 
+MethodKind method_for(const Request& request, const Scene& scene);
+
 /// Throws if it is past the limits.
 Size size_for(const Request& request, const Scene& scene);
 

@@ -40,32 +40,34 @@ class StillMaker {
         frame_(frame),
         hooks_(assignment.job.hooks),
         set_(assignment.production.set_for(frame)),
-        checkpoint_(assignment.job, assignment.output.path, *assignment.input.files) {}
+        checkpoint_(assignment.checkpoint) {}
 
-  void make() {
+  std::filesystem::path make() {
     Production& production = task_.production;
-    const std::string bytes =
+    std::string bytes =
         production.encode(production.exposes(frame_) ? production.develop(exposed_film())
                                                      : production.shoot(frame_, hooks_.progress));
+    const Stamp stamp = task_.stamp(frame_);
+    bytes = stamped(std::move(bytes), stamp);
+    std::filesystem::path path = task_.output.path;
     if (task_.output.kind == Output::Kind::kPrinted) {
       hooks_.print(bytes);
     } else {
       hooks_.sheltered([&] {
-        write_file(task_.output.path, bytes);
+        path = task_.write(task_.output, bytes);
         checkpoint_.remove();
       });
     }
-    if (task_.job.patches_output.empty()) return;
-    const std::string patches = encode_lit_ply(set_.lit_patches());
+    if (task_.job.patches_output.empty()) return path;
+    const std::string patches = stamped(encode_lit_ply(set_.lit_patches()), stamp);
     hooks_.sheltered([&] { write_file(task_.job.patches_output, patches); });
+    return path;
   }
 
  private:
   Film exposed_film() {
     const RenderSettings& settings = task_.production.settings();
-    std::error_code absent;
-    const bool keeps =
-        task_.output.kind != Output::Kind::kPrinted && !is_other(status(task_.output.path, absent));
+    const bool keeps = !task_.output.is_stream();
     std::optional<ExposureState> so_far = keeps ? checkpoint_.load_exposure(settings.size) : std::nullopt;
     const double share = set_.share_of_method();
     Exposure exposure(set_.shot(), set_.method(part_of(hooks_.progress, 0, share)), settings,
@@ -102,9 +104,9 @@ class StillMaker {
 
   void leave_picture_so_far(Film& film) {
     for (FilmPixel& pixel : film.pixels) pixel.samples = std::max(pixel.samples, 1.0F);
-    const std::filesystem::path path = task_.output.beside(".partial");
-    task_.outputs.check(path, task_.input);
-    write_file(path, task_.production.encode(task_.production.develop(film)));
+    const std::filesystem::path path =
+        task_.write({task_.output.beside(".partial")},
+                    stamped(task_.production.encode(task_.production.develop(film)), {}));
     hooks_.note(
         fmt::format("the picture so far is {}; the same command with --resume finishes it", path.string()));
   }
@@ -113,13 +115,13 @@ class StillMaker {
   int frame_;
   const JobHooks& hooks_;
   Set& set_;
-  Checkpoint checkpoint_;
+  Checkpoint& checkpoint_;
 };
 
 }  // namespace
 
-void make_still(const Assignment& assignment, int frame) {
-  StillMaker(assignment, frame).make();
+std::filesystem::path make_still(const Assignment& assignment, int frame) {
+  return StillMaker(assignment, frame).make();
 }
 
 }  // namespace raywright

@@ -9,6 +9,7 @@
 #include "base/file.h"
 #include "base/process.h"
 #include "base/words.h"
+#include "image/stamp.h"
 
 namespace raywright {
 namespace {
@@ -63,7 +64,8 @@ std::string encoder_options(const Video& video) {
   }
   if (video.format == VideoFormat::kWebm) {
     return in_bt709("", video.transparent ? "yuva420p" : "yuv420p") +
-           fmt::format(" -crf 20 -b:v 0 -auto-alt-ref 0 -row-mt 1 -cpu-used {}", video.hurried ? 5 : 3);
+           fmt::format(" -crf 20 -b:v 0 -auto-alt-ref 0 -row-mt 1 -cpu-used {} -metadata comment={}",
+                       video.hurried ? 5 : 3, blank_stamp());
   }
   // Players want even sizes, so an odd one gets its last row or column twice.
   const int right = video.size.width % 2, bottom = video.size.height % 2;

@@ -37,7 +37,8 @@ fs::path entry_ignoring_case(const fs::path& folder, const fs::path& name) {
 
 }  // namespace
 
-FileAccess::FileAccess(const fs::path& owner, const LoadOptions& options) : on_read_(options.on_read) {
+FileAccess::FileAccess(const fs::path& owner, const LoadOptions& options)
+    : on_read_(options.on_read), on_sought_(options.on_sought) {
   const fs::path home = resolve_links(owner.parent_path());
   // `textures` stays unresolved: a link of that name in a downloaded archive could point anywhere.
   folders_ = {home, entry_ignoring_case(home.parent_path(), "textures")};
@@ -60,6 +61,7 @@ fs::path FileAccess::find(std::string_view name, const fs::path& folder) const {
       if (is_file(path) && permits(path)) return path;
     }
   }
+  if (on_sought_) on_sought_(folder / written.filename());
   refuse(folder / written, name);
 }
 
@@ -79,8 +81,10 @@ bool FileAccess::permits(const fs::path& path) const {
 
 /// What lies outside gets the same words whether or not it exists.
 void FileAccess::refuse(const fs::path& path, std::string_view name) const {
-  if (permits(path)) throw Error(quote(name) + " is missing");
-  throw Error(quote(name) + " is not found in the folders that may be read; --allow-read FOLDER adds one");
+  if (!permits(path))
+    throw Error(quote(name) + " is not found in the folders that may be read; --allow-read FOLDER adds one");
+  if (on_sought_) on_sought_(path);
+  throw Error(quote(name) + " is missing");
 }
 
 }  // namespace raywright

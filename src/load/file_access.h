@@ -30,7 +30,7 @@ class FileAccess {
  private:
   /// With their links resolved; the owner's comes first.
   std::vector<std::filesystem::path> folders_;
-  decltype(LoadOptions::on_read) on_read_;
+  decltype(LoadOptions::on_read) on_read_, on_sought_;
 };
 
 }  // namespace raywright

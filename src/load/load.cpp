@@ -92,6 +92,15 @@ std::vector<std::string> model_extensions() {
   return extensions;
 }
 
+bool is_lua_scene(const std::filesystem::path& path) {
+  return equals_ignoring_case(path.extension().string(), ".lua");
+}
+
+bool may_name_files(const std::filesystem::path& path) {
+  const Format* format = format_with(path.extension().string());
+  return format == nullptr || (format->read != read_stl && format->read != read_3mf);
+}
+
 Scene load_model(const std::filesystem::path& path, const LoadOptions& options) {
   std::error_code unreadable;  // read_file gives the reason
   if (is_directory(path, unreadable)) throw Error(path.string(), "this is a folder, not a model file");
@@ -103,10 +112,23 @@ Scene load_model(const std::filesystem::path& path, const LoadOptions& options) 
 }
 
 std::vector<Scene> load_scenes(const std::filesystem::path& path, const LoadOptions& options) {
-  if (!equals_ignoring_case(path.extension().string(), ".lua")) return {load_model(path, options)};
-  if (options.plate || !options.objects.empty())
+  const auto warn = [&](std::string_view option, std::string_view reason) {
+    options.warn(path.string() + ": " + has_no_effect(option, reason));
+  };
+  const bool is_lua = is_lua_scene(path);
+  if (is_lua && (options.plate || !options.objects.empty()))
     throw Error(path.string(), "--plate and --object choose parts of a model, and this is a Lua scene");
-  return run_scene_script(path, options);
+  LoadOptions for_script = options;
+  for_script.camera = for_script.animation = std::nullopt;
+  std::vector<Scene> scenes =
+      is_lua ? run_scene_script(path, for_script) : std::vector{load_model(path, options)};
+  if (is_lua || format_of(path, options).read != read_gltf) {
+    if (options.camera) warn("--camera", "it chooses among the cameras of a glTF file");
+    if (options.animation) warn("--animation", "it chooses among the animations of a glTF file");
+  }
+  if (options.dialect && !scenes.front().from_course)
+    warn("--dialect", "it is for a scene that calls gr.render");
+  return scenes;
 }
 
 }  // namespace raywright

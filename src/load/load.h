@@ -35,10 +35,16 @@ struct LoadOptions {
   WarningSink warn = [](const std::string&) {};
   /// If set, hears of every file that is read, so that no output is written over one.
   std::function<void(const std::filesystem::path&)> on_read{};
+  /// If set, hears of every file that is looked for and not read, since it would matter if it came or went.
+  std::function<void(const std::filesystem::path&)> on_sought{};
 };
 
 /// In lower case, without their dots.
 std::vector<std::string> model_extensions();
+
+/// These two go by the extension.
+bool is_lua_scene(const std::filesystem::path& path);
+bool may_name_files(const std::filesystem::path& path);
 
 /// Reads a model, by its extension, in its own coordinates. Only a glTF file brings lights or a camera.
 Scene load_model(const std::filesystem::path& path, const LoadOptions& options = {});

@@ -9,6 +9,8 @@
 #include "load/part_choice.h"
 #include "load/position_table.h"
 #include "scene/contents.h"
+#include "scene/mesh_extractor.h"
+#include "scene/statistics.h"
 
 namespace raywright {
 namespace {
@@ -21,92 +23,14 @@ std::span<const uint32_t> corners_of(const Mesh& mesh, size_t first_face, size_t
   return std::span(mesh.corners).subspan(first, mesh.face_start(end_face) - first);
 }
 
-/// Copies values of one array to another as they are first asked for.
-template <typename Value>
-class Gatherer {
- public:
-  explicit Gatherer(const std::vector<Value>& from) : from_(from), new_indices_(from.size(), kNone) {}
-
-  uint32_t new_index(uint32_t index) {
-    if (new_indices_[index] == kNone) {
-      new_indices_[index] = static_cast<uint32_t>(gathered_.size());
-      gathered_.push_back(index);
-    }
-    return new_indices_[index];
+std::vector<uint32_t> usable_faces(const Mesh& mesh, size_t first_face, size_t end_face) {
+  std::vector<uint32_t> faces;
+  for (auto face = static_cast<uint32_t>(first_face); face < end_face; ++face) {
+    if (std::ranges::all_of(mesh.corners_of(face), [&](uint32_t i) { return is_usable(mesh.positions[i]); }))
+      faces.push_back(face);
   }
-
-  /// The values asked for since the last call.
-  std::vector<Value> take() {
-    std::vector<Value> values;
-    values.reserve(gathered_.size());
-    for (const uint32_t index : gathered_) {
-      values.push_back(from_[index]);
-      new_indices_[index] = kNone;
-    }
-    gathered_.clear();
-    return values;
-  }
-
- private:
-  const std::vector<Value>& from_;
-  std::vector<uint32_t> new_indices_;
-  std::vector<uint32_t> gathered_;
-};
-
-/// Makes meshes of runs of another's usable faces, each in time proportional to its own size.
-class Extractor {
- public:
-  Extractor(const Mesh& whole, const ModelFile& file)
-      : whole_(whole),
-        file_(file),
-        positions_(whole.positions),
-        uvs_(whole.uvs.values),
-        colors_(whole.colors.values),
-        materials_(whole.materials) {}
-
-  Mesh extract(size_t first_face, size_t last_face) {
-    Mesh mesh;
-    for (size_t face = first_face; face < last_face; ++face) {
-      const auto corners = corners_of(whole_, face, face + 1);
-      if (!std::ranges::all_of(corners, [&](uint32_t i) { return is_usable(whole_.positions[i]); })) continue;
-      for (size_t corner = whole_.face_start(face); corner < whole_.face_start(face + 1); ++corner) {
-        mesh.corners.push_back(positions_.new_index(whole_.corners[corner]));
-        copy_corner(corner, whole_.uvs, uvs_, mesh.uvs);
-        copy_corner(corner, whole_.colors, colors_, mesh.colors);
-      }
-      end_face(mesh, corners.size(), file_);
-      if (!whole_.face_materials.empty()) {
-        mesh.face_materials.push_back(
-            static_cast<uint16_t>(materials_.new_index(whole_.face_materials[face])));
-      }
-    }
-    mesh.positions = positions_.take();
-    mesh.uvs.values = uvs_.take();
-    mesh.colors.values = colors_.take();
-    mesh.materials = whole_.face_materials.empty() ? whole_.materials : materials_.take();
-    return mesh;
-  }
-
- private:
-  /// Values that go with positions are gathered in step with them, and so still need no indices.
-  template <typename Value>
-  void copy_corner(size_t corner, const CornerAttribute<Value>& from, Gatherer<Value>& values,
-                   CornerAttribute<Value>& to) const {
-    if (from.empty()) return;
-    if (from.indices.empty()) {
-      values.new_index(whole_.corners[corner]);
-    } else {
-      to.indices.push_back(values.new_index(from.indices[corner]));
-    }
-  }
-
-  const Mesh& whole_;
-  const ModelFile& file_;
-  Gatherer<Vec3d> positions_;
-  Gatherer<Vec2f> uvs_;
-  Gatherer<Color> colors_;
-  Gatherer<MaterialPtr> materials_;
-};
+  return faces;
+}
 
 bool needs_every_position(const Mesh& mesh) {
   std::vector<uint8_t> used(mesh.positions.size());
@@ -199,6 +123,10 @@ MaterialPtr painted_material(Color color, TexturePtr texture) {
   return std::make_shared<Material>(std::move(material));
 }
 
+bool has_open_edges(const NodePtr& root) {
+  return statistics({.root = root}).open_edges > 0;
+}
+
 NodePtr assemble(Mesh mesh, std::span<const FilePart> parts, const ModelFile& file) {
   const size_t face_count = mesh.face_count();
   if (face_count == 0) {
@@ -215,10 +143,10 @@ NodePtr assemble(Mesh mesh, std::span<const FilePart> parts, const ModelFile& fi
   if (runs.size() == 1 && needs_every_position(mesh)) return node_of(runs[0].name, std::move(mesh));
 
   Node group;
-  Extractor extractor(mesh, file);
+  MeshExtractor extractor(mesh);
   size_t dropped = face_count;
   for (const Run& run : runs) {
-    Mesh part = extractor.extract(run.first_face, run.last_face);
+    Mesh part = extractor.extract(usable_faces(mesh, run.first_face, run.last_face));
     dropped -= part.face_count();
     if (part.face_count() > 0) group.children.push_back(node_of(run.name, std::move(part)));
   }

@@ -32,6 +32,10 @@ void decode_colors(CornerAttribute<Color>& colors, float least_scale = 1);
 /// For faces of which a file gives only the colour or texture.
 MaterialPtr painted_material(Color color = Color::all(1), TexturePtr texture = {});
 
+/// A mesh that has lost faces nearly always has some, and most whole ones have none. This is slower than
+/// reading, so it is for files that look cut off.
+bool has_open_edges(const NodePtr& root);
+
 /// Drops unused vertices, and with a warning the faces of unusable ones; some face must remain. Parts become
 /// children unless two share a point, as they do when they are pieces of one surface, and the options name
 /// none.

@@ -8,6 +8,7 @@
 #include "load/mesh_assembly.h"
 #include "load/model_limits.h"
 #include "load/mtl.h"
+#include "load/obj_ending.h"
 #include "load/text.h"
 
 namespace raywright {
@@ -43,6 +44,8 @@ class ObjReader {
     return std::move(mesh_);
   }
 
+  bool draws_only_faces() const { return draws_only_faces_; }
+
  private:
   void read_statement(std::string_view keyword, std::vector<FilePart>& objects) {
     const auto is = [&](std::string_view other) { return equals_ignoring_case(keyword, other); };
@@ -62,8 +65,10 @@ class ObjReader {
     } else if (keyword == "#MRGB") {
       read_polypaint();
     } else if (std::ranges::any_of(kIgnoredKeywords, is)) {
+      if (is("l") || is("p")) draws_only_faces_ = false;
       text_.skip_statement();
     } else if (!keyword.starts_with('#')) {
+      if (is("cstype")) draws_only_faces_ = false;
       warn_once(warned_of_keyword_,
                 fmt::format("{} and any other unknown statements are left out", quote(keyword)));
     }
@@ -241,6 +246,7 @@ class ObjReader {
   std::unordered_map<std::string, uint16_t> material_indices_;
   uint16_t material_ = 0;
   bool warned_of_keyword_ = false, warned_of_face_ = false;
+  bool draws_only_faces_ = true;
 };
 
 }  // namespace
@@ -248,9 +254,13 @@ class ObjReader {
 Scene read_obj(ModelFile file) {
   convert_to_utf8(file.bytes, file.name());
   std::vector<FilePart> objects;
-  Mesh mesh = ObjReader(file).read(objects);
+  ObjReader reader(file);
+  Mesh mesh = reader.read(objects);
+  const ObjEnding ending(file.bytes, mesh, reader.draws_only_faces());
   file.free_bytes();
-  return {.root = assemble(std::move(mesh), objects, file), .contents = contents_of(objects)};
+  NodePtr root = assemble(std::move(mesh), objects, file);
+  ending.judge(root, file);
+  return {.root = std::move(root), .contents = contents_of(objects)};
 }
 
 }  // namespace raywright

@@ -39,20 +39,19 @@ bool looks_like_text(std::string_view bytes) {
          std::ranges::none_of(start, [](unsigned char c) { return c < '\t'; });
 }
 
+std::string describe_counts(size_t promised, size_t present) {
+  return fmt::format("the header promises {} triangles and {} are present", promised, present);
+}
+
 /// Writers that stream leave the count at 0 or get it wrong, so a body of whole records overrules it.
 size_t record_count(const ModelFile& file) {
   if (file.bytes.size() < kHeaderSize) throw Error(file.name(), "the file is truncated within its header");
   const size_t promised = promised_count(file.bytes);
   const size_t body = file.size() - kHeaderSize;
   const size_t present = body / kRecordSize;
-  const std::string counts =
-      fmt::format("the header promises {} triangles and {} are present", promised, present);
-  if (present > 0 && body % kRecordSize == 0) {
-    if (present != promised) file.warn(counts + "; these are read");
-    return present;
-  }
+  if (present > 0 && body % kRecordSize == 0) return present;
   if (promised > present || (promised == 0 && present > 0)) {
-    throw Error(file.name(), "the file is truncated or is not an STL: " + counts);
+    throw Error(file.name(), "the file is truncated or is not an STL: " + describe_counts(promised, present));
   }
   return promised;
 }
@@ -149,6 +148,33 @@ Mesh read_binary(const ModelFile& file) {
   return mesh;
 }
 
+Scene binary_scene(ModelFile& file) {
+  Mesh mesh = read_binary(file);
+  const size_t promised = promised_count(file.bytes), present = mesh.face_count();
+  file.free_bytes();
+  NodePtr root = assemble(std::move(mesh), {}, file);
+  // One cut in fifty falls between two records. Some writers count the vertices.
+  if (promised > present && promised != 3 * present && has_open_edges(root))
+    throw Error(file.name(), "the file is truncated: " + describe_counts(promised, present) +
+                                 ", which leave the mesh open");
+  if (promised != present) file.warn(describe_counts(promised, present) + "; these are read");
+  return {.root = std::move(root), .up = Axis::kZ, .contents = contents_of({})};
+}
+
+Scene text_scene(ModelFile& file) {
+  TextStl stl = read_text_stl(file);
+  file.free_bytes();
+  NodePtr root = assemble(std::move(stl.mesh), stl.solids, file);
+  // Some writers never write that word, so a closed mesh is taken to be whole.
+  if (!stl.is_ended && (stl.has_any_end || has_open_edges(root))) {
+    throw Error(file.name(),
+                fmt::format("the file is truncated: {}; if it is whole, add a last line 'endsolid'",
+                            stl.has_any_end ? "its last solid has no 'endsolid'"
+                                            : "it has no 'endsolid', and its mesh is open"));
+  }
+  return {.root = std::move(root), .up = Axis::kZ, .contents = contents_of(stl.solids)};
+}
+
 }  // namespace
 
 Scene read_stl(ModelFile file) {
@@ -157,10 +183,7 @@ Scene read_stl(ModelFile file) {
     file.read_rest();
     convert_to_utf8(file.bytes, file.name());
   }
-  std::vector<FilePart> solids;
-  Mesh mesh = !is_binary && looks_like_text(file.bytes) ? read_text_stl(file, solids) : read_binary(file);
-  file.free_bytes();
-  return {.root = assemble(std::move(mesh), solids, file), .up = Axis::kZ, .contents = contents_of(solids)};
+  return !is_binary && looks_like_text(file.bytes) ? text_scene(file) : binary_scene(file);
 }
 
 }  // namespace raywright

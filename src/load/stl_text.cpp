@@ -19,6 +19,9 @@ struct TextPiece {
   size_t first_line = 1;
   Welder faces;
   std::vector<FilePart> solids;
+  /// Whether it holds an "endsolid", and whether that is the last of its keywords, if it has any.
+  bool has_end = false;
+  std::optional<bool> is_ended;
 };
 
 /// The start of the last line, other than the first, whose first word is "facet"; or 0.
@@ -105,22 +108,23 @@ void read_piece(TextPiece& piece, const ModelFile& file) {
   constexpr size_t kUsualFacetSize = 128;
   piece.faces.restart(std::min(piece.size, ModelFile::kPieceSize) / kUsualFacetSize);
   piece.solids.clear();
+  piece.has_end = false;
+  piece.is_ended.reset();
   TextScanner text(piece.text, file.name(), piece.first_line);
-  bool in_solid = false;
   while (text.find_word() && text.offset() < piece.size) {
     if (text.take_keyword("facet")) {
-      in_solid = true;
+      piece.is_ended = false;
       const size_t size = read_facet(text, piece.faces);
       if (size < 3) text.fail(fmt::format("a facet needs 3 vertices, and this one has {}", size));
       check_limit(size, kMaxFaceCorners, "corners in one face", file);
       piece.faces.end_face(size);
     } else if (text.take_keyword("solid")) {
-      in_solid = true;
+      piece.is_ended = false;
       piece.solids.push_back({read_solid_name(text), piece.faces.face_count()});
     } else if (text.take_keyword("endsolid") || text.take_keyword("end")) {
-      in_solid = false;
+      piece.is_ended = piece.has_end = true;
       read_solid_name(text);
-    } else if (!in_solid || text.take_keyword("color") || text.take('#')) {
+    } else if (piece.is_ended.value_or(true) || text.take_keyword("color") || text.take('#')) {
       text.skip_line();
     } else {
       text.fail_expecting("'facet' or 'endsolid'");
@@ -130,7 +134,8 @@ void read_piece(TextPiece& piece, const ModelFile& file) {
 
 }  // namespace
 
-Mesh read_text_stl(const ModelFile& file, std::vector<FilePart>& solids) {
+TextStl read_text_stl(const ModelFile& file) {
+  TextStl result;
   constexpr size_t kLongFacetSize = 256;
   Welder whole;
   whole.restart(std::min(file.size() / kLongFacetSize, kMaxTriangles));
@@ -139,11 +144,14 @@ Mesh read_text_stl(const ModelFile& file, std::vector<FilePart>& solids) {
                           [&](TextPiece& piece) { read_piece(piece, file); },
                           [&](TextPiece& piece) {
                             for (const FilePart& solid : piece.solids)
-                              solids.push_back({solid.name, whole.face_count() + solid.first_face});
+                              result.solids.push_back({solid.name, whole.face_count() + solid.first_face});
+                            result.has_any_end |= piece.has_end;
+                            result.is_ended = piece.is_ended.value_or(result.is_ended);
                             whole.append(piece.faces);
                             check_limit(whole.triangle_count(), kMaxTriangles, "triangles", file);
                           });
-  return std::move(whole).mesh();
+  result.mesh = std::move(whole).mesh();
+  return result;
 }
 
 }  // namespace raywright

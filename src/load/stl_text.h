@@ -1,10 +1,17 @@
-// STL as text.
+// STL in its text form.
 #pragma once
 
 #include "load/mesh_assembly.h"
 
 namespace raywright {
 
-Mesh read_text_stl(const ModelFile& file, std::vector<FilePart>& solids);
+struct TextStl {
+  Mesh mesh;
+  std::vector<FilePart> solids;
+  /// Whether any solid has an "endsolid", and whether the last does.
+  bool has_any_end = false, is_ended = false;
+};
+
+TextStl read_text_stl(const ModelFile& file);
 
 }  // namespace raywright

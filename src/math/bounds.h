@@ -21,6 +21,10 @@ struct Bounds {
   RW_KERNEL Vec3<T> size() const { return upper - lower; }
   RW_KERNEL Vec3<T> center() const { return (lower + upper) / T{2}; }
 
+  /// To its nearest point, and to its farthest.
+  T distance_to(Vec3<T> point) const { return length(max(max(lower - point, point - upper), Vec3<T>{})); }
+  T reach_from(Vec3<T> point) const { return length(max(abs(lower - point), abs(upper - point))); }
+
   /// Bits 0, 1 and 2 of `index` pick the upper side in x, y and z.
   RW_KERNEL Vec3<T> corner(int index) const {
     return {(index & 1) != 0 ? upper.x : lower.x, (index & 2) != 0 ? upper.y : lower.y,

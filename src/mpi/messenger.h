@@ -2,9 +2,11 @@
 // a library apart, so that a plain run neither loads nor needs MPI.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace raywright {
 
@@ -24,6 +26,10 @@ class Messenger {
 
   virtual int rank() const = 0;
   virtual int size() const = 0;
+  /// All must call these two. The first returns what each rank gave. After the second, the processes of one
+  /// group are all that there are, and are ranked anew.
+  virtual std::vector<uint64_t> gather(uint64_t value) = 0;
+  virtual void keep_to_group(int group) = 0;
   virtual void send(int receiver, std::string_view bytes) = 0;
   /// Does not wait for one to start arriving.
   virtual std::optional<Message> receive() = 0;

@@ -33,10 +33,6 @@ Bounds3d bounds_by(const Reach& reach) {
           {reach({1, 0, 0}), reach({0, 1, 0}), reach({0, 0, 1})}};
 }
 
-Bounds3d mesh_bounds(const Mesh& mesh) {
-  return MeshReach(mesh).bounds();
-}
-
 Bounds3d curve_bounds(const Curve& curve) {
   const std::vector<Sweep> sweeps = sweeps_of(curve);
   return bounds_by([&](Vec3d axis) { return raywright::reach_of(sweeps, axis); });
@@ -66,9 +62,10 @@ Bounds3d BoundsCache::of_large(const Shape& shape) {
     const auto entry = known_.find(pointer.get());
     return entry != known_.end() ? entry->second : known_[pointer.get()] = find(*pointer);
   };
+  const auto of_mesh = [&](const Mesh& mesh) { return reach_of(mesh).bounds(); };
   return std::visit(
-      Overloaded{[&](const MeshPtr& mesh) { return once(mesh, mesh_bounds); },
-                 [&](const Shared<Subdivision>& surface) { return once(surface->cage, mesh_bounds); },
+      Overloaded{[&](const MeshPtr& mesh) { return once(mesh, of_mesh); },
+                 [&](const Shared<Subdivision>& surface) { return once(surface->cage, of_mesh); },
                  [&](const Shared<Csg>& csg) {
                    return once(csg, [&](const Csg& solid) { return csg_bounds(solid, *this); });
                  },
@@ -77,6 +74,12 @@ Bounds3d BoundsCache::of_large(const Shape& shape) {
                  [](const Shared<Implicit>& implicit) { return implicit->box; },
                  [](const auto&) { return Bounds3d{}; }},
       shape);
+}
+
+const MeshReach& BoundsCache::reach_of(const Mesh& mesh) {
+  std::shared_ptr<const MeshReach>& known = meshes_[&mesh];
+  if (!known) known = std::make_shared<MeshReach>(mesh);
+  return *known;
 }
 
 Bounds3d BoundsCache::of(const Node& node) {
@@ -120,10 +123,11 @@ double Outline::reach(const Shape& shape, Vec3d direction, double floor) {
   const Bounds3d box = boxes_.of(shape);
   const double at_most = reach_of(box, direction);
   if (at_most <= floor) return floor;
-  if (const auto* mesh = std::get_if<MeshPtr>(&shape)) {
-    std::shared_ptr<const MeshReach>& known = meshes_[mesh->get()];
-    if (!known) known = std::make_shared<MeshReach>(**mesh);
-    return known->along(direction, floor);
+  if (const auto* mesh = std::get_if<MeshPtr>(&shape)) return boxes_.reach_of(**mesh).along(direction, floor);
+  if (const auto* csg = std::get_if<Shared<Csg>>(&shape);
+      csg != nullptr && (*csg)->operation == Csg::Operation::kUnion) {
+    for (const NodePtr& operand : (*csg)->operands) floor = reach(*operand, direction, floor);
+    return floor;
   }
   if (const auto* curve = std::get_if<Shared<Curve>>(&shape))
     return std::max(floor, reach_of(sweeps_of(**curve), direction));

@@ -18,11 +18,13 @@ class BoundsCache {
   Bounds3d of(const Shape& shape, const Transform& transform = {});
   /// In its parent's space.
   Bounds3d of(const Node& node);
+  const MeshReach& reach_of(const Mesh& mesh);
 
  private:
   Bounds3d of_large(const Shape& shape);
 
   std::unordered_map<const void*, Bounds3d> known_;
+  std::unordered_map<const Mesh*, std::shared_ptr<const MeshReach>> meshes_;
 };
 
 /// The convex outline of all that lies under a node.
@@ -45,7 +47,6 @@ class Outline {
   NodePtr root_;
   SurfacePoints surface_points_;
   BoundsCache boxes_;
-  std::unordered_map<const Mesh*, std::shared_ptr<const MeshReach>> meshes_;
   std::unordered_map<const Shape*, std::vector<Vec3d>> points_;
   /// A shape that is narrower than this along the current direction may as well fill its box.
   double negligible_ = 0;

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <memory>
+#include <span>
 #include <vector>
 
 #include "image/color.h"
@@ -63,6 +64,25 @@ struct Mesh {
   size_t face_start(size_t face) const { return face_starts.empty() ? 3 * face : face_starts[face]; }
   size_t face_size(size_t face) const { return face_start(face + 1) - face_start(face); }
   size_t triangle_count() const { return corners.size() - 2 * face_count(); }
+  std::span<const uint32_t> corners_of(size_t face) const {
+    return std::span(corners).subspan(face_start(face), face_size(face));
+  }
+
+  Bounds3d bounds_of(size_t face) const {
+    Bounds3d box;
+    for (const uint32_t position : corners_of(face)) box.extend(positions[position]);
+    return box;
+  }
+
+  /// Of a fan from its first corner, which is too much if the face is concave.
+  double rough_area_of(size_t face) const {
+    const std::span<const uint32_t> own = corners_of(face);
+    double twice = 0;
+    for (size_t i = 2; i < own.size(); ++i)
+      twice +=
+          length(cross(positions[own[i - 1]] - positions[own[0]], positions[own[i]] - positions[own[0]]));
+    return twice / 2;
+  }
 };
 
 using MeshPtr = std::shared_ptr<const Mesh>;

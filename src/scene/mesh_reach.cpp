@@ -24,9 +24,11 @@ MeshReach::MeshReach(const Mesh& mesh)
     : positions_(mesh.positions),
       used_(positions_.size()),
       boxes_((positions_.size() + kPositionsInBlock - 1) / kPositionsInBlock) {
-  parallel_for(mesh.corners.size(), kBlocksPerTask * kPositionsInBlock,
-               [used = used_.data(), corners = mesh.corners.data()](size_t i) {
-                 std::atomic_ref(used[corners[i]]).store(1, std::memory_order_relaxed);
+  parallel_for(mesh.face_count(), kBlocksPerTask * kPositionsInBlock,
+               [&mesh, used = used_.data()](size_t face) {
+                 if (mesh.rough_area_of(face) == 0) return;
+                 for (const uint32_t position : mesh.corners_of(face))
+                   std::atomic_ref(used[position]).store(1, std::memory_order_relaxed);
                });
   parallel_for(boxes_.size(), kBlocksPerTask, [&](size_t block) {
     Bounds3d box;

@@ -5,7 +5,8 @@
 
 namespace raywright {
 
-/// It counts only the positions that faces use: files often hold others. The mesh must outlive this.
+/// It counts only the positions of faces that have an area: files often hold others, and facets of zeros. The
+/// mesh must outlive this.
 class MeshReach {
  public:
   explicit MeshReach(const Mesh& mesh);

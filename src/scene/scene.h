@@ -108,6 +108,12 @@ struct Backdrop {
   bool operator==(const Backdrop&) const = default;
 };
 
+/// A ball around what a picture is of.
+struct Focus {
+  Vec3d center;
+  double radius;
+};
+
 enum class Axis : uint8_t { kX, kY, kZ };
 
 struct Animation;
@@ -119,6 +125,9 @@ struct Scene {
   Environment environment{};
   std::vector<Light> lights{};
   std::optional<Backdrop> backdrop{};
+  /// Where detail must be kept if the scene also holds something vast or far away. Staging sets it, and to
+  /// the same for every frame.
+  std::optional<Focus> focus{};
   /// The picture size that the scene asks for.
   std::optional<Size> size{};
   /// Whether it is a model, to be shown in a studio, and not a scene that is complete in itself.

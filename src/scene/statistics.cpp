@@ -29,8 +29,9 @@ class MeshFigures {
   explicit MeshFigures(const Mesh& mesh)
       : surface_(join_triangles(mesh.positions, corners_to_positions(mesh, triangulate(mesh)))),
         used_(mesh.positions.size()) {
-    for (const Triangle& triangle : surface_.triangles) {
-      for (const uint32_t vertex : triangle) used_[vertex] = true;
+    for (uint32_t i = 0; i < surface_.triangle_count(); ++i) {
+      if (surface_.area_vector(i) == Vec3d{}) continue;
+      for (const uint32_t vertex : surface_.triangles[i]) used_[vertex] = true;
     }
     bounds_ = bounds({});
     area_ = area({});
@@ -72,7 +73,7 @@ class MeshFigures {
   }
 
   Surface surface_;
-  /// Which positions a face has. The others do not count towards the bounds.
+  /// Which positions a face with an area has. The others do not count towards the bounds.
   std::vector<bool> used_;
   Bounds3d bounds_;
   double area_ = 0;

@@ -47,8 +47,9 @@ Sequence::Sequence(Scene scene, const StudioOptions& studio, const MotionOptions
   if (!motion.through.empty()) {
     std::vector<Vec3d> targets = motion.looking_at;
     if (targets.empty())
-      targets = {scene_.camera ? scene_.camera->to
-                               : Outline(scene_.root, studio.surface_points).bounds().center()};
+      targets = {scene_.camera
+                     ? scene_.camera->to
+                     : Outline(split_off_strays(scene_.root).model, studio.surface_points).bounds().center()};
     path_.emplace(motion.through, std::move(targets), motion.linear);
   }
   const bool changes = moving && (motion.turns || moves_shapes());
@@ -61,10 +62,12 @@ bool Sequence::moves_shapes() const {
 }
 
 void Sequence::break_up() {
-  if (motion_.pieces.value_or(0) == 0) shards_ = own_parts(scene_.root);
+  const auto [model, strays] = split_off_strays(scene_.root);
+  strays_ = strays;
+  if (motion_.pieces.value_or(0) == 0) shards_ = own_parts(model);
   if (shards_.size() < 2) {
     if (motion_.pieces == 0) throw Error("it is all one part; --pieces N breaks it into N fragments");
-    shards_ = voronoi_fragments(scene_.root, motion_.pieces.value_or(kDefaultFragments), 0, nullptr);
+    shards_ = voronoi_fragments(model, motion_.pieces.value_or(kDefaultFragments), 0, nullptr);
     full_burst_.spin = kFragmentSpin;
   }
   // From the middle of the base, so that all go up and out and the ground stays where it is.
@@ -90,7 +93,8 @@ void Sequence::set_turn(const StudioOptions& studio) {
   } else if (scene_.camera && !scene_.wants_studio && !studio.view) {
     center_ = scene_.camera->to;
   } else {
-    const Bounds3d box = Outline(group_of({scene_.root}, pose_), studio.surface_points).bounds();
+    const Bounds3d box =
+        Outline(group_of({split_off_strays(scene_.root).model}, pose_), studio.surface_points).bounds();
     if (!box.empty()) center_ = pose_.transposed(box.center());
   }
 }
@@ -122,6 +126,7 @@ Scene Sequence::unstaged(double share) const {
     burst.spread *= apart;
     burst.spin *= apart;
     if (apart > 0) scene.root = group_of(fling(shards_, burst));
+    if (apart > 0 && strays_) scene.root = group_of({scene.root, strays_});
   }
   return scene;
 }

@@ -50,6 +50,7 @@ class Sequence {
   void restage(StudioOptions studio, double aspect) { stage_->change(std::move(studio), aspect); }
   /// Of the last frame that was asked for.
   Bearings bearings() { return stage_->bearings(); }
+  std::optional<std::string> framing_warning() { return stage_->framing_warning(); }
 
  private:
   void break_up();
@@ -70,6 +71,8 @@ class Sequence {
   double fps_ = 30;
   std::optional<CameraPath> path_;
   std::vector<Shard> shards_;
+  /// These take no part in an explosion. Null if there are none.
+  NodePtr strays_;
   Burst full_burst_;
   Vec3d axis_{}, center_{};
   bool upright_axis_ = true;

@@ -1,5 +1,7 @@
 #include "studio/studio.h"
 
+#include <fmt/core.h>
+
 #include "base/error.h"
 #include "scene/shape_nodes.h"
 #include "studio/lighting.h"
@@ -70,8 +72,18 @@ void Stage::change(StudioOptions options, double aspect) {
   light_azimuth_.reset();
 }
 
+const NodePtr& Stage::Subject::model() {
+  if (!split) split = split_off_strays(whole);
+  return split->model;
+}
+
+Outline& Stage::Subject::outline() {
+  if (!known_outline) known_outline.emplace(model(), surface_points);
+  return *known_outline;
+}
+
 const Bounds3d& Stage::Subject::bounds() {
-  if (known_bounds.empty()) known_bounds = outline.bounds();
+  if (known_bounds.empty()) known_bounds = outline().bounds();
   if (known_bounds.empty() || known_bounds.size() == Vec3d{})
     throw Error("there is nothing to see: no shape has any size");
   return known_bounds;
@@ -96,6 +108,8 @@ Scene Stage::operator()(Scene scene, const std::optional<CameraPath::Sight>& sig
   }
   scene.root = std::make_shared<Node>(std::move(posed));
   own_camera_ = scene.camera && !options_.view;
+  if (!focus_) focus_ = focus_for(scene);
+  scene.focus = focus_;
   scene.camera = aimed_ = aim(camera_for(scene, sight));
   scene.up = Axis::kY;
   for (Light& light : scene.lights) light = transformed(light, pose_);
@@ -118,10 +132,40 @@ Camera Stage::camera_for(const Scene& scene, const std::optional<CameraPath::Sig
   if (!framed_) {
     Subject& subject = all_poses();
     const ViewAngles natural = natural_view(subject.bounds());
-    framed_ = frame([&](Vec3d direction) { return subject.outline.reach(direction); },
-                    options_.view ? *options_.view : livelier_side(*first_.node, natural), aspect_);
+    framed_ = frame([&](Vec3d direction) { return subject.outline().reach(direction); },
+                    options_.view ? *options_.view : livelier_side(*first_.model(), natural), aspect_);
   }
   return *framed_;
+}
+
+std::optional<Focus> Stage::focus_for(const Scene& first) {
+  if (!own_camera_) {
+    const Bounds3d& bounds = all_poses().bounds();
+    return Focus{bounds.center(), length(bounds.size()) / 2};
+  }
+  // With a narrow view, the subject may be far beyond the camera's target, and small.
+  const Camera camera = transformed(*first.camera, upright(first.up));
+  if (camera.height || camera.fov < 1) return std::nullopt;
+  return Focus{camera.to, length(camera.to - camera.from)};
+}
+
+std::optional<std::string> Stage::framing_warning() {
+  if (!framed_ || options_.target) return std::nullopt;
+  Subject& subject = all_poses();
+  if (is_too_sparse_to_see(*subject.model(), subject.bounds())) {
+    return "its parts are so small, or so far apart, that they hardly show; --object picks one, and --target "
+           "and "
+           "--zoom look closer";
+  }
+  if (!subject.split->strays) return std::nullopt;
+  const Bounds3d& model = subject.bounds();
+  const Bounds3d strays = BoundsCache().of(*subject.split->strays);
+  if (strays.empty() || strays.reach_from(model.center()) < length(model.size())) return std::nullopt;
+  const Bounds3d own = pose_.inverse().bounds(strays);
+  return fmt::format(
+      "the picture is framed without some stray geometry far from the rest, within ({:.4g}, {:.4g}, "
+      "{:.4g}) to ({:.4g}, {:.4g}, {:.4g})",
+      own.lower.x, own.lower.y, own.lower.z, own.upper.x, own.upper.y, own.upper.z);
 }
 
 Camera Stage::aim(Camera camera) {
@@ -151,7 +195,7 @@ Camera Stage::aim(Camera camera) {
 Vec3d Stage::pivot() {
   const Camera& camera = before_orbit_;
   if (!own_camera_ || options_.target) return camera.to;
-  if (!rough_bounds_) rough_bounds_ = BoundsCache().of(*first_.node);
+  if (!rough_bounds_) rough_bounds_ = BoundsCache().of(*first_.model());
   const Vec3d ahead = -camera_axes(camera).z;
   const double distance = dot(rough_bounds_->center() - camera.from, ahead);
   const bool is_inside = !overlap(*rough_bounds_, {camera.to, camera.to}).empty();

@@ -7,6 +7,7 @@
 #include "scene/camera_path.h"
 #include "scene/extent.h"
 #include "scene/scene.h"
+#include "scene/strays.h"
 #include "studio/framing.h"
 
 namespace raywright {
@@ -73,21 +74,29 @@ class Stage {
 
   /// Of the last scene that was staged.
   Bearings bearings();
+  /// What a user should know if the camera that was framed for it does not show all of the subject.
+  std::optional<std::string> framing_warning();
 
  private:
   /// Measured only when asked: a scene with its own camera may be large, and need never be.
   struct Subject {
     Subject(NodePtr posed, const StudioOptions& options)
-        : node(posed), outline(std::move(posed), options.surface_points) {}
+        : whole(std::move(posed)), surface_points(options.surface_points) {}
+    /// These three leave out any strays.
+    const NodePtr& model();
+    Outline& outline();
     const Bounds3d& bounds();
 
-    NodePtr node;
-    Outline outline;
+    NodePtr whole;
+    Outline::SurfacePoints surface_points;
+    std::optional<ModelAndStrays> split;
+    std::optional<Outline> known_outline;
     Bounds3d known_bounds;
   };
 
   Subject& all_poses();
   Camera camera_for(const Scene& scene, const std::optional<CameraPath::Sight>& sight);
+  std::optional<Focus> focus_for(const Scene& first);
   Camera aim(Camera camera);
   Vec3d pivot();
   Color ground_color() const;
@@ -107,6 +116,7 @@ class Stage {
   std::optional<Environment> panorama_;
   std::optional<double> light_azimuth_;
   std::optional<Bounds3d> rough_bounds_;
+  std::optional<Focus> focus_;
   // Of the last scene.
   Camera before_orbit_, aimed_;
   bool own_camera_ = false, under_ground_ = false;

@@ -3,6 +3,7 @@
 #include "base/give_up.h"
 #include "image/image_file.h"
 #include "job/finish.h"
+#include "job/ignored_options.h"
 #include "job/input.h"
 #include "render/decoupled/decoupled.h"
 #include "render/expose.h"
@@ -54,6 +55,7 @@ SceneFacts Easel::set_up(Request request, int frame) {
   StudioOptions studio = studio_for(request_);
   if (request_.environment) studio.environment = panorama(*request_.environment);
   facts_.size = size_for(request_, scene_);
+  const bool is_first = !sequence_;
   if (sequence_) {
     sequence_->restage(std::move(studio), facts_.size.aspect());
   } else {
@@ -61,6 +63,11 @@ SceneFacts Easel::set_up(Request request, int frame) {
                       /*moving=*/animation_ != nullptr);
   }
   staged_ = sequence_->frame(0);
+  // Later orders come from the page, whose controls keep their values while another method is tried.
+  if (is_first) {
+    for (const std::string& cause : ignored_picture_options(request_, scene_)) warn(cause);
+    if (const auto warning = sequence_->framing_warning()) warn(*warning);
+  }
   series_ = {sequence_->moves_shapes(), *staged_.camera};
   if (animation_) {
     facts_.frames = sequence_->frames();
@@ -73,7 +80,7 @@ SceneFacts Easel::set_up(Request request, int frame) {
 
 std::optional<Easel::Sketch> Easel::sketch(double scale, const Onlooker& onlooker) {
   Request draft = request_;
-  draft.method = stand_in_for(settings_for(request_, scene_).method);
+  draft.method = stand_in_for(method_for(request_, scene_));
   draft.quality = Quality::kDraft;
   draft.samples.reset();
   draft.seconds.reset();
@@ -95,8 +102,12 @@ Set& Easel::prepare(std::optional<Set>& set, const RenderSettings& settings) {
     set->change_to(staged_, settings);
     return *set;
   }
-  const auto warn = [&](const std::string& cause) { load_.warn(request_.input.string() + ": " + cause); };
-  return set.emplace(staged_, settings, warn, series_);
+  return set.emplace(
+      staged_, settings, [this](const std::string& cause) { warn(cause); }, series_);
+}
+
+void Easel::warn(const std::string& cause) const {
+  load_.warn(request_.input.string() + ": " + cause);
 }
 
 std::optional<Easel::Sketch> Easel::shoot(const RenderSettings& settings, const Onlooker& onlooker) {

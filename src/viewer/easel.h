@@ -46,6 +46,7 @@ class Easel {
  private:
   Scene frame_of_animation(double seconds);
   std::shared_ptr<const Image<Color>> panorama(const std::filesystem::path& path);
+  void warn(const std::string& cause) const;
   Set& prepare(std::optional<Set>& set, const RenderSettings& settings);
   std::optional<Sketch> shoot(const RenderSettings& settings, const Onlooker& onlooker);
   Picture picture_of(Set& set, RenderSettings settings);

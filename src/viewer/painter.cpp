@@ -70,6 +70,7 @@ class Painter {
     request.load.print = job_.print;
     request.load.warn = [this](const std::string& text) { notify(Notice::Kind::kWarning, text); };
     request.load.on_read = [this](const auto& path) { notify(Notice::Kind::kFileRead, path); };
+    request.load.on_sought = request.load.on_read;
     if (!easel_) easel_.emplace(request);
     naming_file(job_.input.string(), [&] { paint(easel_->set_up(request, order.frame)); });
   }

@@ -141,15 +141,37 @@ TEST_F(Command, ManyInputsEachGetAPictureOfTheirOwn) {
   expect_refusal("render wedge.obj bad.obj -o both.png", 1, "name a folder");
 }
 
-TEST_F(Command, SkipExistingRendersOnlyWhatIsMissingOrStale) {
-  write("stale.obj", kWedgeObj);
-  write("new.obj", kWedgeObj);
-  write("wedge.webp", "kept");
-  last_write_time(write("stale.webp", "old"), last_write_time(path() / "stale.obj") - std::chrono::hours(1));
-  EXPECT_EQ(run("render *.obj --size 8x8 --raw --format webp --skip-existing").status, 0);
-  EXPECT_EQ(read_file(path() / "wedge.webp"), "kept");
-  EXPECT_THAT(read_file(path() / "stale.webp"), StartsWith("RIFF"));
-  EXPECT_THAT(read_file(path() / "new.webp"), StartsWith("RIFF"));
+/// What an option asks for may be so already, as with --no-denoise, so those are not tried.
+TEST_F(Command, EachOptionChangesThePictureOrSaysWhyNot) {
+  write("scene.lua", R"(return rw.scene{ rw.camera{ from = {0, 3, 6} }, rw.environment{ color = 0.3 },
+    rw.sphere{ material = rw.metal{ roughness = 0 } }, rw.box{ min = {-2, -2, -2}, max = {2, -1, 2} } })");
+  write("sky.pfm", encode_image(Image<Rgba>({2, 1}, Rgba{{1, 0, 0}}), ImageFormat::kPfm));
+  const auto expect_heard = [&](const std::string& job, std::initializer_list<const char*> options) {
+    const std::string command = "render " + job + " --size 16x12 --quality draft --threads 1 -o - ";
+    const std::vector<Rgba8> plain = decode_image(run(command).out, job).pixels;
+    for (const char* option : options) {
+      const Outcome outcome = run(command + option);
+      ASSERT_EQ(outcome.status, 0) << outcome.err;
+      EXPECT_EQ(decode_image(outcome.out, job).pixels == plain,
+                outcome.err.find("no effect") != std::string::npos)
+          << job << " " << option << ": " << outcome.err;
+    }
+  };
+  for (const std::string way :
+       {"--method raycast", "--method zbuffer", "--method wireframe", "--pass albedo", "--pass depth"}) {
+    expect_heard("wedge.obj " + way,
+                 {"--exposure 1", "--color red", "--lighting sunset", "--environment sky.pfm", "--spp 9",
+                  "--time 0.01", "--bounces 1", "--hidden-lines"});
+  }
+  expect_heard("scene.lua --method whitted",
+               {"--no-ground", "--bounces 1", "--frames 3", "--fps 3", "--frame-range 0", "--camera 1",
+                "--animation 1", "--dialect old", "--format jpg", "--format mp4", "--resume",
+                "--skip-existing", "--mpi", "--seed 1"});
+  expect_heard("wedge.obj --method whitted --environment sky.pfm",
+               {"--lighting night", "--camera 1", "--zoom 2 --zoom 1"});
+  EXPECT_THAT(run("render wedge.obj --size 8x8 --raw --format jpg -o a.png").err,
+              HasSubstr("--format has no effect"));
+  EXPECT_EQ(run("render wedge.obj --size 8x8 --raw --format jpg -o a.jpeg").err, "");
 }
 
 }  // namespace

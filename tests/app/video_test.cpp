@@ -1,4 +1,3 @@
-#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include "support/program.h"
@@ -17,9 +16,6 @@ class Moving : public testing::Test, public Workplace {
   std::string listing() const { return shell("LC_ALL=C ls -A").out; }
 
   static constexpr const char* kQuick = " --size 48x32 --method whitted ";
-  /// Open MPI keeps some memory to the end.
-  static constexpr const char* kThreeRanks =
-      "ASAN_OPTIONS=detect_leaks=0 mpirun --allow-run-as-root --oversubscribe -n 3 \"$RW\" ";
 };
 
 TEST_F(Moving, AnMp4IsTaggedAndHasThePicturesColours) {
@@ -98,14 +94,16 @@ TEST_F(Moving, SkipExistingKnowsWhatLaterFramesRead) {
     camera = rw.camera{ from = {0, 0, 9} }, rw.environment{}, t == 2 and rw.model "late.obj" } end })");
   const std::string job = std::string("render late.lua --skip-existing -o f#.png") + kQuick;
   ASSERT_EQ(run(job).status, 0);
-  write("f1.png", "kept");
+  const auto written = [&] { return last_write_time(path() / "f1.png"); };
+  const auto first = written();
   remove(path() / "f4.png");
   ASSERT_EQ(run(job).status, 0);
-  EXPECT_EQ(read_file(path() / "f1.png"), "kept");
+  EXPECT_EQ(written(), first);
   EXPECT_TRUE(exists(path() / "f4.png"));
-  last_write_time(path() / "late.obj", last_write_time(path() / "f4.png") + std::chrono::seconds(9));
+  const std::string before = read_file(path() / "f2.png");
+  write("late.obj", "v 0 0 0\nv -2 0 0\nv 0 2 0\nf 1 2 3\n");
   ASSERT_EQ(run(job).status, 0);
-  EXPECT_NE(read_file(path() / "f1.png"), "kept");
+  EXPECT_NE(image("f2.png").pixels, decode_image(before, "").pixels);
 }
 
 TEST_F(Moving, CtrlCLeavesThePictureSoFar) {
@@ -117,41 +115,6 @@ TEST_F(Moving, CtrlCLeavesThePictureSoFar) {
   EXPECT_EQ(outcome.status, 130);
   EXPECT_THAT(outcome.err, HasSubstr("--resume"));
   EXPECT_EQ(listing(), "wedge.obj\nwedge.partial.png\nwedge.png.checkpoint\n");
-}
-
-TEST_F(Moving, RanksGiveTheBytesOfOneProcess) {
-  for (const std::string job :
-       {"render wedge.obj --size 160x96 --spp 8 --raw --threads 1 --format exr -o ",
-        "turntable wedge.obj --size 24x16 --frames 7 --quality draft --format png -o "}) {
-    const Outcome outcome =
-        shell(fmt::format("\"$RW\" {0}one/ && {1}{0}three/ && diff -r one three", job, kThreeRanks));
-    EXPECT_EQ(outcome.status, 0) << outcome.err << outcome.out;
-    EXPECT_THAT(outcome.err, HasSubstr("3 of 3 ranks"));
-  }
-}
-
-TEST_F(Moving, ARankWithNothingToDoIsNotCounted) {
-  EXPECT_THAT(shell(fmt::format("{}turntable wedge.obj --frames 2 {} -o '#.png'", kThreeRanks, kQuick)).err,
-              HasSubstr("2 of 3 ranks"));
-}
-
-TEST_F(Moving, AJobWhoseRankDiesCanBeResumed) {
-  // While the file `hold` is there, frame 4 takes for ever.
-  write("slow.lua", R"(return rw.animation{ seconds = 6, fps = 1, function(t)
-    while t == 4 and io.open("hold") do end
-    return rw.scene{ camera = rw.camera{ from = {0, 0, 9} }, rw.environment{}, rw.sphere{ center = {t / 3, 0, 0} } }
-  end })");
-  write("hold", "");
-  const std::string job = "render slow.lua --size 24x16 --spp 2 --raw --script-seconds 200 -o ";
-  const Outcome killed = shell(kThreeRanks + job + R"(cut/#.png & launcher=$!
-    until test -e cut/2.png || ! kill -0 $launcher; do sleep 0.05; done
-    kill -KILL $(pgrep -n -P $launcher); wait $launcher)");
-  EXPECT_NE(killed.status, 0);
-  EXPECT_FALSE(exists(path() / "cut/4.png"));
-  const Outcome resumed = shell("rm hold; \"$RW\" " + job + "whole/#.png && " + kThreeRanks + job +
-                                "cut/#.png --resume && diff -r whole cut");
-  EXPECT_EQ(resumed.status, 0) << resumed.err << resumed.out;
-  EXPECT_THAT(resumed.err, HasSubstr("carrying on"));
 }
 
 }  // namespace

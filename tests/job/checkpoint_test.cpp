@@ -29,7 +29,7 @@ class Resuming : public testing::Test, public TempFolder {
     job_.request.samples = 12;
     job_.request.raw = true;
     job_.request.load.warn = [this](const std::string& message) { warnings_ += message; };
-    job_.options = "render";
+    job_.options = {"render"};
     job_.resumes = true;
   }
 
@@ -63,6 +63,7 @@ TEST_F(Resuming, AStillComesOutTheSameHoweverOftenItIsInterrupted) {
   using enum MethodKind;
   for (const MethodKind method : {kPath, kLight, kPhoton, kWhitted}) {
     job_.request.method = method;
+    job_.options.push_back(std::to_string(static_cast<int>(method)));
     // Whitted's method then picks out edges.
     if (method == kWhitted) job_.request = {.size = Size{96, 80}, .method = method};
     run("whole.exr");
@@ -96,9 +97,9 @@ TEST_F(Resuming, ACheckpointOfSomethingElseIsRefusedWithTheReason) {
   const std::string state = bytes("#.png.checkpoint/state");
   const auto refusal = [&] { return error_message([&] { run("#.png"); }); };
 
-  job_.options = "render --seed 1";
+  job_.options = {"render", "--seed 1"};
   EXPECT_THAT(refusal(), HasSubstr("other options, by 'render'"));
-  job_.options = "render";
+  job_.options = {"render"};
   for (const std::string name : {"scene.lua", "late.obj"}) {
     const std::string original = bytes(name);
     write(name, original + "\n");
@@ -113,6 +114,43 @@ TEST_F(Resuming, ACheckpointOfSomethingElseIsRefusedWithTheReason) {
   job_.resumes = false;
   EXPECT_TRUE(run("#.png"));
   EXPECT_THAT(warnings_, HasSubstr("starting afresh"));
+}
+
+TEST_F(Resuming, AnotherRenderToTheSameNameLeavesTheWorkDoneSoFar) {
+  for (const std::string name : {"a.png", "a#.png"}) {
+    const auto start = [&](int samples, int frames, int last_report) {
+      job_.request.samples = samples;
+      job_.request.motion.frames = name == "a.png" ? std::nullopt : std::optional(frames);
+      job_.options = {"render", std::to_string(samples)};
+      job_.resumes = false;
+      return run(name, last_report);
+    };
+    ASSERT_TRUE(start(12, 5, INT32_MAX));
+    const int all_reports = reports_;
+    const std::string first = name == "a.png" ? name : "a0.png", whole = bytes(first);
+    remove(path() / first);
+    ASSERT_FALSE(start(12, 5, all_reports * 8 / 10));
+    ASSERT_FALSE(start(16, 5, all_reports / 2));
+    ASSERT_TRUE(start(1, 1, INT32_MAX));
+    EXPECT_FALSE(exists(path() / "a1.png"));
+
+    ASSERT_TRUE(start(12, 5, INT32_MAX));
+    EXPECT_LT(reports_, all_reports / 2) << name;
+    EXPECT_EQ(bytes(first), whole);
+    EXPECT_FALSE(exists(path() / (name + ".checkpoint")));
+    EXPECT_TRUE(exists(path() / (name + ".2.checkpoint/state")));
+  }
+}
+
+TEST_F(Resuming, NothingIsWrittenThroughACheckpointsLinks) {
+  write("elsewhere/state", "a thesis");
+  create_directory_symlink("elsewhere", path() / "a#.png.checkpoint");
+  create_directory(path() / "a#.png.2.checkpoint");
+  create_symlink("../elsewhere/state", path() / "a#.png.2.checkpoint/state");
+  job_.request.samples = 1;
+  job_.resumes = false;
+  ASSERT_TRUE(run("a#.png"));
+  EXPECT_EQ(bytes("a#.png.checkpoint/state") + bytes("a#.png.2.checkpoint/state"), "a thesisa thesis");
 }
 
 TEST_F(Resuming, ACheckpointOfVersionOneOpens) {

@@ -53,6 +53,16 @@ TEST_F(VersionOne, FramesResumeAndTheFinishedOnesStay) {
     EXPECT_EQ(read_file(path() / name), read_file(stored_ / name));
 }
 
+TEST_F(VersionOne, WorkIsFoundWhenAnOlderPictureHasItsName) {
+  write("wedge.png", "a draft with no stamp");
+  resume(kStill, "wedge.png.checkpoint");
+  write("wedge_0005.png", "a draft with no stamp");
+  resume(std::string(kTurntable) + "--format png", "wedge_####.png.checkpoint");
+  EXPECT_EQ(read_file(path() / "wedge.png"), read_file(path() / "wedge_0005.png"));
+  EXPECT_TRUE(exists(path() / "wedge.obj.png"));
+  EXPECT_EQ(read_file(path() / "wedge_0002.obj.png"), read_file(stored_ / "wedge_0002.png"));
+}
+
 TEST_F(VersionOne, AVideoResumes) {
   resume(kTurntable, "wedge.mp4.checkpoint");
   ASSERT_EQ(run(std::string(kTurntable) + "-o whole.mp4").status, 0);

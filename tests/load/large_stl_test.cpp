@@ -76,7 +76,7 @@ TEST_F(LargeStl, ASolidMayStartInALaterPiece) {
 TEST_F(LargeStl, Utf16IsReadToItsEnd) {
   const Polygons faces = scattered_triangles(2000);
   std::string bytes = "\xFF\xFE";
-  for (const char c : "solid\n" + facets_as_text(faces)) bytes += {c, '\0'};
+  for (const char c : "solid\n" + facets_as_text(faces) + "endsolid") bytes += {c, '\0'};
   ASSERT_GT(bytes.size(), ModelFile::kPieceSize);
   EXPECT_TRUE(polygons_of(load_mesh("a.stl", bytes)) == faces);
 }

@@ -41,9 +41,9 @@ TEST_F(RwTest, GathersLightsThroughGroups) {
 }
 
 TEST_F(RwTest, ReadsCamerasAndEnvironments) {
-  write_texture("sky.png", {255, 0, 0});
+  write_texture("textures/sky.png", {255, 0, 0});
   const Scene scene = scene_of(R"(rw.camera{ from = {0, 5, 0}, height = 2, aperture = 0.5, focus = 3 },
-    rw.environment{ image = "../sky.png", color = 2, rotate = 40 }, size = {30, 20}, ambient = "#ff0000")");
+    rw.environment{ image = "../textures/sky.png", color = 2, rotate = 40 }, size = {30, 20}, ambient = "#ff0000")");
   EXPECT_EQ(scene.camera->up, (Vec3d{0, 0, -1}));
   EXPECT_EQ(scene.camera->height, 2);
   EXPECT_EQ(scene.camera->aperture, 0.5);
@@ -183,7 +183,7 @@ TEST_F(RwTest, NamesTheLineAndTheCause) {
           {"rw.mesh{ vertices = {O, X, Y}, faces = { {1, 2, 2.5} } }", "not 2.5"},
           {"rw.mesh{ vertices = {O, X, Y}, faces = { {1, 2} } }", "3 to 100000 indices"},
           {"rw.mesh{ vertices = {[0] = O, X, Y}, faces = {} }", "has the key 0"},
-          {"rw.model{ 'absent.stl' }", "absent.stl: No such file"},
+          {"rw.model{ 'absent.stl' }", "'absent.stl' is missing"},
           {"rw.subdivision{ ball }", "meshes and models"},
           {"rw.subdivision{ sheet, creases = { {1, 3} } }", "no edge joins them"},
           {"rw.group{ ball, bal, ball }", "item [2] is nil"},

@@ -215,13 +215,13 @@ TEST_F(CourseTest, NamesTheLineAndTheCause) {
           {"a:add_child(nothing)", "the child must be a node"},
           {"a:set_material(a)", "must be a material"},
           {"gr.mesh('m', { {0,0,0} }, { {0, 0, 1} })", "from 0 to 0, not 1"},
-          {"gr.mesh('m', 'absent.obj')", "'absent.obj' is missing"},
+          {"gr.mesh('m', 'absent.obj')", "'absent.obj' is not found"},
           {"local b = gr.node 'b' a:add_child(b) b:add_child(a) a:render('a.png', view())", "cycle"},
           {"for i = 1, 5000 do local n = gr.node 'n' n:add_child(a) a = n end a:render('a.png', view())",
            "4096"},
           {"a:render('../escaped.png', view())", "'../escaped.png' is not there"},
           {"a:render('/escaped.png', view())", "working folder"},
-          {"a:render('notes.txt', view())", ".png"},
+          {"a:render('pictures/', view())", "not a file's name"},
       },
       std::string("local a = gr.node 'a' function view() return ") + kView + ", {} end");
 }
@@ -230,11 +230,42 @@ TEST_F(CourseTest, APictureCannotLeaveTheWorkingFolderByALink) {
   const Workplace place;
   std::filesystem::create_directory_symlink(home_, place.path() / "link");
   std::filesystem::create_symlink(home_ / "absent.png", place.path() / "dangling.png");
-  for (const std::string name : {"link/a.png", "absent/../link/a.png", "dangling.png"}) {
+  for (const std::string name : {"link/a.png", "absent/../link/a.png"}) {
     place.write("scene.lua", "gr.render(gr.sphere 's', '" + name + "', " + kView + ", {})");
     EXPECT_THAT(place.run("render scene.lua").err, HasSubstr("only under the working folder")) << name;
   }
+  place.write("scene.lua", std::string("gr.render(gr.sphere 's', 'dangling.png', ") + kView + ", {})");
+  EXPECT_THAT(place.run("render scene.lua").err, HasSubstr("goes to dangling.lua.png"));
   EXPECT_TRUE(is_empty(home_));
+}
+
+TEST_F(LuaTest, ModelsAndPicturesComeOnlyFromFoldersThatMayBeRead) {
+  folder_.write("private/part.obj", kTetrahedronObj);
+  write_texture("private/photo.png", {});
+  write_texture("textures/wood.png", {});
+  create_directory_symlink("../private", home_ / "link");
+  const auto scripts = {"rw.model '../private/part.obj'", "rw.model 'link/part.obj'",
+                        "rw.image 'link/photo.png'", "rw.environment{ image = '../private/photo.png' }",
+                        "gr.mesh('m', 'private/part.obj')"};
+  for (const std::string script : scripts) {
+    EXPECT_THAT(fault_in(script), HasSubstr("--allow-read")) << script;
+  }
+  // A refusal must not tell what is there.
+  EXPECT_EQ(replaced(fault_in("rw.image '../private/other.png'"), "other", "photo"),
+            fault_in("rw.image '../private/photo.png'"));
+  EXPECT_THAT(output_of("rw.image '../textures/wood.png'"), IsEmpty());
+  options_.readable_folders = {folder_.path() / "private"};
+  for (const std::string script : scripts) EXPECT_THAT(output_of(script), IsEmpty());
+}
+
+TEST_F(LuaTest, AFileThatFailsIsReadOnceHoweverOftenItIsTried) {
+  save("bad.obj", "f 1 2 3\n");
+  int reads = 0;
+  options_.on_read = [&](const std::filesystem::path& path) { reads += path.extension() == ".obj" ? 1 : 0; };
+  options_.script_seconds = 0.05;
+  EXPECT_THAT(fault_in("while true do pcall(rw.model, 'bad.obj') pcall(rw.model, './bad.obj') end"),
+              HasSubstr("time limit"));
+  EXPECT_LE(reads, 1);
 }
 
 }  // namespace

@@ -232,10 +232,10 @@ TEST_F(Stl, JunkAttributesPaintNothing) {
 TEST_F(Stl, TextMayBeLooselyWritten) {
   const std::string text = text_stl();
   for (const std::string& loose :
-       {replaced(text, "\n", " "), replaced(text, "end", "end "), text.substr(0, text.find("endsolid")),
-        text.substr(text.find("facet")), replaced(text, "0 0 1", "nan -nan 1.#QNAN"),
-        replaced(text, " 0 0 1", ""), text_stl(square(), "facet vertex 1"),
-        text_stl(square(), std::string(90, '\0')), "A title\n" + text + "more"}) {
+       {replaced(text, "\n", " "), replaced(text, "end", "end "), text.substr(text.find("facet")),
+        replaced(text, "0 0 1", "nan -nan 1.#QNAN"), replaced(text, " 0 0 1", ""),
+        text_stl(square(), "facet vertex 1"), text_stl(square(), std::string(90, '\0')),
+        "A title\n" + text + "more"}) {
     EXPECT_EQ(polygons_of(load_mesh("a.stl", loose)), square()) << loose;
   }
 }

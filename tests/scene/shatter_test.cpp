@@ -65,7 +65,7 @@ TEST(Shatter, ACutThroughATubeLeavesItsHoleOpen) {
 
 TEST(Shatter, AnExactSolidStaysExact) {
   const std::vector<Shard> shards = voronoi_fragments(place(Sphere{}), 5, 0, nullptr);
-  const auto [volume, error, center] = measure(
+  const auto [volume, error, center, open_shapes] = measure(
       {.root = group_of(fling(shards, {.spread = 9, .spin = 90}))}, [](const std::string&) {}, 5e-3, 0);
   EXPECT_NEAR(volume, 4 * std::numbers::pi / 3, 4 * error);
 }

@@ -86,7 +86,7 @@ def assert_command_makes_saved_picture(page: Page, folder: Path) -> str:
     environment = os.environ | {"PATH": f"{PROGRAM.parent}:{os.environ['PATH']}"}
     subprocess.run(["bash", "-c", command], cwd=elsewhere, env=environment, check=True, timeout=PATIENCE_SECONDS)
     (made,) = elsewhere.iterdir()
-    assert made.read_bytes() == download.value.path().read_bytes()
+    assert (pixels_of(made.read_bytes()) == pixels_of(download.value.path().read_bytes())).all()
     return command
 
 

@@ -60,12 +60,26 @@ ScriptAssets& ScriptAssets::of(lua_State* lua) {
   return *assets;
 }
 
+template <typename Read>
+auto ScriptAssets::read_once(Use use, const std::filesystem::path& file, const Read& read) {
+  // Only the first try is off the clock, or a script that catches the error could retry for ever.
+  std::exception_ptr& failure = failures_[{use, file}];
+  if (failure) std::rethrow_exception(failure);
+  const auto pause = script_.pause_clock();
+  try {
+    return read();
+  } catch (const std::exception&) {
+    failure = std::current_exception();
+    throw;
+  }
+}
+
 SceneItem ScriptAssets::model(const std::filesystem::path& path, std::optional<double> crease_angle) {
-  SceneItem& item = models_[{identity_of(path), crease_angle}];
+  const std::filesystem::path file = identity_of(path);
+  SceneItem& item = models_[{file, crease_angle}];
   if (item.node) return item;
   if (!crease_angle) {
-    const auto pause = script_.pause_clock();
-    NodePtr root = load_model(path, script_.options()).root;
+    NodePtr root = read_once(Use::kModel, file, [&] { return load_model(path, script_.options()).root; });
     const UnfoldedSize size = unfolded_size(*root);
     return item = {.node = std::move(root), .size = size};
   }
@@ -82,11 +96,13 @@ SceneItem ScriptAssets::model(const std::filesystem::path& path, std::optional<d
 }
 
 TexturePtr ScriptAssets::texture(const std::filesystem::path& path) {
-  TexturePtr& texture = textures_[identity_of(path)];
+  const std::filesystem::path file = identity_of(path);
+  TexturePtr& texture = textures_[file];
   if (texture) return texture;
-  const auto pause = script_.pause_clock();
   note_read(path);
-  return texture = std::make_shared<Texture>(Texture{decode_image(read_file(path), path.string())});
+  return texture = read_once(Use::kTexture, file, [&] {
+           return std::make_shared<Texture>(Texture{decode_image(read_file(path), path.string())});
+         });
 }
 
 TexturePtr ScriptAssets::grey_texture(const TexturePtr& texture) {
@@ -98,11 +114,12 @@ TexturePtr ScriptAssets::grey_texture(const TexturePtr& texture) {
 }
 
 Shared<Image<Color>> ScriptAssets::panorama(const std::filesystem::path& path) {
-  Shared<Image<Color>>& image = panoramas_[identity_of(path)];
+  const std::filesystem::path file = identity_of(path);
+  Shared<Image<Color>>& image = panoramas_[file];
   if (image) return image;
-  const auto pause = script_.pause_clock();
   note_read(path);
-  return image = std::make_shared<Image<Color>>(read_radiance_image(path));
+  return image = std::make_shared<Image<Color>>(
+             read_once(Use::kPanorama, file, [&] { return read_radiance_image(path); }));
 }
 
 std::span<const Shard> ScriptAssets::shards(const Breakage& how) {
@@ -157,7 +174,11 @@ std::filesystem::path named_file(const LuaTable& arguments, const LuaValue& name
   std::string text(name.text());
   if (text.empty() || text.find('\0') != std::string::npos) name.fail_expecting("a file's name");
   std::ranges::replace(text, '\\', '/');
-  return arguments.script().calling_folder(arguments.lua()) / text;
+  std::filesystem::path path = arguments.script().calling_folder(arguments.lua()) / text;
+  const FileAccess& access = arguments.script().access();
+  std::error_code absent;
+  if (!access.permits(path) || !exists(path, absent)) access.refuse(path, text);
+  return path;
 }
 
 NodePtr replace_meshes(Script& script, const NodePtr& root,

@@ -41,6 +41,10 @@ class ScriptAssets {
   std::optional<std::string> why_not_solid(const NodePtr& node);
 
  private:
+  enum class Use : uint8_t { kModel, kTexture, kPanorama };
+
+  template <typename Read>
+  auto read_once(Use use, const std::filesystem::path& file, const Read& read);
   /// The same for every name of a file.
   static std::filesystem::path identity_of(const std::filesystem::path& path);
   void note_read(const std::filesystem::path& path) const;
@@ -50,13 +54,15 @@ class ScriptAssets {
   std::map<std::filesystem::path, TexturePtr> textures_;
   std::map<TexturePtr, TexturePtr> grey_textures_;
   std::map<std::filesystem::path, Shared<Image<Color>>> panoramas_;
+  std::map<std::pair<Use, std::filesystem::path>, std::exception_ptr> failures_;
   /// The latest first.
   std::list<std::pair<Breakage, std::vector<Shard>>> shards_;
   SolidCheck solids_;
   std::unordered_set<NodePtr> solid_groups_;
 };
 
-/// The file that `name` gives, starting from the file that is running.
+/// The file that `name` gives, starting from the file that is running. Throws unless it is there, in a
+/// folder that the script may read.
 std::filesystem::path named_file(const LuaTable& arguments, const LuaValue& name);
 
 /// A copy of a hierarchy in which each mesh has become what `replace` makes of it. Sharing is kept. Other

@@ -11,6 +11,8 @@ LightSources::LightSources(const World& world, const Glimpse& glimpse, bool aims
   }
   const Bounds3f& box = world.bounds;
   far_radius_ = box.empty() ? 1 : 1.01F * length(max(abs(box.lower - center_), abs(box.upper - center_)));
+  // From farther off, floats could not aim a ray at what is in view. So what lies out there casts no shadow.
+  if (glimpse.seen.radius > 0) far_radius_ = std::min(far_radius_, glimpse.seen.radius * 0x1p14F);
   near_radius_ = std::clamp(glimpse.seen.radius, far_radius_ * 0x1p-16F, far_radius_);
 
   std::vector<float> powers;

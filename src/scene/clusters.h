@@ -1,0 +1,22 @@
+// Gathering things that lie together, and leaving out the empty space between them.
+#pragma once
+
+#include <span>
+
+#include "scene/mesh.h"
+
+namespace raywright {
+
+struct Cluster {
+  Bounds3d box;
+  /// Indices of the boxes that it holds.
+  std::vector<uint32_t> members;
+};
+
+/// Divides the boxes wherever a plane along two axes passes between them. So no two clusters overlap.
+std::vector<Cluster> separate(std::span<const Bounds3d> boxes);
+
+/// A mesh of each cluster of the mesh's connected pieces. A cavity stays with the solid around it.
+std::vector<MeshPtr> clusters_of(const MeshPtr& mesh);
+
+}  // namespace raywright

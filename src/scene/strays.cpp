@@ -1,0 +1,255 @@
+#include "scene/strays.h"
+
+#include <map>
+#include <utility>
+
+#include "base/parallel.h"
+#include "scene/extent.h"
+#include "scene/mesh_extractor.h"
+
+namespace raywright {
+namespace {
+
+constexpr double kStrayDistance = 3;
+constexpr double kMostStrayArea = 0.2;
+/// Area over the square of distance. A cube this small would be two pixels wide in a picture of everything.
+constexpr double kUnseenSolidAngle = 1e-4;
+/// This many pieces find the middle, and mostly show that there are no strays.
+constexpr size_t kSampledPieces = 2048;
+
+/// A face of a mesh, or all that lies under a node.
+struct Extent {
+  Bounds3d box{};
+  double area = 0;
+  size_t triangles = 0;
+};
+
+/// On each axis, half of the area lies to either side.
+Vec3d middle_of(std::vector<Extent> pieces, double area) {
+  Vec3d middle;
+  for (int axis = 0; axis < 3; ++axis) {
+    std::ranges::sort(pieces, {}, [&](const Extent& piece) { return piece.box.center()[axis]; });
+    double passed = 0;
+    for (const Extent& piece : pieces) {
+      middle[axis] = piece.box.center()[axis];
+      if ((passed += piece.area) >= area / 2) break;
+    }
+  }
+  return middle;
+}
+
+/// The pieces whose farthest points lie within one octave of distance.
+struct Octave {
+  double nearest = kInfinityOf<double>, least_reach = kInfinityOf<double>, reach = 0;
+  double area = 0, solid_angle = 0;
+  size_t triangles = 0;
+
+  void add(const Octave& other) {
+    nearest = std::min(nearest, other.nearest);
+    least_reach = std::min(least_reach, other.least_reach);
+    reach = std::max(reach, other.reach);
+    area += other.area;
+    solid_angle += other.solid_angle;
+    triangles += other.triangles;
+  }
+};
+
+/// How far the model reaches, once strays are peeled off from the outside.
+double reach_without_strays(const std::map<int, Octave>& octaves) {
+  double area = 0;
+  for (const auto& [number, octave] : octaves) area += octave.area;
+  double reach = kInfinityOf<double>, stray_area = 0;
+  Octave outside;
+  for (auto octave = octaves.rbegin(); std::next(octave) != octaves.rend(); ++octave) {
+    outside.add(octave->second);
+    const double inside = std::next(octave)->second.reach;
+    if (outside.least_reach <= kStrayDistance * inside) continue;
+    const bool is_lone_triangle = outside.triangles == 1 && outside.nearest > inside;
+    stray_area += outside.area;
+    if (stray_area > kMostStrayArea * area || (outside.solid_angle > kUnseenSolidAngle && !is_lone_triangle))
+      break;
+    reach = inside;
+    outside = {};
+  }
+  return reach;
+}
+
+/// One flag for each piece; or none at all, if no piece is a stray. `whole` holds them all.
+template <typename PieceAt>
+std::vector<bool> find_strays(size_t count, const PieceAt& piece_at, const Bounds3d& whole) {
+  std::vector<Extent> sample;
+  double area = 0;
+  // Strays are mostly the first or the last, and would count for too much in a sample.
+  const size_t stride = count / kSampledPieces + 1;
+  for (size_t i = stride / 2; i + stride / 2 < count; i += stride) {
+    const Extent piece = piece_at(i);
+    if (!(piece.area > 0)) continue;
+    sample.push_back(piece);
+    area += piece.area;
+  }
+  if (sample.empty()) return {};
+  const Vec3d middle = middle_of(sample, area);
+  double outer_area = 0;
+  for (const Extent& piece : sample) {
+    if (kStrayDistance * piece.box.reach_from(middle) > whole.reach_from(middle)) outer_area += piece.area;
+  }
+  if (outer_area > 2 * kMostStrayArea * area) return {};
+
+  std::map<int, Octave> octaves;
+  for (size_t i = 0; i < count; ++i) {
+    const Extent piece = piece_at(i);
+    if (!(piece.area > 0)) continue;
+    const double reach = piece.box.reach_from(middle);
+    octaves[std::ilogb(reach)].add({piece.box.distance_to(middle), reach, reach, piece.area,
+                                    piece.area / square(reach), piece.triangles});
+  }
+  const double reach = reach_without_strays(octaves);
+  if (std::isinf(reach)) return {};
+  std::vector<bool> is_stray(count);
+  for (size_t i = 0; i < count; ++i) {
+    const Bounds3d box = piece_at(i).box;
+    is_stray[i] = !box.empty() && box.reach_from(middle) > reach;
+  }
+  return is_stray;
+}
+
+/// All of a large mesh's positions, used or not, in one quick pass.
+Bounds3d bounds_of_positions(const Mesh& mesh) {
+  constexpr size_t kPositionsInTask = 1 << 16;
+  std::vector<Bounds3d> boxes(mesh.positions.size() / kPositionsInTask + 1);
+  parallel_chunks(mesh.positions.size(), kPositionsInTask, [&](size_t begin, size_t end) {
+    Bounds3d box;
+    for (size_t i = begin; i < end; ++i) box.extend(mesh.positions[i]);
+    boxes[begin / kPositionsInTask] = box;
+  });
+  for (const Bounds3d& box : boxes) boxes.front().extend(box);
+  return boxes.front();
+}
+
+double surface_of(const Bounds3d& box) {
+  const Vec3d size = box.size();
+  return box.empty() ? 0 : 2 * dot(size, Vec3d{size.y, size.z, size.x});
+}
+
+/// About the most by which it multiplies an area.
+double area_scale_of(const Transform& transform) {
+  const Transform areas = transform.cofactors();
+  return std::max({length(areas.x), length(areas.y), length(areas.z)});
+}
+
+/// Takes the areas under the node from `wanted`, and stops once none of that is left.
+void take_area(const Node& node, double scale, double& wanted, BoundsCache& boxes) {
+  scale *= area_scale_of(node.transform);
+  if (const auto* mesh = std::get_if<MeshPtr>(&node.shape)) {
+    for (size_t face = 0; wanted > 0 && face < (*mesh)->face_count(); ++face)
+      wanted -= scale * (*mesh)->rough_area_of(face);
+  } else {
+    wanted -= scale * surface_of(boxes.of(node.shape));
+  }
+  for (size_t i = 0; wanted > 0 && i < node.children.size(); ++i)
+    take_area(*node.children[i], scale, wanted, boxes);
+}
+
+class StrayFinder {
+ public:
+  ModelAndStrays split(const NodePtr& node) {
+    if (node->children.empty() && !std::holds_alternative<MeshPtr>(node->shape)) return {node};
+    if (const auto known = splits_.find(node.get()); known != splits_.end()) return known->second;
+    Node model = *node;
+    Node strays{.transform = node->transform,
+                .material = node->material,
+                .replaces_materials = node->replaces_materials};
+    if (const auto* mesh = std::get_if<MeshPtr>(&node->shape)) {
+      if (const auto& [kept, rest] = split(*mesh); rest)
+        std::tie(model.shape, strays.shape) = std::pair(kept, rest);
+    }
+    for (NodePtr& child : model.children) {
+      ModelAndStrays parts = split(child);
+      child = std::move(parts.model);
+      if (parts.strays) strays.children.push_back(std::move(parts.strays));
+    }
+    move_stray_children(model, strays);
+    const bool is_whole = strays.children.empty() && std::holds_alternative<std::monostate>(strays.shape);
+    return splits_[node.get()] = is_whole ? ModelAndStrays{node}
+                                          : ModelAndStrays{std::make_shared<Node>(std::move(model)),
+                                                           std::make_shared<Node>(std::move(strays))};
+  }
+
+ private:
+  const std::pair<MeshPtr, MeshPtr>& split(const MeshPtr& mesh) {
+    const auto [entry, is_new] = meshes_.try_emplace(mesh.get());
+    if (!is_new) return entry->second;
+    const std::vector<bool> is_stray = find_strays(
+        mesh->face_count(),
+        [&](size_t face) {
+          return Extent{mesh->bounds_of(face), mesh->rough_area_of(face), mesh->face_size(face) - 2};
+        },
+        bounds_of_positions(*mesh));
+    if (is_stray.empty()) return entry->second;
+    std::array<std::vector<uint32_t>, 2> faces;
+    for (uint32_t face = 0; face < is_stray.size(); ++face) faces[is_stray[face] ? 1 : 0].push_back(face);
+    MeshExtractor extractor(*mesh);
+    return entry->second = {std::make_shared<Mesh>(extractor.extract(faces[0])),
+                            std::make_shared<Mesh>(extractor.extract(faces[1]))};
+  }
+
+  void move_stray_children(Node& model, Node& strays) {
+    if (model.children.size() < 2 || !std::holds_alternative<std::monostate>(model.shape)) return;
+    Bounds3d whole;
+    for (const NodePtr& child : model.children) whole.extend(boxes_.of(*child));
+    const std::vector<bool> is_stray = find_strays(
+        model.children.size(), [&](size_t i) { return extent_of(*model.children[i]); }, whole);
+    if (is_stray.empty()) return;
+    const std::vector<NodePtr> children = std::exchange(model.children, {});
+    for (size_t i = 0; i < children.size(); ++i)
+      (is_stray[i] ? strays : model).children.push_back(children[i]);
+  }
+
+  /// In its parent's space. The area is rough.
+  Extent extent_of(const Node& node) {
+    if (const auto known = extents_.find(&node); known != extents_.end()) return known->second;
+    Extent extent = extent_of(node.shape);
+    for (const NodePtr& child : node.children) {
+      const Extent inner = extent_of(*child);
+      extent.area += inner.area;
+      extent.triangles += inner.triangles;
+    }
+    extent.area *= area_scale_of(node.transform);
+    extent.box = boxes_.of(node);
+    return node.children.empty() ? extent : extents_[&node] = extent;
+  }
+
+  Extent extent_of(const Shape& shape) {
+    if (std::holds_alternative<std::monostate>(shape)) return {};
+    const auto* mesh = std::get_if<MeshPtr>(&shape);
+    // It must not pass for a lone triangle.
+    if (mesh == nullptr) return {.area = surface_of(boxes_.of(shape)), .triangles = 2};
+    const auto [entry, is_new] =
+        extents_.try_emplace(mesh->get(), Extent{.triangles = (*mesh)->triangle_count()});
+    for (size_t face = 0; is_new && face < (*mesh)->face_count(); ++face)
+      entry->second.area += (*mesh)->rough_area_of(face);
+    return entry->second;
+  }
+
+  BoundsCache boxes_;
+  std::unordered_map<const Node*, ModelAndStrays> splits_;
+  /// Both are null for a mesh that has no strays.
+  std::unordered_map<const Mesh*, std::pair<MeshPtr, MeshPtr>> meshes_;
+  /// Of groups and meshes.
+  std::unordered_map<const void*, Extent> extents_;
+};
+
+}  // namespace
+
+ModelAndStrays split_off_strays(const NodePtr& whole) {
+  return StrayFinder().split(whole);
+}
+
+bool is_too_sparse_to_see(const Node& model, const Bounds3d& bounds) {
+  double wanted = kUnseenSolidAngle * dot(bounds.size(), bounds.size());
+  BoundsCache boxes;
+  take_area(model, 1, wanted, boxes);
+  return wanted > 0;
+}
+
+}  // namespace raywright
