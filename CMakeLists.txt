@@ -12,6 +12,7 @@ include(cmake/compiler.cmake)
 include(cmake/dependencies.cmake)
 include(cmake/denoiser.cmake)
 include(cmake/embed.cmake)
+include(cmake/simd.cmake)
 
 include(cmake/core.cmake)
 include(cmake/library.cmake)

@@ -6,7 +6,7 @@
 #include <memory>
 #include <span>
 
-#include "kernel/cpu/traversal.h"
+#include "kernel/bvh/cpu/traversal.h"
 #include "scenes.h"
 
 namespace raywright::bench {

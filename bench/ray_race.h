@@ -2,7 +2,7 @@
 #pragma once
 
 #include "embree.h"
-#include "kernel/cpu/traversal.h"
+#include "kernel/bvh/cpu/traversal.h"
 #include "race.h"
 
 namespace raywright::bench {

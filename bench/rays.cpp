@@ -1,6 +1,6 @@
 #include "rays.h"
 
-#include "kernel/cpu/traversal.h"
+#include "kernel/bvh/cpu/traversal.h"
 
 namespace raywright::bench {
 namespace {

@@ -1,7 +1,7 @@
 // Spheres, curves and instances, beside Embree.
 #pragma once
 
-#include "kernel/cpu/traversal.h"
+#include "kernel/bvh/cpu/traversal.h"
 #include "scenes.h"
 
 namespace raywright::bench {

@@ -1,7 +1,7 @@
 // Building trees over triangles, and tracing rays through them, beside Embree.
 #pragma once
 
-#include "kernel/cpu/traversal.h"
+#include "kernel/bvh/cpu/traversal.h"
 #include "race.h"
 #include "scenes.h"
 

@@ -52,6 +52,8 @@ endfunction()
 # Files with options of their own stay apart.
 function(raywright_glob variable)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${ARGN})
+  # See simd.cmake.
+  list(FILTER sources EXCLUDE REGEX "\\.isa\\.cpp$")
   foreach(source IN LISTS sources)
     file(RELATIVE_PATH name "${PROJECT_SOURCE_DIR}" "${source}")
     string(REGEX MATCH "^[a-z]+/([a-z]+/)?" folder "${name}")

@@ -3,27 +3,16 @@
 raywright_glob(core_sources src/*.cpp)
 list(FILTER core_sources EXCLUDE REGEX "/src/(api|app|http|mpi)/[^/]*$")
 
-file(GLOB_RECURSE hot_sources src/kernel/cpu/*.cpp src/compile/tree/*.cpp)
+file(GLOB_RECURSE hot_sources src/kernel/bvh/cpu/*.cpp src/compile/tree/*.cpp)
 set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS $<${in_release}:-O3>)
-# These are whole files for one instruction set. Their copies of shared inline functions must stay their own, or
-# the linker could hand them to everyone; only g++ can see to that. It then warns of each constant, so
-# their warnings are left to the linter.
-if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64")
-  set(avx2 -fno-weak -w -ffp-contract=fast -fno-trapping-math -mavx2 -mfma -mbmi -mbmi2 -mpopcnt)
-  set_source_files_properties(src/render/lanes/isa_avx2.cpp PROPERTIES COMPILE_OPTIONS "${avx2}")
-  set_source_files_properties(src/render/lanes/isa_avx512.cpp
-    PROPERTIES COMPILE_OPTIONS "${avx2};-mavx512f;-mavx512vl;-mavx512dq;-mavx512bw")
-  set_source_files_properties(src/render/lanes/lanes.cpp PROPERTIES COMPILE_DEFINITIONS RAYWRIGHT_HAS_LANES)
-else()
-  list(FILTER core_sources EXCLUDE REGEX "/lanes/isa_")
-endif()
 # Its private classes hold types of an unnamed namespace, which g++ would warn of in anything that it includes.
 set_source_files_properties(src/compile/subdivision/limit_surface.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # What shades a ray at a time is mostly small functions, which -O2 leaves as calls. Options on a target, unlike those on
 # a file, let its folders still be compiled as units.
-file(GLOB_RECURSE shading_sources src/kernel/*.cpp src/render/*.cpp)
-list(FILTER shading_sources EXCLUDE REGEX "/(kernel/cpu/|lanes/isa_)[^/]*$")
+set(shading_sources ${core_sources})
+list(FILTER shading_sources INCLUDE REGEX "/src/(kernel|render)/")
+list(FILTER shading_sources EXCLUDE REGEX "/kernel/bvh/cpu/[^/]*$")
 list(REMOVE_ITEM core_sources ${shading_sources})
 add_library(raywright-shading OBJECT ${shading_sources})
 raywright_compile_for_library(raywright-shading)
@@ -41,6 +30,7 @@ target_link_libraries(raywright-core
   PRIVATE FastFloat::fast_float nlohmann_json::nlohmann_json meshoptimizer::meshoptimizer
     PkgConfig::raywright_codecs PkgConfig::raywright_lua PkgConfig::raywright_packages
     ${OpenSubdiv_LIBRARY} ${Draco_LIBRARY} ${CMAKE_DL_LIBS})
+raywright_compile_for_each_isa(raywright-core src/render/simd/kernels.isa.cpp raywright_kernels)
 raywright_embed_text(raywright-core src/load/lua/sandbox.lua kSandboxSource)
 raywright_embed_text(raywright-core src/load/lua/gr.lua kCourseSource)
 raywright_embed_text(raywright-core src/load/lua/keyframes.lua kKeyframesSource)

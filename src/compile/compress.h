@@ -1,10 +1,10 @@
-// From the trees of kernel/bvh.h to those of kernel/gpu/compressed_bvh.h.
+// From the trees of kernel/bvh/bvh.h to those of kernel/bvh/gpu/compressed_bvh.h.
 #pragma once
 
 #include <unordered_map>
 #include <vector>
 
-#include "kernel/gpu/compressed_bvh.h"
+#include "kernel/bvh/gpu/compressed_bvh.h"
 
 namespace raywright {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "compile/storage.h"
-#include "kernel/lights/environment.h"
+#include "kernel/light/environment.h"
 #include "scene/scene.h"
 
 namespace raywright {

@@ -1,7 +1,7 @@
 // What rough glass loses between its facets, for the kernel to give back.
 #pragma once
 
-#include "kernel/materials/glass.h"
+#include "kernel/bsdf/glass.h"
 
 namespace raywright {
 

@@ -106,14 +106,16 @@ uint32_t LampList::add(const Lamp& lamp, Bound bound) {
   return bound.lamp;
 }
 
-uint32_t LampList::add(const TriangleLamp& lamp, const WorldMaterial& material) {
+uint32_t LampList::add(TriangleLamp lamp, const WorldMaterial& material) {
   if (material.kind == Material::Kind::kUnlit) return kNone;
   Bounds3f box;
   for (const Vec3f corner : lamp.corners) box.extend(corner);
   const auto& [a, b, c] = lamp.corners;
   const Vec3d normal = cross(to_double(b) - to_double(a), to_double(c) - to_double(a));
-  return add(lamp, {box, to_float(normalize(normal)), material.two_sided_emission ? kPi : 0, kPi / 2,
-                    luminance(material.emission) * static_cast<float>(length(normal) / 2)});
+  lamp.normal = to_float(normalize(normal));
+  lamp.area = static_cast<float>(length(normal) / 2);
+  return add(lamp, {box, lamp.normal, material.two_sided_emission ? kPi : 0, kPi / 2,
+                    luminance(material.emission) * lamp.area});
 }
 
 uint32_t LampList::add_shape(uint32_t number, const PlacedShape& shape, const Bounds3d& box,

@@ -13,7 +13,7 @@ namespace raywright {
 class LampList {
  public:
   /// These return the lamp's number, or kNone if it gives no light.
-  uint32_t add(const TriangleLamp& lamp, const WorldMaterial& material);
+  uint32_t add(TriangleLamp lamp, const WorldMaterial& material);
   /// `box` is around the shape in its own space.
   uint32_t add_shape(uint32_t number, const PlacedShape& shape, const Bounds3d& box,
                      const WorldMaterial& material);

@@ -2,9 +2,21 @@
 
 #include "base/parallel.h"
 #include "compile/glass_loss.h"
-#include "kernel/materials/layered.h"
+#include "kernel/bsdf/bsdf.h"
 
 namespace raywright {
+namespace {
+
+uint32_t traits_of(const WorldMaterial& material) {
+  using enum MaterialTrait;
+  const auto bit = [](MaterialTrait trait, bool holds) { return holds ? static_cast<uint32_t>(trait) : 0; };
+  const bool is_thin_and_clear = material.kind == Material::Kind::kPbr && material.transmission > 0;
+  return bit(kMapped, material.maps != nullptr) | bit(kMasked, material.uses_alpha) |
+         bit(kRefracting, material.refracts()) | bit(kClear, material.refracts() || is_thin_and_clear) |
+         bit(kEmissive, material.emission != Color{}) | bit(kShadowCatcher, material.catches_shadows);
+}
+
+}  // namespace
 
 uint32_t MaterialList::slots_for(const Mesh& mesh, const Placement& placement) {
   const bool painted = !mesh.colors.empty() && !placement.replaces_materials;
@@ -29,10 +41,8 @@ uint32_t MaterialList::index_of(const Material* material, bool painted) {
   add_maps(source, materials_.back());
   if (source.refracts() && source.kind != Material::Kind::kPhong)
     materials_.back().glass_losses = glass_losses(source);
-  const bool opaque = source.kind == Material::Kind::kDiffuse ||
-                      (source.kind == Material::Kind::kPbr && !LayeredBsdf::is_needed_for(source));
-  materials_.back().is_plain = opaque && !source.uses_alpha && source.emission == Color{};
-  materials_.back().gloss = gloss_of(source);
+  materials_.back().bsdf_kind = bsdf_kind_for(source);
+  materials_.back().traits = traits_of(materials_.back());
   if (painted) materials_.back().color = Color::all(1);
   return entry->second;
 }

@@ -1,10 +1,10 @@
-// Building the trees that kernel/bvh.h describes.
+// Building the trees that kernel/bvh/bvh.h describes.
 #pragma once
 
 #include <span>
 
 #include "base/large_block.h"
-#include "kernel/bvh.h"
+#include "kernel/bvh/bvh.h"
 #include "scene/mesh.h"
 
 namespace raywright {

@@ -8,12 +8,10 @@
 #include "gpu/stage.h"
 
 // The kernel's larger functions, compiled with the stages that call them.
-#include "kernel/materials/bsdf.cpp"
-#include "kernel/media.cpp"
+#include "kernel/medium/medium.cpp"
 #include "kernel/shapes/csg.cpp"
 #include "kernel/shapes/curve.cpp"
 #include "kernel/shapes/shape.cpp"
-#include "kernel/vertex.cpp"
 
 namespace raywright {
 namespace {

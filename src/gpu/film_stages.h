@@ -2,7 +2,7 @@
 #pragma once
 
 #include "gpu/queue.h"
-#include "kernel/media.h"
+#include "kernel/medium/medium.h"
 #include "render/adapt.h"
 #include "render/background.h"
 

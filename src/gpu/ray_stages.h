@@ -2,9 +2,9 @@
 #pragma once
 
 #include "gpu/queue.h"
-#include "kernel/gpu/traversal.h"
+#include "kernel/bvh/gpu/traversal.h"
+#include "kernel/integrator/shadow.h"
 #include "kernel/shapes/hit_surface.h"
-#include "kernel/transport/shadow.h"
 
 namespace raywright {
 

@@ -1,11 +1,11 @@
-// The stages that take paths a step further. The steps are those of kernel/transport/, which the CPU takes
+// The stages that take paths a step further. The steps are those of kernel/integrator/, which the CPU takes
 // too.
 #pragma once
 
 #include "gpu/queue.h"
+#include "kernel/integrator/path.h"
+#include "kernel/integrator/whitted.h"
 #include "kernel/shapes/hit_surface.h"
-#include "kernel/transport/path.h"
-#include "kernel/transport/whitted.h"
 
 namespace raywright {
 
@@ -33,22 +33,31 @@ struct Outbox {
   }
 };
 
-class PathThread : public Outbox<EyePath>,
-                   public PathSteps<PathThread>,
-                   public WalkSteps<PathThread, EyePath> {
+class PathThread : public Outbox<CameraPathState>, public PathHooks<float> {
  public:
-  using Path = EyePath;
+  using Path = CameraPathState;
   using Rules = PathRules;
   /// How many paths one step can leave.
   static constexpr uint32_t kForks = 1;
 
   RW_KERNEL PathThread(const Outbox& outbox, const World& world, const Rules& rules, float safe_throughput)
-      : Outbox(outbox), PathSteps(world, rules), WalkSteps(world, rules.raw) {
-    spare_from(safe_throughput);
+      : Outbox(outbox), integrator_(world, rules, *this) {
+    integrator_.spare_from(safe_throughput);
   }
 
-  RW_KERNEL PathThread& walk() { return *this; }
-  RW_KERNEL PathThread& visitor() { return *this; }
+  RW_KERNEL void arrive(Path& path, const Ray& ray, const SurfacePoint& surface, float distance) {
+    integrator_.arrive(path, ray, surface, distance);
+  }
+  RW_KERNEL void escaped(const Path& path, const Ray& ray) { integrator_.escape(path, ray); }
+
+  // For the integrator, which calls these only for a lane that is in use.
+  RW_KERNEL void add(const Path& path, const Ray& ray, bool /*lanes*/) { Outbox::add(path, ray); }
+  RW_KERNEL void cast_shadow(const Ray& ray, const ShadowLight& light, bool /*lanes*/) {
+    Outbox::cast_shadow(ray, light);
+  }
+
+ private:
+  PathIntegrator<float, PathThread> integrator_;
 };
 
 class ClassicThread : public Outbox<Branch>, public ClassicSteps<ClassicThread> {

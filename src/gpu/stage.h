@@ -10,7 +10,7 @@
 namespace raywright {
 
 struct CardStage {
-  std::variant<ClearStage, ListStage, AimStage<EyePath>, AimStage<Branch>, TraceStage<false>,
+  std::variant<ClearStage, ListStage, AimStage<CameraPathState>, AimStage<Branch>, TraceStage<false>,
                TraceStage<true>, ShadeStage<PathThread>, ShadeStage<ClassicThread>, ShadowStage<false>,
                ShadowStage<true>, PassThroughStage, GatherStage, RecordStage, ReviseStage>
       work;

@@ -1,7 +1,7 @@
 // Rays, and what they find.
 #pragma once
 
-#include "kernel/bvh.h"
+#include "kernel/bvh/bvh.h"
 #include "math/vector.h"
 
 namespace raywright {

@@ -6,90 +6,108 @@
 
 namespace raywright {
 
-struct SurfacePoint {
-  Vec3f position;
+template <typename F>
+struct SurfacePointOf {
+  using U = Like<uint32_t, F>;
+  using D = Like<double, F>;
+
+  Vec3<F> position;
   /// A ray that starts this far along the normal, either way, is clear of the surface, whatever was and will
   /// be rounded on the way.
-  float clearance;
+  F clearance;
   /// Of unit length, out of a solid.
-  Vec3f normal;
+  Vec3<F> normal;
   /// Of unit length, on the same side.
-  Vec3f shading_normal;
+  Vec3<F> shading_normal;
   /// How far a facet lies inside the curved surface that its shading suggests; negative where that is hollow.
-  float sag = 0;
-  Vec2f uv{}, second_uv{};
+  F sag = 0;
+  Vec2<F> uv{}, second_uv{};
   /// Of u and v along the surface, at one scale for both. Only for a material with a normal map.
-  std::array<Vec3f, 2> uv_gradients{};
-  Color tint = Color::all(1);
-  const WorldMaterial* material;
+  std::array<Vec3<F>, 2> uv_gradients{};
+  Vec3<F> tint = Vec3<F>::all(1);
+  Like<const WorldMaterial*, F> material;
   /// Which of the world's lamps it is on, if any.
-  uint32_t lamp = kNone;
+  U lamp = kNone;
   /// On a mesh: the triangle, and the weights of its second and third corners.
-  uint32_t part = kNone, triangle = 0;
-  Vec2f weights{};
+  U part = kNone, triangle = 0;
+  Vec2<F> weights{};
+
+  /// `value_of(material)`, in each lane.
+  template <typename ValueOf>
+  RW_KERNEL auto of_material(const ValueOf& value_of) const {
+    return look_up(material, [&](const WorldMaterial* own) { return value_of(*own); });
+  }
+
+  RW_KERNEL MaskOf<F> has_normal_map() const {
+    return of_material([](const WorldMaterial& own) { return own.has_normal_map(); });
+  }
+
+  /// Allows for rounding it to floats, and then for stepping off it.
+  RW_KERNEL void set_position(Vec3<D> exact) {
+    position = to_float(exact);
+    clearance = clearance + rounding_error<float>(3) * dot(abs(position), abs(normal));
+  }
 
   /// Takes all but the position from an object's space to the one around it.
-  RW_KERNEL void carry_out_of(const Transform& to_object) {
-    const Vec3d carried = to_object.transposed(to_double(normal));
-    const double height_scale = 1 / length(carried);
-    const bool flat = shading_normal == normal;
+  RW_KERNEL void carry_out_of(const TransformOf<D>& to_object) {
+    const Vec3<D> carried = to_object.transposed(to_double(normal));
+    const D height_scale = 1 / length(carried);
+    const MaskOf<F> is_bent = max_component(abs(shading_normal - normal)) > 0;
     normal = to_float(carried * height_scale);
-    shading_normal = flat ? normal : to_float(normalize(to_object.transposed(to_double(shading_normal))));
-    if (material->has_normal_map()) {
-      for (Vec3f& gradient : uv_gradients)
+    shading_normal =
+        any(is_bent)
+            ? pick(is_bent, to_float(normalize(to_object.transposed(to_double(shading_normal)))), normal)
+            : normal;
+    if (any(has_normal_map())) {
+      for (Vec3<F>& gradient : uv_gradients)
         gradient = to_float(to_object.transposed(to_double(gradient)) * height_scale);
     }
-    sag *= static_cast<float>(height_scale);
-    clearance *= static_cast<float>(height_scale);
+    sag *= convert<float>(height_scale);
+    clearance *= convert<float>(height_scale);
   }
 
   /// Where rays start on the normal's side (`side` = 1) or on the other (-1).
-  RW_KERNEL Vec3f just_off(float side) const { return position + normal * (side * clearance); }
+  RW_KERNEL Vec3<F> just_off(F side) const { return position + normal * (side * clearance); }
+
+  /// The same, for one at this cosine to the shading normal. One that grazes a bulging facet starts from the
+  /// curved surface, so that the edge of a shadow does not follow the facets (after Hanika 2021, "Hacking the
+  /// shadow terminator").
+  RW_KERNEL Vec3<F> leaving_point(F side, F cosine) const {
+    const F lift = max(sag * side, F(0)) * min(max(2 - 4 * cosine, F(0)), F(1));
+    return position + normal * (side * (clearance + lift));
+  }
 
   /// The ray that goes straight on, as if the surface were not there.
-  RW_KERNEL Ray ray_through(Vec3f direction) const {
-    return {just_off(std::copysign(1.0F, dot(direction, normal))), kInfinity, direction};
+  RW_KERNEL RayOf<F> ray_through(Vec3<F> direction) const {
+    return {just_off(copysign(F(1), dot(direction, normal))), kInfinity, direction};
   }
 
-  /// The material must have that map.
-  RW_KERNEL Rgba read(const World& world, MapSlot slot) const {
-    const TextureView& map = material->maps[slot];
-    return map.at(map.layout.second_uvs ? second_uv : uv,
-                  slot < kRoughnessMap ? world.tables->srgb_levels : world.tables->linear_levels);
+  /// White where the material has no such map.
+  RW_STAGE_CALL TexelOf<F> read(const World& world, MapSlot slot) const {
+    const LevelTable& levels = slot < kRoughnessMap ? world.tables->srgb_levels : world.tables->linear_levels;
+    TexelOf<F> texel{Vec3<F>::all(1), 1};
+    for_each_distinct(MaskOf<F>(true), material, [&](const WorldMaterial* own, MaskOf<F> lanes) {
+      if (!own->has_map(slot)) return;
+      const TextureView& map = own->maps[slot];
+      texel = pick(lanes, map.at(map.layout.second_uvs ? second_uv : uv, levels), texel);
+    });
+    return texel;
   }
 
-  RW_KERNEL Color emission(const World& world, Vec3f towards) const {
-    if (dot(towards, normal) <= 0 && !material->two_sided_emission) return {};
-    const Color own =
-        material->kind == Material::Kind::kUnlit ? material->emission * tint : material->emission;
-    return material->has_map(kEmissionMap) ? own * read(world, kEmissionMap).color : own;
+  RW_KERNEL Vec3<F> emission(const World& world, Vec3<F> towards) const {
+    const MaskOf<F> shines = dot(towards, normal) > 0 ||
+                             of_material([](const WorldMaterial& own) { return own.two_sided_emission; });
+    if (!any(shines)) return {};
+    Vec3<F> radiance = of_material([](const WorldMaterial& own) { return own.emission; });
+    const MaskOf<F> is_unlit =
+        of_material([](const WorldMaterial& own) { return own.kind == Material::Kind::kUnlit; });
+    if (any(is_unlit)) radiance = pick(is_unlit, radiance * tint, radiance);
+    if (any(of_material([](const WorldMaterial& own) { return own.has_map(kEmissionMap); })))
+      radiance *= read(world, kEmissionMap).color;
+    return pick(shines, radiance, Vec3<F>{});
   }
 };
 
-/// The first five members of a SurfacePoint. What is a template over `Surface` takes either.
-template <typename F>
-struct BareSurface {
-  Vec3<F> position;
-  F clearance;
-  Vec3<F> normal, shading_normal;
-  F sag;
-};
-
-/// Allows for rounding it to floats, and then for stepping off it.
-template <typename Surface, typename D>
-RW_KERNEL void set_position(Surface& surface, Vec3<D> exact) {
-  surface.position = to_float(exact);
-  surface.clearance =
-      surface.clearance + rounding_error<float>(3) * dot(abs(surface.position), abs(surface.normal));
-}
-
-/// Where a ray starts that leaves on the given side, at this cosine to the shading normal. One that grazes a
-/// bulging facet starts from the curved surface, so that the edge of a shadow does not follow the facets
-/// (after Hanika 2021, "Hacking the shadow terminator").
-template <typename Surface, typename F>
-RW_KERNEL Vec3<F> leaving_point(const Surface& surface, F side, F cosine) {
-  const F lift = max(surface.sag * side, F(0)) * min(max(2 - 4 * cosine, F(0)), F(1));
-  return surface.position + surface.normal * (side * (surface.clearance + lift));
-}
+using SurfacePoint = SurfacePointOf<float>;
 
 }  // namespace raywright

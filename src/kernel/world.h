@@ -4,18 +4,28 @@
 #include <array>
 #include <span>
 
-#include "kernel/bvh.h"
-#include "kernel/lights/environment.h"
-#include "kernel/lights/lamp_tree.h"
-#include "kernel/lights/sun.h"
-#include "kernel/materials/glass.h"
-#include "kernel/materials/pbr.h"
-#include "kernel/materials/sheen.h"
+#include "kernel/bsdf/glass.h"
+#include "kernel/bsdf/pbr.h"
+#include "kernel/bsdf/sheen.h"
+#include "kernel/bvh/bvh.h"
+#include "kernel/light/environment.h"
+#include "kernel/light/lamp_tree.h"
+#include "kernel/light/sun.h"
 #include "kernel/shapes/shape.h"
-#include "kernel/texture.h"
+#include "kernel/texture/texture.h"
 #include "scene/material.h"
 
 namespace raywright {
+
+/// What a material needs besides its BSDF, as bits. Most have none, and skip all such steps.
+enum class MaterialTrait : uint8_t {
+  kMapped = 1,
+  kMasked = 2,  ///< by its alpha
+  kRefracting = 4,
+  kClear = 8,  ///< some light may go straight through it
+  kEmissive = 16,
+  kShadowCatcher = 32,
+};
 
 struct WorldMaterial : MaterialValues {
   /// One for each MapSlot, or null if it has none at all.
@@ -23,10 +33,11 @@ struct WorldMaterial : MaterialValues {
   /// One bit for each that is in use.
   uint32_t mapped_slots = 0;
   std::span<const GlassLoss> glass_losses{};
-  /// Whether it is diffuse or plain kPbr, with no glow and no holes, so that many can be shaded at once.
-  bool is_plain = false;
-  GlossOf<float> gloss{};
+  /// Its place in the list of BSDFs.
+  uint32_t bsdf_kind = 0;
+  uint32_t traits = 0;
 
+  RW_KERNEL bool is(MaterialTrait trait) const { return (traits & static_cast<uint32_t>(trait)) != 0; }
   RW_KERNEL bool has_map(MapSlot slot) const { return (mapped_slots >> slot & 1) != 0; }
   RW_KERNEL bool has_normal_map() const { return has_map(kNormalMap) || has_map(kClearCoatNormalMap); }
 };

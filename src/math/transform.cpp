@@ -2,7 +2,8 @@
 
 namespace raywright {
 
-Transform Transform::rotation(Vec3d axis, double degrees) {
+template <typename T>
+TransformOf<T> TransformOf<T>::rotation(Vec3<T> axis, T degrees) {
   const bool quarter_turns = std::fmod(degrees, 90) == 0;
   const auto snapped = [&](double value) { return quarter_turns ? std::round(value) : value; };
   const double sine = snapped(std::sin(radians(degrees)));
@@ -14,22 +15,27 @@ Transform Transform::rotation(Vec3d axis, double degrees) {
   return {turned({1, 0, 0}), turned({0, 1, 0}), turned({0, 0, 1})};
 }
 
-Transform Transform::euler_rotation(Vec3d degrees) {
+template <typename T>
+TransformOf<T> TransformOf<T>::euler_rotation(Vec3<T> degrees) {
   return rotation({0, 0, 1}, degrees.z) * rotation({0, 1, 0}, degrees.y) * rotation({1, 0, 0}, degrees.x);
 }
 
-Bounds3d Transform::bounds(const Bounds3d& box) const {
+template <typename T>
+Bounds<T> TransformOf<T>::bounds(const Bounds<T>& box) const {
   Bounds3d result;
   if (box.empty()) return result;
   for (int corner = 0; corner < 8; ++corner) result.extend(point(box.corner(corner)));
   return result;
 }
 
-Transform Transform::inverse() const {
+template <typename T>
+TransformOf<T> TransformOf<T>::inverse() const {
   const double volume = determinant();
   const Transform rows{cross(y, z) / volume, cross(z, x) / volume, cross(x, y) / volume};
   return {rows.transposed({1, 0, 0}), rows.transposed({0, 1, 0}), rows.transposed({0, 0, 1}),
           -rows.transposed(origin)};
 }
+
+template struct TransformOf<double>;
 
 }  // namespace raywright

@@ -12,7 +12,7 @@ RW_KERNEL Vec2<F> sample_disk(Vec2<F> u) {
   return on_circle(u.x) * sqrt(u.y);
 }
 
-/// About +z, with density cosine / pi.
+/// About +z, with pdf cosine / pi.
 template <typename F = float>
 RW_KERNEL Vec3<F> sample_cosine_hemisphere(Vec2<F> u) {
   const Vec2<F> disk = sample_disk(u);
@@ -35,7 +35,7 @@ RW_KERNEL Vec3<F> sample_triangle(Vec2<F> u) {
   return {1 - (u.x - half) - (u.y - half), u.x - half, u.y - half};
 }
 
-/// In (-1, 1), with density 1 - |x|.
+/// In (-1, 1), with pdf 1 - |x|.
 template <typename F>
 RW_KERNEL F sample_tent(F u) {
   const F centred = 2 * u - 1;
@@ -100,7 +100,7 @@ RW_KERNEL uint32_t sample_table(std::span<const TableCell> table, float& u) {
   return static_cast<uint32_t>(draw_cell(table.data(), 0, static_cast<int>(table.size()) - 1, u, chance));
 }
 
-/// The weight of a sample drawn with density `used` where another way had `other` (Veach's power heuristic).
+/// The weight of a sample drawn with pdf `used` where another way had `other` (Veach's power heuristic).
 template <typename F>
 RW_KERNEL F mis_weight(F used, std::type_identity_t<F> other) {
   return 1 / (1 + square(other / used));

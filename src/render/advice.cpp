@@ -1,6 +1,6 @@
 #include "render/advice.h"
 
-#include "kernel/materials/bsdf.h"
+#include "kernel/bsdf/bsdf.h"
 #include "render/methods/forward/sources.h"
 
 namespace raywright {
@@ -37,7 +37,8 @@ float share_behind_mirrors(const Shot& shot, bool or_glass) {
     if (!hits[i].found()) continue;
     landed += 1;
     const Vertex vertex(world, tracer.surface(rays[i], hits[i]), rays[i].direction);
-    if (sizeless[i] && (or_glass || !vertex.values().refracts()) && Bsdf(world, vertex).sharp()) hidden += 1;
+    if (sizeless[i] && (or_glass || !vertex.is(MaterialTrait::kRefracting)) && Bsdf(vertex).is_delta())
+      hidden += 1;
   }
   return landed > 0 ? hidden / landed : 0;
 }

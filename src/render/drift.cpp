@@ -1,7 +1,7 @@
 #include "render/drift.h"
 
 #include "base/parallel.h"
-#include "kernel/texture.h"
+#include "kernel/texture/texture.h"
 
 namespace raywright {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "image/image.h"
-#include "kernel/transport/sample.h"
+#include "kernel/integrator/sample.h"
 
 namespace raywright {
 

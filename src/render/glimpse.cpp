@@ -1,6 +1,6 @@
 #include "render/glimpse.h"
 
-#include "kernel/materials/bsdf.h"
+#include "kernel/bsdf/bsdf.h"
 
 namespace raywright {
 namespace {
@@ -42,7 +42,7 @@ Glimpse glimpse(const Shot& shot) {
     if (!hits[i].found()) continue;
     const Vertex vertex(tracer.world(), tracer.surface(rays[i], hits[i]), rays[i].direction);
     points.push_back(vertex.surface.position);
-    if (vertex.color != Color{} && Bsdf(tracer.world(), vertex).sharp()) sharp.push_back(points.back());
+    if (vertex.color != Color{} && Bsdf(vertex).is_delta()) sharp.push_back(points.back());
   }
   if (points.empty()) return {};
   const float distance = quantile(points, 0.5, [&](Vec3f point) { return length(point - view.eye); });

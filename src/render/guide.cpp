@@ -32,9 +32,9 @@ int bin_of(Vec2f u) {
 std::vector<GuideLink> scout(const Shot& shot, const Guide& guide, uint32_t batch, uint32_t seed) {
   const World& world = shot.tracing.world;
   Tracer tracer(shot.tracing);
-  std::optional<PathTracer> direct;
+  std::unique_ptr<Shader> direct;
   if (world.environment.sampled() || !world.suns.lights.empty() || !world.lamps.lamps.empty())
-    direct.emplace(
+    direct = make_path_shader(
         shot.tracing,
         PathOptions{{.bounces = 1, .raw = true, .exposure = 1, .lights_pass_glass = true, .gathers = true}});
   std::vector<Ray> rays;
@@ -54,9 +54,8 @@ std::vector<GuideLink> scout(const Shot& shot, const Guide& guide, uint32_t batc
     size_t kept = 0;
     for (size_t i = 0; i < rays.size(); ++i) {
       if (!hits[i].found()) {
-        const IncomingLight sky = world.environment.along(rays[i].direction);
-        if (bounce > 0)
-          links[first_link + i].direct = luminance(sky.radiance) * mis_weight(kInvPi, sky.density);
+        const LightSample sky = world.environment.along(rays[i].direction);
+        if (bounce > 0) links[first_link + i].direct = luminance(sky.radiance) * mis_weight(kInvPi, sky.pdf);
         continue;
       }
       const Vertex vertex(world, tracer.surface(rays[i], hits[i]), rays[i].direction);
@@ -138,7 +137,7 @@ class GuideBuilder {
     for (const std::vector<GuideLink>& batch : batches_) std::ranges::for_each(batch, visit);
   }
 
-  /// The best density is the root of the mean square. A bin with few links borrows that from those around it.
+  /// The best pdf is the root of the mean square. A bin with few links borrows that from those around it.
   static void fill_tree(std::span<const Tally> bins, std::span<float> chances) {
     constexpr double kBorrowedLinks = 2, kEvenShare = 0.35;
     constexpr size_t kBins = Guide::kBins;
@@ -177,7 +176,8 @@ std::optional<Guide> learn_guide(const Shot& shot, const RenderSettings& setting
   const size_t scouts =
       std::min({settings.size.area() * settings.samples / kSamplesPerScout, affordable, kMostScouts});
   const auto is_matte = [](const WorldMaterial& material) {
-    return material.is_plain && material.kind == Material::Kind::kDiffuse && !material.catches_shadows;
+    return material.kind == Material::Kind::kDiffuse && !material.uses_alpha &&
+           material.emission == Color{} && !material.catches_shadows;
   };
   if (scouts < kFewestScouts || std::ranges::none_of(shot.tracing.world.materials, is_matte))
     return std::nullopt;

@@ -34,24 +34,24 @@ struct Guide {
     return convert<int>(scatter_bits(key) & uint32_t{kSlots - 1});
   }
 
-  /// Returns the density of the new numbers.
+  /// Returns the pdf of the new numbers.
   template <typename F>
   F warp(Vec3<F> position, Vec3<F> normal, Vec2<F>& u) const {
     const Like<int, F> tree = gather(tree_starts.data(), slot_of(position, normal));
     Like<int, F> node = 1;
     Vec2<F> corner;
-    F density = kBins;
+    F pdf = kBins;
     float width = 1;
     for (int level = 0; level < kLevels; ++level) {
       if (level % 2 == 0) width /= 2;
       const F chance = gather(lower_chances.data(), tree + node);
       const auto lower = choose(chance, level % 2 == 0 ? u.x : u.y);
-      density *= pick(lower, chance, 1 - chance);
+      pdf *= pick(lower, chance, 1 - chance);
       (level % 2 == 0 ? corner.x : corner.y) += pick(lower, F(0), F(width));
       node = node * 2 + pick(lower, Like<int, F>(0), Like<int, F>(1));
     }
     u = {min(corner.x + u.x * width, F(kBelowOne)), min(corner.y + u.y * width, F(kBelowOne))};
-    return density;
+    return pdf;
   }
 
   float cells_per_unit;

@@ -1,16 +1,19 @@
 #include "render/shadow_queue.h"
 
+#include <utility>
+
 namespace raywright {
 
 ShadowQueue::ShadowQueue(Tracing& tracing, Receiver receiver, bool coherent)
     : tracer_(tracing), receiver_(std::move(receiver)), coherent_(coherent), see_through_(tracing.world) {}
 
 void ShadowQueue::flush() {
+  const std::span<const Ray> rays(rays_.data(), std::exchange(count_, 0));
   const std::span<const uint8_t> blocked =
-      coherent_ ? tracer_.occluded_coherent(rays_) : tracer_.occluded(rays_);
+      coherent_ ? tracer_.occluded_coherent(rays) : tracer_.occluded(rays);
   std::vector<Ray> doubtful;
   std::vector<uint32_t> numbers;
-  for (uint32_t i = 0; i < rays_.size(); ++i) {
+  for (uint32_t i = 0; i < rays.size(); ++i) {
     if (see_through_.may_pass(lights_[i]) && blocked[i] != 0) {
       doubtful.push_back(rays_[i]);
       numbers.push_back(i);
@@ -19,9 +22,7 @@ void ShadowQueue::flush() {
     }
   }
   follow(std::move(doubtful), std::move(numbers));
-  receiver_(lights_);
-  rays_.clear();
-  lights_.clear();
+  receiver_(std::span(lights_).first(rays.size()));
 }
 
 void ShadowQueue::follow(std::vector<Ray> rays, std::vector<uint32_t> numbers) {

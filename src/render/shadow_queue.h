@@ -4,7 +4,7 @@
 #include <functional>
 #include <vector>
 
-#include "kernel/transport/shadow.h"
+#include "kernel/integrator/shadow.h"
 #include "render/tracer.h"
 
 namespace raywright {
@@ -17,10 +17,11 @@ class ShadowQueue {
   ShadowQueue(Tracing& tracing, Receiver receiver, bool coherent = false);
 
   /// A ray that is not endless has t_max = 1. The receiver may be called at once.
-  void add(const Ray& ray, const ShadowLight& light) {
-    rays_.push_back(ray);
-    lights_.push_back(light);
-    if (rays_.size() == kMostRays) flush();
+  template <typename F = float>
+  void add(const RayOf<F>& ray, const ShadowLightOf<F>& light, MaskOf<F> lanes = true) {
+    append_lanes(lanes, ray, &rays_[count_]);
+    count_ += append_lanes(lanes, light, &lights_[count_]);
+    if (count_ >= kMostRays) flush();
   }
 
   /// Hands the receiver what is left of each light; that may be black.
@@ -28,6 +29,8 @@ class ShadowQueue {
 
  private:
   static constexpr size_t kMostRays = 2048;
+  /// For the lanes of the widest register.
+  static constexpr size_t kRoom = kMostRays + 16;
 
   /// Follows the rays from surface to surface, for as long as those let anything through.
   void follow(std::vector<Ray> rays, std::vector<uint32_t> numbers);
@@ -36,8 +39,9 @@ class ShadowQueue {
   Receiver receiver_;
   bool coherent_;
   SeeThrough see_through_;
-  std::vector<Ray> rays_;
-  std::vector<ShadowLight> lights_;
+  std::vector<Ray> rays_ = std::vector<Ray>(kRoom);
+  std::vector<ShadowLight> lights_ = std::vector<ShadowLight>(kRoom);
+  size_t count_ = 0;
 };
 
 }  // namespace raywright

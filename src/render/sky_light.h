@@ -1,7 +1,7 @@
 // What the surroundings give a surface that nothing shades.
 #pragma once
 
-#include "kernel/lights/environment.h"
+#include "kernel/light/environment.h"
 
 namespace raywright {
 

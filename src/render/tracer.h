@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "kernel/cpu/traversal.h"
+#include "kernel/bvh/cpu/traversal.h"
 #include "kernel/surface_point.h"
 #include "kernel/world.h"
 #include "render/patch_cache.h"

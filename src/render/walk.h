@@ -3,25 +3,23 @@
 
 #include <vector>
 
-#include "kernel/transport/walk.h"
+#include "kernel/integrator/walk.h"
 #include "render/method.h"
 
 namespace raywright {
 
-/// The visitor also hears escaped(path, ray). If it has step_together(paths, rays, hits, alone), that may
-/// deal with some paths itself.
+/// For the methods that hear of one vertex at a time. The visitor has at_surface(path, ray, vertex), which
+/// may call scatter(); in_medium(path, place); passing(path, vertex); and escaped(path, ray).
 template <typename Visitor, typename Path>
-class Walk : public WalkSteps<Walk<Visitor, Path>, Path> {
+class Walk : public RandomWalk<Walk<Visitor, Path>, Path> {
  public:
   Walk(Tracing& tracing, Visitor& visitor, bool exact)
-      : WalkSteps<Walk, Path>(tracing.world, exact), tracer_(tracing), visitor_(visitor) {}
-
-  Visitor& visitor() { return visitor_; }
+      : RandomWalk<Walk, Path>(tracing.world, exact), tracer_(tracing), visitor_(visitor) {}
 
   /// The direction must have unit length.
-  Path& add(const Path& path, const Ray& ray) {
+  void add(const Path& path, const Ray& ray, bool /*lanes*/ = true) {
     next_rays_.push_back(ray);
-    return next_paths_.emplace_back(path);
+    next_paths_.push_back(path);
   }
 
   /// Until every path has ended. `coherent` says that the first rays come in narrow bundles.
@@ -34,19 +32,22 @@ class Walk : public WalkSteps<Walk<Visitor, Path>, Path> {
       next_paths_.clear();
       next_rays_.clear();
       const std::span<const Hit> hits = coherent ? tracer_.nearest_coherent(rays_) : tracer_.nearest(rays_);
-      const auto alone = [&](size_t i) {
+      for (size_t i = 0; i < paths_.size(); ++i) {
         hits[i].found() ? this->arrive(paths_[i], rays_[i], tracer_.surface(rays_[i], hits[i]), hits[i].t)
                         : visitor_.escaped(paths_[i], rays_[i]);
-      };
-      if constexpr (requires { visitor_.step_together(paths_, rays_, hits, alone); }) {
-        visitor_.step_together(paths_, rays_, hits, alone);
-      } else {
-        for (size_t i = 0; i < paths_.size(); ++i) alone(i);
       }
     }
   }
 
  private:
+  friend RandomWalk<Walk, Path>;
+
+  void at_surface(Path& path, const Ray& ray, const Vertex& vertex, bool /*lanes*/) {
+    visitor_.at_surface(path, ray, vertex);
+  }
+  void in_medium(Path& path, Vec3f place, bool /*lanes*/) { visitor_.in_medium(path, place); }
+  void passing(Path& path, const Vertex& vertex, bool /*lanes*/) { visitor_.passing(path, vertex); }
+
   Tracer tracer_;
   Visitor& visitor_;
   std::vector<Path> paths_, next_paths_;

@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "kernel/gpu/probe.h"
+#include "kernel/bvh/gpu/probe.h"
 #include "support/triangle_soup.h"
 
 namespace raywright {

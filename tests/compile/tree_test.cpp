@@ -20,7 +20,7 @@ bool holds(const Bounds3f& outer, const Bounds3f& inner) {
   return min(outer.lower, inner.lower) == outer.lower && max(outer.upper, inner.upper) == outer.upper;
 }
 
-/// Builds a tree, and checks all that kernel/bvh.h promises of it.
+/// Builds a tree, and checks all that kernel/bvh/bvh.h promises of it.
 class CheckedTree {
  public:
   /// Item i must refer to instance i.

@@ -84,8 +84,8 @@ TEST_P(OnACard, EachPathIsTheOneThatTheCpuFollows) {
        {RenderSettings{.size = kCardPicture, .samples = 2, .bounces = 12, .raw = true},
         RenderSettings{
             .size = kCardPicture, .samples = 8, .noise_target = 0.1F, .most_samples = 8, .bounces = 2}}) {
-    // Without lanes or guiding, a path takes the same steps as on a card.
-    EXPECT_LE(pixels_that_differ(film_with(shot, settings, nullptr),
+    // With one lane and no guiding, a path takes the same steps as on a card.
+    EXPECT_LE(pixels_that_differ(film_with(shot, settings, supported_kernels().back()),
                                  film_on_card(scene, shot, settings, kBatchRays)),
               kCardPicture.area() / 200)
         << settings.raw;

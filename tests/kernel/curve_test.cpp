@@ -5,7 +5,7 @@
 #include "compile/compile.h"
 #include "compile/curve.h"
 #include "job/measure.h"
-#include "kernel/cpu/traversal.h"
+#include "kernel/bvh/cpu/traversal.h"
 #include "kernel/shapes/shape.h"
 #include "kernel/shapes/shape_surface.h"
 #include "math/random.h"

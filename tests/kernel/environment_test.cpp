@@ -15,18 +15,18 @@ Panorama patchy_sky(double rotation) {
   return {std::make_shared<const Image<Color>>(image), Color::all(1), rotation};
 }
 
-TEST(Environment, SamplesFollowTheirDensityAndMatchLookUps) {
+TEST(Environment, SamplesFollowTheirPdfAndMatchLookUps) {
   for (const Environment& environment :
        {Environment{patchy_sky(70)}, studio_lights(kDefaultLighting, 20, Color::all(0.5F))}) {
     Storage storage;
     const EnvironmentLight light = compile_environment(environment, storage);
     EXPECT_GT(chi_square_fit([&](Vec2f u) { return light.sample(u).direction; },
-                             [&](Vec3f direction) { return light.along(direction).density; }),
+                             [&](Vec3f direction) { return light.along(direction).pdf; }),
               significance(2));
     for (const Vec2f u : {Vec2f{0.1F, 0.7F}, {0.55F, 0.3F}, {0.97F, 0.5F}}) {
-      const IncomingLight sampled = light.sample(u);
+      const LightSample sampled = light.sample(u);
       EXPECT_NEAR(light.along(sampled.direction).radiance.x / sampled.radiance.x, 1, 1e-3);
-      EXPECT_NEAR(light.along(sampled.direction).density / sampled.density, 1, 1e-3);
+      EXPECT_NEAR(light.along(sampled.direction).pdf / sampled.pdf, 1, 1e-3);
     }
   }
 }

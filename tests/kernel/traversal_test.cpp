@@ -1,4 +1,4 @@
-#include "kernel/cpu/traversal.h"
+#include "kernel/bvh/cpu/traversal.h"
 
 #include <gtest/gtest.h>
 

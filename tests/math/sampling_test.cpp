@@ -72,13 +72,13 @@ TEST(Table, DrawsCellsInProportionAndNeverAnEmptyOne) {
   EXPECT_EQ(counts, weights);
 }
 
-TEST(ChiSquare, PassesARightDensityAndCatchesAPlantedBias) {
+TEST(ChiSquare, PassesARightPdfAndCatchesAPlantedBias) {
   const auto sample = [](Vec2f u) { return sample_cosine_hemisphere(u); };
-  const auto density = [](float power) {
+  const auto pdf = [](float power) {
     return [=](Vec3f v) { return v.z > 0 ? (power + 1) / 2 * kInvPi * std::pow(v.z, power) : 0; };
   };
-  EXPECT_GT(chi_square_fit(sample, density(1)), significance(1));
-  EXPECT_LT(chi_square_fit(sample, density(1.05F)), significance(1));
+  EXPECT_GT(chi_square_fit(sample, pdf(1)), significance(1));
+  EXPECT_LT(chi_square_fit(sample, pdf(1.05F)), significance(1));
 }
 
 }  // namespace

@@ -1,26 +1,26 @@
-// Path tracing with its short cuts chosen by the test.
+// Path tracing with the instruction set and the guide that the test chooses.
 #pragma once
 
 #include "render/expose.h"
 #include "render/methods/path.h"
+#include "render/simd/kernels.h"
 
 namespace raywright {
 
-/// Without lanes, paths go one at a time.
-inline Film film_with(const Shot& shot, const RenderSettings& settings, const LaneSet* lanes,
+inline Film film_with(const Shot& shot, const RenderSettings& settings, const CpuKernels& kernels,
                       const Guide* guide = nullptr) {
   class Paths final : public Method {
    public:
-    Paths(Tracing& tracing, const PathOptions& options) : tracing_(tracing), options_(options) {}
-    std::unique_ptr<Shader> make_shader() override {
-      return std::make_unique<PathTracer>(tracing_, options_);
-    }
+    Paths(Tracing& tracing, const PathOptions& options, const CpuKernels& kernels)
+        : tracing_(tracing), options_(options), kernels_(kernels) {}
+    std::unique_ptr<Shader> make_shader() override { return kernels_.make_path_tracer(tracing_, options_); }
 
    private:
     Tracing& tracing_;
     PathOptions options_;
+    const CpuKernels& kernels_;
   };
-  Paths method(shot.tracing, {PathOptions::of(settings), guide, lanes});
+  Paths method(shot.tracing, {PathOptions::of(settings), guide}, kernels);
   return expose(shot, method, settings);
 }
 

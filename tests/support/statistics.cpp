@@ -18,24 +18,24 @@ size_t cell_of(Vec3d direction) {
          std::min(static_cast<int>(around * kColumns), kColumns - 1);
 }
 
-double integrate_cell(const std::function<float(Vec3f)>& density, int row, int column, int steps) {
+double integrate_cell(const std::function<float(Vec3f)>& pdf, int row, int column, int steps) {
   double sum = 0;
   for (int i = 0; i < steps; ++i) {
     const double down = (row + (i + 0.5) / steps) / kRows * kTurn / 2;
     for (int j = 0; j < steps; ++j) {
       const double around = ((column + (j + 0.5) / steps) / kColumns - 0.5) * kTurn;
-      sum += std::sin(down) * density(to_float({std::sin(down) * std::cos(around),
-                                                std::sin(down) * std::sin(around), std::cos(down)}));
+      sum += std::sin(down) * pdf(to_float({std::sin(down) * std::cos(around),
+                                            std::sin(down) * std::sin(around), std::cos(down)}));
     }
   }
   return sum * (kTurn / 2 / kRows) * (kTurn / kColumns) / (steps * steps);
 }
 
-/// Refines until the count is known far better than its own noise, as densities have edges.
-double expected_count(const std::function<float(Vec3f)>& density, int row, int column, int samples) {
-  double count = samples * integrate_cell(density, row, column, 3);
+/// Refines until the count is known far better than its own noise, as pdfs have edges.
+double expected_count(const std::function<float(Vec3f)>& pdf, int row, int column, int samples) {
+  double count = samples * integrate_cell(pdf, row, column, 3);
   for (int steps = 8; steps < 200; steps = steps * 2 + 1) {
-    const double coarser = std::exchange(count, samples * integrate_cell(density, row, column, steps));
+    const double coarser = std::exchange(count, samples * integrate_cell(pdf, row, column, steps));
     if (std::abs(count - coarser) <= 0.03 * std::sqrt(count)) break;
   }
   return count;
@@ -44,7 +44,7 @@ double expected_count(const std::function<float(Vec3f)>& density, int row, int c
 }  // namespace
 
 double chi_square_fit(const std::function<std::optional<Vec3f>(Vec2f)>& sample,
-                      const std::function<float(Vec3f)>& density) {
+                      const std::function<float(Vec3f)>& pdf) {
   constexpr int kSamples = 1'000'000;
   constexpr double kLeastExpected = 5;
   std::vector<double> observed(size_t{kRows} * kColumns);
@@ -60,10 +60,10 @@ double chi_square_fit(const std::function<std::optional<Vec3f>(Vec2f)>& sample,
   double pooled_observed = 0;
   double pooled_expected = 0;
   for (int cell = 0; cell < kRows * kColumns; ++cell) {
-    double expected = expected_count(density, cell / kColumns, cell % kColumns, kSamples);
+    double expected = expected_count(pdf, cell / kColumns, cell % kColumns, kSamples);
     // An edge may have slipped between the points. A second, far finer look can only make the count truer.
     if (square(observed[cell] - expected) > 4 * expected && second_looks++ < kMostSecondLooks) {
-      expected = kSamples * integrate_cell(density, cell / kColumns, cell % kColumns, 97);
+      expected = kSamples * integrate_cell(pdf, cell / kColumns, cell % kColumns, 97);
     }
     if (expected < kLeastExpected) {
       pooled_observed += observed[cell];

@@ -10,9 +10,9 @@
 namespace raywright {
 
 /// The chance of a fit as poor as the one found, by Pearson's chi-square, between a million directions from
-/// `sample` and `density` over the sphere. A sample may fail, as far as the density falls short of 1.
+/// `sample` and `pdf` over the sphere. A sample may fail, as far as the pdf falls short of 1.
 double chi_square_fit(const std::function<std::optional<Vec3f>(Vec2f)>& sample,
-                      const std::function<float(Vec3f)>& density);
+                      const std::function<float(Vec3f)>& pdf);
 
 /// A significance of 0.01, shared among this many tests by Šidák's correction.
 inline double significance(int tests) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/parallel.h"
-#include "kernel/bvh.h"
+#include "kernel/bvh/bvh.h"
 
 namespace raywright {
 

@@ -3,8 +3,8 @@
 
 #include <bit>
 
-#include "kernel/bvh.h"
-#include "kernel/cpu/four_lanes.h"
+#include "kernel/bvh/bvh.h"
+#include "kernel/simd/four_lanes.h"
 
 namespace raywright {
 

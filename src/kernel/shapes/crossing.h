@@ -14,18 +14,21 @@
 
 namespace raywright {
 
-struct Line {
-  Vec3d origin;
+template <typename D>
+struct LineOf {
+  Vec3<D> origin;
   /// Of any length.
-  Vec3d direction;
+  Vec3<D> direction;
 
-  RW_KERNEL Vec3d at(double t) const { return origin + direction * t; }
+  RW_KERNEL Vec3<D> at(D t) const { return origin + direction * t; }
   /// Where it passes nearest to (0, 0, 0). Equations that are set up from there do not cancel.
-  RW_KERNEL double nearest_t() const { return -dot(origin, direction) / dot(direction, direction); }
-  RW_KERNEL Line through(const Transform& transform) const {
+  RW_KERNEL D nearest_t() const { return -dot(origin, direction) / dot(direction, direction); }
+  RW_KERNEL LineOf through(const TransformOf<D>& transform) const {
     return {transform.point(origin), transform.vector(direction)};
   }
 };
+
+using Line = LineOf<double>;
 
 struct Crossing {
   double t;

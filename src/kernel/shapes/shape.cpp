@@ -60,7 +60,8 @@ RW_KERNEL SurfacePoint csg_surface(const World& world, const CsgProgram& program
   } else {
     const TriangleLeaf& leaf =
         world.geometry.leaf(NodeRef::to(NodeRef::kTriangles, crossing.face / kBvhWidth));
-    own_triangle_surface(world, leaf, crossing.face % kBvhWidth, world.parts[operand.part], local, surface);
+    own_triangle_surface(triangle_of(world, world.parts[operand.part], leaf, crossing.face % kBvhWidth),
+                         local, surface);
   }
   if (crossing.reversed) {
     surface.normal = -surface.normal;
@@ -124,7 +125,7 @@ RW_KERNEL_CALL std::optional<SurfacePoint> shape_surface(const World& world, uin
   surface.lamp = placed.lamp;
   surface.carry_out_of(placed.to_object);
   if (instance != kNone) surface.carry_out_of(geometry.instances[instance].to_object);
-  set_position(surface, line_in(geometry, kNone, ray).at(first.t));
+  surface.set_position(line_in(geometry, kNone, ray).at(first.t));
   return surface;
 }
 

@@ -1,7 +1,7 @@
 // Where a line is inside a closed mesh.
 #pragma once
 
-#include "kernel/bvh.h"
+#include "kernel/bvh/bvh.h"
 #include "kernel/shapes/solid_spans.h"
 
 namespace raywright {

@@ -28,103 +28,173 @@ RW_KERNEL F triangle_clearance(Vec3<D> from_first_corner, Vec3<F> normal) {
   return rounding_error<float>(8) * dot(abs(to_float(from_first_corner)), abs(normal));
 }
 
-/// Where a line meets a triangle. A point made from the corners is on it however far the ray has come.
+/// Which of a mesh's values at its corners a triangle's material needs.
+enum CornerValues : uint8_t { kCornerUvs = 1, kCornerSecondUvs = 2, kCornerColors = 4 };
+
+/// One of a mesh's, with all that every hit on it needs.
 template <typename F>
-struct TrianglePlace {
-  using Exact = Vec3<Like<double, F>>;
+struct TriangleOf {
+  using U = Like<uint32_t, F>;
 
-  RW_KERNEL TrianglePlace(const std::array<Vec3<F>, 3>& corners, Exact origin, Exact direction)
-      : first(to_double(corners[0])),
-        edge1(to_double(corners[1]) - first),
-        edge2(to_double(corners[2]) - first) {
-    const auto place = barycentrics(origin - first, direction, edge1, edge2);
-    from_first = edge1 * place.x + edge2 * place.y;
-    weights = to_float(Exact{1 - place.x - place.y, place.x, place.y});
+  Like<const WorldMaterial*, F> material;
+  Like<const Part*, F> part;
+  std::array<Vec3<F>, 3> corners;
+  Vec3<F> normal;
+  /// Packed, as in ShadingMesh.
+  std::array<U, 3> corner_normals;
+  /// Within its part.
+  U number;
+  U lamp;
+  U corner_values;
+
+  RW_KERNEL MaskOf<F> has(CornerValues values) const { return (corner_values & uint32_t{values}) != 0; }
+
+  /// One of the part's arrays, at the three corners.
+  template <typename Values>
+  RW_KERNEL auto at_corners(Values Part::*values, MaskOf<F> lanes) const {
+    return per_lane(lanes, [&](int lane) { return (lane_of(part, lane)->*values)[lane_of(number, lane)]; });
   }
+};
 
-  /// Sets the position, clearance and normals.
-  template <typename Surface>
-  RW_KERNEL void shade_flat(Vec3<F> normal, Surface& surface) const {
-    surface.normal = surface.shading_normal = normal;
-    surface.clearance = triangle_clearance(from_first, normal);
-    set_position(surface, first + from_first);
-  }
+RW_KERNEL TriangleOf<float> triangle_of(const World& world, const Part& part, uint32_t number,
+                                        const std::array<Vec3f, 3>& corners, Vec3f normal) {
+  const WorldMaterial& material = world.materials[world.material_slots[part.slot_of(number)]];
+  uint32_t values = part.colors.empty() ? 0 : kCornerColors;
+  if (material.maps != nullptr)
+    values |= (part.uvs.empty() ? 0 : kCornerUvs) | (part.second_uvs.empty() ? 0 : kCornerSecondUvs);
+  return {&material,
+          &part,
+          corners,
+          normal,
+          part.normals.empty() ? std::array<uint32_t, 3>{} : part.normals[number],
+          number,
+          part.lamps.empty() ? kNone : part.lamps[number],
+          values};
+}
 
-  /// Then bends the shading normal, and finds the sag of Phong's curved triangle (Boubekeur and Alexa 2008).
-  template <typename Surface>
-  RW_KERNEL void shade_smooth(const std::array<Like<uint32_t, F>, 3>& packed, Surface& surface) const {
-    if (!any(packed[0] != kNoUnitVector)) return;
+RW_KERNEL TriangleOf<float> triangle_of(const World& world, const Part& part, const TriangleLeaf& leaf,
+                                        uint32_t lane) {
+  return triangle_of(world, part, leaf.triangle[lane], leaf.corners_at(lane), leaf.normal_at(lane));
+}
+
+/// Which of the world's parts a triangle that was hit belongs to.
+RW_KERNEL uint32_t part_of(const Geometry& geometry, const Hit& hit) {
+  const uint32_t first_part = hit.instance == kNone ? 0 : geometry.instances[hit.instance].first_part;
+  return first_part + geometry.leaf(hit.leaf).part[hit.lane];
+}
+
+template <typename F>
+RW_STAGE void interpolate_corner_values(const TriangleOf<F>& triangle, const Vec3<F>& weights,
+                                        SurfacePointOf<F>& surface) {
+  const auto blend = [&](CornerValues which, auto values, auto& result) {
+    if (const MaskOf<F> lanes = triangle.has(which); any(lanes))
+      result = pick(lanes, interpolate(triangle.at_corners(values, lanes), weights), result);
+  };
+  blend(kCornerUvs, &Part::uvs, surface.uv);
+  surface.second_uv = surface.uv;
+  blend(kCornerSecondUvs, &Part::second_uvs, surface.second_uv);
+  blend(kCornerColors, &Part::colors, surface.tint);
+}
+
+/// What a mesh says of a point of one of its triangles, but for its normals.
+template <typename F>
+RW_KERNEL void read_attributes(const TriangleOf<F>& triangle, const Vec3<F>& weights,
+                               SurfacePointOf<F>& surface) {
+  surface.material = triangle.material;
+  surface.lamp = triangle.lamp;
+  surface.triangle = triangle.number;
+  surface.weights = surface.uv = surface.second_uv = {weights.y, weights.z};
+  if (any(triangle.corner_values != 0)) interpolate_corner_values(triangle, weights, surface);
+}
+
+template <typename F, typename D>
+RW_KERNEL std::array<Vec3<F>, 2> uv_gradients_of(const std::array<Vec2<F>, 3>& uvs, Vec3<D> edge1,
+                                                 Vec3<D> edge2, Vec3<F> normal) {
+  const Vec3<D> scaled = to_double(normal) / (length(edge1) + length(edge2));
+  const Vec3<F> towards_b = to_float(cross(edge2, scaled)), towards_c = to_float(cross(scaled, edge1));
+  return {towards_b * (uvs[1].x - uvs[0].x) + towards_c * (uvs[2].x - uvs[0].x),
+          towards_b * (uvs[1].y - uvs[0].y) + towards_c * (uvs[2].y - uvs[0].y)};
+}
+
+template <typename F>
+RW_STAGE void find_uv_gradients(const TriangleOf<F>& triangle, SurfacePointOf<F>& surface) {
+  using Uvs = std::array<Vec2<F>, 3>;
+  const MaskOf<F> second =
+      triangle.has(kCornerSecondUvs) && surface.of_material([](const WorldMaterial& own) {
+        return own.has_normal_map() && own.maps[kNormalMap].layout.second_uvs;
+      });
+  const MaskOf<F> first = triangle.has(kCornerUvs) && !second;
+  const Uvs uvs = pick(second, triangle.at_corners(&Part::second_uvs, second),
+                       pick(first, triangle.at_corners(&Part::uvs, first), Uvs{{{0, 0}, {1, 0}, {0, 1}}}));
+  const auto edge = [&](int k) { return to_double(triangle.corners[k]) - to_double(triangle.corners[0]); };
+  surface.uv_gradients = uv_gradients_of(uvs, edge(1), edge(2), surface.normal);
+}
+
+/// Fills in `surface` in the space of the triangle's tree, where `line` is too. Returns the unrounded
+/// position, which is made from the corners, and so is on the triangle however far the ray has come.
+template <typename F, typename D>
+RW_KERNEL Vec3<D> own_triangle_surface(const TriangleOf<F>& triangle, const LineOf<D>& line,
+                                       SurfacePointOf<F>& surface) {
+  const Vec3<D> first = to_double(triangle.corners[0]);
+  const Vec3<D> edge1 = to_double(triangle.corners[1]) - first,
+                edge2 = to_double(triangle.corners[2]) - first;
+  const Vec2<D> place = barycentrics(line.origin - first, line.direction, edge1, edge2);
+  const Vec3<D> from_first = edge1 * place.x + edge2 * place.y;
+  const Vec3<F> weights = to_float(Vec3<D>{1 - place.x - place.y, place.x, place.y});
+  surface.normal = surface.shading_normal = triangle.normal;
+  surface.clearance = triangle_clearance(from_first, triangle.normal);
+  surface.set_position(first + from_first);
+
+  // The sag is that of Phong's curved triangle (Boubekeur and Alexa 2008).
+  if (const auto& packed = triangle.corner_normals; any(packed[0] != kNoUnitVector)) {
     const std::array<Vec3<F>, 3> normals{unpack_unit_vector(packed[0]), unpack_unit_vector(packed[1]),
                                          unpack_unit_vector(packed[2])};
     const std::array<F, 3> sags{dot(to_float(-from_first), normals[0]),
                                 dot(to_float(edge1 - from_first), normals[1]),
                                 dot(to_float(edge2 - from_first), normals[2])};
     const Vec3<F> blended = interpolate(normals, weights);
-    const auto bends = packed[0] != kNoUnitVector && dot(blended, surface.normal) > 0;
+    const MaskOf<F> bends = packed[0] != kNoUnitVector && dot(blended, surface.normal) > 0;
     surface.shading_normal = pick(bends, normalize(blended), surface.normal);
     surface.sag = pick(bends, interpolate(sags, weights), F(0));
   }
-
-  Exact first, edge1, edge2, from_first;
-  Vec3<F> weights;
-};
-
-/// What a mesh says of a point of one of its triangles, but for its normals.
-RW_KERNEL void read_attributes(const World& world, const Part& part, uint32_t triangle, Vec3f weights,
-                               SurfacePoint& surface) {
-  surface.material = &world.materials[world.material_slots[part.slot_of(triangle)]];
-  surface.uv = part.uvs.empty() ? Vec2f{weights.y, weights.z} : interpolate(part.uvs[triangle], weights);
-  surface.second_uv = part.second_uvs.empty() ? surface.uv : interpolate(part.second_uvs[triangle], weights);
-  if (!part.colors.empty()) surface.tint = interpolate(part.colors[triangle], weights);
-  if (!part.lamps.empty()) surface.lamp = part.lamps[triangle];
+  read_attributes(triangle, weights, surface);
+  if (any(surface.has_normal_map())) find_uv_gradients(triangle, surface);
+  return first + from_first;
 }
 
-RW_KERNEL void find_uv_gradients(const Part& part, uint32_t triangle, Vec3d edge1, Vec3d edge2,
-                                 SurfacePoint& surface) {
-  const bool second = surface.material->maps[kNormalMap].layout.second_uvs && !part.second_uvs.empty();
-  const PerCorner<Vec2f> all = second ? part.second_uvs : part.uvs;
-  const auto [a, b, c] = all.empty() ? std::array<Vec2f, 3>{{{0, 0}, {1, 0}, {0, 1}}} : all[triangle];
-  const Vec3d normal = to_double(surface.normal) / (length(edge1) + length(edge2));
-  const Vec3f towards_b = to_float(cross(edge2, normal));
-  const Vec3f towards_c = to_float(cross(normal, edge1));
-  surface.uv_gradients = {towards_b * (b.x - a.x) + towards_c * (c.x - a.x),
-                          towards_b * (b.y - a.y) + towards_c * (c.y - a.y)};
+/// `instance` is null for a triangle of the world's own tree.
+template <typename F>
+RW_STAGE SurfacePointOf<F> triangle_surface(const TriangleOf<F>& triangle, Like<const Instance*, F> instance,
+                                            const RayOf<F>& ray) {
+  using D = Like<double, F>;
+  const MaskOf<F> is_instanced = instance != nullptr;
+  const auto transform = [&](Transform Instance::*which) {
+    return per_lane(is_instanced, [&](int lane) { return lane_of(instance, lane)->*which; });
+  };
+  LineOf<D> line{to_double(ray.origin), to_double(ray.direction)};
+  std::optional<TransformOf<D>> to_object;
+  if (any(is_instanced)) line = line.through(*(to_object = transform(&Instance::to_object)));
+  SurfacePointOf<F> surface;
+  const Vec3<D> position = own_triangle_surface(triangle, line, surface);
+  if (!to_object) return surface;
+  SurfacePointOf<F> placed = surface;
+  placed.carry_out_of(*to_object);
+  placed.set_position(transform(&Instance::to_world).point(position));
+  return pick(is_instanced, placed, surface);
 }
 
-/// Fills in `surface` in the space of the triangle's tree, where `line` is too. Returns the unrounded
-/// position.
-RW_KERNEL Vec3d own_triangle_surface(const World& world, const TriangleLeaf& leaf, uint32_t lane,
-                                     const Part& part, const Line& line, SurfacePoint& surface) {
-  const TrianglePlace<float> place(leaf.corners_at(lane), line.origin, line.direction);
-  place.shade_flat(leaf.normal_at(lane), surface);
-  const uint32_t triangle = surface.triangle = leaf.triangle[lane];
-  surface.weights = {place.weights.y, place.weights.z};
-  read_attributes(world, part, triangle, place.weights, surface);
-  if (surface.material->has_normal_map())
-    find_uv_gradients(part, triangle, place.edge1, place.edge2, surface);
-  if (!part.normals.empty()) place.shade_smooth(part.normals[triangle], surface);
-  return place.first + place.from_first;
+RW_KERNEL const Instance* instance_of(const Geometry& geometry, const Hit& hit) {
+  return hit.instance == kNone ? nullptr : &geometry.instances[hit.instance];
 }
 
 RW_KERNEL SurfacePoint triangle_surface(const World& world, const TriangleLeaf& leaf, const Part& part,
                                         const Ray& ray, const Hit& hit) {
-  const Instance* instance = hit.instance == kNone ? nullptr : &world.geometry.instances[hit.instance];
-  Line line{to_double(ray.origin), to_double(ray.direction)};
-  if (instance != nullptr) line = line.through(instance->to_object);
-  SurfacePoint surface;
-  const Vec3d position = own_triangle_surface(world, leaf, hit.lane, part, line, surface);
-  if (instance != nullptr) {
-    surface.carry_out_of(instance->to_object);
-    set_position(surface, instance->to_world.point(position));
-  }
-  return surface;
+  return triangle_surface(triangle_of(world, part, leaf, hit.lane), instance_of(world.geometry, hit), ray);
 }
 
 RW_KERNEL SurfacePoint triangle_surface(const World& world, const Ray& ray, const Hit& hit) {
-  const TriangleLeaf& leaf = world.geometry.leaf(hit.leaf);
-  const uint32_t first_part = hit.instance == kNone ? 0 : world.geometry.instances[hit.instance].first_part;
-  const uint32_t part = first_part + leaf.part[hit.lane];
-  SurfacePoint surface = triangle_surface(world, leaf, world.parts[part], ray, hit);
+  const uint32_t part = part_of(world.geometry, hit);
+  SurfacePoint surface = triangle_surface(world, world.geometry.leaf(hit.leaf), world.parts[part], ray, hit);
   surface.part = part;
   return surface;
 }

@@ -1,5 +1,6 @@
 #include "render/decoupled/decoupled.h"
 
+#include "kernel/bsdf/layered.h"
 #include "render/decoupled/painter.h"
 
 namespace raywright {
@@ -8,9 +9,11 @@ bool suits_decoupling(const Shot& shot) {
   constexpr float kRoughEnough = 0.3F;
   const World& world = shot.tracing.world;
   const auto is_dull = [](const WorldMaterial& material) {
-    return material.is_plain && (material.kind == Material::Kind::kDiffuse ||
-                                 (material.metallic == 0 && material.roughness >= kRoughEnough &&
-                                  !material.has_map(kRoughnessMap)));
+    if (material.uses_alpha || material.emission != Color{} || LayeredBsdf<float>::is_for(material))
+      return false;
+    return (material.kind == Material::Kind::kDiffuse ||
+            (material.kind == Material::Kind::kPbr && material.metallic == 0 &&
+             material.roughness >= kRoughEnough && !material.has_map(kRoughnessMap)));
   };
   return shot.view.lens_radius == 0 && world.environment.is_soft() && world.suns.lights.empty() &&
          world.lamps.lamps.empty() && std::ranges::all_of(world.materials, is_dull);

@@ -1,7 +1,7 @@
 // Estimates of light, and the sums of paths that they are made from.
 #pragma once
 
-#include "kernel/transport/sample.h"
+#include "kernel/integrator/sample.h"
 
 namespace raywright {
 

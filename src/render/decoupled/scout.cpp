@@ -84,7 +84,7 @@ void Scout::find_shelter(std::span<const Ray> rays) {
 }
 
 std::span<const Sample> Scout::follow(const CameraRays& camera) {
-  if (!paths_) paths_ = std::make_unique<PathTracer>(shot_.tracing, PathOptions::of(settings_));
+  if (!paths_) paths_ = make_path_shader(shot_.tracing, PathOptions::of(settings_));
   samples_.assign(camera.rays.size(), {});
   paths_->shade(camera, samples_);
   return samples_;

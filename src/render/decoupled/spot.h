@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernel/camera.h"
-#include "kernel/transport/sample.h"
+#include "kernel/integrator/sample.h"
 
 namespace raywright {
 

@@ -31,7 +31,7 @@ void light_strays(Scout& scout, std::span<const Cell> cells, std::span<const Ray
   }
   if (groups.empty()) return;
 
-  const float density = std::min(kPathsPerCell, kMostPaths / area);
+  const float pdf = std::min(kPathsPerCell, kMostPaths / area);
   const auto stray_for = [&](const Group& group, size_t path) {
     return strays[group.first + path * group.count / group.paths];
   };
@@ -39,7 +39,7 @@ void light_strays(Scout& scout, std::span<const Cell> cells, std::span<const Ray
   std::vector<Sampler> samplers;
   for (Group& group : groups) {
     group.paths = static_cast<size_t>(
-        std::ceil(density * static_cast<float>(group.count) / static_cast<float>(group.cell->count)));
+        std::ceil(pdf * static_cast<float>(group.count) / static_cast<float>(group.cell->count)));
     for (uint32_t path = 0; path < group.paths; ++path) {
       starts.push_back(rays[stray_for(group, path)]);
       samplers.emplace_back(hash(group.cell->pixel.x, group.cell->pixel.y), path, seed);

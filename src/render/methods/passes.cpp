@@ -19,16 +19,16 @@ class PassReader final : public Shader {
     walk_.run(true);
   }
 
-  void at_surface(const Walker& path, const Ray& /*ray*/, const Vertex& vertex) {
+  void at_surface(const PathState& path, const Ray& /*ray*/, const Vertex& vertex) {
     samples_[path.slot] = read_pass(settings_, vertex, rays_[path.slot].origin);
   }
-  static void passing(const Walker& /*path*/, const Vertex& /*vertex*/) {}
-  static void in_medium(const Walker& /*path*/, Vec3f /*place*/) {}
-  static void escaped(const Walker& /*path*/, const Ray& /*ray*/) {}
+  static void passing(const PathState& /*path*/, const Vertex& /*vertex*/) {}
+  static void in_medium(const PathState& /*path*/, Vec3f /*place*/) {}
+  static void escaped(const PathState& /*path*/, const Ray& /*ray*/) {}
 
  private:
   const RenderSettings& settings_;
-  Walk<PassReader, Walker> walk_;
+  Walk<PassReader, PathState> walk_;
   std::span<const Ray> rays_;
   std::span<Sample> samples_;
 };

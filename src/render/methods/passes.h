@@ -1,7 +1,7 @@
 // What a pass holds for a surface, whichever method found it.
 #pragma once
 
-#include "kernel/transport/sample.h"
+#include "kernel/integrator/sample.h"
 #include "kernel/vertex.h"
 #include "render/settings.h"
 

@@ -1,9 +1,8 @@
-// Path tracing on the CPU, a batch at a time, with its short cuts: lanes, guiding and stored light.
+// Path tracing on the CPU, and what other methods may add to it.
 #pragma once
 
-#include "kernel/transport/path.h"
-#include "render/shadow_queue.h"
-#include "render/walk.h"
+#include "kernel/integrator/camera_path.h"
+#include "render/method.h"
 
 namespace raywright {
 
@@ -16,9 +15,13 @@ class StoredLight {
   StoredLight& operator=(const StoredLight&) = delete;
   virtual ~StoredLight() = default;
 
+  /// What the path gains here, before it goes on by `sample`. Lowers its shares by what that stands for.
+  Color take(CameraPathState& path, const Vertex& vertex, const Bsdf& bsdf, const BsdfSample& sample,
+             const PathRules& rules);
+
   /// What the BSDF's matte part reflects of the light that has bounced from once to `bounces` times; nothing
   /// if that is not known here.
-  virtual std::optional<Color> reflected(const Walker& path, const Vertex& vertex, const Bsdf& bsdf,
+  virtual std::optional<Color> reflected(const PathState& path, const Vertex& vertex, const Bsdf& bsdf,
                                          int bounces) = 0;
 
   /// The same, of only the light that has come by way of mirrors and glass alone. If this is known, a path's
@@ -30,55 +33,17 @@ class StoredLight {
 };
 
 struct Guide;
-class PlainShader;
-struct LaneSet;
-/// Null if this processor has none.
-const LaneSet* best_lane_set();
 
 struct PathOptions : PathRules {
   const Guide* guide = nullptr;
-  /// Without this, paths go one at a time, and are not guided.
-  const LaneSet* lanes = best_lane_set();
 
   static PathOptions of(const RenderSettings& settings) {
     return {{settings.bounces, settings.raw, settings.exposure, !settings.raw}};
   }
 };
 
-class PathTracer final : public Shader, public PathSteps<PathTracer> {
- public:
-  using Path = EyePath;
-
-  PathTracer(Tracing& tracing, const PathOptions& options, std::unique_ptr<StoredLight> stored = nullptr);
-
-  PathTracer(const PathTracer&) = delete;
-  PathTracer& operator=(const PathTracer&) = delete;
-  ~PathTracer() override;
-
-  void shade(const CameraRays& camera, std::span<Sample> samples) override;
-
-  // For the Walk.
-  void step_together(std::span<Path> paths, std::span<const Ray> rays, std::span<const Hit> hits,
-                     const std::function<void(size_t)>& alone);
-
-  // For the steps, and the PlainShader.
-  const PathOptions& options() const { return options_; }
-  Walk<PathTracer, Path>& walk() { return walk_; }
-  Sample& sample_at(uint32_t slot) { return samples_[slot]; }
-  void cast_shadow(const Ray& ray, const ShadowLight& light) { shadows_.add(ray, light); }
-  bool takes_over(Path& path, const Ray& ray, const Vertex& vertex);
-  /// Takes the stored light, if there is any.
-  void before_scattering(Path& path, const Vertex& vertex, const Bsdf& bsdf, const Scatter& scatter);
-
- private:
-  PathOptions options_;
-  std::unique_ptr<StoredLight> stored_;
-  Walk<PathTracer, Path> walk_;
-  ShadowQueue shadows_;
-  std::span<Sample> samples_;
-  std::unique_ptr<PlainShader> plain_;
-  /// The paths that it has left.
-  std::vector<uint32_t> rest_;
-};
+/// One thread's. It uses the widest registers that there are, unless there is stored light.
+std::unique_ptr<Shader> make_path_shader(Tracing& tracing, const PathOptions& options,
+                                         std::unique_ptr<StoredLight> stored = nullptr);
 
 }  // namespace raywright

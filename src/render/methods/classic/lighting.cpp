@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "base/parallel.h"
-#include "kernel/lights/emission.h"
+#include "kernel/light/emission.h"
 #include "math/sobol.h"
 #include "render/sky_light.h"
 

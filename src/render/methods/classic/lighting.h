@@ -2,7 +2,7 @@
 #pragma once
 
 #include "compile/storage.h"
-#include "kernel/transport/whitted.h"
+#include "kernel/integrator/whitted.h"
 #include "render/settings.h"
 
 namespace raywright {

@@ -5,6 +5,7 @@
 
 #include "render/methods/forward/light_paths.h"
 #include "render/methods/path.h"
+#include "render/shadow_queue.h"
 
 namespace raywright {
 namespace {
@@ -41,13 +42,13 @@ class Splatter {
     uint32_t pixel;
   };
 
-  std::optional<Sighting> sight(const Walker& path, Vec3f point) const {
+  std::optional<Sighting> sight(const PathState& path, Vec3f point) const {
     const auto seen =
-        view_.sight(point, view_.lens_radius > 0 ? sample_disk(path.pair(Walker::kLamp)) : Vec2f{});
+        view_.sight(point, view_.lens_radius > 0 ? sample_disk(path.pair(Dimension::kLamp)) : Vec2f{});
     if (!seen) return std::nullopt;
     Vec2f place = seen->place;
     // A box moved at random within a box is the tent that camera rays use.
-    if (!raw_) place = place + path.pair(Walker::kSun) - Vec2f{0.5F, 0.5F};
+    if (!raw_) place = place + path.pair(Dimension::kSun) - Vec2f{0.5F, 0.5F};
     const auto [width, height] = view_.size;
     if (!(place.x >= 0 && place.x < static_cast<float>(width) && place.y >= 0 &&
           place.y < static_cast<float>(height)))
@@ -64,7 +65,7 @@ class Splatter {
     const Vec3f in = vertex.frame.to_local(-direction);
     if ((in.z > 0) != (vertex.side == landing.side)) return;
     const Vec3f normal = landing.surface.normal;
-    const Color light = path.flux() * Bsdf(world_, vertex).respond(in).value *
+    const Color light = path.flux() * Bsdf(vertex).eval(in).value *
                         (std::abs(dot(from_eye, normal) / dot(direction, normal)) * seen->response);
     if (!(max_component(light) > 0 && is_finite(light))) return;
     shadows_.add(ray_to(seen->eye, {vertex.surface.just_off(vertex.side), 1, {}}),
@@ -90,13 +91,14 @@ class Splatter {
 /// Sees what glows, and tells a shadow catcher what the lights would give it with nothing in the way.
 class GlowShader final : public Shader {
  public:
-  explicit GlowShader(Tracing& tracing) : glow_(tracing, exactly(0)), direct_(tracing, exactly(1)) {}
+  explicit GlowShader(Tracing& tracing)
+      : glow_(make_path_shader(tracing, exactly(0))), direct_(make_path_shader(tracing, exactly(1))) {}
 
   void shade(const CameraRays& camera, std::span<Sample> samples) override {
-    glow_.shade(camera, samples);
+    glow_->shade(camera, samples);
     if (std::ranges::count(samples, Sample::Seen::kShadowCatcher, &Sample::seen) == 0) return;
     std::vector<Sample> lit(samples.size());
-    direct_.shade(camera, lit);
+    direct_->shade(camera, lit);
     for (size_t i = 0; i < samples.size(); ++i) samples[i].unshadowed = lit[i].unshadowed;
   }
 
@@ -105,7 +107,7 @@ class GlowShader final : public Shader {
     return {{.bounces = bounces, .raw = true, .exposure = 1, .lights_pass_glass = false}};
   }
 
-  PathTracer glow_, direct_;
+  std::unique_ptr<Shader> glow_, direct_;
 };
 
 class LightTracer final : public Method {

@@ -37,14 +37,14 @@ void LightPaths::at_surface(Path& path, const Ray& ray, const Vertex& vertex) {
     const float distance = length(surface.position - point->position);
     path.power *= square(distance) / point->divisor_at(distance);
   }
-  const Bsdf bsdf(world_, vertex);
-  if (!bsdf.sharp()) listener_.on_surface(path, ray.direction, vertex, bsdf);
+  const Bsdf bsdf(vertex);
+  if (!bsdf.is_delta()) listener_.on_surface(path, ray.direction, vertex, bsdf);
   if (path.bounces + 1 == settings_.bounces) return;
 
   // Light, unlike radiance, keeps its worth across a boundary; and a shading normal makes a BSDF lopsided
   // (Veach 1997, chapter 5).
-  Scatter scatter = bsdf.sample(path.pair(Walker::kScatter));
-  if (scatter.density == 0) return;
+  BsdfSample scatter = bsdf.sample(path.pair(Dimension::kBsdf));
+  if (scatter.pdf == 0) return;
   const float leaving = dot(vertex.frame.to_world(scatter.in), surface.normal) * vertex.side / scatter.in.z;
   const float arriving = dot(ray.direction, surface.shading_normal) / dot(ray.direction, surface.normal);
   if (!(leaving > 0 && arriving > 0)) return;
@@ -55,7 +55,7 @@ void LightPaths::at_surface(Path& path, const Ray& ray, const Vertex& vertex) {
     scatter.weight *= square(vertex.eta);
     path.refraction_scale /= square(vertex.eta);
   }
-  path.caustic = path.caustic && scatter.density == kInfinity;
+  path.caustic = path.caustic && scatter.pdf == kInfinity;
   walk_.scatter(path, vertex, scatter, false);
 }
 

@@ -11,7 +11,7 @@ namespace raywright {
 
 class LightPaths {
  public:
-  struct Path : Walker {
+  struct Path : PathState {
     /// What it started with.
     Color power;
     /// Until it first lands, if it comes from a point light whose falloff may not be physical.

@@ -52,7 +52,7 @@ class PhotonMap {
     const Vec3f position = vertex.surface.position;
     const Vec3f normal = vertex.surface.normal * vertex.side;
     const Color matte = bsdf.matte();
-    const bool lambertian = vertex.values().kind == Material::Kind::kDiffuse;
+    const bool lambertian = vertex.surface.material->kind == Material::Kind::kDiffuse;
     Color sum;
     for_each_near(position, [&](const Photon& photon) {
       const Vec3f offset = photon.position - position;
@@ -66,8 +66,7 @@ class PhotonMap {
       const Color lambert = matte * (std::max(in.z, 0.0F) * kInvPi);
       const float cosine = std::max(dot(from, its_normal), in.z / 4);
       if (in.z > 0)
-        sum +=
-            photon.flux * (lambertian ? lambert : min(lambert, bsdf.respond(in).value)) * (nearness / cosine);
+        sum += photon.flux * (lambertian ? lambert : min(lambert, bsdf.eval(in).value)) * (nearness / cosine);
     });
     return sum * scale_;
   }
@@ -121,7 +120,7 @@ class PhotonGatherer final : public StoredLight {
  public:
   explicit PhotonGatherer(const PhotonMaps& maps) : maps_(maps) {}
 
-  std::optional<Color> reflected(const Walker& /*path*/, const Vertex& vertex, const Bsdf& bsdf,
+  std::optional<Color> reflected(const PathState& /*path*/, const Vertex& vertex, const Bsdf& bsdf,
                                  int bounces) override {
     return maps_.all.reflected(vertex, bsdf, bounces);
   }
@@ -144,7 +143,7 @@ class PhotonShooter {
                if (path.bounces == 0 || bsdf.matte() == Color{}) return;
                photons_.push_back({vertex.surface.position, pack_unit_vector(-direction),
                                    pack_unit_vector(vertex.surface.normal * vertex.side), path.flux(),
-                                   path.bounces, path.caustic});
+                                   static_cast<uint16_t>(path.bounces), path.caustic});
              },
              {}}) {}
 
@@ -171,7 +170,7 @@ class PhotonMapper final : public Method {
   std::unique_ptr<Shader> make_shader() override {
     PathOptions options = PathOptions::of(settings_);
     options.lights_pass_glass = false;
-    return std::make_unique<PathTracer>(tracing_, options, std::make_unique<PhotonGatherer>(maps_));
+    return make_path_shader(tracing_, options, std::make_unique<PhotonGatherer>(maps_));
   }
 
   int largest_round() const override {

@@ -72,19 +72,19 @@ Emission LightSources::from_lamp(const Lamp& lamp, EmissionNumbers u, float pick
   const auto chosen = static_cast<size_t>(pick * static_cast<float>(count));
   const Vec3f direction =
       Frame<float>::around(caps[chosen].axis).to_world(sample_cap(u.direction, caps[chosen].depth));
-  float density = 0;
+  float pdf = 0;
   for (size_t i = 0; i < count; ++i) {
     const Vec3f chord = direction - caps[i].axis;
     if (i == chosen || dot(chord, chord) <= 2 * caps[i].depth)
-      density += caps[0].depth / caps[i].depth / static_cast<float>(count);
+      pdf += caps[0].depth / caps[i].depth / static_cast<float>(count);
   }
   u.aimed = direction;
   Emission emission = emit(world_, lamp, u);
-  emission.power *= 1 / density;
+  emission.power *= 1 / pdf;
   return emission;
 }
 
-/// The density over the disk falls as 1 / (1 + (r / near radius)²)², so a vast floor wastes few paths and yet
+/// The pdf over the disk falls as 1 / (1 + (r / near radius)²)², so a vast floor wastes few paths and yet
 /// all of it gets some.
 Emission LightSources::from_afar(Vec3f towards_light, Vec2f u) const {
   const float whole = square(far_radius_) / (square(far_radius_) + square(near_radius_));
@@ -100,10 +100,10 @@ Emission LightSources::from_afar(Vec3f towards_light, Vec2f u) const {
 Emission LightSources::from_environment(const EmissionNumbers& u) const {
   const EnvironmentLight& environment = world_.environment;
   const float own_share = environment.sampled() ? 0.5F : 0;
-  const IncomingLight light = u.choice.x < own_share ? environment.sample(u.direction)
-                                                     : environment.along(sample_cap(u.direction, 2));
+  const LightSample light = u.choice.x < own_share ? environment.sample(u.direction)
+                                                   : environment.along(sample_cap(u.direction, 2));
   Emission emission = from_afar(light.direction, u.place);
-  emission.power *= light.radiance / mix(kInvPi / 4, light.density, own_share);
+  emission.power *= light.radiance / mix(kInvPi / 4, light.pdf, own_share);
   return emission;
 }
 

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "kernel/lights/emission.h"
+#include "kernel/light/emission.h"
 #include "render/glimpse.h"
 
 namespace raywright {

@@ -51,7 +51,8 @@ class RadiositySolution::Gatherer {
  public:
   explicit Gatherer(RadiositySolution& solution)
       : solution_(solution),
-        tracer_(solution.tracing_, options_for(solution.settings_), std::make_unique<LinkWriter>(*this)) {}
+        tracer_(make_path_shader(solution.tracing_, options_for(solution.settings_),
+                                 std::make_unique<LinkWriter>(*this))) {}
 
   void gather(LinkBatch& batch) {
     rays_.clear();
@@ -68,7 +69,7 @@ class RadiositySolution::Gatherer {
     }
     samples_.assign(rays_.size(), {});
     links_.clear();
-    tracer_.shade({rays_, samplers_}, samples_);
+    tracer_->shade({rays_, samplers_}, samples_);
     batch.links = links_;
     for (size_t i = 0; i < samples_.size(); ++i)
       solution_.radiance_[batch.first + owners_[i]] += samples_[i].light;
@@ -79,7 +80,7 @@ class RadiositySolution::Gatherer {
    public:
     explicit LinkWriter(Gatherer& owner) : owner_(owner) {}
 
-    std::optional<Color> reflected(const Walker& path, const Vertex& vertex, const Bsdf& bsdf,
+    std::optional<Color> reflected(const PathState& path, const Vertex& vertex, const Bsdf& bsdf,
                                    int /*bounces*/) override {
       const auto side = owner_.solution_.side_at(vertex);
       if (!side) return std::nullopt;
@@ -106,7 +107,7 @@ class RadiositySolution::Gatherer {
   }
 
   RadiositySolution& solution_;
-  PathTracer tracer_;
+  std::unique_ptr<Shader> tracer_;
   std::vector<Ray> rays_;
   std::vector<Sampler> samplers_;
   std::vector<uint16_t> owners_;

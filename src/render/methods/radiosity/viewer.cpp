@@ -7,7 +7,7 @@ class PatchLight final : public StoredLight {
  public:
   explicit PatchLight(const RadiositySolution& solution) : solution_(solution) {}
 
-  std::optional<Color> reflected(const Walker& /*path*/, const Vertex& vertex, const Bsdf& bsdf,
+  std::optional<Color> reflected(const PathState& /*path*/, const Vertex& vertex, const Bsdf& bsdf,
                                  int bounces) override {
     // With few bounces allowed, the solution holds more than a path that has used some may take.
     if (bounces + 1 < solution_.passes() && solution_.passes() <= kFewPasses) return std::nullopt;
@@ -79,10 +79,9 @@ class RadiosityViewer final : public Method {
 
 }  // namespace
 
-std::unique_ptr<PathTracer> make_patch_tracer(Tracing& tracing, const RenderSettings& settings,
-                                              const RadiositySolution& solution) {
-  return std::make_unique<PathTracer>(tracing, PathOptions::of(settings),
-                                      std::make_unique<PatchLight>(solution));
+std::unique_ptr<Shader> make_patch_tracer(Tracing& tracing, const RenderSettings& settings,
+                                          const RadiositySolution& solution) {
+  return make_path_shader(tracing, PathOptions::of(settings), std::make_unique<PatchLight>(solution));
 }
 
 std::unique_ptr<Method> make_radiosity_viewer(const Shot& shot, const RenderSettings& settings,

@@ -11,7 +11,7 @@ std::unique_ptr<Method> make_radiosity_viewer(const Shot& shot, const RenderSett
                                               const RadiositySolution& solution);
 
 /// One thread's part of that, which never draws the patches' edges.
-std::unique_ptr<PathTracer> make_patch_tracer(Tracing& tracing, const RenderSettings& settings,
-                                              const RadiositySolution& solution);
+std::unique_ptr<Shader> make_patch_tracer(Tracing& tracing, const RenderSettings& settings,
+                                          const RadiositySolution& solution);
 
 }  // namespace raywright

@@ -3,7 +3,7 @@
 #include <cstring>
 #include <numeric>
 
-#include "kernel/cpu/four_lanes.h"
+#include "kernel/simd/four_lanes.h"
 
 namespace raywright {
 namespace {

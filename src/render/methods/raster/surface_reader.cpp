@@ -33,8 +33,10 @@ void SurfaceReader::load(DrawnTriangle drawn) {
                             : at_corners(mesh.uvs, drawn_mesh, drawn.triangle);
     second_uvs_ = mesh.second_uvs.empty() ? uvs_ : at_corners(mesh.second_uvs, drawn_mesh, drawn.triangle);
   }
-  if (flat_.material->has_normal_map())
-    find_uv_gradients({.uvs = {&uvs_, 1}, .second_uvs = {&second_uvs_, 1}}, 0, edge1_, edge2_, flat_);
+  if (flat_.material->has_normal_map()) {
+    const bool second = flat_.material->maps[kNormalMap].layout.second_uvs;
+    flat_.uv_gradients = uv_gradients_of(second ? second_uvs_ : uvs_, edge1_, edge2_, flat_.normal);
+  }
   if (placement.to_world.determinant() < 0) flat_.normal = -flat_.normal;
   colors_.reset();
   if (!mesh.colors.empty() && !placement.replaces_materials)

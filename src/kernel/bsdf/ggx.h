@@ -1,0 +1,127 @@
+// The GGX distribution of microfacets (Walter et al. 2007). Directions are local, with the normal along z.
+#pragma once
+
+#include <array>
+
+#include "math/warp.h"
+
+namespace raywright {
+
+template <typename F>
+struct GgxOf {
+  /// Smoother than this, a surface is a perfect mirror: single precision cannot resolve so narrow a lobe.
+  static constexpr float kSmoothestAlpha = 1e-3F;
+
+  F alpha;
+
+  RW_KERNEL Like<bool, F> smooth() const { return alpha < kSmoothestAlpha; }
+
+  RW_KERNEL F ndf(Vec3<F> facet) const {
+    const F a2 = square(alpha);
+    return a2 * kInvPi / square(square(facet.x) + square(facet.y) + a2 * square(facet.z));
+  }
+
+  /// cosine * (1 + 2 Lambda), from which Smith's masking terms follow without a division by the cosine.
+  RW_KERNEL F stretch(F cosine) const { return sqrt(mix(square(alpha), F(1), square(cosine))); }
+
+  /// Height-correlated masking and shadowing, over 4 times both cosines (Heitz 2014).
+  RW_KERNEL F visibility(F cos_out, F cos_in) const {
+    return 0.5F / (cos_in * stretch(cos_out) + cos_out * stretch(cos_in));
+  }
+
+  /// Times ndf(facet), the pdf of directions mirrored about sample_visible's facets.
+  RW_KERNEL F reflection_pdf_factor(F cos_out) const { return 0.5F / (cos_out + stretch(cos_out)); }
+
+  struct Reflection {
+    /// What white facets give, times the incoming cosine, and the pdf of sampling it.
+    F value, pdf;
+    /// At the facet.
+    F cosine;
+  };
+
+  RW_KERNEL Reflection reflection(Vec3<F> out, Vec3<F> in) const {
+    const Vec3<F> facet = normalize(out + in);
+    const F facets = ndf(facet);
+    return {facets * visibility(out.z, in.z) * in.z, facets * reflection_pdf_factor(out.z),
+            min(dot(in, facet), F(1))};
+  }
+
+  /// A facet, in proportion to how large it looks from `out` (Dupuy and Benyoub 2023).
+  RW_KERNEL Vec3<F> sample_visible(Vec3<F> out, Vec2<F> u) const {
+    const Vec3<F> view = normalize(Vec3<F>{alpha * out.x, alpha * out.y, out.z});
+    const Vec3<F> facet = view + sample_cap(u, 1 + view.z);
+    return normalize(Vec3<F>{alpha * facet.x, alpha * facet.y, facet.z});
+  }
+};
+
+using Ggx = GgxOf<float>;
+
+template <typename F>
+RW_KERNEL Vec3<F> reflect(Vec3<F> out, Vec3<F> normal) {
+  return normal * (2 * dot(out, normal)) - out;
+}
+
+/// How far Schlick's approximation has gone from the reflectance head-on towards 1.
+template <typename F>
+RW_KERNEL F schlick_weight(F cosine) {
+  return square(square(1 - cosine)) * (1 - cosine);
+}
+
+/// The share of light that white facets reflect in one bounce, and the part of that which Schlick's weight
+/// gives.
+template <typename F>
+struct GgxAlbedoOf {
+  F total, grazing;
+
+  RW_KERNEL F reflected(F f0, F f90) const { return f0 * (total - grazing) + f90 * grazing; }
+
+  RW_KERNEL friend GgxAlbedoOf operator+(GgxAlbedoOf a, GgxAlbedoOf b) {
+    return {a.total + b.total, a.grazing + b.grazing};
+  }
+  RW_KERNEL friend GgxAlbedoOf operator-(GgxAlbedoOf a, GgxAlbedoOf b) {
+    return {a.total - b.total, a.grazing - b.grazing};
+  }
+  RW_KERNEL friend GgxAlbedoOf operator*(GgxAlbedoOf a, F s) { return {a.total * s, a.grazing * s}; }
+};
+
+using GgxAlbedo = GgxAlbedoOf<float>;
+
+/// GgxAlbedo at even steps of roughness, and of the square root of the cosine: it changes fastest at the
+/// horizon.
+struct GgxAlbedoTable {
+  static constexpr int kSteps = 32;
+
+  std::array<std::array<GgxAlbedo, kSteps + 1>, kSteps + 1> by_angle;
+  /// Weighted by the cosine, over the hemisphere.
+  std::array<GgxAlbedo, kSteps + 1> average;
+
+  /// A place between two steps.
+  template <typename F>
+  struct StepOf {
+    Like<int, F> index;
+    F fraction;
+
+    RW_KERNEL static StepOf at(F unit) {
+      const auto index = convert<int>(min(max(F(0), unit * kSteps), F(kSteps - 1)));
+      return {index, unit * kSteps - convert<float>(index)};
+    }
+    /// Along the row that is `rows` after the given one.
+    RW_KERNEL GgxAlbedoOf<F> of(const std::array<GgxAlbedo, kSteps + 1>& row, Like<int, F> rows = 0) const {
+      const auto entry = [&](Like<int, F> number) {
+        const auto [total, grazing] = gather_pair(&row.front().total, rows * (kSteps + 1) + number);
+        return GgxAlbedoOf<F>{total, grazing};
+      };
+      return mix(entry(index), entry(index + 1), fraction);
+    }
+  };
+  using Step = StepOf<float>;
+
+  template <typename F>
+  RW_KERNEL GgxAlbedoOf<F> at(StepOf<F> roughness, F cosine) const {
+    const auto angle = StepOf<F>::at(sqrt(cosine));
+    return mix(angle.of(by_angle[0], roughness.index), angle.of(by_angle[0], roughness.index + 1),
+               roughness.fraction);
+  }
+};
+
+}  // namespace raywright

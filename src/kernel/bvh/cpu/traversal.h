@@ -1,0 +1,33 @@
+// Finding what batches of rays hit, with the best instructions that this processor has.
+#pragma once
+
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "kernel/bvh/bvh.h"
+#include "kernel/ray.h"
+
+namespace raywright {
+
+/// The traversal routines as compiled for one instruction set. Each runs on the calling thread, writes one
+/// answer for each ray, and is at its best with a few thousand rays. A ray that is not finite, or has no
+/// direction, misses. One that reaches a patch which is not diced parks there: that patch is its hit's leaf.
+struct Traversal {
+  static constexpr uint8_t kParked = 2;
+
+  std::string_view name;
+  /// The nearest hits of rays that have nothing in common.
+  void (*nearest)(const Geometry& geometry, std::span<const Ray> rays, std::span<Hit> hits);
+  /// The same answers, faster where each run of 64 rays, and each run of 8 in it, is a narrow bundle.
+  void (*nearest_coherent)(const Geometry& geometry, std::span<const Ray> rays, std::span<Hit> hits);
+  /// 1 for each ray that hits anything, kParked for one that parks, else 0.
+  void (*occluded)(const Geometry& geometry, std::span<const Ray> rays, std::span<uint8_t> blocked);
+};
+
+/// The versions that this processor can run, the fastest first. The last is the portable one.
+std::vector<Traversal> supported_traversals();
+
+const Traversal& best_traversal();
+
+}  // namespace raywright

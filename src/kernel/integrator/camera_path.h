@@ -1,0 +1,72 @@
+// What the path integrator knows of a path from the camera, and the rules that it follows.
+#pragma once
+
+#include "kernel/integrator/walk.h"
+
+namespace raywright {
+
+struct PathRules {
+  int bounces;
+  bool raw;
+  float exposure;
+  /// Lets small lights shine straight through glass, behind which paths would seldom or never find them.
+  bool lights_pass_glass;
+  /// For rays that gather light and are not the eye's: they are scattered, and ignore the glow of what they
+  /// first hit.
+  bool gathers = false;
+
+  /// Unless the picture is raw, light that has `bounced` is clamped. That stops fireflies.
+  template <typename F>
+  RW_KERNEL Vec3<F> clamped(Vec3<F> light, MaskOf<F> bounced) const {
+    constexpr float kBrightest = 12;
+    const F brightness = max_component(light) * exposure;
+    const MaskOf<F> too_bright = bounced && brightness > kBrightest;
+    return raw || !any(too_bright) ? light : light * pick(too_bright, kBrightest / brightness, F(1));
+  }
+};
+
+enum PathFlag : uint8_t {
+  /// Its sample has seen something, and that was a shadow catcher.
+  kHasSeen = 1,
+  kSawCatcher = 2,
+  /// It has met only delta BSDFs.
+  kDeltaSoFar = 4,
+  /// It has met only mirrors, so the denoiser's albedo and normal are still to be taken. Behind glass chance
+  /// would
+  /// pick them, and the denoiser would keep that noise as detail.
+  kNeedsFeatures = 8,
+  /// The lights that pass glass were sampled at a vertex with only glass since. If the path has also crossed
+  /// some
+  /// glass since, it must not count those lights again.
+  kLitThroughGlass = 16,
+  kBehindGlass = 32,
+};
+
+template <typename F>
+struct CameraPathStateOf : PathStateOf<F> {
+  using U = Like<uint32_t, F>;
+
+  U flags = uint32_t{kDeltaSoFar | kNeedsFeatures};
+  /// Where the lights that pass glass were sampled.
+  Vec3<F> lit_at{};
+
+  // Photons or patches may supply part of the light at a vertex. The path then carries on for the rest.
+  /// How much of it counts once it has seen whether its next surface glows.
+  Vec3<F> share = Vec3<F>::all(1);
+  /// How much a light counts that it finds behind mirrors and glass, and the bounce after which that holds.
+  Vec3<F> caustic_share = Vec3<F>::all(1);
+  Like<int, F> caustics_taken_at = 0;
+
+  RW_KERNEL MaskOf<F> has(PathFlag flag) const { return (flags & uint32_t{flag}) != 0; }
+  RW_KERNEL void set(PathFlag flag, MaskOf<F> value) {
+    flags = pick(value, flags | uint32_t{flag}, flags & ~uint32_t{flag});
+  }
+
+  RW_KERNEL Vec3<F> share_behind_delta() const {
+    return pick(this->bounces > caustics_taken_at, caustic_share, Vec3<F>::all(1));
+  }
+};
+
+using CameraPathState = CameraPathStateOf<float>;
+
+}  // namespace raywright

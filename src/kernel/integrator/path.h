@@ -1,0 +1,238 @@
+// The path integrator (Kajiya 1986). Each vertex samples each family of lights and its BSDF, and these are
+// weighed by multiple importance sampling (Veach and Guibas 1995).
+//
+// This is one step of a wavefront. A device traces a queue of rays, and hands each hit to `arrive` and each
+// miss to `escape`: on a GPU one to a thread, and on a CPU a register of them, all with one kind of BSDF.
+#pragma once
+
+#include "kernel/integrator/camera_path.h"
+#include "kernel/integrator/sample.h"
+#include "kernel/integrator/shadow.h"
+#include "kernel/light/lamp_sampling.h"
+
+namespace raywright {
+
+/// A light whose pdf is above this, for each steradian, is small enough to pass glass.
+inline constexpr float kSmallLight = 100;
+
+/// What a device may add to the integrator. Its queues derive from this, and hide what they have.
+template <typename F>
+struct PathHooks {
+  /// Warps the numbers for a diffuse bounce, and returns their pdf.
+  RW_KERNEL static F guide(const VertexOf<F>& /*vertex*/, Vec2<F>& /*u*/) { return 1; }
+  /// Adds light that is known beforehand.
+  RW_KERNEL static void before_scattering(CameraPathStateOf<F>& /*path*/, const VertexOf<F>& /*vertex*/,
+                                          const BsdfOf<F>& /*bsdf*/, const BsdfSampleOf<F>& /*sample*/) {}
+};
+
+/// Queues has sample_at(slot), add(path, ray, lanes) and cast_shadow(ray, light, lanes).
+template <typename F, typename Queues>
+class PathIntegrator : public RandomWalk<PathIntegrator<F, Queues>, CameraPathStateOf<F>, F> {
+ public:
+  using Mask = MaskOf<F>;
+  using Path = CameraPathStateOf<F>;
+  using Rgb = Vec3<F>;
+
+  RW_KERNEL PathIntegrator(const World& world, const PathRules& rules, Queues& queues)
+      : Walk(world, rules.raw), rules_(rules), queues_(queues) {}
+
+  /// The ray has met nothing. The film adds the background of one that comes straight from the camera.
+  RW_STAGE void escape(const Path& path, const RayOf<F>& ray, Mask lanes = true) {
+    lanes = lanes && path.has(kHasSeen);
+    if (!any(lanes)) return;
+    const Rgb light = environment_light(path, ray.direction);
+    add_found(path, light, lanes);
+    const Rgb albedo = min(light, Rgb::all(1));
+    update(path, lanes && path.has(kNeedsFeatures),
+           [&](Sample& sample, int lane) { sample.albedo = lane_of(albedo, lane); });
+  }
+
+ private:
+  using Walk = RandomWalk<PathIntegrator, Path, F>;
+  using Walk::world_;
+  friend Walk;
+
+  RW_KERNEL void at_surface(Path& path, const RayOf<F>& ray, const VertexOf<F>& vertex, Mask lanes) {
+    note_seen(path, ray, vertex, lanes);
+    const Mask emits =
+        lanes && vertex.is(MaterialTrait::kEmissive) && (path.bounces > 0 || Mask(!rules_.gathers));
+    if (any(emits)) add_emission(path, ray, vertex.surface, emits);
+    set_features(path, vertex, lanes);
+    path.throughput *= std::exchange(path.share, Rgb::all(1));
+    lanes = lanes && path.bounces < rules_.bounces && max_component(path.throughput) > 0;
+    if (!any(lanes)) return;
+
+    const BsdfOf<F> bsdf(vertex);
+    const Mask is_delta = bsdf.is_delta(), is_glass = max_component(vertex.clear_share()) > 0;
+    if (any(lanes && !is_delta)) {
+      sample_lights(path, vertex.surface.just_off(vertex.side), lanes && !is_delta,
+                    [&](const LightSampleOf<F>& light, const Vec3<F>* target) {
+                      light_surface(path, vertex, bsdf, is_glass, light, target, lanes && !is_delta);
+                    });
+    }
+
+    Vec2<F> u = path.pair(Dimension::kBsdf);
+    // Lights are still weighed against the BSDF's own pdf, which is as valid as any.
+    const F warp = bsdf.kind() == kDiffuseBsdf ? queues_.guide(vertex, u) : F(1);
+    BsdfSampleOf<F> sample = bsdf.sample(u);
+    sample.weight *= 1 / warp;
+    path.guiding_scale *= warp;
+    note_scattering(path, vertex, sample, is_delta, is_glass, lanes);
+    queues_.before_scattering(path, vertex, bsdf, sample);
+    this->scatter(path, vertex, sample, path.has(kDeltaSoFar), lanes);
+  }
+
+  RW_STAGE void in_medium(Path& path, const Vec3<F>& place, Mask lanes) {
+    update(path, lanes && !path.has(kHasSeen),
+           [](Sample& sample, int) { sample.seen = Sample::Seen::kSubject; });
+    path.flags = (path.flags & uint32_t{kSawCatcher}) | uint32_t{kHasSeen} |
+                 (rules_.raw ? 0U : kLitThroughGlass | kBehindGlass);
+    path.throughput *= std::exchange(path.share, Rgb::all(1));
+    path.caustic_share = Rgb::all(1);
+    path.lit_at = place;
+    sample_lights(path, place, lanes, [&](const LightSampleOf<F>& light, const Vec3<F>* target) {
+      light_medium(path, place, light, target, lanes);
+    });
+  }
+
+  /// A surface that is partly there guides the denoiser whether the path meets it or not, as glass does.
+  RW_KERNEL void passing(Path& path, const VertexOf<F>& vertex, Mask lanes) {
+    constexpr float kBarelyThere = 0.05F;
+    const Mask shows = vertex.alpha >= kBarelyThere && vertex.alpha < 1;
+    set_features(path, vertex, lanes && shows);
+    path.set(kNeedsFeatures, path.has(kNeedsFeatures) && !shows);
+  }
+
+  RW_KERNEL void add(const Path& path, const RayOf<F>& ray, Mask lanes) { queues_.add(path, ray, lanes); }
+
+  // Next-event estimation.
+
+  /// Calls `use(light, target)` with one sample of each family of lights. Only a lamp has a target.
+  template <typename Use>
+  RW_KERNEL void sample_lights(const Path& path, const Vec3<F>& from, Mask lanes, const Use& use) const {
+    if (world_.environment.sampled())
+      use(world_.environment.sample(path.pair(Dimension::kEnvironment)), nullptr);
+    if (!world_.suns.lights.empty()) use(world_.suns.sample(path.pair(Dimension::kSun)), nullptr);
+    if (world_.lamps.lamps.empty()) return;
+    const F choice = world_.lamps.lamps.size() > 1 ? path.number(Dimension::kLampChoice) : F(0);
+    const LampSampleOf<F> lamp = sample_lamps(world_, from, choice, path.pair(Dimension::kLamp), lanes);
+    use(lamp.light, &lamp.target);
+  }
+
+  RW_STAGE void light_surface(const Path& path, const VertexOf<F>& vertex, const BsdfOf<F>& bsdf,
+                              Mask is_glass, const LightSampleOf<F>& light, const Vec3<F>* target,
+                              Mask lanes) {
+    const Mask is_small = light.pdf >= kSmallLight;
+    const Vec3<F> in = vertex.frame.to_local(light.direction);
+    lanes = lanes && light.pdf > 0 && !(is_small && is_glass && path.has(kLitThroughGlass) && in.z < 0);
+    if (!any(lanes)) return;
+    const BsdfEvalOf<F> eval = bsdf.eval(in);
+    const F weight = pick(light.pdf == kInfinity, F(1), mis_weight(light.pdf, eval.pdf) / light.pdf);
+    const Rgb radiance =
+        rules_.clamped(path.throughput * (eval.value * light.radiance * weight), path.bounces > 0);
+    lanes = lanes && max_component(radiance) > 0;
+    update(path, lanes && path.has(kSawCatcher) && path.bounces == 0,
+           [&](Sample& sample, int lane) { sample.unshadowed += lane_of(radiance, lane); });
+    cast_shadow(path, vertex.leave(in, light.direction), target, radiance, vertex.medium_towards(in),
+                is_small && !is_glass && Mask(rules_.lights_pass_glass), lanes);
+  }
+
+  /// The walk itself finds the larger lights.
+  RW_STAGE void light_medium(const Path& path, const Vec3<F>& place, const LightSampleOf<F>& light,
+                             const Vec3<F>* target, Mask lanes) {
+    const F weight = pick(light.pdf == kInfinity, F(1), 1 / light.pdf) * path.refraction_scale * (kInvPi / 4);
+    cast_shadow(path, {place, kInfinity, light.direction}, target,
+                rules_.clamped(path.throughput * light.radiance * weight, true), path.medium, !rules_.raw,
+                lanes && light.pdf >= (rules_.raw ? kInfinity : kSmallLight));
+  }
+
+  RW_KERNEL void cast_shadow(const Path& path, const RayOf<F>& ray, const Vec3<F>* target, Rgb radiance,
+                             const MediumOf<F>& medium, Mask passes_glass, Mask lanes) {
+    using U = Like<uint32_t, F>;
+    if (!any(lanes)) return;
+    queues_.cast_shadow(target != nullptr ? ray_to(*target, ray) : ray,
+                        ShadowLightOf<F>{radiance, path.slot, medium, pick(passes_glass, U(1), U(0))}, lanes);
+  }
+
+  // Light that a path finds by itself.
+
+  RW_STAGE Rgb environment_light(const Path& path, const Vec3<F>& direction) const {
+    const LightSampleOf<F> sky = world_.environment.along(direction);
+    const F counted_below = pick(path.has(kBehindGlass), F(kSmallLight), F(kInfinity));
+    const Rgb sky_light = pick(sky.pdf < counted_below, sky.radiance * mis_weight(path.pdf, sky.pdf), Rgb{});
+    const Rgb share = path.share_behind_delta();
+    return path.throughput * ((world_.environment.is_soft() ? sky_light : sky_light * share) +
+                              share * world_.suns.along(direction, path.pdf, counted_below));
+  }
+
+  RW_STAGE void add_emission(const Path& path, const RayOf<F>& ray, const SurfacePointOf<F>& surface,
+                             Mask lanes) {
+    Rgb light = path.throughput * path.share_behind_delta() * surface.emission(world_, -ray.direction);
+    const Mask on_lamp = lanes && surface.lamp != kNone;
+    if (const Mask may_be_counted = on_lamp && path.has(kBehindGlass); any(may_be_counted))
+      lanes = lanes &&
+              !(may_be_counted && lamps_pdf(world_, surface, path.lit_at, may_be_counted) >= kSmallLight);
+    if (const Mask was_sampled = on_lamp && path.pdf < kInfinity; any(was_sampled)) {
+      const F pdf = lamps_pdf(world_, surface, path.last_place, was_sampled);
+      light *= pick(was_sampled && pdf > 0, mis_weight(path.pdf, pdf), F(1));
+    }
+    add_found(path, light, lanes);
+  }
+
+  RW_KERNEL void add_found(const Path& path, const Rgb& light, Mask lanes) {
+    const Rgb kept =
+        rules_.clamped(light, rules_.gathers ? path.bounces > 0 : path.bounces > 1 && !path.has(kDeltaSoFar));
+    update(path, lanes, [&](Sample& sample, int lane) { sample.light += lane_of(kept, lane); });
+    update(path, lanes && path.has(kSawCatcher) && path.bounces == 1,
+           [&](Sample& sample, int lane) { sample.unshadowed += lane_of(light, lane); });
+  }
+
+  // What the film needs besides the light.
+
+  RW_KERNEL void note_seen(Path& path, const RayOf<F>& ray, const VertexOf<F>& vertex, Mask lanes) {
+    // What blocks a shadow catcher's first bounce hides this much of the sky.
+    if (const Mask blocks = lanes && path.has(kSawCatcher) && path.bounces == 1; any(blocks)) {
+      const Rgb light = environment_light(path, ray.direction);
+      update(path, blocks, [&](Sample& sample, int lane) { sample.unshadowed += lane_of(light, lane); });
+    }
+    const Mask is_first = !path.has(kHasSeen), catches = vertex.is(MaterialTrait::kShadowCatcher);
+    update(path, lanes && is_first, [&](Sample& sample, int lane) {
+      sample.seen = lane_of(catches, lane) ? Sample::Seen::kShadowCatcher : Sample::Seen::kSubject;
+    });
+    path.set(kSawCatcher, path.has(kSawCatcher) || (is_first && catches));
+    path.set(kHasSeen, true);
+  }
+
+  RW_KERNEL void set_features(const Path& path, const VertexOf<F>& vertex, Mask lanes) {
+    const Rgb albedo = min(path.throughput * vertex.color, Rgb::all(1));
+    update(path, lanes && path.has(kNeedsFeatures), [&](Sample& sample, int lane) {
+      sample.albedo = lane_of(albedo, lane);
+      sample.normal = lane_of(vertex.frame.z, lane);
+    });
+  }
+
+  RW_KERNEL void note_scattering(Path& path, const VertexOf<F>& vertex, const BsdfSampleOf<F>& sample,
+                                 Mask is_delta, Mask is_glass, Mask lanes) {
+    const Mask is_lit_here = !is_delta && !is_glass && Mask(rules_.lights_pass_glass);
+    const Mask turns_back = sample.in.z > 0 && (is_glass || is_delta);
+    path.lit_at = pick(is_lit_here, vertex.surface.position, path.lit_at);
+    path.set(kLitThroughGlass, is_lit_here || (path.has(kLitThroughGlass) && !turns_back));
+    path.set(kBehindGlass, path.has(kLitThroughGlass) && is_glass);
+    path.set(kDeltaSoFar, path.has(kDeltaSoFar) && is_delta);
+    update(path, lanes && path.has(kNeedsFeatures) && is_glass,
+           [](Sample& own, int) { own.met_glass = true; });
+    path.set(kNeedsFeatures, path.has(kNeedsFeatures) && is_delta && !is_glass);
+    path.caustic_share = pick(sample.pdf == kInfinity, path.caustic_share, Rgb::all(1));
+  }
+
+  /// Calls `change(sample, lane)` for the sample of each of those lanes.
+  template <typename Change>
+  RW_KERNEL void update(const Path& path, Mask lanes, const Change& change) {
+    for_each_lane(lanes, [&](int lane) { change(queues_.sample_at(lane_of(path.slot, lane)), lane); });
+  }
+
+  PathRules rules_;
+  Queues& queues_;
+};
+
+}  // namespace raywright

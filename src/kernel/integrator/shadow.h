@@ -1,0 +1,84 @@
+// Light that counts only if nothing blocks it, and what holes, glass and media leave of it.
+#pragma once
+
+#include "kernel/bsdf/classic.h"
+#include "kernel/medium/medium.h"
+
+namespace raywright {
+
+template <typename F>
+struct ShadowLightOf {
+  using U = Like<uint32_t, F>;
+
+  Vec3<F> color;
+  /// The caller's own, to know it again.
+  U slot;
+  /// Where the ray starts.
+  MediumOf<F> medium = nullptr;
+  /// 1 if it does, tinted but not bent, which is not physical. Holes that alpha makes always let light
+  /// through.
+  U passes_glass = 0;
+  /// 1 for a point that stands in for a glowing shape.
+  U passes_lamps = 0;
+};
+
+using ShadowLight = ShadowLightOf<float>;
+
+template <typename F>
+RW_KERNEL RayOf<F> ray_to(Vec3<F> target, const RayOf<F>& leaving) {
+  return {leaving.origin, 1, target - leaving.origin};
+}
+
+/// What a world has that a blocked shadow ray might yet get through.
+struct SeeThrough {
+  /// A ray that has passed this many is taken to be blocked.
+  static constexpr int kMostSurfaces = 256;
+
+  bool holes, glass = false, lamps = false;
+
+  explicit SeeThrough(const World& world) : holes(!world.media.solids.empty()) {
+    for (const WorldMaterial& material : world.materials) {
+      holes = holes || material.uses_alpha;
+      glass = glass || material.is(MaterialTrait::kClear);
+      lamps = lamps || material.emission != Color{};
+    }
+  }
+
+  bool any() const { return holes || glass || lamps; }
+
+  RW_KERNEL bool may_pass(const ShadowLight& light) const {
+    return holes || (glass && light.passes_glass != 0) || (lamps && light.passes_lamps != 0);
+  }
+};
+
+/// Only a ray with an end can stay within a medium.
+RW_KERNEL Color left_at_end(const ShadowLight& light, const Ray& ray) {
+  if (light.medium == nullptr || ray.t_max == kInfinity) return light.color;
+  return light.color * transmittance(light.medium, length(ray.direction));
+}
+
+RW_KERNEL Color share_let_through(const ShadowLight& light, const Vertex& vertex) {
+  if (vertex.lets_pass(0) || (light.passes_lamps != 0 && vertex.is(MaterialTrait::kEmissive)))
+    return Color::all(1);
+  if (light.passes_glass == 0) return Color::all(1 - vertex.alpha);
+  // The ray is not bent, so it must not be reflected totally either.
+  const float reflectance = refraction(vertex.out.z, std::max(vertex.eta, 1 / vertex.eta)).reflectance;
+  return mix(Color::all(1), vertex.clear_share() * (1 - reflectance), vertex.alpha);
+}
+
+/// Takes a light through the surface that its ray has met at `t`, and makes that the ray onwards. `whole` is
+/// the ray that it started with. Returns whether it has farther to go.
+RW_KERNEL bool pass_through(const World& world, const SurfacePoint& surface, float t, const Ray& whole,
+                            Ray& ray, ShadowLight& light) {
+  const float speed = length(ray.direction);
+  const Vertex vertex(world, surface, ray.direction / speed, light.medium);
+  light.color *= transmittance(light.medium, t * speed) * share_let_through(light, vertex);
+  if (light.color == Color{}) return false;
+  light.medium = vertex.beyond;
+  const Ray onwards = vertex.surface.ray_through(ray.direction);
+  ray = whole.t_max == kInfinity ? onwards : ray_to(whole.origin + whole.direction, onwards);
+  // Stepping over the surface may have passed the end.
+  return dot(ray.direction, vertex.surface.normal) * vertex.side < 0;
+}
+
+}  // namespace raywright

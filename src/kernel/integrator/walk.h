@@ -1,0 +1,162 @@
+// One step of a random walk of light, from the eye or from the lights.
+#pragma once
+
+#include "kernel/bsdf/bsdf.h"
+#include "math/sobol.h"
+
+namespace raywright {
+
+/// The numbers that each step may draw.
+enum class Dimension : uint8_t {
+  kEnvironment,
+  kSun,
+  kLampChoice,
+  kLamp,
+  kBsdf,
+  kFreePath,
+  kHole,
+  kRoulette,
+  kCount
+};
+
+template <typename F>
+struct PathStateOf {
+  using U = Like<uint32_t, F>;
+
+  /// Those before are for starting a walk.
+  static constexpr uint32_t kFirstDimension = 8;
+
+  SamplerOf<F> sampler;
+  /// The caller's own, to know it again.
+  U slot = 0;
+  Vec3<F> throughput = Vec3<F>::all(1);
+  /// What it is travelling through.
+  MediumOf<F> medium = nullptr;
+  /// Where it last scattered, and the pdf of the direction that it took there.
+  Vec3<F> last_place{};
+  F pdf = kInfinity;
+  /// Undoes the change in radiance between media, which says nothing about its worth.
+  F refraction_scale = 1;
+  /// Likewise undoes the weights of guiding.
+  F guiding_scale = 1;
+  /// How often it has scattered at a surface, and how often anything has happened to it.
+  Like<int, F> bounces = 0;
+  U steps = 0;
+
+  RW_STAGE Vec2<F> pair(Dimension which) const { return sampler.pair(dimension(which)); }
+  RW_STAGE F number(Dimension which) const { return sampler.number(dimension(which)); }
+
+  RW_KERNEL U dimension(Dimension which) const {
+    return steps * static_cast<uint32_t>(Dimension::kCount) +
+           (kFirstDimension + static_cast<uint32_t>(which));
+  }
+};
+
+using PathState = PathStateOf<float>;
+
+inline constexpr int kBouncesBeforeRoulette = 2;
+/// Only a walk through a thick white medium gets this far.
+inline constexpr uint32_t kMostSteps = 8192;
+
+/// Roulette spares paths that carry at least this much. Where few of a batch go on, ending them would save
+/// little time, and only add noise.
+inline float safe_throughput(size_t going, size_t started) {
+  constexpr float kMostAtRisk = 0.6F, kLeastAtRisk = 0.1F;
+  return std::max(kMostAtRisk * static_cast<float>(going) / static_cast<float>(started), kLeastAtRisk);
+}
+
+/// Deals with media, holes and Russian roulette. Path derives from PathStateOf<F>.
+///
+/// Self has these. Each takes the lanes that it is for, and may change the path in all of them.
+///
+///     at_surface(path, ray, vertex, lanes)   which may call scatter()
+///     in_medium(path, place, lanes)          as it scatters there
+///     passing(path, vertex, lanes)           through a hole
+///     add(path, ray, lanes)                  to the queue for the next step
+template <typename Self, typename Path, typename F = float>
+class RandomWalk {
+ public:
+  using Mask = MaskOf<F>;
+
+  /// With `exact`, rays leave from the facets themselves, and not from the curved surface that they suggest.
+  RW_KERNEL RandomWalk(const World& world, bool exact) : world_(world), exact_(exact) {}
+
+  /// Takes what safe_throughput gives.
+  RW_KERNEL void spare_from(float throughput) { safe_throughput_ = throughput; }
+
+  /// The ray has met the surface. Lanes that are left out must hold valid values too.
+  RW_STAGE void arrive(Path& path, const RayOf<F>& ray, const SurfacePointOf<F>& surface, F distance,
+                       Mask lanes = true) {
+    VertexOf<F> vertex(world_, surface, ray.direction, path.medium);
+    if (exact_) vertex.surface.sag = 0;
+    if (any(vertex.medium != nullptr)) lanes = cross_medium(path, ray, vertex.medium, distance, lanes);
+    if (any(lanes && vertex.may_let_pass())) lanes = pass_holes(path, ray, vertex, lanes);
+    if (any(lanes)) self().at_surface(path, ray, vertex, lanes);
+  }
+
+  /// `spared` puts off roulette.
+  RW_KERNEL void scatter(Path& path, const VertexOf<F>& vertex, const BsdfSampleOf<F>& sample, Mask spared,
+                         Mask lanes = true) {
+    path.throughput *= sample.weight;
+    path.pdf = sample.pdf;
+    path.refraction_scale *= pick(sample.in.z < 0, square(vertex.eta), F(1));
+    path.medium = vertex.medium_towards(sample.in);
+    const RayOf<F> ray = vertex.leave(sample.in, vertex.frame.to_world(sample.in));
+    path.last_place = ray.origin;
+    path.bounces += 1;
+    go_on(path, ray, path.bounces <= kBouncesBeforeRoulette || spared, lanes);
+  }
+
+ protected:
+  const World& world_;
+
+ private:
+  /// Media scatter evenly in all directions. Returns the lanes that reach the surface.
+  RW_STAGE Mask cross_medium(Path& path, const RayOf<F>& ray, const MediumOf<F>& medium, F distance,
+                             Mask lanes) {
+    const FreePathOf<F> free =
+        sample_free_path(medium, path.throughput, distance, [&] { return path.pair(Dimension::kFreePath); });
+    path.throughput *= free.weight;
+    if (const Mask scatters = lanes && free.scatters; any(scatters)) {
+      Path scattered = path;
+      scattered.medium = medium;
+      scattered.last_place = ray.origin + ray.direction * free.distance;
+      scattered.pdf = kInfinity;
+      self().in_medium(scattered, scattered.last_place, scatters);
+      go_on(scattered, {scattered.last_place, kInfinity, sample_cap(path.pair(Dimension::kBsdf), 2)}, false,
+            scatters);
+    }
+    return lanes && !free.scatters;
+  }
+
+  /// Returns the lanes that meet the surface.
+  RW_STAGE Mask pass_holes(const Path& path, const RayOf<F>& ray, const VertexOf<F>& vertex, Mask lanes) {
+    const Mask passes = lanes && vertex.lets_pass(path.number(Dimension::kHole));
+    if (any(passes)) {
+      Path passed = path;
+      self().passing(passed, vertex, passes);
+      passed.medium = vertex.beyond;
+      go_on(passed, vertex.surface.ray_through(ray.direction), true, passes);
+    }
+    return lanes && !passes;
+  }
+
+  RW_STAGE void go_on(Path& path, const RayOf<F>& ray, Mask spared, Mask lanes) {
+    const F worth = max_component(path.throughput) * path.refraction_scale * path.guiding_scale;
+    lanes = lanes && worth > 0 && worth < kInfinity && path.steps < kMostSteps;
+    const F survival = pick(spared, F(1), min(worth * (1 / safe_throughput_), F(1)));
+    if (any(lanes && survival < 1)) {
+      lanes = lanes && path.number(Dimension::kRoulette) < survival;
+      path.throughput *= 1 / survival;
+    }
+    path.steps += 1;
+    if (any(lanes)) self().add(path, ray, lanes);
+  }
+
+  RW_KERNEL Self& self() { return static_cast<Self&>(*this); }
+
+  bool exact_;
+  float safe_throughput_ = 1;
+};
+
+}  // namespace raywright

@@ -1,0 +1,202 @@
+// Runs the path integrator over a batch on a CPU. Hits wait in a queue for their kind of BSDF until they fill
+// a register.
+#pragma once
+
+#include <array>
+
+#include "kernel/integrator/path.h"
+#include "render/guide.h"
+#include "render/methods/path.h"
+#include "render/shadow_queue.h"
+
+namespace raywright {
+
+template <typename F>
+class PathTracer final : public Shader {
+ public:
+  using Mask = MaskOf<F>;
+  using Index = Like<int, F>;
+
+  /// Stored light is looked up a point at a time, so F must then be float.
+  PathTracer(Tracing& tracing, const PathOptions& options, std::unique_ptr<StoredLight> stored = nullptr)
+      : world_(tracing.world),
+        options_(options),
+        stored_(std::move(stored)),
+        tracer_(tracing),
+        shadows_(tracing,
+                 [this](std::span<const ShadowLight> arrived) {
+                   for (const ShadowLight& light : arrived) samples_[light.slot].light += light.color;
+                 }),
+        integrator_(world_, options, *this) {}
+
+  void shade(const CameraRays& camera, std::span<Sample> samples) override {
+    if (samples.empty()) return;
+    samples_ = samples;
+    start_paths(camera);
+    for (bool coherent = !options_.gathers; going_ > 0; coherent = false) {
+      integrator_.spare_from(safe_throughput(going_, samples.size()));
+      paths_.swap(next_paths_);
+      rays_.swap(next_rays_);
+      const std::span<const Ray> rays(rays_.data(), std::exchange(going_, 0));
+      step(coherent ? tracer_.nearest_coherent(rays) : tracer_.nearest(rays));
+    }
+    shadows_.flush();
+  }
+
+  // For the integrator.
+
+  Sample& sample_at(uint32_t slot) { return samples_[slot]; }
+
+  void add(const CameraPathStateOf<F>& path, const RayOf<F>& ray, Mask lanes) {
+    append_lanes(lanes, path, &next_paths_[going_]);
+    going_ += append_lanes(lanes, ray, &next_rays_[going_]);
+  }
+
+  void cast_shadow(const RayOf<F>& ray, const ShadowLightOf<F>& light, Mask lanes) {
+    shadows_.add(ray, light, lanes);
+  }
+
+  F guide(const VertexOf<F>& vertex, Vec2<F>& u) const {
+    return options_.guide != nullptr ? options_.guide->warp(vertex.surface.position, vertex.frame.z, u)
+                                     : F(1);
+  }
+
+  void before_scattering(CameraPathStateOf<F>& path, const VertexOf<F>& vertex, const BsdfOf<F>& bsdf,
+                         const BsdfSampleOf<F>& sample) {
+    if constexpr (std::is_same_v<F, float>) {
+      if (stored_) samples_[path.slot].light += stored_->take(path, vertex, bsdf, sample, options_);
+    }
+  }
+
+ private:
+  /// The paths that wait, by their places in this step.
+  struct Waiting {
+    Index paths{};
+    int count = 0;
+
+    Mask lanes() const {
+      return per_lane(Mask(true), [](int lane) { return lane; }) < count;
+    }
+    /// Returns whether it is now full.
+    bool join(int path) {
+      set_lane(paths, count, path);
+      return ++count == kLanesOf<F>;
+    }
+  };
+
+  /// Triangles' surfaces are found together. Exact shapes are solved one by one, in double precision.
+  struct HitQueue : Waiting {
+    F distances{};
+    Mask on_triangle = false;
+    TriangleOf<F> triangles{};
+    Like<const Instance*, F> instances = nullptr;
+    Like<uint32_t, F> parts{};
+    SurfacePointOf<F> surfaces{};
+  };
+
+  void start_paths(const CameraRays& camera) {
+    going_ = camera.rays.size();
+    // append_lanes needs room for one more.
+    if (paths_.size() <= going_) {
+      for (auto* paths : {&paths_, &next_paths_}) paths->resize(going_ + 1);
+      for (auto* rays : {&rays_, &next_rays_}) rays->resize(going_ + 1);
+    }
+    std::ranges::copy(camera.rays, next_rays_.begin());
+    const WorldMaterial* medium = medium_at(world_, camera.rays.front().origin);
+    for (uint32_t i = 0; i < going_; ++i) {
+      if (options_.gathers) medium = medium_at(world_, camera.rays[i].origin);
+      next_paths_[i] = {{.sampler = camera.samplers[i], .slot = i, .medium = medium}};
+    }
+  }
+
+  RW_STAGE void step(std::span<const Hit> hits) {
+    constexpr int kLookAhead = 8;
+    const auto count = static_cast<int>(hits.size());
+    for (int i = 0; i < count; ++i) {
+      if (i + kLookAhead < count && hits[i + kLookAhead].leaf.kind() == NodeRef::kTriangles)
+        __builtin_prefetch(&world_.geometry.leaf(hits[i + kLookAhead].leaf).triangle);
+      if (hits[i].found()) {
+        queue_hit(i, hits[i]);
+      } else if (paths_[i].has(kHasSeen) && misses_.join(i)) {
+        shade_misses();
+      }
+    }
+    for (HitQueue& queue : hits_) shade_hits(queue);
+    shade_misses();
+  }
+
+  void queue_hit(int path, const Hit& hit) {
+    const auto join = [&](const TriangleOf<float>& triangle, const auto& add_surface) {
+      HitQueue& queue = hits_[triangle.material->bsdf_kind];
+      set_lane(queue.triangles, queue.count, triangle);
+      set_lane(queue.distances, queue.count, hit.t);
+      add_surface(queue);
+      if (queue.join(path)) shade_hits(queue);
+    };
+    if (hit.leaf.kind() == NodeRef::kTriangles) {
+      const uint32_t part = part_of(world_.geometry, hit);
+      return join(triangle_of(world_, world_.parts[part], world_.geometry.leaf(hit.leaf), hit.lane),
+                  [&](HitQueue& queue) {
+                    set_lane(queue.on_triangle, queue.count, true);
+                    set_lane(queue.instances, queue.count, instance_of(world_.geometry, hit));
+                    set_lane(queue.parts, queue.count, part);
+                  });
+    }
+    const SurfacePoint surface = tracer_.surface(rays_[path], hit);
+    TriangleOf<float> none{};
+    none.material = surface.material;
+    join(none, [&](HitQueue& queue) {
+      set_lane(queue.on_triangle, queue.count, false);
+      set_lane(queue.instances, queue.count, static_cast<const Instance*>(nullptr));
+      set_lane(queue.surfaces, queue.count, surface);
+    });
+  }
+
+  RW_STAGE void shade_hits(HitQueue& queue) {
+    if (queue.count == 0) return;
+    const Mask lanes = queue.lanes();
+    if (queue.count < kLanesOf<F>) fill_unused_lanes(queue, lanes);
+    queue.count = 0;
+    const RayOf<F> ray = gather_struct(rays_.data(), queue.paths);
+    CameraPathStateOf<F> path = gather_struct(paths_.data(), queue.paths);
+    if (!any(queue.on_triangle)) return integrator_.arrive(path, ray, queue.surfaces, queue.distances, lanes);
+    SurfacePointOf<F> surface = triangle_surface(queue.triangles, queue.instances, ray);
+    surface.part = queue.parts;
+    if (any(!queue.on_triangle)) surface = pick(queue.on_triangle, surface, queue.surfaces);
+    integrator_.arrive(path, ray, surface, queue.distances, lanes);
+  }
+
+  /// With copies of the first, so that what they compute is valid, and adds no new branch or material.
+  RW_STAGE static void fill_unused_lanes(HitQueue& queue, Mask lanes) {
+    queue.paths = filled(lanes, queue.paths);
+    queue.distances = filled(lanes, queue.distances);
+    queue.on_triangle = pick(lanes, queue.on_triangle, Mask(lane_of(queue.on_triangle, 0)));
+    queue.triangles = filled(lanes, queue.triangles);
+    queue.instances = filled(lanes, queue.instances);
+    if (any(!queue.on_triangle)) queue.surfaces = filled(lanes, queue.surfaces);
+  }
+
+  RW_STAGE void shade_misses() {
+    if (misses_.count == 0) return;
+    const Mask lanes = misses_.lanes();
+    const Index paths = filled(lanes, misses_.paths);
+    misses_.count = 0;
+    integrator_.escape(gather_struct(paths_.data(), paths), gather_struct(rays_.data(), paths), lanes);
+  }
+
+  const World& world_;
+  PathOptions options_;
+  std::unique_ptr<StoredLight> stored_;
+  Tracer tracer_;
+  ShadowQueue shadows_;
+  PathIntegrator<F, PathTracer> integrator_;
+  std::span<Sample> samples_;
+  /// Of this step and of the next, which has `going_` so far.
+  std::vector<CameraPathState> paths_, next_paths_;
+  std::vector<Ray> rays_, next_rays_;
+  size_t going_ = 0;
+  std::array<HitQueue, kBsdfKinds> hits_;
+  Waiting misses_;
+};
+
+}  // namespace raywright
