@@ -1,10 +1,10 @@
 // What every BSDF has. Each is a template over its number type, and is listed in bsdf.h:
 //
-//     static bool is_for(const MaterialValues&);   whether a material has this BSDF
-//     explicit Bsdf(const VertexOf<F>&);           reads the material's values there
-//     MaskOf<F> is_delta() const;                  whether it has only delta lobes, so that lights need no
-//     sampling Vec3<F> matte() const;                       the albedo of the part that is as good as
-//     Lambertian BsdfEvalOf<F> eval(Vec3<F> in) const; BsdfSampleOf<F> sample(Vec2<F> u) const;
+// - `static bool is_for(const MaterialValues&)`: whether a material has this BSDF.
+// - A constructor that reads the material's values at a `VertexOf<F>`.
+// - `MaskOf<F> is_delta()`: whether it has only delta lobes, so that lights need no sampling.
+// - `Vec3<F> matte()`: the albedo of the part that is as good as Lambertian.
+// - `BsdfEvalOf<F> eval(Vec3<F> in)` and `BsdfSampleOf<F> sample(Vec2<F> u)`.
 //
 // Directions are unit vectors that point away from the surface, in a frame whose z is the shading normal on
 // the side of `out`, the direction towards the eye.

@@ -102,19 +102,25 @@ class PathTracer final : public Shader {
       for (auto* rays : {&rays_, &next_rays_}) rays->resize(going_ + 1);
     }
     std::ranges::copy(camera.rays, next_rays_.begin());
-    const WorldMaterial* medium = medium_at(world_, camera.rays.front().origin);
+    std::fill_n(next_paths_.begin(), going_,
+                CameraPathState{{.sampler = {}, .medium = medium_at(world_, camera.rays.front().origin)}});
     for (uint32_t i = 0; i < going_; ++i) {
-      if (options_.gathers) medium = medium_at(world_, camera.rays[i].origin);
-      next_paths_[i] = {{.sampler = camera.samplers[i], .slot = i, .medium = medium}};
+      CameraPathState& path = next_paths_[i];
+      path.sampler = camera.samplers[i];
+      path.slot = i;
+      if (options_.gathers) path.medium = medium_at(world_, camera.rays[i].origin);
     }
   }
 
   RW_STAGE void step(std::span<const Hit> hits) {
     constexpr int kLookAhead = 8;
     const auto count = static_cast<int>(hits.size());
+    const auto is_triangle = [&](int i) { return i < count && hits[i].leaf.kind() == NodeRef::kTriangles; };
     for (int i = 0; i < count; ++i) {
-      if (i + kLookAhead < count && hits[i + kLookAhead].leaf.kind() == NodeRef::kTriangles)
-        __builtin_prefetch(&world_.geometry.leaf(hits[i + kLookAhead].leaf).triangle);
+      // The leaf says where the normals are, so it is fetched first.
+      if (is_triangle(i + 2 * kLookAhead))
+        __builtin_prefetch(&world_.geometry.leaf(hits[i + 2 * kLookAhead].leaf).triangle);
+      if (is_triangle(i + kLookAhead)) prefetch_normals(hits[i + kLookAhead]);
       if (hits[i].found()) {
         queue_hit(i, hits[i]);
       } else if (paths_[i].has(kHasSeen) && misses_.join(i)) {
@@ -123,6 +129,12 @@ class PathTracer final : public Shader {
     }
     for (HitQueue& queue : hits_) shade_hits(queue);
     shade_misses();
+  }
+
+  void prefetch_normals(const Hit& hit) const {
+    const Part& part = world_.parts[part_of(world_.geometry, hit)];
+    if (!part.normals.empty())
+      __builtin_prefetch(&part.normals[world_.geometry.leaf(hit.leaf).triangle[hit.lane]]);
   }
 
   void queue_hit(int path, const Hit& hit) {
