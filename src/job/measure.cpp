@@ -178,8 +178,10 @@ Measurement measure(const Scene& scene, const WarningSink& warn, double relative
                    .shape = std::make_shared<const Csg>(Csg{Csg::Operation::kUnion, std::move(shapes)})})});
   if (compiled.world.geometry.shapes == nullptr) return result;
 
+  // Each region takes a line at least, so rounds of fewer would all be alike.
+  const uint32_t first_lines = std::max(kFirstLines, static_cast<uint32_t>(regions.size()));
   const VolumeMeter meter(compiled.world, std::move(regions));
-  for (uint32_t lines = kFirstLines;; lines *= 4) {
+  for (uint32_t lines = first_lines;; lines *= 4) {
     std::array<Moments, kRepeats> repeats;
     parallel_for(kRepeats, 1, [&](size_t i) {
       repeats[i] = meter.repeat(lines, hash(hash(seed, lines), static_cast<uint32_t>(i)));

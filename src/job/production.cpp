@@ -24,7 +24,7 @@ Production::Production(const Request& request, Scene scene, const StudioOptions&
     fps_ = sequence_->fps();
     first_ = sequence_->frame(0);
   });
-  if (const auto warning = sequence_->framing_warning()) warn_(*warning);
+  if (const auto warning = sequence_->framing_warning(size)) warn_(*warning);
   if (moving) series_ = {sequence_->moves_shapes(), *first_->camera};
   // Shapes that move are elsewhere in the next frame, so that has no light to lend them.
   const bool orbits = moving && request.motion.turns && !series_->moves_shapes;

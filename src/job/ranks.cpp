@@ -13,6 +13,7 @@
 #include "base/file.h"
 #include "base/module.h"
 #include "base/packing.h"
+#include "job/assignment.h"
 
 namespace raywright {
 namespace {
@@ -34,37 +35,66 @@ std::optional<Messenger::Message> wait_for_message(Messenger& messenger,
   return std::nullopt;
 }
 
-/// The same for jobs that would write the same files.
-uint64_t digest_of_outputs(const Job& job) {
-  Packer words;
-  words.put_list(full_path(job.output).native());
-  words.put(job.frame_range.value_or(FrameRange{-1, -1}));
-  if (job.names_a_file()) return digest(words.bytes);
-  words.put_list(job.extension.value_or(job.request.motion.any() ? ".mp4" : ".png"));
-  for (const std::filesystem::path& input : job.inputs) words.put_list(input.stem().native());
-  return digest(words.bytes);
-}
-
 uint64_t digest_of_job(const Job& job) {
   Packer words;
-  words.put(digest_of_outputs(job)).put_list(job.command()).put_list(job.extension.value_or(""));
+  words.put_list(full_path(job.output).native()).put_list(job.command()).put_list(job.extension.value_or(""));
+  words.put(job.frame_range.value_or(FrameRange{-1, -1}));
   for (const std::filesystem::path& input : job.inputs) words.put_list(full_path(input).native());
   return digest(words.put_list(job.patches_output.native()).bytes);
 }
 
-void keep_to_same_job(const Job& job, Messenger& messenger) {
-  const std::vector<uint64_t> jobs = messenger.gather(digest_of_job(job));
-  const std::vector<uint64_t> outputs = messenger.gather(digest_of_outputs(job));
-  std::map<uint64_t, size_t> first_writer;
-  for (size_t rank = 0; rank < jobs.size(); ++rank) {
-    const size_t first = first_writer.try_emplace(outputs[rank], rank).first->second;
-    if (jobs[first] != jobs[rank]) {
-      throw Error(
-          fmt::format("ranks {} and {} were given different jobs with the same output; give each its own -o",
-                      first, rank));
+/// One for each output that the job would write. The inputs are read, as a scene may name its own.
+std::vector<uint64_t> digests_of_outputs(Job job) {
+  job.request.load.warn = [](const std::string&) {};
+  job.request.load.print = {};
+  std::vector<uint64_t> digests;
+  const auto add = [&](const std::filesystem::path& path, std::optional<FrameRange> frames) {
+    Packer words;
+    digests.push_back(
+        digest(words.put_list(full_path(path).native()).put(frames.value_or(FrameRange{-1, -1})).bytes));
+  };
+  if (!job.patches_output.empty()) add(job.patches_output, std::nullopt);
+  std::optional<Outputs> outputs;
+  for (size_t i = 0; i < job.inputs.size(); ++i) {
+    try {
+      if (!outputs) outputs.emplace(job);
+      // A pipe can be read only once.
+      if (!is_regular_file(job.inputs[i])) {
+        add(job.output, job.frame_range);
+      } else if (outputs->is_first_mention(i)) {
+        for (const Output& output : outputs->wanted(i, Input(request_for(job, i))))
+          add(output.path, output.kind == Output::Kind::kFrames ? job.frame_range : std::nullopt);
+      }
+    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): it is reported when its turn comes
     }
   }
-  messenger.keep_to_group(static_cast<int>(first_writer[outputs[messenger.rank()]]));
+  return digests;
+}
+
+/// `own` are the outputs of this rank's job, if it leads that.
+void check_outputs_differ(std::span<const uint64_t> own, Messenger& messenger) {
+  const std::vector<uint64_t> counts = messenger.gather(own.size());
+  std::map<uint64_t, size_t> first_writer;
+  for (size_t i = 0; i < std::ranges::max(counts); ++i) {
+    const std::vector<uint64_t> outputs = messenger.gather(i < own.size() ? own[i] : 0);
+    for (size_t rank = 0; rank < counts.size(); ++rank) {
+      if (i >= counts[rank]) continue;
+      if (const size_t first = first_writer.try_emplace(outputs[rank], rank).first->second; first != rank) {
+        throw Error(fmt::format(
+            "ranks {} and {} were given different jobs with the same output; give each its own -o", first,
+            rank));
+      }
+    }
+  }
+}
+
+void keep_to_same_job(const Job& job, Messenger& messenger) {
+  const std::vector<uint64_t> jobs = messenger.gather(digest_of_job(job));
+  const auto leader = static_cast<int>(std::ranges::find(jobs, jobs[messenger.rank()]) - jobs.begin());
+  if (std::ranges::count(jobs, jobs.front()) < std::ssize(jobs))
+    check_outputs_differ(leader == messenger.rank() ? digests_of_outputs(job) : std::vector<uint64_t>{},
+                         messenger);
+  messenger.keep_to_group(leader);
 }
 
 }  // namespace

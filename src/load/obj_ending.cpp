@@ -22,7 +22,9 @@ size_t promised_in(std::string_view text) {
       const std::string word = lower_case(header.word());
       if (word == "faces" && before > 0) return before;
       before = 0;
-      if (word != "faces:" && !(word == "face" && equals_ignoring_case(header.word(), "count"))) continue;
+      if (word.starts_with("vert")) continue;
+      // Any other word makes it prose, such as "decimated from 20000 faces".
+      if (word != "faces:" && !(word == "face" && equals_ignoring_case(header.word(), "count"))) break;
       header.at_line_end();
       header.take('=');
       const double count = header.try_number().value_or(0);
@@ -70,8 +72,8 @@ void ObjEnding::judge(const NodePtr& root, const ModelFile& file) const {
   if (ends_within_statement) refuse("its last line is unfinished");
   // Fewer could not have been meant for a face of their own.
   constexpr size_t kTriangleCorners = 3;
-  // One or two faces were typed by hand.
-  if (promised_faces == 0 && (faces <= 2 || (!ends_within_line && spare_vertices == 0))) return;
+  const bool was_typed_by_hand = faces <= 2 && spare_vertices < 16;
+  if (promised_faces == 0 && (was_typed_by_hand || (!ends_within_line && spare_vertices == 0))) return;
   const bool is_open = has_open_edges(root);
   const std::string spare = fmt::format("no face uses the last {} of its vertices", spare_vertices);
   const bool lacks_faces =

@@ -11,9 +11,11 @@ namespace raywright {
 namespace {
 
 constexpr double kStrayDistance = 3;
-constexpr double kMostStrayArea = 0.2;
+constexpr double kMostStrayShare = 0.2;
 /// Area over the square of distance. A cube this small would be two pixels wide in a picture of everything.
 constexpr double kUnseenSolidAngle = 1e-4;
+/// The same of a triangle that is some fifty times as long as it is wide. A floor has far more.
+constexpr double kSliverSolidAngle = 0.01;
 /// This many pieces find the middle, and mostly show that there are no strays.
 constexpr size_t kSampledPieces = 2048;
 
@@ -24,15 +26,23 @@ struct Extent {
   size_t triangles = 0;
 };
 
-/// On each axis, half of the area lies to either side.
-Vec3d middle_of(std::vector<Extent> pieces, double area) {
+/// What makes some pieces the greater part. Damage is told by count, as one wrong vertex can give a triangle
+/// any area.
+enum class Weighing { kTriangles, kArea };
+
+double weight_of(const auto& piece, Weighing weighing) {
+  return weighing == Weighing::kArea ? piece.area : static_cast<double>(piece.triangles);
+}
+
+/// On each axis, half of the weight lies to either side.
+Vec3d middle_of(std::vector<Extent> pieces, double weight, Weighing weighing) {
   Vec3d middle;
   for (int axis = 0; axis < 3; ++axis) {
     std::ranges::sort(pieces, {}, [&](const Extent& piece) { return piece.box.center()[axis]; });
     double passed = 0;
     for (const Extent& piece : pieces) {
       middle[axis] = piece.box.center()[axis];
-      if ((passed += piece.area) >= area / 2) break;
+      if ((passed += weight_of(piece, weighing)) >= weight / 2) break;
     }
   }
   return middle;
@@ -52,48 +62,62 @@ struct Octave {
     solid_angle += other.solid_angle;
     triangles += other.triangles;
   }
+
+  /// Triangles too few to enclose anything, or a spike: faces of the model, which reaches to `inside`, with a
+  /// corner far away.
+  bool is_damage(double inside) const {
+    if (nearest > inside) return triangles == 1 || (triangles < 4 && solid_angle <= kSliverSolidAngle);
+    return solid_angle <= (triangles == 1 ? kSliverSolidAngle : kUnseenSolidAngle);
+  }
 };
 
 /// How far the model reaches, once strays are peeled off from the outside.
-double reach_without_strays(const std::map<int, Octave>& octaves) {
-  double area = 0;
-  for (const auto& [number, octave] : octaves) area += octave.area;
-  double reach = kInfinityOf<double>, stray_area = 0;
+double reach_without_strays(const std::map<int, Octave>& octaves, Weighing weighing) {
+  double weight = 0;
+  for (const auto& [number, octave] : octaves) weight += weight_of(octave, weighing);
+  double reach = kInfinityOf<double>, stray_weight = 0;
   Octave outside;
   for (auto octave = octaves.rbegin(); std::next(octave) != octaves.rend(); ++octave) {
     outside.add(octave->second);
     const double inside = std::next(octave)->second.reach;
     if (outside.least_reach <= kStrayDistance * inside) continue;
-    const bool is_lone_triangle = outside.triangles == 1 && outside.nearest > inside;
-    stray_area += outside.area;
-    if (stray_area > kMostStrayArea * area || (outside.solid_angle > kUnseenSolidAngle && !is_lone_triangle))
-      break;
+    const bool is_speck = weighing == Weighing::kArea && outside.solid_angle <= kUnseenSolidAngle;
+    stray_weight += weight_of(outside, weighing);
+    if (stray_weight > kMostStrayShare * weight || !(is_speck || outside.is_damage(inside))) break;
     reach = inside;
     outside = {};
   }
   return reach;
 }
 
-/// One flag for each piece; or none at all, if no piece is a stray. `whole` holds them all.
+/// Outside which all is stray.
+struct ModelReach {
+  Vec3d middle;
+  double reach;
+};
+
+/// Nothing if no piece is a stray. `whole` holds them all.
 template <typename PieceAt>
-std::vector<bool> find_strays(size_t count, const PieceAt& piece_at, const Bounds3d& whole) {
+std::optional<ModelReach> reach_of_model(size_t count, const PieceAt& piece_at, const Bounds3d& whole,
+                                         Weighing weighing) {
   std::vector<Extent> sample;
-  double area = 0;
+  double weight = 0;
   // Strays are mostly the first or the last, and would count for too much in a sample.
   const size_t stride = count / kSampledPieces + 1;
   for (size_t i = stride / 2; i + stride / 2 < count; i += stride) {
     const Extent piece = piece_at(i);
     if (!(piece.area > 0)) continue;
     sample.push_back(piece);
-    area += piece.area;
+    weight += weight_of(piece, weighing);
   }
-  if (sample.empty()) return {};
-  const Vec3d middle = middle_of(sample, area);
-  double outer_area = 0;
+  if (sample.empty()) return std::nullopt;
+  const Vec3d middle = middle_of(sample, weight, weighing);
+  double outer_weight = 0;
   for (const Extent& piece : sample) {
-    if (kStrayDistance * piece.box.reach_from(middle) > whole.reach_from(middle)) outer_area += piece.area;
+    if (kStrayDistance * piece.box.reach_from(middle) > whole.reach_from(middle))
+      outer_weight += weight_of(piece, weighing);
   }
-  if (outer_area > 2 * kMostStrayArea * area) return {};
+  if (outer_weight > 2 * kMostStrayShare * weight) return std::nullopt;
 
   std::map<int, Octave> octaves;
   for (size_t i = 0; i < count; ++i) {
@@ -103,12 +127,28 @@ std::vector<bool> find_strays(size_t count, const PieceAt& piece_at, const Bound
     octaves[std::ilogb(reach)].add({piece.box.distance_to(middle), reach, reach, piece.area,
                                     piece.area / square(reach), piece.triangles});
   }
-  const double reach = reach_without_strays(octaves);
-  if (std::isinf(reach)) return {};
-  std::vector<bool> is_stray(count);
-  for (size_t i = 0; i < count; ++i) {
-    const Bounds3d box = piece_at(i).box;
-    is_stray[i] = !box.empty() && box.reach_from(middle) > reach;
+  const double reach = reach_without_strays(octaves, weighing);
+  return std::isinf(reach) ? std::nullopt : std::optional(ModelReach{middle, reach});
+}
+
+/// One flag for each piece; or none at all, if no piece is a stray.
+template <typename PieceAt>
+std::vector<bool> find_strays(size_t count, const PieceAt& piece_at, Bounds3d whole) {
+  std::vector<bool> is_stray;
+  const auto kept_at = [&](size_t i) { return !is_stray.empty() && is_stray[i] ? Extent{} : piece_at(i); };
+  for (const Weighing weighing : {Weighing::kTriangles, Weighing::kArea}) {
+    const std::optional<ModelReach> model = reach_of_model(count, kept_at, whole, weighing);
+    if (!model) continue;
+    is_stray.resize(count);
+    whole = {};
+    for (size_t i = 0; i < count; ++i) {
+      const Bounds3d box = kept_at(i).box;
+      if (!box.empty() && box.reach_from(model->middle) > model->reach) {
+        is_stray[i] = true;
+      } else {
+        whole.extend(box);
+      }
+    }
   }
   return is_stray;
 }
@@ -245,8 +285,10 @@ ModelAndStrays split_off_strays(const NodePtr& whole) {
   return StrayFinder().split(whole);
 }
 
-bool is_too_sparse_to_see(const Node& model, const Bounds3d& bounds) {
-  double wanted = kUnseenSolidAngle * dot(bounds.size(), bounds.size());
+bool is_too_sparse_to_see(const Node& model, const Bounds3d& bounds, int pixels) {
+  // The area of a cube that is two pixels wide. A tiny picture of a solid thing is no fault.
+  const double least = std::clamp(6 * square(2.0 / pixels), kUnseenSolidAngle, kSliverSolidAngle);
+  double wanted = least * dot(bounds.size(), bounds.size());
   BoundsCache boxes;
   take_area(model, 1, wanted, boxes);
   return wanted > 0;

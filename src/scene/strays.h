@@ -12,12 +12,12 @@ struct ModelAndStrays {
   NodePtr strays{};
 };
 
-/// Strays lie over three times as far from the middle as all the rest, and have at most a fifth of the
-/// surface. They are also too small to see from there, or else one lone triangle. Each mesh and each group is
-/// judged by itself, and sharing is kept.
+/// Strays lie over three times as far from the middle as all the rest. They are a lone triangle or a spike,
+/// or else have at most a fifth of the surface and are too small to see from there. Each mesh and each group
+/// is judged by itself, and sharing is kept.
 ModelAndStrays split_off_strays(const NodePtr& whole);
 
-/// Whether a picture of the whole model would show no more than specks.
-bool is_too_sparse_to_see(const Node& model, const Bounds3d& bounds);
+/// Whether a picture of the whole model, this many pixels across, would show no more than specks.
+bool is_too_sparse_to_see(const Node& model, const Bounds3d& bounds, int pixels);
 
 }  // namespace raywright

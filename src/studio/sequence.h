@@ -50,7 +50,7 @@ class Sequence {
   void restage(StudioOptions studio, double aspect) { stage_->change(std::move(studio), aspect); }
   /// Of the last frame that was asked for.
   Bearings bearings() { return stage_->bearings(); }
-  std::optional<std::string> framing_warning() { return stage_->framing_warning(); }
+  std::optional<std::string> framing_warning(Size picture) { return stage_->framing_warning(picture); }
 
  private:
   void break_up();

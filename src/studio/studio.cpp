@@ -149,13 +149,12 @@ std::optional<Focus> Stage::focus_for(const Scene& first) {
   return Focus{camera.to, length(camera.to - camera.from)};
 }
 
-std::optional<std::string> Stage::framing_warning() {
+std::optional<std::string> Stage::framing_warning(Size picture) {
   if (!framed_ || options_.target) return std::nullopt;
   Subject& subject = all_poses();
-  if (is_too_sparse_to_see(*subject.model(), subject.bounds())) {
+  if (is_too_sparse_to_see(*subject.model(), subject.bounds(), std::min(picture.width, picture.height))) {
     return "its parts are so small, or so far apart, that they hardly show; --object picks one, and --target "
-           "and "
-           "--zoom look closer";
+           "and --zoom look closer";
   }
   if (!subject.split->strays) return std::nullopt;
   const Bounds3d& model = subject.bounds();

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "image/image.h"
 #include "scene/camera_path.h"
 #include "scene/extent.h"
 #include "scene/scene.h"
@@ -75,7 +76,7 @@ class Stage {
   /// Of the last scene that was staged.
   Bearings bearings();
   /// What a user should know if the camera that was framed for it does not show all of the subject.
-  std::optional<std::string> framing_warning();
+  std::optional<std::string> framing_warning(Size picture);
 
  private:
   /// Measured only when asked: a scene with its own camera may be large, and need never be.

@@ -66,7 +66,7 @@ SceneFacts Easel::set_up(Request request, int frame) {
   // Later orders come from the page, whose controls keep their values while another method is tried.
   if (is_first) {
     for (const std::string& cause : ignored_picture_options(request_, scene_)) warn(cause);
-    if (const auto warning = sequence_->framing_warning()) warn(*warning);
+    if (const auto warning = sequence_->framing_warning(facts_.size)) warn(*warning);
   }
   series_ = {sequence_->moves_shapes(), *staged_.camera};
   if (animation_) {

@@ -70,10 +70,17 @@ TEST_F(OnRanks, RanksWithDifferentJobsEachDoTheirOwn) {
 }
 
 TEST_F(OnRanks, DifferentJobsCannotShareAnOutput) {
-  const Outcome outcome = on_ranks(R"(exec "$RW" $JOB --seed $RANK)");
-  EXPECT_NE(outcome.status, 0);
-  EXPECT_THAT(outcome.err, HasSubstr("different jobs with the same output"));
-  EXPECT_FALSE(exists(path() / "wedge.png"));
+  for (const std::string rank : {"0", "1", "2"}) {
+    write(rank + ".lua",
+          "gr.render(gr.node('root'), 'wedge.png', 8, 8, {0,0,9}, {0,0,-1}, {0,1,0}, 50, {0,0,0}, {})");
+  }
+  for (const std::string words :
+       {"$JOB --seed $RANK", "$JOB $(test $RANK = 0 && echo -o wedge.png)", "render $RANK.lua"}) {
+    const Outcome outcome = on_ranks("exec \"$RW\" " + words);
+    EXPECT_NE(outcome.status, 0) << words;
+    EXPECT_THAT(outcome.err, HasSubstr("different jobs with the same output"));
+    EXPECT_FALSE(exists(path() / "wedge.png"));
+  }
 }
 
 TEST_F(OnRanks, RanksMustReadTheSameBytes) {

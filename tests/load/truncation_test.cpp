@@ -70,7 +70,8 @@ TEST_F(CutOff, AnObjWithOneSignGetsAWarning) {
 TEST_F(CutOff, OrdinaryObjFilesPass) {
   const std::string open = std::string(kVertices) + kThreeFaces;
   for (const std::string& text :
-       {open, open + "f 3 1 4", "# Faces: 9\n" + open + "f 3 1 4\n", "# Faces: 3\n" + open, open + "# end",
+       {open, open + "f 3 1 4", "# Faces: 9\n" + open + "f 3 1 4\n", "# Faces: 3\n" + open,
+        "# decimated from 20000 faces\n" + open, "# Original faces: 90\n" + open, open + "# end",
         open + kVertices + "l 5 6 7 8\n", std::string("v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1// 2// 3//")})
     expect_whole("a.obj", text);
 }

@@ -38,15 +38,19 @@ TEST(Strays, TakeNoPartInFramingTurningOrExploding) {
   const Scene alone = one_mesh({kModelCube});
   Scene as_parts = one_mesh({{{0, 0, 0}, 0.3}});
   as_parts.root = std::make_shared<Node>(Node{.children = {as_parts.root, alone.root}});
-  for (const Scene& littered : {one_mesh({{{0, 0, 0}, 0.3}, kModelCube}), as_parts,
-                                one_mesh({kModelCube}, {{900, 0, -600}, {908, 0, -600}, {900, 8, -600}}),
-                                one_mesh({kModelCube, {{0, -1e9, 0}, 1}, {{0, 0, 0}, 1}})}) {
+  for (const Scene& littered :
+       {one_mesh({{{0, 0, 0}, 0.3}, kModelCube}), as_parts,
+        one_mesh({kModelCube}, {{900, 0, -600}, {908, 0, -600}, {900, 8, -600}}),
+        one_mesh({kModelCube}, {{0, 0, 0}, {90, 0, 0}, {0, 90, 0}}),
+        one_mesh({kModelCube}, {{800, 20, -600}, {800, 30, -600}, {0, 0, 0}}),
+        one_mesh({kModelCube}, {{0, 0, 0}, {20, 0, 0}, {0, 20, 0}, {0, 0, 99}, {20, 0, 99}, {0, 20, 99}}),
+        one_mesh({kModelCube, {{0, -1e9, 0}, 1}, {{0, 0, 0}, 1}})}) {
     for (const MotionOptions& motion :
          {MotionOptions{}, MotionOptions{.turns = true}, MotionOptions{.explodes = true, .pieces = 3}}) {
       Sequence expected(alone, {}, motion, 1, motion.turns), sequence(littered, {}, motion, 1, motion.turns);
       EXPECT_LT(length(sequence.frame(0).camera->from - expected.frame(0).camera->from), 1e-6);
-      EXPECT_THAT(sequence.framing_warning(), Optional(HasSubstr("stray")));
-      EXPECT_EQ(expected.framing_warning(), std::nullopt);
+      EXPECT_THAT(sequence.framing_warning({640, 480}), Optional(HasSubstr("stray")));
+      EXPECT_EQ(expected.framing_warning({640, 480}), std::nullopt);
     }
   }
 }
@@ -57,7 +61,11 @@ TEST(Strays, AreNotRealPartsHoweverFarOrFew) {
     EXPECT_EQ(split_off_strays(scene.root).model, scene.root);
   Sequence sparse(one_mesh({{{0, 0, 0}, 1}, {{3000, 0, 0}, 1}}), {}, {}, 1, false);
   sparse.frame(0);
-  EXPECT_THAT(sparse.framing_warning(), Optional(HasSubstr("far apart")));
+  EXPECT_THAT(sparse.framing_warning({640, 480}), Optional(HasSubstr("far apart")));
+  Sequence small(one_mesh({{{0, 0, 0}, 1}, {{150, 0, 0}, 1}}), {}, {}, 1, false);
+  small.frame(0);
+  EXPECT_EQ(small.framing_warning({640, 480}), std::nullopt);
+  EXPECT_THAT(small.framing_warning({96, 96}), Optional(HasSubstr("far apart")));
 }
 
 TEST(Strays, AFacetOfZerosHasNoPlaceInTheBounds) {
