@@ -125,25 +125,25 @@ EmbreeScene::Owned<RTCGeometry> EmbreeScene::new_mesh(const TriangleScene& scene
 }
 
 double EmbreeScene::build(bool robust) {
-  const auto new_tree = [&] {
-    Owned<RTCScene> tree(rtcNewScene(device_.get()), rtcReleaseScene);
-    rtcSetSceneFlags(tree.get(), robust ? RTC_SCENE_FLAG_ROBUST : RTC_SCENE_FLAG_NONE);
-    return tree;
+  const auto new_bvh = [&] {
+    Owned<RTCScene> bvh(rtcNewScene(device_.get()), rtcReleaseScene);
+    rtcSetSceneFlags(bvh.get(), robust ? RTC_SCENE_FLAG_ROBUST : RTC_SCENE_FLAG_NONE);
+    return bvh;
   };
-  Owned<RTCScene>& tree = robust ? robust_tree_ : default_tree_;
-  tree = new_tree();
-  rtcAttachGeometry(tree.get(), geometry_.get());
-  double seconds = seconds_of([&] { rtcCommitScene(tree.get()); });
+  Owned<RTCScene>& bvh = robust ? robust_bvh_ : default_bvh_;
+  bvh = new_bvh();
+  rtcAttachGeometry(bvh.get(), geometry_.get());
+  double seconds = seconds_of([&] { rtcCommitScene(bvh.get()); });
   if (!instances_.empty()) {
-    const Owned<RTCScene> shared = std::exchange(tree, new_tree());
+    const Owned<RTCScene> shared = std::exchange(bvh, new_bvh());
     for (const auto& columns : instances_) {
       const Owned<RTCGeometry> instance = new_geometry(RTC_GEOMETRY_TYPE_INSTANCE, RTC_FEATURE_FLAG_INSTANCE);
       rtcSetGeometryInstancedScene(instance.get(), shared.get());
       rtcSetGeometryTransform(instance.get(), 0, RTC_FORMAT_FLOAT3X4_COLUMN_MAJOR, columns.data());
       rtcCommitGeometry(instance.get());
-      rtcAttachGeometry(tree.get(), instance.get());
+      rtcAttachGeometry(bvh.get(), instance.get());
     }
-    seconds += seconds_of([&] { rtcCommitScene(tree.get()); });
+    seconds += seconds_of([&] { rtcCommitScene(bvh.get()); });
   }
   check(device_.get());
   return seconds;
@@ -151,7 +151,7 @@ double EmbreeScene::build(bool robust) {
 
 double EmbreeScene::trace(EmbreeMode mode, Query query, std::span<const Ray> rays,
                           std::span<float> distances) const {
-  RTCScene tree = (mode.robust ? robust_tree_ : default_tree_).get();
+  RTCScene bvh = (mode.robust ? robust_bvh_ : default_bvh_).get();
   RTCIntersectArguments nearest;
   RTCOccludedArguments occluded;
   rtcInitIntersectArguments(&nearest);
@@ -163,17 +163,16 @@ double EmbreeScene::trace(EmbreeMode mode, Query query, std::span<const Ray> ray
   switch (mode.width) {
     case 1:
       return trace_packets<RTCRayHit, 1>(rays, distances, [&](const int* /*valid*/, RTCRayHit& one) {
-        any ? rtcOccluded1(tree, &one.ray, &occluded) : rtcIntersect1(tree, &one, &nearest);
+        any ? rtcOccluded1(bvh, &one.ray, &occluded) : rtcIntersect1(bvh, &one, &nearest);
       });
     case 8:
       return trace_packets<RTCRayHit8, 8>(rays, distances, [&](const int* valid, RTCRayHit8& packet) {
-        any ? rtcOccluded8(valid, tree, &packet.ray, &occluded)
-            : rtcIntersect8(valid, tree, &packet, &nearest);
+        any ? rtcOccluded8(valid, bvh, &packet.ray, &occluded) : rtcIntersect8(valid, bvh, &packet, &nearest);
       });
     default:
       return trace_packets<RTCRayHit16, 16>(rays, distances, [&](const int* valid, RTCRayHit16& packet) {
-        any ? rtcOccluded16(valid, tree, &packet.ray, &occluded)
-            : rtcIntersect16(valid, tree, &packet, &nearest);
+        any ? rtcOccluded16(valid, bvh, &packet.ray, &occluded)
+            : rtcIntersect16(valid, bvh, &packet, &nearest);
       });
   }
 }

@@ -34,11 +34,11 @@ class EmbreeScene {
   /// The scene is moved so that `origin` is at (0, 0, 0).
   EmbreeScene(const ShapeScene& scene, Vec3d origin, const Traversal& opponent);
 
-  /// Builds the default or the robust tree anew, at the default quality and on all threads. Returns the
+  /// Builds the default or the robust BVH anew, at the default quality and on all threads. Returns the
   /// seconds taken.
   double build(bool robust);
 
-  /// Traces on the calling thread, in a tree that has been built, and returns the seconds taken. Putting the
+  /// Traces on the calling thread, in a BVH that has been built, and returns the seconds taken. Putting the
   /// rays into Embree's form is not counted. A distance is infinite for a miss, and 0 for a blocked ray.
   double trace(EmbreeMode mode, Query query, std::span<const Ray> rays, std::span<float> distances) const;
 
@@ -56,8 +56,8 @@ class EmbreeScene {
   Owned<RTCGeometry> geometry_{nullptr, rtcReleaseGeometry};
   /// If there are any, the scene is these instances of the geometry.
   std::vector<std::array<Vec3f, 4>> instances_;
-  Owned<RTCScene> default_tree_{nullptr, rtcReleaseScene};
-  Owned<RTCScene> robust_tree_{nullptr, rtcReleaseScene};
+  Owned<RTCScene> default_bvh_{nullptr, rtcReleaseScene};
+  Owned<RTCScene> robust_bvh_{nullptr, rtcReleaseScene};
 };
 
 }  // namespace raywright::bench

@@ -7,7 +7,7 @@
 #include "compile/subdivision/refine.h"
 #include "load/load.h"
 #include "race.h"
-#include "render/expose.h"
+#include "render/scheduler.h"
 #include "scene/placement.h"
 
 namespace raywright::bench {
@@ -59,9 +59,9 @@ struct SubdivisionRun {
     const World& world = compiled.world;
     Tracing tracing(world);
     const Shot shot{tracing, compile_view(camera, size, world)};
-    render_seconds =
-        seconds_of([&] { expose(shot, *make_method(shot, kSubdivisionSettings), kSubdivisionSettings); });
-    bytes = compiled.trees.size() + world.parts[0].normals.size_bytes() + world.parts[0].uvs.size_bytes();
+    render_seconds = seconds_of(
+        [&] { render_film(shot, *make_integrator(shot, kSubdivisionSettings), kSubdivisionSettings); });
+    bytes = compiled.bvhs.size() + world.parts[0].normals.size_bytes() + world.parts[0].uvs.size_bytes();
     if (world.patches != nullptr) bytes += tracing.patches.arena()->diced_bytes();
   }
 

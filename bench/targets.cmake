@@ -24,6 +24,6 @@ if(assimp_FOUND)
 endif()
 
 add_executable(raywright-bench-gpu EXCLUDE_FROM_ALL
-  bench/gpu/main.cpp bench/race.cpp bench/rays.cpp tests/support/host_card.cpp)
+  bench/gpu/main.cpp bench/race.cpp bench/rays.cpp tests/support/host_device.cpp)
 target_include_directories(raywright-bench-gpu PRIVATE tests)
 target_link_libraries(raywright-bench-gpu PRIVATE raywright-core nlohmann_json::nlohmann_json)

@@ -3,13 +3,13 @@
 #include <fmt/format.h>
 
 #include "base/parallel.h"
-#include "compile/tree.h"
+#include "compile/bvh.h"
 #include "ray_race.h"
 
 namespace raywright::bench {
 namespace {
 
-/// Both sides' trees over one scene.
+/// Both sides' BVHs over one scene.
 class Contest {
  public:
   Contest(const TriangleScene& scene, const Traversal& traversal, int runs)
@@ -40,9 +40,9 @@ class Contest {
  private:
   double build() {
     block_ = {};
-    const TreeTriangles mesh{scene_.positions, scene_.triangles, 0};
+    const BvhTriangles mesh{scene_.positions, scene_.triangles, 0};
     return seconds_of([&] {
-      geometry_.root = build_tree({&mesh, 1}, {}, block_).root;
+      geometry_.root = build_bvh({&mesh, 1}, {}, block_).root;
       geometry_.block = block_.data();
     });
   }

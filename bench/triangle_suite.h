@@ -1,4 +1,4 @@
-// Building trees over triangles, and tracing rays through them, beside Embree.
+// Building BVHs over triangles, and tracing rays through them, beside Embree.
 #pragma once
 
 #include "kernel/bvh/cpu/traversal.h"

@@ -3,7 +3,7 @@
 raywright_glob(core_sources src/*.cpp)
 list(FILTER core_sources EXCLUDE REGEX "/src/(api|app|http|mpi)/[^/]*$")
 
-file(GLOB_RECURSE hot_sources src/kernel/bvh/cpu/*.cpp src/compile/tree/*.cpp)
+file(GLOB_RECURSE hot_sources src/kernel/bvh/cpu/*.cpp src/compile/bvh/*.cpp)
 set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS $<${in_release}:-O3>)
 # Its private classes hold types of an unnamed namespace, which g++ would warn of in anything that it includes.
 set_source_files_properties(src/compile/subdivision/limit_surface.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -26,16 +26,16 @@ endif()
 # be compiled anew for each stage, which takes ten times as long.
 set(cuda_folder "${PROJECT_BINARY_DIR}/cuda")
 file(MAKE_DIRECTORY "${cuda_folder}")
-add_custom_command(OUTPUT "${cuda_folder}/card.o" "${cuda_folder}/linked.o" "${cuda_folder}/card.ptx"
+add_custom_command(OUTPUT "${cuda_folder}/device.o" "${cuda_folder}/linked.o" "${cuda_folder}/device.ptx"
   COMMAND ${nvcc} -std=c++20 -O2 --expt-relaxed-constexpr --fmad=false -maxrregcount=128 -I "${PROJECT_SOURCE_DIR}/src"
-          --keep --keep-dir "${cuda_folder}" -MD -MF "${cuda_folder}/card.d"
-          --device-c "${PROJECT_SOURCE_DIR}/src/cuda/card.cu" -o "${cuda_folder}/card.o"
-  COMMAND ${nvcc} --device-link --cudadevrt=none "${cuda_folder}/card.o" -o "${cuda_folder}/linked.o"
-  DEPFILE "${cuda_folder}/card.d"
-  DEPENDS src/cuda/card.cu
-  COMMENT "Building CUDA object src/cuda/card.cu"
+          --keep --keep-dir "${cuda_folder}" -MD -MF "${cuda_folder}/device.d"
+          --device-c "${PROJECT_SOURCE_DIR}/src/cuda/device.cu" -o "${cuda_folder}/device.o"
+  COMMAND ${nvcc} --device-link --cudadevrt=none "${cuda_folder}/device.o" -o "${cuda_folder}/linked.o"
+  DEPFILE "${cuda_folder}/device.d"
+  DEPENDS src/cuda/device.cu
+  COMMENT "Building CUDA object src/cuda/device.cu"
   VERBATIM)
-raywright_module(cuda "${cuda_folder}/card.o" "${cuda_folder}/linked.o")
+raywright_module(cuda "${cuda_folder}/device.o" "${cuda_folder}/linked.o")
 set_target_properties(raywright-cuda PROPERTIES LINKER_LANGUAGE CXX)
 target_link_libraries(raywright-cuda PRIVATE CUDA::cudart_static)
 

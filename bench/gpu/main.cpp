@@ -4,12 +4,12 @@
 #include "../race.h"
 #include "../rays.h"
 #include "base/parallel.h"
+#include "job/frame_renderer.h"
 #include "job/input.h"
-#include "job/production.h"
-#include "render/develop.h"
-#include "render/expose.h"
-#include "support/card_rays.h"
-#include "support/host_card.h"
+#include "render/postprocess.h"
+#include "render/scheduler.h"
+#include "support/device_rays.h"
+#include "support/host_device.h"
 
 namespace raywright::bench {
 namespace {
@@ -34,9 +34,9 @@ void race_bounces(const std::string& name, const Scene& scene) {
         return surface_at(world, ray, hit).normal;
       }).bounce;
   if (rays.empty()) throw Error(name, "the camera sees nothing");
-  CardWorld copy(test_card());
-  copy.copy_shapes(world, {compiled.trees.data(), compiled.trees.size()});
-  CardRays card_rays(test_card(), copy, rays);
+  DeviceWorld copy(test_device());
+  copy.copy_shapes(world, {compiled.bvhs.data(), compiled.bvhs.size()});
+  DeviceRays device_rays(test_device(), copy, rays);
   std::vector<Hit> hits(rays.size());
   const auto on_cpu = [&] {
     parallel_chunks(rays.size(), kBatch, [&](size_t first, size_t end) {
@@ -45,7 +45,7 @@ void race_bounces(const std::string& name, const Scene& scene) {
     });
   };
   const std::vector<double> seconds = best_times(
-      {[&] { return seconds_of([&] { card_rays.nearest(1); }); }, [&] { return seconds_of(on_cpu); }},
+      {[&] { return seconds_of([&] { device_rays.nearest(1); }); }, [&] { return seconds_of(on_cpu); }},
       kGpuRuns);
   const double millions = static_cast<double>(rays.size()) / 1e6;
   print_row(name, "million bounce rays a second", millions / seconds[0], millions / seconds[1]);
@@ -60,18 +60,19 @@ struct Efficiency {
 };
 
 /// From a world that is ready to a film in the host's memory. The CPU's time includes learning its guide.
-Efficiency efficiency_of(const Scene& scene, RenderSettings settings, Card* card) {
+Efficiency efficiency_of(const Scene& scene, RenderSettings settings, Device* device) {
   constexpr float kDarkest = 0.01F;
   Efficiency result;
-  Set set(scene, settings, {}, {}, card);
-  const double preparing = seconds_of([&] { set.method(); });
+  PreparedScene set(scene, settings, {}, {}, device);
+  const double preparing = seconds_of([&] { set.integrator(); });
   Image<Rgba> earlier;
   for (int run = 0; run < kGpuRuns; ++run) {
     Film film;
     settings.seed = run;
-    result.seconds = std::min(
-        result.seconds, preparing + seconds_of([&] { film = expose(set.shot(), set.method(), settings); }));
-    Image<Rgba> picture = develop(film, settings).subject;
+    result.seconds =
+        std::min(result.seconds,
+                 preparing + seconds_of([&] { film = render_film(set.shot(), set.integrator(), settings); }));
+    Image<Rgba> picture = postprocess(film, settings).subject;
     for (size_t i = 0; i < earlier.pixels.size(); ++i) {
       const float one = luminance(earlier.pixels[i].color), other = luminance(picture.pixels[i].color);
       result.variance += square(one - other) / (square((one + other) / 2) + kDarkest);
@@ -84,7 +85,7 @@ Efficiency efficiency_of(const Scene& scene, RenderSettings settings, Card* card
 }
 
 void race_paths(const std::string& name, const Scene& scene, const RenderSettings& settings) {
-  const Efficiency gpu = efficiency_of(scene, settings, &test_card());
+  const Efficiency gpu = efficiency_of(scene, settings, &test_device());
   const Efficiency cpu = efficiency_of(scene, settings, nullptr);
   for (size_t i = 0; i < cpu.bands.size(); ++i) {
     constexpr double kMostDifference = 0.02;
@@ -100,7 +101,7 @@ void race_paths(const std::string& name, const Scene& scene, const RenderSetting
 
 void race_devices(int samples, std::span<char*> inputs) {
   fmt::print("| Scene | Measure | {} | CPU, {} threads | Ratio |\n|---|---|--:|--:|--:|\n",
-             test_card().name(), thread_count());
+             test_device().name(), thread_count());
   for (const std::filesystem::path path : inputs) {
     const Request request{
         .input = path, .size = kDefaultSize, .method = MethodKind::kPath, .samples = samples, .raw = true};

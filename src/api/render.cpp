@@ -6,8 +6,8 @@
 #include "base/file.h"
 #include "base/parallel.h"
 #include "job/finish.h"
+#include "job/frame_renderer.h"
 #include "job/input.h"
-#include "job/production.h"
 #include "scene/camera_path.h"
 
 namespace rw {
@@ -146,9 +146,9 @@ Picture render(const Scene& scene, const RenderOptions& options) {
       studio.environment =
           std::make_shared<const core::Image<core::Color>>(core::read_radiance_image(*options.environment));
     }
-    core::Production production(request, std::move(still), studio, core::ImageFormat::kPng,
-                                /*moving=*/false);
-    *result = {production.shoot(0, options.progress), production.finish()};
+    core::FrameRenderer renderer(request, std::move(still), studio, core::ImageFormat::kPng,
+                                 /*moving=*/false);
+    *result = {renderer.render(0, options.progress), renderer.finish()};
   };
   // What each thread works with is not to be shared with another run of a caller's parallel loop.
   with_public_errors([&] { core::with_threads(options.threads, [&] { core::in_isolation(shoot); }); });

@@ -5,7 +5,7 @@
 
 #include "app/values.h"
 #include "base/words.h"
-#include "gpu/card.h"
+#include "gpu/device.h"
 #include "studio/lighting.h"
 #include "studio/presets.h"
 
@@ -209,7 +209,7 @@ OptionGroup effort_options(Request& request) {
           {"--device", "cpu|cuda",
            "cuda is for NVIDIA GPUs; it compiles and is tested on the host, but has not been run on a GPU",
            [&](Text text) {
-             request.card = parse_choice(text, {"cpu", "cuda"}) == 1 ? cuda_card : nullptr;
+             request.device = parse_choice(text, {"cpu", "cuda"}) == 1 ? cuda_device : nullptr;
            }},
       }};
 }
@@ -278,7 +278,7 @@ std::vector<OptionGroup> render_options(Arguments& arguments, std::vector<Option
       if (option.is_positional() || std::ranges::count(kNoBearing, option.names) > 0) continue;
       option.take = [&arguments, name = option.names, take = option.take](Text text) {
         take(text);
-        arguments.options.push_back(text.empty() ? name : name + " " + text);
+        arguments.options.push_back(text.empty() ? name : fmt::format("{} {}", name, text));
       };
     }
   }

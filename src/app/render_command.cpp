@@ -5,8 +5,8 @@
 #include "app/commands.h"
 #include "app/console.h"
 #include "base/words.h"
-#include "job/assignment.h"
 #include "job/launcher.h"
+#include "job/output_task.h"
 #include "job/ranks.h"
 
 namespace raywright {
@@ -49,8 +49,8 @@ void run_render(const Arguments& arguments) {
   check_usage(job);
   const std::unique_ptr<Ranks> ranks = is_rank(arguments) ? Ranks::join(job, was_interrupted) : nullptr;
   if (ranks && !ranks->leads()) {
-    Assistant assistant(job);
-    ranks->serve([&](std::string_view question) { return assistant.answer(question); });
+    RankWorker worker(job);
+    ranks->serve([&](std::string_view question) { return worker.answer(question); });
     return;
   }
   std::optional<ProgressBar> bar;
@@ -62,7 +62,7 @@ void run_render(const Arguments& arguments) {
                .print = print_result,
                .sheltered = without_interruption,
                .interrupted = was_interrupted};
-  Crew alone;
+  ProcessGroup alone;
   run_job(job, ranks ? *ranks : alone);
   if (ranks)
     print_message("done", fmt::format("{} of {} ranks took part", ranks->taking_part(), ranks->size()));

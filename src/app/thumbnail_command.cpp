@@ -1,8 +1,8 @@
 #include "app/commands.h"
 #include "app/console.h"
 #include "base/file.h"
+#include "job/frame_renderer.h"
 #include "job/input.h"
-#include "job/production.h"
 
 namespace raywright {
 namespace {
@@ -38,8 +38,8 @@ void run_thumbnail(const Arguments& arguments) {
   if (files.holds(arguments.output))
     throw Error(arguments.output, "the model is made from this file; choose another name");
   const std::string bytes =
-      Production(request, std::move(model), studio_for(request), ImageFormat::kPng, /*moving=*/false)
-          .render(0);
+      FrameRenderer(request, std::move(model), studio_for(request), ImageFormat::kPng, /*moving=*/false)
+          .render_encoded(0);
   without_interruption([&] { write_file(arguments.output, bytes); });
 }
 

@@ -4,17 +4,17 @@
 #include <map>
 #include <unordered_set>
 
+#include "compile/build_context.h"
 #include "compile/csg.h"
 #include "compile/curve.h"
+#include "compile/emitters.h"
 #include "compile/environment.h"
-#include "compile/lamps.h"
 #include "compile/media.h"
 #include "compile/mesh.h"
 #include "compile/sharing.h"
 #include "compile/subdivision/patches.h"
 #include "compile/tables.h"
 #include "compile/vast_triangles.h"
-#include "compile/workshop.h"
 #include "kernel/shapes/csg.h"
 
 namespace raywright {
@@ -47,14 +47,14 @@ const Mesh& unit_quad() {
   return kQuad;
 }
 
-/// What goes into one tree.
-struct TreeContents {
-  /// Whether it is the world's own tree, the only one that may hold instances and lamps.
+/// What goes into one BVH.
+struct BvhContents {
+  /// Whether it is the world's own BVH, the only one that may hold instances and emitters.
   bool top;
   std::deque<CompiledMesh> meshes{};
-  std::vector<TreeTriangles> triangles{};
-  std::vector<TreeItem> items{};
-  std::vector<TreeCapsule> capsules{};
+  std::vector<BvhTriangles> triangles{};
+  std::vector<BvhItem> items{};
+  std::vector<BvhCapsule> capsules{};
 };
 
 class SceneCompiler {
@@ -63,11 +63,11 @@ class SceneCompiler {
                 MadeShapes earlier = {})
       : scene_(scene),
         world_(result.world),
-        keepsakes_(*(result.keepsakes = std::make_shared<Keepsakes>())),
-        workshop_(result, std::move(earlier)),
+        compile_cache_(*(result.compile_cache = std::make_shared<CompileCache>())),
+        context_(result, std::move(earlier)),
         sharing_(*scene.root, policy),
-        patches_(result.storage, result.trees),
-        lamps_(keepsakes_.glowing),
+        patches_(result.storage, result.bvhs),
+        emitters_(compile_cache_.glowing),
         quads_left_(for_picture ? kMostQuadsAsTriangles : 0) {}
 
   /// All but what `relight` does.
@@ -75,7 +75,8 @@ class SceneCompiler {
     std::vector<Vec3d> centers;
     list_centers(*scene_.root, {}, centers);
     world_.origin = median_of(std::move(centers));
-    if ((focus_ = scene_.focus)) {
+    focus_ = scene_.focus;
+    if (focus_) {
       // From this far off, the focus would lose ten of its 24 bits.
       constexpr double kFarInRadii = 1024;
       if (length(world_.origin - focus_->center) > kFarInRadii * focus_->radius)
@@ -84,79 +85,79 @@ class SceneCompiler {
     }
     const Transform recentre = Transform::translation(-world_.origin);
 
-    TreeContents top{.top = true};
+    BvhContents top{.top = true};
     add(*scene_.root, {.to_world = recentre}, top);
-    Storage& storage = workshop_.storage;
-    const Tree tree = build_tree(top.triangles, top.items, workshop_.trees, top.capsules);
-    world_.geometry.root = tree.root;
-    world_.bounds = tree.bounds;
-    world_.media = compile_media(scene_, recentre, workshop_, keepsakes_.lone_media);
-    keepsakes_.lone_media_entered = holds_eye_or_light(keepsakes_.lone_media, scene_, recentre);
-    world_.geometry.block = workshop_.trees.data();
+    Storage& storage = context_.storage;
+    const Bvh bvh = build_bvh(top.triangles, top.items, context_.bvhs, top.capsules);
+    world_.geometry.root = bvh.root;
+    world_.bounds = bvh.bounds;
+    world_.media = compile_media(scene_, recentre, context_, compile_cache_.lone_media);
+    compile_cache_.lone_media_entered = holds_eye_or_light(compile_cache_.lone_media, scene_, recentre);
+    world_.geometry.block = context_.bvhs.data();
     world_.geometry.instances = storage.keep(std::move(instances_));
     world_.geometry.shape_count = shapes_.size();
     world_.geometry.shapes = storage.keep(std::move(shapes_)).data();
-    world_.parts = storage.keep(std::move(workshop_.parts));
-    workshop_.materials.finish(world_);
-    keepsakes_.patches = patches_.finish();
-    world_.patches = keepsakes_.patches.get();
+    world_.parts = storage.keep(std::move(context_.parts));
+    context_.materials.finish(world_);
+    compile_cache_.patches = patches_.finish();
+    world_.patches = compile_cache_.patches.get();
     world_.tables = &shared_tables();
-    return std::move(workshop_.made);
+    return std::move(context_.made);
   }
 
  private:
   /// A shape or a group, with the material that it inherits.
   using Dressed = std::tuple<const void*, const Material*, bool>;
 
-  struct GroupTree {
-    Tree tree;
+  struct GroupBvh {
+    Bvh bvh;
     Vec3d center;
   };
 
   void list_centers(const Node& node, const Transform& parent, std::vector<Vec3d>& centers) {
     if (node.children.empty() || sharing_.is_instanced(node)) {
-      centers.push_back(parent.point(workshop_.boxes.of(node).center()));
+      centers.push_back(parent.point(context_.boxes.of(node).center()));
       return;
     }
     for (const NodePtr& child : node.children) list_centers(*child, parent * node.transform, centers);
   }
 
-  void add(const Node& node, const Placement& parent, TreeContents& tree) {
+  void add(const Node& node, const Placement& parent, BvhContents& bvh) {
     const Placement placement = parent.of(node);
-    if (tree.top && sharing_.is_instanced(node) && !glows(placement.material) && has_volume(placement) &&
-        !(focus_ && is_vast(parent.to_world.bounds(workshop_.boxes.of(node)), *focus_))) {
-      add_group_instance(node, placement, tree);
+    if (bvh.top && sharing_.is_instanced(node) && !glows(placement.material) && has_volume(placement) &&
+        !(focus_ && is_vast(parent.to_world.bounds(context_.boxes.of(node)), *focus_))) {
+      add_group_instance(node, placement, bvh);
     } else {
-      add_contents(node, placement, tree);
+      add_contents(node, placement, bvh);
     }
   }
 
-  void add_contents(const Node& node, const Placement& placement, TreeContents& tree) {
+  void add_contents(const Node& node, const Placement& placement, BvhContents& bvh) {
     if (placement.has_shape()) {
       Placement own = placement;
-      own.to_world = settled(placement, workshop_.boxes);
-      add_shape(node, own, tree);
+      own.to_world = settled(placement, context_.boxes);
+      add_shape(node, own, bvh);
     }
-    for (const NodePtr& child : node.children) add(*child, placement, tree);
+    for (const NodePtr& child : node.children) add(*child, placement, bvh);
   }
 
-  void add_shape(const Node& node, const Placement& placement, TreeContents& tree) {
+  void add_shape(const Node& node, const Placement& placement, BvhContents& bvh) {
     if (sharing_.is_diced(node.shape) && !glows(placement.material) && has_volume(placement)) {
       const Subdivision& surface = *std::get<Shared<Subdivision>>(node.shape);
       const PatchList::Entry& faces = patches_.place(surface, placement);
-      add_instance({faces.tree, faces.center}, placement,
-                   workshop_.add_part(faces.part, *surface.cage, placement), tree);
-    } else if (const MeshPtr mesh = workshop_.mesh_of(node.shape)) {
-      add_mesh(mesh, placement, tree);
+      add_instance({faces.bvh, faces.center}, placement,
+                   context_.add_part(faces.part, *surface.cage, placement), bvh);
+    } else if (const MeshPtr mesh = context_.mesh_of(node.shape)) {
+      add_mesh(mesh, placement, bvh);
     } else if (is_as_good_as_triangles(placement)) {
-      add_triangles(unit_quad(), placement, glows(placement.material), tree);
+      add_triangles(unit_quad(), placement, glows(placement.material), bvh);
     } else if (const auto* csg = std::get_if<Shared<Csg>>(&node.shape)) {
       const auto [entry, added] =
           solids_.try_emplace({csg->get(), placement.material, placement.replaces_materials});
-      if (added) entry->second = compile_csg(**csg, placement, workshop_);
-      if (entry->second) add_piece(*entry->second, placement, tree);
+      if (added) entry->second = compile_csg(**csg, placement, context_);
+      if (entry->second) add_piece(*entry->second, placement, bvh);
     } else {
-      for (const Piece& piece : workshop_.pieces_of(node.shape)) add_piece(piece, placement, tree);
+      for (const Piece& piece : context_.pieces_of(node.shape)) add_piece(piece, placement, bvh);
     }
   }
 
@@ -164,21 +165,21 @@ class SceneCompiler {
     return is_finite(placement.to_world.inverse().origin);
   }
 
-  void add_piece(const Piece& piece, const Placement& placement, TreeContents& tree) {
+  void add_piece(const Piece& piece, const Placement& placement, BvhContents& bvh) {
     const auto number = static_cast<uint32_t>(shapes_.size());
     PlacedShape shape{placement.to_world.inverse(), piece.primitive,
-                      workshop_.materials.index_of(placement.material)};
+                      context_.materials.index_of(placement.material)};
     if (!is_finite(shape.to_object.origin)) return;
-    if (const WorldMaterial& material = brightest_material(shape); tree.top && material.emission != Color{}) {
-      shape.lamp = lamps_.add_shape(number, shape, piece.bounds, material);
+    if (const WorldMaterial& material = brightest_material(shape); bvh.top && material.emission != Color{}) {
+      shape.emitter = emitters_.add_shape(number, shape, piece.bounds, material);
     }
     shapes_.push_back(shape);
     if (const auto* curve = std::get_if<const CurveView*>(&piece.primitive);
         curve != nullptr && is_worth_covering(**curve))
-      return cover_curve(**curve, placement.to_world, NodeRef::to(NodeRef::kShape, number), tree.capsules);
+      return cover_curve(**curve, placement.to_world, NodeRef::to(NodeRef::kShape, number), bvh.capsules);
     Bounds3d box = placement.to_world.bounds(piece.bounds);
-    if (is_simple(*placement.shape)) box = workshop_.boxes.of(*placement.shape, placement.to_world);
-    tree.items.push_back({round_outwards(box), NodeRef::to(NodeRef::kShape, number)});
+    if (is_simple(*placement.shape)) box = context_.boxes.of(*placement.shape, placement.to_world);
+    bvh.items.push_back({round_outwards(box), NodeRef::to(NodeRef::kShape, number)});
   }
 
   /// A long curve has a hierarchy of its own, which serves its copies, so that they take no more memory.
@@ -188,7 +189,7 @@ class SceneCompiler {
   }
 
   const WorldMaterial& brightest_material(const PlacedShape& shape) const {
-    const MaterialList& materials = workshop_.materials;
+    const MaterialList& materials = context_.materials;
     const auto* const* program = std::get_if<const CsgProgram*>(&shape.primitive);
     if (program == nullptr) return materials[shape.material];
     const auto brightness = [&](const CsgOperand& operand) {
@@ -197,26 +198,26 @@ class SceneCompiler {
     return materials[std::ranges::max_element((*program)->operands, {}, brightness)->shape.material];
   }
 
-  void add_mesh(const MeshPtr& mesh, const Placement& placement, TreeContents& tree) {
-    const bool lamp = glows(placement.material) || glows(*placement.shape);
-    if (tree.top && holds_vast(placement)) {
+  void add_mesh(const MeshPtr& mesh, const Placement& placement, BvhContents& bvh) {
+    const bool emitter = glows(placement.material) || glows(*placement.shape);
+    if (bvh.top && holds_vast(placement)) {
       const std::optional<Mesh> divided = divide_vast_triangles(*mesh, placement.to_world, *focus_);
-      return add_triangles(divided ? *divided : *mesh, placement, lamp, tree);
+      return add_triangles(divided ? *divided : *mesh, placement, emitter, bvh);
     }
-    if (tree.top && sharing_.is_instanced(*placement.shape) && !lamp && has_volume(placement)) {
-      const MeshTree& own = workshop_.tree_of(mesh);
-      return add_instance({own.tree, own.center}, placement, workshop_.add_part(own.part, *mesh, placement),
-                          tree);
+    if (bvh.top && sharing_.is_instanced(*placement.shape) && !emitter && has_volume(placement)) {
+      const MeshBvh& own = context_.bvh_of(mesh);
+      return add_instance({own.bvh, own.center}, placement, context_.add_part(own.part, *mesh, placement),
+                          bvh);
     }
-    add_triangles(*mesh, placement, lamp, tree);
+    add_triangles(*mesh, placement, emitter, bvh);
   }
 
   bool holds_vast(const Placement& placement) {
-    return focus_ && is_vast(workshop_.boxes.of(*placement.shape, placement.to_world), *focus_);
+    return focus_ && is_vast(context_.boxes.of(*placement.shape, placement.to_world), *focus_);
   }
 
   /// Triangles are quicker to trace and to shade. A quad that faces along an axis is as flat in floats as it
-  /// was, and a lamp is never seen from close by.
+  /// was, and an emitter is never seen from close by.
   bool is_as_good_as_triangles(const Placement& placement) {
     if (!std::holds_alternative<Quad>(*placement.shape) || !has_volume(placement) || holds_vast(placement))
       return false;
@@ -225,57 +226,57 @@ class SceneCompiler {
     return (along_axis || glows(placement.material)) && quads_left_-- > 0;
   }
 
-  void add_triangles(const Mesh& mesh, const Placement& placement, bool lamp, TreeContents& tree) {
+  void add_triangles(const Mesh& mesh, const Placement& placement, bool emitter, BvhContents& bvh) {
     const CompiledMesh& compiled =
-        tree.meshes.emplace_back(compile_mesh(mesh, placement.to_world, workshop_.storage));
-    const uint32_t part = workshop_.add_part(compiled.part, mesh, placement);
-    tree.triangles.push_back(compiled.as_part(part));
-    if (lamp) add_triangle_lamps(compiled, part);
+        bvh.meshes.emplace_back(compile_mesh(mesh, placement.to_world, context_.storage));
+    const uint32_t part = context_.add_part(compiled.part, mesh, placement);
+    bvh.triangles.push_back(compiled.as_part(part));
+    if (emitter) add_triangle_emitters(compiled, part);
   }
 
-  void add_triangle_lamps(const CompiledMesh& mesh, uint32_t number) {
-    Part& part = workshop_.parts[number];
-    std::vector<uint32_t> lamps(mesh.triangles.size());
-    for (uint32_t i = 0; i < lamps.size(); ++i) {
+  void add_triangle_emitters(const CompiledMesh& mesh, uint32_t number) {
+    Part& part = context_.parts[number];
+    std::vector<uint32_t> emitters(mesh.triangles.size());
+    for (uint32_t i = 0; i < emitters.size(); ++i) {
       const auto [a, b, c] = mesh.triangles[i];
-      lamps[i] = lamps_.add({{mesh.positions[a], mesh.positions[b], mesh.positions[c]}, number, i},
-                            workshop_.materials.in_slot(part.slot_of(i)));
+      emitters[i] = emitters_.add({{mesh.positions[a], mesh.positions[b], mesh.positions[c]}, number, i},
+                                  context_.materials.in_slot(part.slot_of(i)));
     }
-    part.lamps = workshop_.storage.keep(std::move(lamps));
+    part.emitters = context_.storage.keep(std::move(emitters));
   }
 
-  void add_group_instance(const Node& group, const Placement& placement, TreeContents& tree) {
+  void add_group_instance(const Node& group, const Placement& placement, BvhContents& bvh) {
     const auto [entry, added] =
         groups_.try_emplace({&group, placement.material, placement.replaces_materials});
     if (added) {
-      const Vec3d center = group.transform.inverse().point(workshop_.boxes.of(group).center());
+      const Vec3d center = group.transform.inverse().point(context_.boxes.of(group).center());
       if (!is_finite(center)) return;
       Placement own = placement;
       own.to_world = Transform::translation(-center);
-      TreeContents contents{.top = false};
+      BvhContents contents{.top = false};
       add_contents(group, own, contents);
-      entry->second = {build_tree(contents.triangles, contents.items, workshop_.trees, contents.capsules),
+      entry->second = {build_bvh(contents.triangles, contents.items, context_.bvhs, contents.capsules),
                        center};
     }
-    add_instance(entry->second, placement, 0, tree);
+    add_instance(entry->second, placement, 0, bvh);
   }
 
-  void add_instance(const GroupTree& shared, const Placement& placement, uint32_t first_part,
-                    TreeContents& tree) {
-    if (shared.tree.bounds.empty()) return;
+  void add_instance(const GroupBvh& shared, const Placement& placement, uint32_t first_part,
+                    BvhContents& bvh) {
+    if (shared.bvh.bounds.empty()) return;
     const Transform to_world = placement.to_world * Transform::translation(shared.center);
-    tree.items.push_back({round_outwards(placed_bounds(shared.tree.root, workshop_.trees, to_world)),
-                          NodeRef::to(NodeRef::kInstance, static_cast<uint32_t>(instances_.size()))});
-    instances_.push_back({to_world.inverse(), shared.tree.root, first_part, to_world});
+    bvh.items.push_back({round_outwards(placed_bounds(shared.bvh.root, context_.bvhs, to_world)),
+                         NodeRef::to(NodeRef::kInstance, static_cast<uint32_t>(instances_.size()))});
+    instances_.push_back({to_world.inverse(), shared.bvh.root, first_part, to_world});
   }
 
   const Scene& scene_;
   World& world_;
-  Keepsakes& keepsakes_;
-  Workshop workshop_;
+  CompileCache& compile_cache_;
+  BuildContext context_;
   Sharing sharing_;
   PatchList patches_;
-  LampList& lamps_;
+  EmitterList& emitters_;
   /// The scene's, from the world's origin.
   std::optional<Focus> focus_;
   /// Only a picture can do with triangles for quads.
@@ -283,15 +284,15 @@ class SceneCompiler {
   std::vector<Instance> instances_;
   std::vector<PlacedShape> shapes_;
   std::unordered_set<const CurveView*> long_curves_;
-  std::map<Dressed, GroupTree> groups_;
+  std::map<Dressed, GroupBvh> groups_;
   std::map<Dressed, std::optional<Piece>> solids_;
 };
 
-void change_environment(const Environment& environment, World& world, Keepsakes& kept) {
-  const auto* panorama = std::get_if<Panorama>(&environment);
-  const auto* earlier = std::get_if<Panorama>(&kept.environment);
-  if (panorama != nullptr && earlier != nullptr && panorama->image == earlier->image) {
-    adjust_panorama(*panorama, world.environment.panorama);
+void change_environment(const Environment& environment, World& world, CompileCache& kept) {
+  const auto* environment_map = std::get_if<EnvironmentMap>(&environment);
+  const auto* earlier = std::get_if<EnvironmentMap>(&kept.environment);
+  if (environment_map != nullptr && earlier != nullptr && environment_map->image == earlier->image) {
+    adjust_environment_map(*environment_map, world.environment.environment_map);
     return;
   }
   kept.environment = environment;
@@ -311,43 +312,43 @@ CompiledWorld compile(const Scene& scene, const std::optional<Viewpoint>& viewpo
 
 CompiledWorld compile_moving(const Scene& scene, const Viewpoint& viewpoint, CompiledWorld earlier,
                              CompileOptions options) {
-  // Each frame leaves trees behind in the block. Starting afresh once they outweigh the rest keeps memory
+  // Each frame leaves BVHs behind in the block. Starting afresh once they outweigh the rest keeps memory
   // flat, and at most doubles the work of building them.
   constexpr size_t kSpareBytes = size_t{4} << 20;
   CompiledWorld result;
   MadeShapes made;
-  size_t fresh_bytes = earlier.keepsakes ? earlier.keepsakes->fresh_tree_bytes : 0;
-  if (fresh_bytes > 0 && earlier.trees.size() < 2 * fresh_bytes + kSpareBytes) {
-    result.trees = std::move(earlier.trees);
-    made = std::move(earlier.keepsakes->shapes);
+  size_t fresh_bytes = earlier.compile_cache ? earlier.compile_cache->fresh_bvh_bytes : 0;
+  if (fresh_bytes > 0 && earlier.bvhs.size() < 2 * fresh_bytes + kSpareBytes) {
+    result.bvhs = std::move(earlier.bvhs);
+    made = std::move(earlier.compile_cache->shapes);
   } else {
     fresh_bytes = 0;
   }
   earlier = {};
-  const size_t inherited_bytes = result.trees.size();
+  const size_t inherited_bytes = result.bvhs.size();
   const Sharing::Policy policy{
       .instancing = options.instancing, .dicing = !options.dices_ahead, .moving = true};
   made = SceneCompiler(scene, policy, /*for_picture=*/true, result, std::move(made)).compile();
-  result.keepsakes->inherited_tree_bytes = inherited_bytes;
-  result.keepsakes->shapes = std::move(made);
-  result.keepsakes->fresh_tree_bytes = fresh_bytes > 0 ? fresh_bytes : result.trees.size();
+  result.compile_cache->inherited_bvh_bytes = inherited_bytes;
+  result.compile_cache->shapes = std::move(made);
+  result.compile_cache->fresh_bvh_bytes = fresh_bytes > 0 ? fresh_bytes : result.bvhs.size();
   relight(result, scene, viewpoint);
   return result;
 }
 
 bool relight(CompiledWorld& compiled, const Scene& scene, const std::optional<Viewpoint>& viewpoint) {
   World& world = compiled.world;
-  Keepsakes& kept = *compiled.keepsakes;
+  CompileCache& kept = *compiled.compile_cache;
   const Transform recentre = Transform::translation(-world.origin);
   if (holds_eye_or_light(kept.lone_media, scene, recentre) != kept.lone_media_entered) return false;
   if (kept.patches && viewpoint)
     kept.patches->look_from({recentre.point(viewpoint->eye), viewpoint->pixel_angle, viewpoint->pixel_size});
-  LampList lamps = kept.glowing;
-  lamps.add(scene.lights, recentre);
-  kept.lamp_storage = {};
-  world.lamps = {};
+  EmitterList emitters = kept.glowing;
+  emitters.add(scene.lights, recentre);
+  kept.emitter_storage = {};
+  world.emitters = {};
   world.suns = {};
-  lamps.finish(world, kept.lamp_storage);
+  emitters.finish(world, kept.emitter_storage);
   change_environment(scene.environment, world, kept);
   return true;
 }

@@ -10,14 +10,14 @@
 
 namespace raywright {
 
-struct Keepsakes;
+struct CompileCache;
 
 /// A world and the memory that it points into. It does not need its scene any more.
 struct CompiledWorld {
   World world;
-  LargeBlock trees;
+  LargeBlock bvhs;
   Storage storage;
-  std::shared_ptr<Keepsakes> keepsakes;
+  std::shared_ptr<CompileCache> compile_cache;
 };
 
 struct CompileOptions {
@@ -31,7 +31,7 @@ struct CompileOptions {
 CompiledWorld compile(const Scene& scene, const std::optional<Viewpoint>& viewpoint = {},
                       CompileOptions options = {});
 
-/// For a frame among moving shapes. Each mesh gets a tree of its own, or takes over the one that it had in
+/// For a frame among moving shapes. Each mesh gets a BVH of its own, or takes over the one that it had in
 /// `earlier`. That changes only the time taken.
 CompiledWorld compile_moving(const Scene& scene, const Viewpoint& viewpoint, CompiledWorld earlier = {},
                              CompileOptions options = {});

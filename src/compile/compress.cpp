@@ -3,7 +3,7 @@
 #include "compile/compress.h"
 
 #include "base/parallel.h"
-#include "compile/tree.h"
+#include "compile/bvh.h"
 
 namespace raywright {
 namespace {
@@ -145,42 +145,42 @@ Slots arrange(const Geometry& geometry, NodeRef source, CompressedNode& node) {
 
 }  // namespace
 
-CompressedTrees TreeCompressor::compress(const Geometry& geometry) {
-  CompressedTrees trees;
+CompressedBvhs BvhCompressor::compress(const Geometry& geometry) {
+  CompressedBvhs bvhs;
   for (const Instance& instance : geometry.instances) {
     if (!roots_.contains(instance.root.bits))
-      roots_[instance.root.bits] = compress_tree(geometry, instance.root, trees);
+      roots_[instance.root.bits] = compress_bvh(geometry, instance.root, bvhs);
   }
-  const size_t first_own = trees.primitives.size();
-  trees.root = compress_tree(geometry, geometry.root, trees);
-  for (CompressedPrimitive& primitive : std::span(trees.primitives).subspan(first_own)) {
+  const size_t first_own = bvhs.primitives.size();
+  bvhs.root = compress_bvh(geometry, geometry.root, bvhs);
+  for (CompressedPrimitive& primitive : std::span(bvhs.primitives).subspan(first_own)) {
     if (primitive.ref.kind() == NodeRef::kInstance)
       primitive.detail = roots_.at(geometry.instances[primitive.ref.index()].root.bits);
   }
-  earlier_nodes_ += trees.nodes.size();
-  earlier_primitives_ += trees.primitives.size();
-  return trees;
+  earlier_nodes_ += bvhs.nodes.size();
+  earlier_primitives_ += bvhs.primitives.size();
+  return bvhs;
 }
 
 /// Breadth first, so that many nodes at a time can be arranged in parallel.
-uint32_t TreeCompressor::compress_tree(const Geometry& geometry, NodeRef root, CompressedTrees& trees) const {
+uint32_t BvhCompressor::compress_bvh(const Geometry& geometry, NodeRef root, CompressedBvhs& bvhs) const {
   constexpr size_t kNodesAtOnce = 1 << 14;
-  const size_t first = trees.nodes.size();
+  const size_t first = bvhs.nodes.size();
   std::vector<NodeRef> sources{root};
   std::vector<Slots> arranged;
   for (size_t done = 0; done < sources.size(); done += arranged.size()) {
     arranged.resize(std::min(kNodesAtOnce, sources.size() - done));
-    trees.nodes.resize(first + done + arranged.size());
-    const std::span<CompressedNode> nodes = std::span(trees.nodes).last(arranged.size());
+    bvhs.nodes.resize(first + done + arranged.size());
+    const std::span<CompressedNode> nodes = std::span(bvhs.nodes).last(arranged.size());
     parallel_for(nodes.size(), 256,
                  [&](size_t i) { arranged[i] = arrange(geometry, sources[done + i], nodes[i]); });
     for (size_t i = 0; i < nodes.size(); ++i) {
       nodes[i].first_child = static_cast<uint32_t>(earlier_nodes_ + first + sources.size());
-      nodes[i].first_primitive = static_cast<uint32_t>(earlier_primitives_ + trees.primitives.size());
+      nodes[i].first_primitive = static_cast<uint32_t>(earlier_primitives_ + bvhs.primitives.size());
       for (const SlotContents& slot : arranged[i]) {
         if (slot.is_node()) sources.push_back(slot.ref);
         for (uint32_t k = 0; k < slot.primitives; ++k)
-          trees.primitives.push_back(primitive_in(geometry, slot.ref, slot.first_lane + k));
+          bvhs.primitives.push_back(primitive_in(geometry, slot.ref, slot.first_lane + k));
       }
     }
   }

@@ -1,4 +1,4 @@
-// From the trees of kernel/bvh/bvh.h to those of kernel/bvh/gpu/compressed_bvh.h.
+// From the BVHs of kernel/bvh/bvh.h to those of kernel/bvh/gpu/compressed_bvh.h.
 #pragma once
 
 #include <unordered_map>
@@ -9,20 +9,20 @@
 namespace raywright {
 
 /// To be appended to what the same compressor gave before.
-struct CompressedTrees {
+struct CompressedBvhs {
   std::vector<CompressedNode> nodes;
   std::vector<CompressedPrimitive> primitives;
   uint32_t root = 0;
 };
 
-class TreeCompressor {
+class BvhCompressor {
  public:
-  /// Does the geometry's own tree, and those of its instances that it has not done yet. The block must start
+  /// Does the geometry's own BVH, and those of its instances that it has not done yet. The block must start
   /// with all that it held in earlier calls, and have no patches.
-  CompressedTrees compress(const Geometry& geometry);
+  CompressedBvhs compress(const Geometry& geometry);
 
  private:
-  uint32_t compress_tree(const Geometry& geometry, NodeRef root, CompressedTrees& trees) const;
+  uint32_t compress_bvh(const Geometry& geometry, NodeRef root, CompressedBvhs& bvhs) const;
 
   /// By the bits of an instance's own root.
   std::unordered_map<uint32_t, uint32_t> roots_;

@@ -8,7 +8,7 @@ namespace {
 /// Makes a binary tree first, so that each union can be balanced by place and each subtree bounded.
 class CsgCompiler {
  public:
-  explicit CsgCompiler(Workshop& workshop) : workshop_(workshop) {}
+  explicit CsgCompiler(BuildContext& context) : context_(context) {}
 
   std::optional<Piece> compile(const Csg& csg, Placement placement) {
     placement.to_world = {};
@@ -17,9 +17,9 @@ class CsgCompiler {
     const uint32_t root = unite(whole);
     if (root == kNone) return std::nullopt;
     emit(root);
-    const CsgProgram program{workshop_.storage.keep(std::move(steps_)),
-                             workshop_.storage.keep(std::move(operands_))};
-    return Piece{&workshop_.storage.keep_one(program), terms_[root].box};
+    const CsgProgram program{context_.storage.keep(std::move(steps_)),
+                             context_.storage.keep(std::move(operands_))};
+    return Piece{&context_.storage.keep_one(program), terms_[root].box};
   }
 
  private:
@@ -44,20 +44,20 @@ class CsgCompiler {
     if (!is_finite(placement.to_world.inverse().origin)) return;
     if (const auto* csg = std::get_if<Shared<Csg>>(placement.shape))
       return collect(**csg, placement, members);
-    if (const MeshPtr mesh = workshop_.mesh_of(*placement.shape)) return collect(mesh, placement, members);
-    for (const Piece& piece : workshop_.pieces_of(*placement.shape)) {
+    if (const MeshPtr mesh = context_.mesh_of(*placement.shape)) return collect(mesh, placement, members);
+    for (const Piece& piece : context_.pieces_of(*placement.shape)) {
       add_operand(
-          {{placement.to_world.inverse(), piece.primitive, workshop_.materials.index_of(placement.material)}},
+          {{placement.to_world.inverse(), piece.primitive, context_.materials.index_of(placement.material)}},
           placement.to_world.bounds(piece.bounds), placement, members);
     }
   }
 
   void collect(const MeshPtr& mesh, const Placement& placement, Terms& members) {
-    const auto& [tree, part, center, storage] = workshop_.tree_of(mesh);
+    const auto& [tree, part, center, storage] = context_.bvh_of(mesh);
     const Transform to_world = placement.to_world * Transform::translation(center);
-    add_operand({{to_world.inverse(), {}, workshop_.materials.index_of(placement.material)},
+    add_operand({{to_world.inverse(), {}, context_.materials.index_of(placement.material)},
                  tree.root,
-                 workshop_.add_part(part, *mesh, placement)},
+                 context_.add_part(part, *mesh, placement)},
                 to_world.bounds({to_double(tree.bounds.lower), to_double(tree.bounds.upper)}), placement,
                 members);
   }
@@ -146,7 +146,7 @@ class CsgCompiler {
     steps_[bound].index = static_cast<uint32_t>(steps_.size());
   }
 
-  Workshop& workshop_;
+  BuildContext& context_;
   std::vector<Term> terms_;
   std::vector<CsgStep> steps_;
   std::vector<CsgOperand> operands_;
@@ -158,8 +158,8 @@ static_assert(kMaxPlacements <= size_t{1} << (CsgProgram::kStackSize - 1));
 
 }  // namespace
 
-std::optional<Piece> compile_csg(const Csg& csg, const Placement& placement, Workshop& workshop) {
-  return CsgCompiler(workshop).compile(csg, placement);
+std::optional<Piece> compile_csg(const Csg& csg, const Placement& placement, BuildContext& context) {
+  return CsgCompiler(context).compile(csg, placement);
 }
 
 }  // namespace raywright

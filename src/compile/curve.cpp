@@ -111,7 +111,7 @@ const CurveView& compile_curve(const Curve& curve, Storage& storage) {
 }
 
 void cover_curve(const CurveView& curve, const Transform& to_world, NodeRef shape,
-                 std::vector<TreeCapsule>& capsules) {
+                 std::vector<BvhCapsule>& capsules) {
   constexpr double kMostParts = 4;
   constexpr double kRadiiInPart = 8;
   const double stretch = greatest_stretch(to_world);

@@ -59,10 +59,10 @@ Image<float> sampling_weights(const Image<Color>& image) {
   return weights;
 }
 
-PanoramaLight compile_panorama(const Panorama& panorama, Storage& storage) {
-  PanoramaLight light;
-  adjust_panorama(panorama, light);
-  const Image<Color>& image = storage.share(panorama.image);
+EnvironmentMapLight compile_environment_map(const EnvironmentMap& environment_map, Storage& storage) {
+  EnvironmentMapLight light;
+  adjust_environment_map(environment_map, light);
+  const Image<Color>& image = storage.share(environment_map.image);
   light.pixels = image.pixels;
   light.size = image.size;
 
@@ -102,15 +102,15 @@ RoomLight compile_room(const Room& room, Storage& storage) {
 
 }  // namespace
 
-void adjust_panorama(const Panorama& panorama, PanoramaLight& light) {
-  light.color = panorama.scale;
-  const double turns = panorama.rotation / 360;
+void adjust_environment_map(const EnvironmentMap& environment_map, EnvironmentMapLight& light) {
+  light.color = environment_map.scale;
+  const double turns = environment_map.rotation / 360;
   light.rotation = std::min(static_cast<float>(turns - std::floor(turns)), kBelowOne);
 }
 
 EnvironmentLight compile_environment(const Environment& environment, Storage& storage) {
   if (const auto* room = std::get_if<Room>(&environment)) return {.room = compile_room(*room, storage)};
-  return {.panorama = compile_panorama(std::get<Panorama>(environment), storage)};
+  return {.environment_map = compile_environment_map(std::get<EnvironmentMap>(environment), storage)};
 }
 
 }  // namespace raywright

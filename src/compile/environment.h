@@ -10,6 +10,6 @@ namespace raywright {
 EnvironmentLight compile_environment(const Environment& environment, Storage& storage);
 
 /// Sets all that does not depend on the image.
-void adjust_panorama(const Panorama& panorama, PanoramaLight& light);
+void adjust_environment_map(const EnvironmentMap& environment_map, EnvironmentMapLight& light);
 
 }  // namespace raywright

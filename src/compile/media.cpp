@@ -54,9 +54,9 @@ std::vector<Placement> set_lone_apart(const std::vector<Placement>& solids, Boun
 
 }  // namespace
 
-Media compile_media(const Scene& scene, const Transform& recentre, Workshop& workshop,
+Media compile_media(const Scene& scene, const Transform& recentre, BuildContext& context,
                     std::vector<Bounds3d>& lone) {
-  if (!workshop.materials.any_refracts()) return {};
+  if (!context.materials.any_refracts()) return {};
   std::vector<Placement> clear;
   for_each_placement(*scene.root,
                      [&](Placement solid) {
@@ -67,7 +67,7 @@ Media compile_media(const Scene& scene, const Transform& recentre, Workshop& wor
                      },
                      {.to_world = recentre});
   if (clear.empty() || clear.size() > kMostMedia) return {};
-  std::vector<Placement> touching = set_lone_apart(clear, workshop.boxes, lone);
+  std::vector<Placement> touching = set_lone_apart(clear, context.boxes, lone);
   if (!holds_eye_or_light(lone, scene, recentre)) clear = std::move(touching);
   if (clear.empty()) return {};
   SolidCheck check;
@@ -75,23 +75,23 @@ Media compile_media(const Scene& scene, const Transform& recentre, Workshop& wor
 
   // Between equal priorities the smaller solid wins, as ice does in water and a bubble in glass.
   std::ranges::stable_sort(clear, {}, [&](const Placement& solid) {
-    const Vec3d size = workshop.boxes.of(*solid.shape).size();
+    const Vec3d size = context.boxes.of(*solid.shape).size();
     return std::pair(-solid.material->priority,
                      size.x * size.y * size.z * std::abs(solid.to_world.determinant()));
   });
   std::vector<PlacedShape> solids;
-  std::vector<TreeItem> items;
+  std::vector<BvhItem> items;
   for (const Placement& solid : clear) {
     const Csg alone{Csg::Operation::kUnion, {std::make_shared<Node>(Node{.shape = *solid.shape})}};
-    const std::optional<Piece> piece = is_simple(*solid.shape) ? workshop.pieces_of(*solid.shape).front()
-                                                               : compile_csg(alone, solid, workshop);
+    const std::optional<Piece> piece = is_simple(*solid.shape) ? context.pieces_of(*solid.shape).front()
+                                                               : compile_csg(alone, solid, context);
     if (!piece) continue;
-    const Transform to_world = settled(solid, workshop.boxes);
+    const Transform to_world = settled(solid, context.boxes);
     items.push_back({round_outwards(to_world.bounds(piece->bounds)),
                      NodeRef::to(NodeRef::kShape, static_cast<uint32_t>(solids.size()))});
-    solids.push_back({to_world.inverse(), piece->primitive, workshop.materials.index_of(solid.material)});
+    solids.push_back({to_world.inverse(), piece->primitive, context.materials.index_of(solid.material)});
   }
-  return {build_tree({}, items, workshop.trees).root, workshop.storage.keep(std::move(solids))};
+  return {build_bvh({}, items, context.bvhs).root, context.storage.keep(std::move(solids))};
 }
 
 bool holds_eye_or_light(std::span<const Bounds3d> boxes, const Scene& scene, const Transform& recentre) {

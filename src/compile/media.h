@@ -1,13 +1,13 @@
 // Finding the clear solids that may touch or hold one another.
 #pragma once
 
-#include "compile/workshop.h"
+#include "compile/build_context.h"
 
 namespace raywright {
 
 /// Those that touch no other are left out, unless one may hold the eye or a light; `lone` gets their boxes.
 /// `recentre` takes the scene to the world.
-Media compile_media(const Scene& scene, const Transform& recentre, Workshop& workshop,
+Media compile_media(const Scene& scene, const Transform& recentre, BuildContext& context,
                     std::vector<Bounds3d>& lone);
 
 bool holds_eye_or_light(std::span<const Bounds3d> boxes, const Scene& scene, const Transform& recentre);

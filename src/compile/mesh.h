@@ -1,20 +1,20 @@
 // A mesh in single precision, with its attributes laid out triangle by triangle.
 #pragma once
 
+#include "compile/bvh.h"
 #include "compile/storage.h"
-#include "compile/tree.h"
 #include "kernel/world.h"
 #include "scene/mesh.h"
 
 namespace raywright {
 
 struct CompiledMesh {
-  /// Only the tree's builder needs these two.
+  /// Only the BVH's builder needs these two.
   std::vector<Vec3f> positions;
   std::vector<Triangle> triangles;
   Part part;
 
-  TreeTriangles as_part(uint32_t number) const { return {positions, triangles, number}; }
+  BvhTriangles as_part(uint32_t number) const { return {positions, triangles, number}; }
 };
 
 /// Applies the transform, keeping the outside outside even if it mirrors.

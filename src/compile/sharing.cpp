@@ -101,7 +101,7 @@ bool Sharing::is_instanced(const Node& group) const {
   if (!policy_.instancing || group.children.empty()) return false;
   const Group& facts = groups_.at(&group);
   if (facts.uses < 2 || facts.shapes <= kFewShapes || facts.needs_own_place) return false;
-  // A group's tree would be built anew for each frame, and those of its meshes are not.
+  // A group's BVH would be built anew for each frame, and those of its meshes are not.
   if (policy_.moving && facts.uses * facts.shapes < facts.primitives) return false;
   // If something inside is shared more widely, one copy of all this must not outweigh the instances of it.
   return facts.inner_uses <= facts.uses || facts.primitives <= facts.uses;

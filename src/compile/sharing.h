@@ -15,27 +15,27 @@ class Sharing {
     bool instancing = true;
     /// Whether subdivision surfaces may be left to be diced on demand.
     bool dicing = false;
-    /// Whether even a mesh that is used once is instanced, so that its tree can serve the next frame.
+    /// Whether even a mesh that is used once is instanced, so that its BVH can serve the next frame.
     bool moving = false;
   };
 
   Sharing(const Node& root, Policy policy);
 
-  /// Such a surface is always an instance. One that gives light is refined ahead, as lamps need its
+  /// Such a surface is always an instance. One that gives light is refined ahead, as emitters need its
   /// triangles.
   bool is_diced(const Shape& shape) const;
 
   /// For a mesh, or a surface refined ahead.
   bool is_instanced(const Shape& shape) const;
 
-  /// Whether all that is under a group gets one tree.
+  /// Whether all that is under a group gets one BVH.
   bool is_instanced(const Node& group) const;
 
  private:
   /// Entering an instance costs more than testing one leaf of triangles.
   static constexpr double kFewTriangles = 8;
   static constexpr double kFewShapes = 3;
-  /// Building so small a tree again takes no time.
+  /// Building so small a BVH again takes no time.
   static constexpr double kFewMovingTriangles = 256;
 
   /// Counts are doubles, as they multiply.
@@ -46,7 +46,7 @@ class Sharing {
     double shapes = 0, primitives = 0;
     /// The most uses of anything under it that is itself worth instancing.
     double inner_uses = 0;
-    /// Lamps need places of their own, and diced surfaces instances.
+    /// Emitters need places of their own, and diced surfaces instances.
     bool needs_own_place = false;
   };
 

@@ -37,8 +37,8 @@ struct Wave {
 
   RW_KERNEL Ray ray(uint32_t slot, Sampler& sampler) const {
     const Pixel pixel = pixels[slot / round.count];
-    return Aiming{view, {}, round, seed, box_filter}.ray<float>(pixel.x, pixel.y,
-                                                                round.first + slot % round.count, sampler);
+    return CameraRayGenerator{view, {}, round, seed, box_filter}.ray<float>(
+        pixel.x, pixel.y, round.first + slot % round.count, sampler);
   }
 };
 

@@ -1,11 +1,11 @@
-// Rays that wait on a card, each with what it carries.
+// Rays that wait on a device, each with what it carries.
 #pragma once
 
 #include "kernel/ray.h"
 
 namespace raywright {
 
-/// Each thread has places of its own, and flags those that it fills. The card then lists their numbers. So
+/// Each thread has places of its own, and flags those that it fills. The device then lists their numbers. So
 /// there are no atomic operations, and every sum is taken in a fixed order.
 template <typename T>
 struct Queue {

@@ -1,4 +1,4 @@
-// Everything that a card can run. A stage is a plain struct, and is called with the number of a thread.
+// Everything that a device can run. A stage is a plain struct, and is called with the number of a thread.
 #pragma once
 
 #include <variant>
@@ -9,7 +9,7 @@
 
 namespace raywright {
 
-struct CardStage {
+struct DeviceStage {
   std::variant<ClearStage, ListStage, AimStage<CameraPathState>, AimStage<Branch>, TraceStage<false>,
                TraceStage<true>, ShadeStage<PathThread>, ShadeStage<ClassicThread>, ShadowStage<false>,
                ShadowStage<true>, PassThroughStage, GatherStage, RecordStage, ReviseStage>

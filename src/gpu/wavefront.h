@@ -2,15 +2,15 @@
 // "Megakernels considered harmful").
 #pragma once
 
-#include "gpu/card_world.h"
+#include "gpu/device_world.h"
 #include "gpu/stage.h"
 
 namespace raywright {
 
 template <typename T>
-class CardQueue {
+class DeviceQueue {
  public:
-  explicit CardQueue(Card& card) : items_(card), rays_(card), flags_(card), numbers_(card) {}
+  explicit DeviceQueue(Device& device) : items_(device), rays_(device), flags_(device), numbers_(device) {}
 
   /// What was in it is lost.
   Queue<T> with_room(size_t places) {
@@ -20,14 +20,14 @@ class CardQueue {
   }
 
  private:
-  CardArray<T> items_;
-  CardArray<Ray> rays_;
-  CardArray<uint8_t> flags_;
-  CardArray<uint32_t> numbers_;
+  DeviceArray<T> items_;
+  DeviceArray<Ray> rays_;
+  DeviceArray<uint8_t> flags_;
+  DeviceArray<uint32_t> numbers_;
 };
 
-/// Finds the nearest hit of each ray that is listed. All three arrays are the card's.
-void trace_on(Card& card, const CompressedGeometry& geometry, const Ray* rays, const uint32_t* numbers,
+/// Finds the nearest hit of each ray that is listed. All three arrays are the device's.
+void trace_on(Device& device, const CompressedGeometry& geometry, const Ray* rays, const uint32_t* numbers,
               uint32_t count, Hit* hits);
 
 /// What a method's steps may do.
@@ -40,15 +40,15 @@ struct WavePlan {
   uint32_t most_shadows;
 };
 
-/// Its queues stay on the card from wave to wave.
+/// Its queues stay on the device from wave to wave.
 template <typename Thread>
 class Wavefront {
  public:
   /// With many lights, paths are shaded a run at a time, so that there are no more shadow rays than
   /// `shadow_room`.
-  Wavefront(Card& card, const CardWorld& world, uint32_t shadow_room);
+  Wavefront(Device& device, const DeviceWorld& world, uint32_t shadow_room);
 
-  /// Returns the samples, which lie on the card until the next call.
+  /// Returns the samples, which lie on the device until the next call.
   const Sample* run(const Wave& wave, uint32_t count, const WavePlan<Thread>& plan);
 
  private:
@@ -58,15 +58,15 @@ class Wavefront {
   /// As any ray but the camera's sees it.
   CompressedGeometry two_sided() const;
 
-  Card& card_;
-  const CardWorld& world_;
+  Device& device_;
+  const DeviceWorld& world_;
   uint32_t shadow_room_;
-  std::array<CardQueue<Path>, 2> paths_;
-  CardQueue<ShadowLight> shadows_;
-  CardArray<Ray> onward_rays_;
-  CardArray<Hit> hits_, shadow_hits_;
-  CardArray<StepResult> results_;
-  CardArray<Sample> samples_;
+  std::array<DeviceQueue<Path>, 2> paths_;
+  DeviceQueue<ShadowLight> shadows_;
+  DeviceArray<Ray> onward_rays_;
+  DeviceArray<Hit> hits_, shadow_hits_;
+  DeviceArray<StepResult> results_;
+  DeviceArray<Sample> samples_;
 };
 
 extern template class Wavefront<PathThread>;

@@ -60,7 +60,7 @@ FrameDigests unpack_frames(Unpacker& file) {
   return frames;
 }
 
-bool is_sound(const ExposureState& state, Size size) {
+bool is_sound(const SchedulerState& state, Size size) {
   const auto inside = [&](const Block& block) {
     return block.corner.x >= 0 && block.corner.x < size.width && block.corner.y >= 0 &&
            block.corner.y < size.height;
@@ -168,9 +168,9 @@ void Checkpoint::check_match(Stored& checkpoint) {
   files_.add(stored);
 }
 
-std::optional<ExposureState> Checkpoint::load_exposure(Size size) {
+std::optional<SchedulerState> Checkpoint::load_scheduler_state(Size size) {
   return load(Kind::kExposure, [&](Unpacker& file) {
-    ExposureState state;
+    SchedulerState state;
     state.film.size = file.get<Size>();
     state.round = file.get<Round>();
     state.seconds = file.get<double>();
@@ -191,7 +191,7 @@ Packer Checkpoint::header(Kind kind) {
   return file;
 }
 
-void Checkpoint::save(const ExposureState& state) {
+void Checkpoint::save(const SchedulerState& state) {
   Packer file = header(Kind::kExposure);
   file.put(state.film.size).put(state.round).put(state.seconds).put_list(state.blocks);
   file.bytes.reserve(file.bytes.size() + state.film.pixels.size() * sizeof(FilmPixel) + 2 * sizeof(uint64_t));

@@ -6,7 +6,7 @@
 #include "job/input.h"
 #include "job/job.h"
 #include "job/output.h"
-#include "render/expose.h"
+#include "render/scheduler.h"
 
 namespace raywright {
 
@@ -27,11 +27,11 @@ class Checkpoint {
 
   /// Nothing if none was found. Then any other, be it damaged or of other inputs or options, is an error if
   /// the job was told to resume.
-  std::optional<ExposureState> load_exposure(Size size);
+  std::optional<SchedulerState> load_scheduler_state(Size size);
   FrameDigests load_frames();
 
   /// Whole or not at all.
-  void save(const ExposureState& state);
+  void save(const SchedulerState& state);
   void save(const FrameDigests& frames);
 
   void remove();
@@ -49,7 +49,7 @@ class Checkpoint {
   };
 
   static Stored read(const std::filesystem::path& folder);
-  void check_match(Stored& stored);
+  void check_match(Stored& checkpoint);
   template <typename Read>
   auto load(Kind kind, const Read& read);
   Packer header(Kind kind);

@@ -1,9 +1,9 @@
-// From a developed picture to the pixels of a file.
+// From a rendered picture to the pixels of a file.
 #pragma once
 
 #include "image/image_file.h"
 #include "job/request.h"
-#include "render/develop.h"
+#include "render/postprocess.h"
 
 namespace raywright {
 

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "render/methods/raster/rasterise.h"
+#include "render/integrators/raster/rasterise.h"
 
 namespace raywright {
 namespace {

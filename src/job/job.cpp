@@ -7,9 +7,9 @@
 
 #include "base/file.h"
 #include "base/parallel.h"
-#include "gpu/card_method.h"
-#include "job/assignment.h"
+#include "gpu/device_integrator.h"
 #include "job/ignored_options.h"
+#include "job/output_task.h"
 
 namespace raywright {
 namespace {
@@ -46,7 +46,7 @@ Output for_one_picture(Output output) {
 
 class JobRunner {
  public:
-  JobRunner(const Job& job, Crew& crew) : job_(job), crew_(crew), outputs_(job) {}
+  JobRunner(const Job& job, ProcessGroup& processes) : job_(job), processes_(processes), outputs_(job) {}
 
   void run(uint32_t number) {
     if (!outputs_.is_first_mention(number)) return;
@@ -55,21 +55,21 @@ class JobRunner {
     std::vector<Output> outputs = outputs_.wanted(number, input);
     if (!job_.patches_output.empty())
       outputs_.reserve({.path = job_.patches_output, .is_given = true}, input);
-    const uint64_t files = crew_.size() > 1 ? input.files->digest_from(input.path) : 0;
-    std::vector<Brief> briefs(outputs.size());
+    const uint64_t files = processes_.size() > 1 ? input.files->digest_from(input.path) : 0;
+    std::vector<RendererKey> keys(outputs.size());
     // Of a scene's pictures that have one name, the last keeps it, as it would if each replaced the one
     // before.
     for (auto scene = static_cast<uint32_t>(outputs.size()); scene-- > 0;) {
       Output& output = outputs[scene];
       const bool moving = is_moving(input, scene, output);
-      briefs[scene] = {files, number, scene, output.format, moving};
+      keys[scene] = {files, number, scene, output.format, moving};
       const uint64_t recipe = job_.keeps_current() ? recipe_of(job_, input, scene, output) : 0;
       output = outputs_.reserve(moving ? output : for_one_picture(output), input, recipe);
     }
     // The stamps need these hashes, and a core is idle at times while a scene is prepared.
     const auto hashing = std::async(thread_count() > 1 ? std::launch::async : std::launch::deferred,
                                     [&] { input.files->digests(); });
-    for (const Brief& brief : briefs) make(request, brief, input, outputs[brief.scene]);
+    for (const RendererKey& key : keys) make(request, key, input, outputs[key.scene]);
   }
 
  private:
@@ -84,39 +84,38 @@ class JobRunner {
     });
   }
 
-  void make(const Request& request, const Brief& brief, Input& input, const Output& output) {
+  void make(const Request& request, const RendererKey& key, Input& input, const Output& output) {
     // Prepared only once it is needed, so that skipping a picture costs no more than reading its input.
-    std::optional<Production> production;
+    std::optional<FrameRenderer> renderer;
     const auto prepare = [&] {
       job_.hooks.begin();
-      production.emplace(request, std::move(input.scenes[brief.scene]), input.studio, output.format,
-                         brief.moving);
+      renderer.emplace(request, std::move(input.scenes[key.scene]), input.studio, output.format, key.moving);
     };
     FrameRange range{0, 0};
-    if (brief.moving) {
+    if (key.moving) {
       prepare();
-      range = naming_file(input.path.string(), [&] { return range_within(job_, production->frames()); });
+      range = naming_file(input.path.string(), [&] { return range_within(job_, renderer->frames()); });
     }
     Checkpoint checkpoint(job_, output, *input.files);
     if (job_.keeps_current() && output.kind != Output::Kind::kFrames && !output.is_stream() &&
         is_taken(output.path)) {
-      if (production) production->read_files_of(range.first, range.last);
-      const Stamp stamp = stamp_for(job_, input, brief, output, range.first);
+      if (renderer) renderer->read_files_of(range.first, range.last);
+      const Stamp stamp = stamp_for(job_, input, key, output, range.first);
       if (is_current(output.path, stamp) &&
           (job_.patches_output.empty() || is_current(job_.patches_output, stamp))) {
         outputs_.claim(output.path);
         return checkpoint.remove();
       }
     }
-    if (!production) prepare();
-    const Assignment assignment{job_, crew_, outputs_, input, brief, *production, output, checkpoint};
+    if (!renderer) prepare();
+    const OutputTask task{job_, processes_, outputs_, input, key, *renderer, output, checkpoint};
     const std::filesystem::path written =
-        output.is_single() ? make_still(assignment, range.first) : make_reel(assignment, range);
+        output.is_single() ? write_still(task, range.first) : write_frames(task, range);
     job_.hooks.finished(written.string());
   }
 
   const Job& job_;
-  Crew& crew_;
+  ProcessGroup& processes_;
   Outputs outputs_;
 };
 
@@ -133,13 +132,13 @@ std::string Job::command() const {
   return fmt::format("{}", fmt::join(options, " "));
 }
 
-void run_job(const Job& job, Crew& crew) {
-  if (const Request& request = job.request; request.card != nullptr) {
+void run_job(const Job& job, ProcessGroup& processes) {
+  if (const Request& request = job.request; request.device != nullptr) {
     // Said once, and before anything is read.
-    check_suits_card(request.method.value_or(MethodKind::kPath), request.pass);
-    request.card();
+    check_suits_device(request.method.value_or(MethodKind::kPath), request.pass);
+    request.device();
   }
-  JobRunner runner(job, crew);
+  JobRunner runner(job, processes);
   std::vector<std::string> failed;
   for (uint32_t i = 0; i < job.inputs.size(); ++i) {
     const std::string name = job.inputs[i].string();

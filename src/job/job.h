@@ -1,9 +1,9 @@
 // One command's work: from its inputs to files on disk.
 #pragma once
 
-#include "base/crew.h"
+#include "base/process_group.h"
 #include "job/request.h"
-#include "render/method.h"
+#include "render/integrator.h"
 
 namespace raywright {
 
@@ -60,6 +60,6 @@ struct Job {
 };
 
 /// Carries on past an input that fails, if there are several, and throws at the end.
-void run_job(const Job& job, Crew& crew);
+void run_job(const Job& job, ProcessGroup& processes);
 
 }  // namespace raywright

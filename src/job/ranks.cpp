@@ -13,7 +13,7 @@
 #include "base/file.h"
 #include "base/module.h"
 #include "base/packing.h"
-#include "job/assignment.h"
+#include "job/output_task.h"
 
 namespace raywright {
 namespace {

@@ -4,13 +4,13 @@
 #include <memory>
 #include <set>
 
-#include "base/crew.h"
+#include "base/process_group.h"
 #include "job/job.h"
 #include "mpi/messenger.h"
 
 namespace raywright {
 
-class Ranks final : public Crew {
+class Ranks final : public ProcessGroup {
  public:
   /// Those that were given the same job as this one. It waits for every process that the launcher started.
   /// Once `interrupted`, the first waits for no more answers, as the others are being ended too.

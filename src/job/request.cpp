@@ -94,7 +94,7 @@ RenderSettings settings_for(const Request& request, const Scene& scene, int orbi
   } else if (picture && !request.raw) {
     fight_noise(effort, request.denoises && denoiser_available(), settings);
     if (settings.method == MethodKind::kPath && request.denoises && !request.samples && !request.seconds &&
-        request.card == nullptr)
+        request.device == nullptr)
       settings.decoupled = decoupling_for(request.quality, orbit_frames);
   }
   // Roulette ends paths long before this, and radiosity ends once it is stable.

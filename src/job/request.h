@@ -10,7 +10,7 @@
 
 namespace raywright {
 
-class Card;
+class Device;
 
 enum class Quality : uint8_t { kDraft, kGood, kFinal };
 
@@ -46,8 +46,8 @@ struct Request {
   /// In stops.
   double exposure = 0;
   size_t patch_cap = kDefaultPatchCap;
-  /// Gives the GPU to render on, such as cuda_card. Null is the CPU.
-  Card& (*card)() = nullptr;
+  /// Gives the GPU to render on, such as cuda_device. Null is the CPU.
+  Device& (*device)() = nullptr;
   Background background{};
   std::optional<std::filesystem::path> environment{};
   StudioOptions studio{};

@@ -26,8 +26,8 @@ struct SurfacePointOf {
   std::array<Vec3<F>, 2> uv_gradients{};
   Vec3<F> tint = Vec3<F>::all(1);
   Like<const WorldMaterial*, F> material;
-  /// Which of the world's lamps it is on, if any.
-  U lamp = kNone;
+  /// Which of the world's emitters it is on, if any.
+  U emitter = kNone;
   /// On a mesh: the triangle, and the weights of its second and third corners.
   U part = kNone, triangle = 0;
   Vec2<F> weights{};

@@ -9,7 +9,7 @@
 #include "kernel/bsdf/sheen.h"
 #include "kernel/bvh/bvh.h"
 #include "kernel/light/environment.h"
-#include "kernel/light/lamp_tree.h"
+#include "kernel/light/light_bvh.h"
 #include "kernel/light/sun.h"
 #include "kernel/shapes/shape.h"
 #include "kernel/texture/texture.h"
@@ -55,8 +55,8 @@ struct Part {
   std::span<const uint16_t> slots{};
   /// Into World::material_slots.
   uint32_t first_slot = 0;
-  /// Which of the world's lamps each triangle is, or kNone.
-  std::span<const uint32_t> lamps{};
+  /// Which of the world's emitters each triangle is, or kNone.
+  std::span<const uint32_t> emitters{};
   bool is_sheet = false;
 
   RW_KERNEL uint32_t slot_of(uint32_t triangle) const {
@@ -88,7 +88,7 @@ struct Tables {
 
 /// The clear solids, where one might touch or hold another, or hold the eye or a light.
 struct Media {
-  /// A tree over their boxes.
+  /// A BVH over their boxes.
   NodeRef root = NodeRef::none();
   /// Where they overlap, the earlier one counts.
   std::span<const PlacedShape> solids{};
@@ -108,7 +108,7 @@ struct World {
   Media media{};
   EnvironmentLight environment{};
   Suns suns{};
-  LampTree lamps{};
+  LightBvh emitters{};
   const Tables* tables = nullptr;
   /// Null unless the geometry holds patches. Then only a Tracer can trace it.
   const PatchSources* patches = nullptr;

@@ -1,7 +1,7 @@
 #include "render/advice.h"
 
 #include "kernel/bsdf/bsdf.h"
-#include "render/methods/forward/sources.h"
+#include "render/integrators/forward/sources.h"
 
 namespace raywright {
 namespace {
@@ -17,7 +17,7 @@ float share_behind_mirrors(const Shot& shot, bool or_glass) {
   };
   if (std::ranges::none_of(world.materials, is_sharp)) return 0;
   // Unaimed, each ray stands for as much light as any other.
-  const LightSources sources(world, glimpse(shot), /*aims=*/false);
+  const LightSources sources(world, probe_view(shot), /*aims=*/false);
   std::vector<Ray> rays;
   std::vector<bool> sizeless;
   for (uint32_t i = 0; i < kRays; ++i) {
@@ -47,7 +47,7 @@ float share_behind_mirrors(const Shot& shot, bool or_glass) {
 
 std::optional<std::string> method_advice(const Shot& shot, const RenderSettings& settings) {
   if (settings.pass != Pass::kPicture) return std::nullopt;
-  if (settings.method == MethodKind::kLight && glimpse(shot).sharp.radius > 0) {
+  if (settings.method == MethodKind::kLight && probe_view(shot).sharp.radius > 0) {
     return "paths from the lights cannot reach the eye through a mirror or smooth glass, so those are black; "
            "use --method photon";
   }

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "render/method.h"
+#include "render/integrator.h"
 
 namespace raywright {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "math/bits.h"
-#include "render/aiming.h"
+#include "render/camera_rays.h"
 
 namespace raywright {
 

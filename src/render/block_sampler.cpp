@@ -9,16 +9,17 @@ namespace raywright {
 /// One thread's share of the work.
 class BlockSampler::Worker {
  public:
-  Worker(const Shot& shot, Method& method, const RenderSettings& settings)
-      : shot_(shot), settings_(settings), shader_(method.make_shader()) {}
+  Worker(const Shot& shot, Integrator& integrator, const RenderSettings& settings)
+      : shot_(shot), settings_(settings), state_(integrator.make_state()) {}
 
   std::span<const FilmPixel> sample(std::span<const Block> blocks, Round round) {
     pixels_.clear();
     for (const Block& block : blocks)
       for_each_pixel(block, settings_.size, [&](Pixel pixel, uint64_t) { pixels_.push_back(pixel); });
-    Aiming{shot_.view, pixels_, round, settings_.seed, settings_.has_box_filter()}.aim(rays_, samplers_);
+    CameraRayGenerator{shot_.view, pixels_, round, settings_.seed, settings_.has_box_filter()}.aim(rays_,
+                                                                                                   samplers_);
     samples_.assign(rays_.size(), {});
-    shader_->shade({rays_, samplers_}, samples_);
+    state_->shade({rays_, samplers_}, samples_);
 
     sums_.clear();
     size_t first = 0;
@@ -34,7 +35,7 @@ class BlockSampler::Worker {
  private:
   const Shot& shot_;
   const RenderSettings& settings_;
-  std::unique_ptr<Shader> shader_;
+  std::unique_ptr<IntegratorState> state_;
   std::vector<Pixel> pixels_;
   std::vector<Sampler> samplers_;
   std::vector<Ray> rays_;
@@ -57,17 +58,17 @@ std::vector<size_t> batch_starts(std::span<const Block> blocks, Round round, int
   return starts;
 }
 
-BlockSampler::BlockSampler(const Shot& shot, Method& method, const RenderSettings& settings)
-    : method_(method) {
+BlockSampler::BlockSampler(const Shot& shot, Integrator& integrator, const RenderSettings& settings)
+    : integrator_(integrator) {
   for (int i = 0; i < thread_count(); ++i)
-    workers_.push_back(std::make_unique<Worker>(shot, method, settings));
+    workers_.push_back(std::make_unique<Worker>(shot, integrator, settings));
 }
 
 BlockSampler::~BlockSampler() = default;
 
 void BlockSampler::begin(Round round) {
   if (round_ == round) return;
-  method_.begin_round(round);
+  integrator_.begin_round(round);
   round_ = round;
 }
 

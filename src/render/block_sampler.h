@@ -2,7 +2,7 @@
 #pragma once
 
 #include "render/block.h"
-#include "render/method.h"
+#include "render/integrator.h"
 
 namespace raywright {
 
@@ -14,7 +14,7 @@ std::vector<size_t> batch_starts(std::span<const Block> blocks, Round round, int
 class BlockSampler {
  public:
   /// All three must outlive this.
-  BlockSampler(const Shot& shot, Method& method, const RenderSettings& settings);
+  BlockSampler(const Shot& shot, Integrator& integrator, const RenderSettings& settings);
   BlockSampler(const BlockSampler&) = delete;
   BlockSampler& operator=(const BlockSampler&) = delete;
   ~BlockSampler();
@@ -32,7 +32,7 @@ class BlockSampler {
  private:
   class Worker;
 
-  Method& method_;
+  Integrator& integrator_;
   std::optional<Round> round_;
   std::vector<std::unique_ptr<Worker>> workers_;
 };

@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "base/parallel.h"
-#include "render/glimpse.h"
-#include "render/methods/path.h"
+#include "render/integrators/path.h"
+#include "render/view_probe.h"
 
 namespace raywright {
 namespace {
@@ -32,9 +32,9 @@ int bin_of(Vec2f u) {
 std::vector<GuideLink> scout(const Shot& shot, const Guide& guide, uint32_t batch, uint32_t seed) {
   const World& world = shot.tracing.world;
   Tracer tracer(shot.tracing);
-  std::unique_ptr<Shader> direct;
-  if (world.environment.sampled() || !world.suns.lights.empty() || !world.lamps.lamps.empty())
-    direct = make_path_shader(
+  std::unique_ptr<IntegratorState> direct;
+  if (world.environment.sampled() || !world.suns.lights.empty() || !world.emitters.emitters.empty())
+    direct = make_path_state(
         shot.tracing,
         PathOptions{{.bounces = 1, .raw = true, .exposure = 1, .lights_pass_glass = true, .gathers = true}});
   std::vector<Ray> rays;
@@ -106,15 +106,15 @@ class GuideBuilder {
 
   void build(Guide& guide) const {
     constexpr float kFewLinks = 32;
-    guide.tree_starts.assign(Guide::kSlots, 0);
+    guide.bvh_starts.assign(Guide::kSlots, 0);
     int end = Guide::kBins;
     for (size_t slot = 0; slot < counts_.size(); ++slot) {
       if (counts_[slot] >= kFewLinks && arriving_[slot] > 0)
-        guide.tree_starts[slot] = std::exchange(end, end + Guide::kBins);
+        guide.bvh_starts[slot] = std::exchange(end, end + Guide::kBins);
     }
     std::vector<Tally> bins(end);
     for_each_link([&](const GuideLink& link) {
-      Tally& bin = bins[guide.tree_starts[link.from] + link.bin];
+      Tally& bin = bins[guide.bvh_starts[link.from] + link.bin];
       bin = {bin.squares + square(static_cast<double>(worth(link))), bin.count + 1};
     });
     guide.lower_chances.assign(end, 0.5F);
@@ -181,7 +181,7 @@ std::optional<Guide> learn_guide(const Shot& shot, const RenderSettings& setting
   };
   if (scouts < kFewestScouts || std::ranges::none_of(shot.tracing.world.materials, is_matte))
     return std::nullopt;
-  const float radius = glimpse(shot).seen.radius;
+  const float radius = probe_view(shot).seen.radius;
   if (!(radius > 0)) return std::nullopt;
   // More walks can fill more cells.
   constexpr float kRootOfScoutsPerCell = 128;

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "math/warp.h"
-#include "render/method.h"
+#include "render/integrator.h"
 
 namespace raywright {
 
@@ -37,7 +37,7 @@ struct Guide {
   /// Returns the pdf of the new numbers.
   template <typename F>
   F warp(Vec3<F> position, Vec3<F> normal, Vec2<F>& u) const {
-    const Like<int, F> tree = gather(tree_starts.data(), slot_of(position, normal));
+    const Like<int, F> tree = gather(bvh_starts.data(), slot_of(position, normal));
     Like<int, F> node = 1;
     Vec2<F> corner;
     F pdf = kBins;
@@ -56,7 +56,7 @@ struct Guide {
 
   float cells_per_unit;
   /// For each slot. The first tree is even.
-  std::vector<int> tree_starts{};
+  std::vector<int> bvh_starts{};
   /// kBins for each tree, whose root is at 1.
   std::vector<float> lower_chances{};
 };

@@ -11,7 +11,7 @@ namespace {
 
 /// The dice of one patch, laid out as the kernel reads them.
 struct DicedPatch {
-  LargeBlock tree;
+  LargeBlock bvh;
   NodeRef root;
   std::vector<std::array<uint32_t, 3>> normals;
   std::vector<std::array<Vec2f, 3>> uvs;
@@ -28,12 +28,12 @@ struct DicedPatch {
     }
     std::vector<Vec3f> positions(dice.positions.size());
     std::ranges::transform(dice.positions, positions.begin(), to_float<double>);
-    std::vector<TreeItem> items(dice.remainder.size());
+    std::vector<BvhItem> items(dice.remainder.size());
     for (uint32_t i = 0; i < items.size(); ++i) {
       items[i] = {round_outwards(face.bounds(dice.remainder[i])), NodeRef::to(NodeRef::kPatch, i)};
     }
     in_isolation([&] {
-      root = build_tree(std::array{TreeTriangles{positions, dice.triangles, part}}, items, tree).root;
+      root = build_bvh(std::array{BvhTriangles{positions, dice.triangles, part}}, items, bvh).root;
     });
   }
 };
@@ -78,15 +78,15 @@ std::span<T> PatchArena::append(std::span<const T> values) {
   return {first, std::uninitialized_copy(values.begin(), values.end(), first)};
 }
 
-void PatchArena::relocate(NodeRef& ref, uint32_t tree_line, uint32_t patches_line, int depth) {
+void PatchArena::relocate(NodeRef& ref, uint32_t bvh_line, uint32_t patches_line, int depth) {
   if (ref == NodeRef::none()) return;
   if (depth > kMaxBvhDepth) throw Error("a subdivision surface is too tangled to dice; give it levels");
-  const uint32_t line = ref.index() + (ref.kind() == NodeRef::kPatch ? patches_line : tree_line);
+  const uint32_t line = ref.index() + (ref.kind() == NodeRef::kPatch ? patches_line : bvh_line);
   ref = NodeRef::to(ref.kind(), line).diced();
   if (ref.kind() == NodeRef::kPatch) patch_at(line).nodes_above = depth;
   if (ref.kind() != NodeRef::kInner) return;
   auto& node = *reinterpret_cast<BvhNode*>(memory_.data() + line * NodeRef::kLineBytes);
-  for (NodeRef& child : node.children) relocate(child, tree_line, patches_line, depth + 1);
+  for (NodeRef& child : node.children) relocate(child, bvh_line, patches_line, depth + 1);
 }
 
 void PatchArena::dice(NodeRef patch) {
@@ -106,9 +106,9 @@ void PatchArena::dice(NodeRef patch) {
   const auto next_line = [&] { return static_cast<uint32_t>(used_ / NodeRef::kLineBytes); };
   const uint32_t patches_line = next_line();
   append<Patch>(remainder);
-  const uint32_t tree_line = next_line();
-  append<std::byte>({diced.tree.data(), diced.tree.size()});
-  relocate(diced.root, tree_line, patches_line, own.nodes_above);
+  const uint32_t bvh_line = next_line();
+  append<std::byte>({diced.bvh.data(), diced.bvh.size()});
+  relocate(diced.root, bvh_line, patches_line, own.nodes_above);
   const Part attributes{.normals = append<std::array<uint32_t, 3>>(diced.normals),
                         .uvs = append<std::array<Vec2f, 3>>(diced.uvs),
                         .colors = append<std::array<Color, 3>>(diced.colors)};

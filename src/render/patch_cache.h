@@ -1,6 +1,6 @@
 // The patches of subdivision surfaces that rays have reached, diced and kept under a cap on memory.
 //
-// A diced patch is a small tree of triangles and, if it was large, of smaller patches. Traversal goes down
+// A diced patch is a small BVH of triangles and, if it was large, of smaller patches. Traversal goes down
 // into it as into any node. At a patch that is not diced yet, a ray parks; the tracer has the patch diced,
 // and casts the ray again. So each answer comes from a cast that met only diced patches, and is the one that
 // a world diced in full would give, whatever the order, the threads or the cap.
@@ -38,7 +38,7 @@ class PatchArena {
   /// Both need the lock.
   template <typename T>
   std::span<T> append(std::span<const T> values);
-  void relocate(NodeRef& ref, uint32_t tree_line, uint32_t patches_line, int depth);
+  void relocate(NodeRef& ref, uint32_t bvh_line, uint32_t patches_line, int depth);
 
   const World& world_;
   size_t face_bytes_;

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "kernel/integrator/walk.h"
-#include "render/method.h"
+#include "render/integrator.h"
 
 namespace raywright {
 

@@ -19,7 +19,7 @@ struct MaterialValues {
     kMirror,       ///< reflects `color` at every angle
     kTranslucent,  ///< a thin sheet that scatters `color` back and `transmit` onwards
     kPhong,        ///< the classic model, with `color` as its diffuse term
-    kUnlit,        ///< reflects nothing and is no lamp, but shows its emission times a mesh's own colours
+    kUnlit,        ///< reflects nothing and is no emitter, but shows its emission times a mesh's own colours
   };
 
   Kind kind = Kind::kDiffuse;

@@ -61,13 +61,13 @@ inline double view_height(const Camera& camera) {
 }
 
 /// Equirectangular, with +y at the top and -z in the middle.
-struct Panorama {
+struct EnvironmentMap {
   std::shared_ptr<const Image<Color>> image;
   Color scale = Color::all(1);
   /// Right-handed about the y axis, in degrees.
   double rotation = 0;
 
-  bool operator==(const Panorama&) const = default;
+  bool operator==(const EnvironmentMap&) const = default;
 };
 
 struct SoftBox {
@@ -92,7 +92,7 @@ struct Room {
 };
 
 /// Light from infinitely far away.
-using Environment = std::variant<Room, Panorama>;
+using Environment = std::variant<Room, EnvironmentMap>;
 
 inline bool is_dark(const Environment& environment) {
   const auto* room = std::get_if<Room>(&environment);

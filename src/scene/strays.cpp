@@ -42,7 +42,8 @@ Vec3d middle_of(std::vector<Extent> pieces, double weight, Weighing weighing) {
     double passed = 0;
     for (const Extent& piece : pieces) {
       middle[axis] = piece.box.center()[axis];
-      if ((passed += weight_of(piece, weighing)) >= weight / 2) break;
+      passed += weight_of(piece, weighing);
+      if (passed >= weight / 2) break;
     }
   }
   return middle;

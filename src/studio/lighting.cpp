@@ -13,7 +13,7 @@ namespace {
 /// shoulder.
 constexpr float kFloorLight = 1.15F;
 
-struct Lamp {
+struct Emitter {
   /// In degrees. Azimuth 0 is behind the camera, and 90 at its right.
   double azimuth, elevation;
   double width, height;
@@ -25,7 +25,7 @@ struct Lighting {
   /// The first is of a white floor.
   Color floor, horizon, ceiling;
   /// Those that have no size are not there.
-  std::array<Lamp, 3> lamps;
+  std::array<Emitter, 3> emitters;
 };
 
 constexpr std::array kLightings{
@@ -62,16 +62,16 @@ constexpr std::array kLightings{
                {-20, 60, 30, 30, {1, 1.1F, 1.4F}}}}},
 };
 
-/// The radiance of a white matte floor under a panorama.
-float floor_light(const Image<Color>& panorama) {
-  const auto [width, height] = panorama.size;
+/// The radiance of a white matte floor under an environment map.
+float floor_light(const Image<Color>& environment_map) {
+  const auto [width, height] = environment_map.size;
   const auto sine_squared = [](double down) {
     return square(std::sin(std::numbers::pi * std::min(down, 0.5)));
   };
   double light = 0;
   for (int y = 0; 2 * y < height; ++y) {
     double row = 0;
-    for (int x = 0; x < width; ++x) row += luminance(panorama.at(x, y));
+    for (int x = 0; x < width; ++x) row += luminance(environment_map.at(x, y));
     light += row / width * (sine_squared((y + 1.0) / height) - sine_squared(static_cast<double>(y) / height));
   }
   return static_cast<float>(light);
@@ -87,17 +87,17 @@ Environment studio_lights(std::string_view name, double azimuth, Color floor) {
   const auto* lighting = std::ranges::find(kLightings, name, &Lighting::name);
   if (lighting == kLightings.end()) throw Error("there is no lighting '" + std::string(name) + "'");
   Room room{.floor = floor * lighting->floor, .horizon = lighting->horizon, .ceiling = lighting->ceiling};
-  for (const Lamp& lamp : lighting->lamps) {
-    if (lamp.width == 0) continue;
-    const Transform turn = Transform::euler_rotation({-lamp.elevation, azimuth + lamp.azimuth, 0});
-    room.soft_boxes.push_back({{turn.x, turn.y, turn.z}, lamp.width, lamp.height, lamp.radiance});
+  for (const Emitter& emitter : lighting->emitters) {
+    if (emitter.width == 0) continue;
+    const Transform turn = Transform::euler_rotation({-emitter.elevation, azimuth + emitter.azimuth, 0});
+    room.soft_boxes.push_back({{turn.x, turn.y, turn.z}, emitter.width, emitter.height, emitter.radiance});
   }
   return room;
 }
 
-Environment panorama_lights(std::shared_ptr<const Image<Color>> image) {
+Environment environment_map_lights(std::shared_ptr<const Image<Color>> image) {
   const float light = floor_light(*image);
-  return Panorama{std::move(image), Color::all(light > 0 ? kFloorLight / light : 1)};
+  return EnvironmentMap{std::move(image), Color::all(light > 0 ? kFloorLight / light : 1)};
 }
 
 }  // namespace raywright

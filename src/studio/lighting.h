@@ -16,7 +16,7 @@ std::vector<std::string> lighting_names();
 /// The named lights, around a camera that stands at `azimuth`. The floor has the given albedo.
 Environment studio_lights(std::string_view name, double azimuth, Color floor);
 
-/// A panorama, scaled to light the floor as brightly as the studio's own lights do.
-Environment panorama_lights(std::shared_ptr<const Image<Color>> image);
+/// An environment map, scaled to light the floor as brightly as the studio's own lights do.
+Environment environment_map_lights(std::shared_ptr<const Image<Color>> image);
 
 }  // namespace raywright

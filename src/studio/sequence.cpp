@@ -17,8 +17,8 @@ constexpr double kFragmentSpin = 50;
 void carry_round(Scene& scene, const Transform& turn) {
   scene.camera = transformed(*scene.camera, turn);
   for (Light& light : scene.lights) light = transformed(light, turn);
-  if (auto* panorama = std::get_if<Panorama>(&scene.environment)) {
-    panorama->rotation += std::atan2(turn.z.x, turn.z.z) / radians(1);
+  if (auto* environment_map = std::get_if<EnvironmentMap>(&scene.environment)) {
+    environment_map->rotation += std::atan2(turn.z.x, turn.z.z) / radians(1);
     return;
   }
   for (SoftBox& box : std::get<Room>(scene.environment).soft_boxes)

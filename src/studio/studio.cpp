@@ -58,12 +58,13 @@ Stage::Stage(const Scene& first, StudioOptions options, double aspect, Poses pos
       pose_(pose_on_stage(first, options_)),
       poses_(std::move(poses)),
       first_(group_of({first.root}, pose_), options_) {
-  if (options_.environment) panorama_ = panorama_lights(options_.environment);
+  if (options_.environment) environment_map_ = environment_map_lights(options_.environment);
 }
 
 void Stage::change(StudioOptions options, double aspect) {
   if (options.environment != options_.environment)
-    panorama_ = options.environment ? std::optional(panorama_lights(options.environment)) : std::nullopt;
+    environment_map_ =
+        options.environment ? std::optional(environment_map_lights(options.environment)) : std::nullopt;
   if (aspect != aspect_ || options.view != options_.view) framed_.reset();
   options_ = std::move(options);
   aspect_ = aspect;
@@ -230,8 +231,8 @@ void Stage::light(Scene& scene) {
   // The lights go by the first camera, so that every view is lit alike.
   const Vec3d right = camera_axes(*scene.camera).x;
   if (!light_azimuth_) light_azimuth_ = std::atan2(-right.z, right.x) / radians(1);
-  if (panorama_) {
-    scene.environment = *panorama_;
+  if (environment_map_) {
+    scene.environment = *environment_map_;
   } else if (options_.lighting || (scene.wants_studio && is_dark(scene.environment))) {
     const std::string name = options_.lighting.value_or(std::string(kDefaultLighting));
     scene.environment = studio_lights(name, *light_azimuth_, ground_color());

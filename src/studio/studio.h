@@ -114,7 +114,7 @@ class Stage {
   std::optional<Camera> framed_;
   MaterialPtr preset_;
   NodePtr ground_;
-  std::optional<Environment> panorama_;
+  std::optional<Environment> environment_map_;
   std::optional<double> light_azimuth_;
   std::optional<Bounds3d> rough_bounds_;
   std::optional<Focus> focus_;

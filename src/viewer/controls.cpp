@@ -44,7 +44,7 @@ Controls::Controls(std::filesystem::path input, const Choices& given, std::vecto
                    ChoiceReader read)
     : input_(std::move(input)), methods_(std::move(methods)), read_(std::move(read)) {
   for (const auto& [option, value] : given) {
-    if (option == "--environment") panoramas_.push_back(*value);
+    if (option == "--environment") environment_maps_.push_back(*value);
   }
 }
 
@@ -63,17 +63,19 @@ void Controls::apply(const std::multimap<std::string, std::string>& changes, Ord
   settings_for(read_(order.choices), Scene{});
 }
 
-/// A lighting goes by its name, and a panorama by its number.
+/// A lighting goes by its name, and an environment map by its number.
 void Controls::choose_environment(const std::string& value, Choices& choices) const {
   const bool built_in = value.empty() || std::ranges::count(lighting_names(), value) > 0;
   set_choice(choices, "--lighting", built_in ? value : "");
-  set_choice(choices, "--environment", built_in ? "" : panoramas_[number_below(panoramas_.size(), value)]);
+  set_choice(choices, "--environment",
+             built_in ? "" : environment_maps_[number_below(environment_maps_.size(), value)]);
 }
 
 std::string Controls::chosen_environment(const Choices& choices) const {
-  const auto panorama = std::ranges::find(panoramas_, value_of(choices, "--environment"));
-  return panorama != panoramas_.end() ? std::to_string(panorama - panoramas_.begin())
-                                      : value_of(choices, "--lighting");
+  const auto environment_map = std::ranges::find(environment_maps_, value_of(choices, "--environment"));
+  return environment_map != environment_maps_.end()
+             ? std::to_string(environment_map - environment_maps_.begin())
+             : value_of(choices, "--lighting");
 }
 
 /// A # would make it a pattern of frames.
@@ -100,15 +102,15 @@ std::string Controls::command_for(const ViewState& state) const {
 }
 
 std::string Controls::describe_menus() const {
-  json panoramas = json::array();
-  for (const std::string& path : panoramas_)
-    panoramas.push_back(std::filesystem::path(path).filename().string());
+  json environment_maps = json::array();
+  for (const std::string& path : environment_maps_)
+    environment_maps.push_back(std::filesystem::path(path).filename().string());
   return text_of({{"name", input_.filename().string()},
                   {"pictureName", picture_name()},
                   {"methods", methods_},
                   {"materials", preset_names()},
                   {"lightings", lighting_names()},
-                  {"panoramas", panoramas}});
+                  {"panoramas", environment_maps}});
 }
 
 std::string Controls::describe(const ViewState& state) const {

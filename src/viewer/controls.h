@@ -28,7 +28,7 @@ class Controls {
   std::string picture_name() const;
 
   std::filesystem::path input_;
-  std::vector<std::string> methods_, panoramas_;
+  std::vector<std::string> methods_, environment_maps_;
   ChoiceReader read_;
 };
 

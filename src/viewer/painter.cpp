@@ -5,8 +5,8 @@
 #include <mutex>
 #include <thread>
 
-#include "viewer/easel.h"
 #include "viewer/pace.h"
+#include "viewer/view_renderer.h"
 
 namespace raywright {
 namespace {
@@ -71,26 +71,26 @@ class Painter {
     request.load.warn = [this](const std::string& text) { notify(Notice::Kind::kWarning, text); };
     request.load.on_read = [this](const auto& path) { notify(Notice::Kind::kFileRead, path); };
     request.load.on_sought = request.load.on_read;
-    if (!easel_) easel_.emplace(request);
-    naming_file(job_.input.string(), [&] { paint(easel_->set_up(request, order.frame)); });
+    if (!renderer_) renderer_.emplace(request);
+    naming_file(job_.input.string(), [&] { paint(renderer_->set_up(request, order.frame)); });
   }
 
   void paint(const SceneFacts& facts) {
     const auto show = [&](const Picture& picture, bool finished) {
-      report(Painting{order_, facts, finished, easel_->encode(picture, !finished)});
+      report(Painting{order_, facts, finished, renderer_->encode(picture, !finished)});
     };
     // The first is never given up, or a steady hand would see nothing.
     const double scale = pace_.scale_for(facts.size);
-    const Easel::Sketch first = *easel_->sketch(scale, {});
+    const ViewRenderer::Sketch first = *renderer_->sketch(scale, {});
     show(first.picture, false);
     pace_.learn(first.picture.subject.size, first.seconds);
     if (inbox_.fills_within(kRest)) return;
 
-    Easel::Onlooker onlooker{.has_lost_interest = [&] { return inbox_.is_full(); }};
+    ViewRenderer::Onlooker onlooker{.has_lost_interest = [&] { return inbox_.is_full(); }};
     const double sharper =
         std::clamp(std::sqrt(kSharperSeconds / first.seconds), kLeastSharper, kMostSharper);
     if (scale < 1) {
-      const auto second = easel_->sketch(std::min(scale * sharper, 1.0), onlooker);
+      const auto second = renderer_->sketch(std::min(scale * sharper, 1.0), onlooker);
       if (!second) return;
       show(second->picture, false);
     }
@@ -101,7 +101,7 @@ class Painter {
       report(Progress{done});
     };
     onlooker.so_far = [&](const Picture& picture) { show(picture, false); };
-    if (const std::optional<Picture> picture = easel_->finish(onlooker)) show(*picture, true);
+    if (const std::optional<Picture> picture = renderer_->finish(onlooker)) show(*picture, true);
   }
 
   void notify(Notice::Kind kind, const std::string& text) { report(Notice{kind, text, order_}); }
@@ -115,7 +115,7 @@ class Painter {
   Inbox& inbox_;
   std::mutex sending_;
   uint64_t order_ = 0;
-  std::optional<Easel> easel_;
+  std::optional<ViewRenderer> renderer_;
   Pace pace_;
 };
 

@@ -44,7 +44,7 @@ class Resuming : public testing::Test, public TempFolder {
       if (job_.hooks.interrupted()) throw Stop();
     };
     try {
-      Crew alone;
+      ProcessGroup alone;
       run_job(job_, alone);
       return true;
     } catch (const Stop&) {

@@ -1,8 +1,8 @@
 #include <gtest/gtest.h>
 
-#include "compile/keepsakes.h"
+#include "compile/compile_cache.h"
+#include "job/frame_renderer.h"
 #include "job/input.h"
-#include "job/production.h"
 #include "support/meshes.h"
 #include "support/shapes.h"
 #include "support/temp_folder.h"
@@ -33,16 +33,17 @@ TEST(Series, AFrameIsTheSameWhateverCameBeforeIt) {
                           .raw = true,
                           .patches = 50};
     const Input input(request);
-    const auto production = [&] {
-      return std::make_unique<Production>(request, input.scenes[0], input.studio, ImageFormat::kPfm, true);
+    const auto renderer = [&] {
+      return std::make_unique<FrameRenderer>(request, input.scenes[0], input.studio, ImageFormat::kPfm, true);
     };
-    const auto in_order = production();
+    const auto in_order = renderer();
     std::string before;
     for (int frame = 0; frame < 5; ++frame) {
-      const std::string bytes = in_order->render(frame);
+      const std::string bytes = in_order->render_encoded(frame);
       EXPECT_NE(bytes, std::exchange(before, bytes));
       if (frame > 0) {
-        EXPECT_EQ(bytes, production()->render(frame)) << static_cast<int>(method) << ", frame " << frame;
+        EXPECT_EQ(bytes, renderer()->render_encoded(frame))
+            << static_cast<int>(method) << ", frame " << frame;
       }
     }
   }
@@ -55,15 +56,15 @@ TEST(Series, AMovingMeshKeepsItsTreeAndMemoryStaysFlat) {
         .root = group_of({place(still, {}, Transform::translation({x, 0, 0})), place(std::move(other))})};
   };
   CompiledWorld world = compile_moving(frame(0, cube_mesh()), {});
-  const size_t first_bytes = world.trees.size();
+  const size_t first_bytes = world.bvhs.size();
   world = compile_moving(frame(1, cube_mesh()), {}, std::move(world));
-  EXPECT_LT(world.trees.size(), first_bytes + first_bytes / 50);
+  EXPECT_LT(world.bvhs.size(), first_bytes + first_bytes / 50);
 
   size_t most_bytes = 0;
   for (int i = 0; i < 40; ++i) {
     world = compile_moving(frame(i, std::make_shared<const Mesh>(*still)), {}, std::move(world));
-    most_bytes = std::max(most_bytes, world.trees.size());
-    EXPECT_EQ(world.keepsakes->shapes.trees.size(), 2);
+    most_bytes = std::max(most_bytes, world.bvhs.size());
+    EXPECT_EQ(world.compile_cache->shapes.bvhs.size(), 2);
   }
   EXPECT_LT(most_bytes, 6 * first_bytes + (4 << 20));
   EXPECT_GT(40 * first_bytes, 6 * first_bytes + (4 << 20))

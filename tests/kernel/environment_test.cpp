@@ -8,7 +8,7 @@
 namespace raywright {
 namespace {
 
-Panorama patchy_sky(double rotation) {
+EnvironmentMap patchy_sky(double rotation) {
   Image<Color> image({16, 8});
   Random random(4);
   for (Color& pixel : image.pixels) pixel = Color::all(std::pow(random.next_float(), 4.0F));
@@ -31,20 +31,21 @@ TEST(Environment, SamplesFollowTheirPdfAndMatchLookUps) {
   }
 }
 
-TEST(Environment, APanoramaIsSeenFromInsideAndTurnsRightHanded) {
+TEST(Environment, AnEnvironmentMapIsSeenFromInsideAndTurnsRightHanded) {
   Image<Color> image({4, 2});
   image.at(2, 0) = Color::all(1);
   Storage storage;
   const auto seen = [&](double rotation, Vec3f direction) {
-    const Panorama panorama{std::make_shared<const Image<Color>>(image), Color::all(1), rotation};
-    return compile_environment(panorama, storage).along(direction).radiance.x;
+    const EnvironmentMap environment_map{std::make_shared<const Image<Color>>(image), Color::all(1),
+                                         rotation};
+    return compile_environment(environment_map, storage).along(direction).radiance.x;
   };
   // Just right of the middle, in the upper half.
   EXPECT_NEAR(seen(0, {0.5F, std::sqrt(0.5F), -0.5F}), 1, 1e-5);
   EXPECT_NEAR(seen(90, {-0.5F, std::sqrt(0.5F), -0.5F}), 1, 1e-5);
 }
 
-TEST(Environment, TheStudioAndAPanoramaLightTheFloorAlike) {
+TEST(Environment, TheStudioAndAnEnvironmentMapLightTheFloorAlike) {
   const auto floor_light = [](const Environment& environment) {
     Storage storage;
     const EnvironmentLight light = compile_environment(environment, storage);
@@ -57,8 +58,8 @@ TEST(Environment, TheStudioAndAPanoramaLightTheFloorAlike) {
     return sum.mean();
   };
   const auto dim = std::make_shared<const Image<Color>>(Size{8, 4}, Color::all(0.01F));
-  EXPECT_NEAR(floor_light(studio_lights(kDefaultLighting, 0, {})) / floor_light(panorama_lights(dim)), 1,
-              0.05);
+  EXPECT_NEAR(floor_light(studio_lights(kDefaultLighting, 0, {})) / floor_light(environment_map_lights(dim)),
+              1, 0.05);
 }
 
 }  // namespace

@@ -4,37 +4,37 @@
 
 #include "compile/tables.h"
 #include "support/brute_force.h"
-#include "support/card_rays.h"
-#include "support/host_card.h"
+#include "support/device_rays.h"
+#include "support/host_device.h"
 #include "support/triangle_soup.h"
 
 namespace raywright {
 namespace {
 
-/// A tree over one soup as it is, and over instances of another.
+/// A BVH over one soup as it is, and over instances of another.
 class TestWorld {
  public:
   explicit TestWorld(TriangleSoup flat, TriangleSoup shared = {},
                      const std::vector<Transform>& placements = {})
       : flat_(std::move(flat)), shared_(std::move(shared)) {
-    TreeTriangles mesh = shared_.as_part(0);
-    const Tree tree = build_tree({&mesh, 1}, {}, block_);
-    std::vector<TreeItem> items;
+    BvhTriangles mesh = shared_.as_part(0);
+    const Bvh bvh = build_bvh({&mesh, 1}, {}, block_);
+    std::vector<BvhItem> items;
     for (const Transform& to_world : placements) {
       items.push_back(
-          {round_outwards(to_world.bounds({to_double(tree.bounds.lower), to_double(tree.bounds.upper)})),
+          {round_outwards(to_world.bounds({to_double(bvh.bounds.lower), to_double(bvh.bounds.upper)})),
            NodeRef::to(NodeRef::kInstance, static_cast<uint32_t>(instances_.size()))});
-      instances_.push_back({to_world.inverse(), tree.root, 0, to_world});
+      instances_.push_back({to_world.inverse(), bvh.root, 0, to_world});
     }
     mesh = flat_.as_part(0);
-    const NodeRef root = build_tree({&mesh, 1}, items, block_).root;
+    const NodeRef root = build_bvh({&mesh, 1}, items, block_).root;
     geometry_ = {block_.data(), root, instances_};
   }
 
   const Geometry& geometry() const { return geometry_; }
 
-  CardWorld copy_to(Card& card) const {
-    CardWorld copy(card);
+  DeviceWorld copy_to(Device& device) const {
+    DeviceWorld copy(device);
     copy.copy_shapes({.geometry = geometry_, .tables = &shared_tables()}, {block_.data(), block_.size()});
     return copy;
   }
@@ -90,10 +90,10 @@ std::vector<Answers> trace_every_way(const TestWorld& world, std::span<const Ray
       all.push_back(std::move(answers));
     }
   }
-  const CardWorld copy = world.copy_to(test_card());
-  CardRays on_card(test_card(), copy, rays);
-  all.push_back({"card occluded", on_card.occluded()});
-  Answers& nearest = all.emplace_back(Answers{"card nearest", {}, on_card.nearest()});
+  const DeviceWorld copy = world.copy_to(test_device());
+  DeviceRays on_device(test_device(), copy, rays);
+  all.push_back({"card occluded", on_device.occluded()});
+  Answers& nearest = all.emplace_back(Answers{"card nearest", {}, on_device.nearest()});
   for (const Hit& hit : nearest.hits) nearest.blocked.push_back(hit.found() ? 1 : 0);
   return all;
 }

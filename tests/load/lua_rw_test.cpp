@@ -48,9 +48,9 @@ TEST_F(RwTest, ReadsCamerasAndEnvironments) {
   EXPECT_EQ(scene.camera->height, 2);
   EXPECT_EQ(scene.camera->aperture, 0.5);
   EXPECT_EQ(scene.camera->focus, 3);
-  const auto& panorama = std::get<Panorama>(scene.environment);
-  EXPECT_EQ(panorama.image->at(0, 0) * panorama.scale, kRed * 2.0F);
-  EXPECT_EQ(panorama.rotation, 40);
+  const auto& environment_map = std::get<EnvironmentMap>(scene.environment);
+  EXPECT_EQ(environment_map.image->at(0, 0) * environment_map.scale, kRed * 2.0F);
+  EXPECT_EQ(environment_map.rotation, 40);
   EXPECT_EQ(scene.size, (Size{30, 20}));
   EXPECT_EQ(scene.ambient, kRed);
 }

@@ -4,7 +4,7 @@
 #include <gtest/gtest.h>
 
 #include "base/parallel.h"
-#include "job/production.h"
+#include "job/frame_renderer.h"
 #include "render/decoupled/spot.h"
 #include "support/meshes.h"
 #include "support/rendering.h"
@@ -23,7 +23,7 @@ Scene ball_and_block() {
 /// Of a turn, but with the same shot for the frames on each side.
 Picture turntable_frame(const Scene& scene, const Request& request) {
   const RenderSettings settings = settings_for(request, scene, kDefaultFrames);
-  const Set set(scene, settings);
+  const PreparedScene set(scene, settings);
   return DecoupledRenderer().render(0, settings, [&](int) -> const Shot& { return set.shot(); });
 }
 
@@ -43,7 +43,7 @@ TEST(Decoupling, ADraftAndATurntableAreCloseToTheConvergedPicture) {
   for (const Background::Kind background : {Background::Kind::kOwn, Background::Kind::kTransparent}) {
     Request request{.size = Size{90, 60}, .quality = Quality::kDraft, .background = {background}};
     const RenderSettings draft = settings_for(request, scene);
-    const Set set(scene, draft);
+    const PreparedScene set(scene, draft);
     ASSERT_TRUE(suits_decoupling(set.shot()));
     const auto reference = [&](uint32_t seed) {
       return render_scene(
@@ -58,7 +58,7 @@ TEST(Decoupling, ADraftAndATurntableAreCloseToTheConvergedPicture) {
     }
   }
   const Scene glass = stage({.root = scene.root}, {.material = "glass"}, 1);
-  EXPECT_FALSE(suits_decoupling(Set(glass, {.size = {8, 8}}).shot()));
+  EXPECT_FALSE(suits_decoupling(PreparedScene(glass, {.size = {8, 8}}).shot()));
 }
 
 TEST(Decoupling, AFacetThatIsShadedAsCurvedSharesLightEveryWay) {
@@ -110,14 +110,15 @@ TEST(Decoupling, TheGroundUnderARimIsDarkThoughNoPixelsMiddleSeesIt) {
 TEST(Decoupling, AFrameOfATurnIsTheSameWhateverCameBeforeIt) {
   const Request request{
       .size = Size{36, 24}, .motion = {.turns = true}, .load = {.warn = [](const std::string&) {}}};
-  const auto production = [&] {
-    return std::make_unique<Production>(request, ball_and_block(), StudioOptions{}, ImageFormat::kPfm, true);
+  const auto renderer = [&] {
+    return std::make_unique<FrameRenderer>(request, ball_and_block(), StudioOptions{}, ImageFormat::kPfm,
+                                           true);
   };
-  const auto in_order = production();
-  ASSERT_FALSE(in_order->exposes(0));
+  const auto in_order = renderer();
+  ASSERT_FALSE(in_order->uses_scheduler(0));
   for (const int frame : {0, 1, 119}) {
-    const std::string bytes = in_order->render(frame);
-    with_threads(1, [&] { EXPECT_EQ(production()->render(frame), bytes) << frame; });
+    const std::string bytes = in_order->render_encoded(frame);
+    with_threads(1, [&] { EXPECT_EQ(renderer()->render_encoded(frame), bytes) << frame; });
   }
 }
 

@@ -141,12 +141,12 @@ TEST(GlowingShapes, LightAScenesEveryScaleAlike) {
   static constexpr std::string_view kScene = R"(camera = rw.camera{{from = {{0, 2 * {0}, 5 * {0}}}}},
     rw.group{{scale = {0}, rw.quad{{corner = {{-4,-1,4}}, u = {{8,0,0}}, v = {{0,0,-8}}}}, rw.sphere{{radius = 0.6}}, {1}}})";
   const std::string glow = "material = rw.diffuse{emission = 5}}";
-  for (const std::string& lamp : {"rw.quad{corner = {-1,3,-1}, u = {2,0,0}, v = {0,0,2}," + glow,
-                                  "rw.disk{center = {0,3,0}, normal = {0,-1,0}, radius = 1," + glow}) {
+  for (const std::string& emitter : {"rw.quad{corner = {-1,3,-1}, u = {2,0,0}, v = {0,0,2}," + glow,
+                                     "rw.disk{center = {0,3,0}, normal = {0,-1,0}, radius = 1," + glow}) {
     for (const MethodKind method : {kPath, kLight, kPhoton, kWhitted, kZBuffer}) {
       // Powers of two round alike, so the very same paths are traced.
       const auto mean_at = [&](std::string_view scale) {
-        const Scene scene = lua_scene(fmt::format(kScene, scale, lamp));
+        const Scene scene = lua_scene(fmt::format(kScene, scale, emitter));
         return mean_color(render_scene(scene, {.size = {8, 8}, .method = method, .samples = 4, .bounces = 3}))
             .y;
       };
@@ -154,7 +154,7 @@ TEST(GlowingShapes, LightAScenesEveryScaleAlike) {
       ASSERT_GT(usual, 0.05);
       for (const char* scale : {"2^-50", "2^50"})
         EXPECT_NEAR(mean_at(scale) / usual, 1, 1e-4)
-            << lamp << ", method " << static_cast<int>(method) << ", " << scale;
+            << emitter << ", method " << static_cast<int>(method) << ", " << scale;
     }
   }
 }
@@ -175,7 +175,7 @@ TEST(Caustics, FromASpotByWayOfAMirrorShowUnderTheForwardMethods) {
     EXPECT_TRUE(agrees(brightness(scene, method, 2, 128), expected));
 }
 
-TEST(ManyLamps, AddUpThroughTheirTree) {
+TEST(ManyEmitters, AddUpThroughTheirTree) {
   const std::string ring = R"((function() local t = {} for i = 1, 300 do
     t[i] = rw.sphere{center = {math.cos(i), 1 + i % 3, math.sin(i)}, radius = 0.002, material = rw.diffuse{color = 0, emission = 1e3 * (1 + i % 3)}}
     end return t end)())";
@@ -291,7 +291,7 @@ TEST(Classic, ARingLightsWhatStandsInItsMiddle) {
       0.01);
 }
 
-TEST(ShadowCatcher, IsUnshadedUnderALampWhicheverWayLightIsTraced) {
+TEST(ShadowCatcher, IsUnshadedUnderAnEmitterWhicheverWayLightIsTraced) {
   const std::string scene =
       R"(camera = rw.camera{from = {0,1,0}, to = {0,0,0}, up = {0,0,1}}, rw.environment{color = 0.5},
     rw.disk{radius = 0.5, material = rw.diffuse{catches_shadows = true}}, rw.point_light{position = {0,2,0}, intensity = 20})";
@@ -317,8 +317,8 @@ TEST(Classic, SamplingOnlyEdgesLooksLikeSamplingEverything) {
 TEST(Warnings, LightsOfNoStrengthCountAsNone) {
   const auto warns = [](const Scene& scene, MethodKind method) {
     std::string heard;
-    const Set set(scene, {.size = {1, 1}, .method = method},
-                  [&](const std::string& warning) { heard += warning; });
+    const PreparedScene set(scene, {.size = {1, 1}, .method = method},
+                            [&](const std::string& warning) { heard += warning; });
     return heard.starts_with("nothing gives light");
   };
   for (const MethodKind method : {kPath, kZBuffer}) {
@@ -331,7 +331,7 @@ TEST(Warnings, LightsOfNoStrengthCountAsNone) {
       const Color given = Color::all(static_cast<float>(strength)), white = Color::all(1);
       Scene scene = lua_scene(kFloor);
       for (const auto& [pixel, scale] : {std::pair(given, white), std::pair(white, given)}) {
-        scene.environment = Panorama{std::make_shared<Image<Color>>(Size{2, 1}, pixel), scale};
+        scene.environment = EnvironmentMap{std::make_shared<Image<Color>>(Size{2, 1}, pixel), scale};
         EXPECT_EQ(warns(scene, method), strength == 0);
       }
     }

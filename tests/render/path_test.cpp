@@ -44,9 +44,9 @@ TEST(PathTracer, AConvexShapeShowsItsAlbedoAtAnyScaleAndPlace) {
 TEST(PathTracer, ASlabOfGlassPassesWhatAllItsInnerReflectionsAddUpTo) {
   const MaterialValues glass{
       .kind = Material::Kind::kGlass, .color = Color::all(1), .roughness = 0, .absorption = {0, 0.25F, 0}};
-  const MaterialValues lamp{.color = {}, .emission = Color::all(1)};
+  const MaterialValues emitter{.color = {}, .emission = Color::all(1)};
   const Scene scene{.root = group_of({place(cube_mesh(), glass),
-                                      place(cube_mesh(), lamp, Transform::translation({0, 0, -3}))}),
+                                      place(cube_mesh(), emitter, Transform::translation({0, 0, -3}))}),
                     .camera = kHeadOn};
   const Vec3d seen = mean_color(render_scene(scene, raw(512, 16)));
   const double kept = std::exp(-0.5);
@@ -54,13 +54,13 @@ TEST(PathTracer, ASlabOfGlassPassesWhatAllItsInnerReflectionsAddUpTo) {
   EXPECT_NEAR(seen.y, square(0.96) * kept / (1 - square(0.04 * kept)), 0.002);
 }
 
-TEST(PathTracer, LightAndMaterialSamplesAddUpUnderAPanorama) {
+TEST(PathTracer, LightAndMaterialSamplesAddUpUnderAnEnvironmentMap) {
   // The face towards -x sees the first half of the columns, and 100 of those 128 are bright.
   Image<Color> sky({256, 4}, Color::all(0.1F));
   for (int y = 0; y < 4; ++y) std::fill_n(&sky.at(0, y), 100, Color::all(2));
   const Scene scene{.root = place(cube_mesh(), {.color = Color::all(0.5F)}),
                     .camera = Camera{.from = {-5, 0, 0}, .fov = 1},
-                    .environment = Panorama{std::make_shared<const Image<Color>>(sky)}};
+                    .environment = EnvironmentMap{std::make_shared<const Image<Color>>(sky)}};
   const double bright_share = (1 - std::cos(2 * std::numbers::pi * 100 / 256)) / 2;
   EXPECT_NEAR(mean_color(render_scene(scene, raw(256, 1))).x, 0.5 * mix(0.1, 2.0, bright_share), 0.002);
 }
@@ -103,7 +103,8 @@ TEST(PathTracer, AHalfClearSurfaceGuidesTheDenoiserWhetherAPathMeetsItOrNot) {
       rw.quad{ corner = {-1, -1, -1}, u = {2, 0, 0}, v = {0, 2, 0}, material = rw.diffuse{ color = {0, 0, 1} } },
       rw.quad{ corner = {-1, -1, 0}, u = {2, 0, 0}, v = {0, 2, 0}, material = rw.pbr{ color = {1, 0, 0}, alpha = )" +
                   alpha + "} }");
-    const FilmPixel pixel = Set(scene, {.size = {1, 1}, .samples = 256, .bounces = 2}).shoot().at(0, 0);
+    const FilmPixel pixel =
+        PreparedScene(scene, {.size = {1, 1}, .samples = 256, .bounces = 2}).render().at(0, 0);
     return pixel.albedo / pixel.samples;
   };
   EXPECT_EQ(albedo_behind("0.5"), (Color{1, 0, 0}));

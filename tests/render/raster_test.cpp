@@ -2,7 +2,7 @@
 
 #include "base/parallel.h"
 #include "math/random.h"
-#include "render/methods/raster/strip.h"
+#include "render/integrators/raster/strip.h"
 #include "support/rendering.h"
 #include "support/shapes.h"
 

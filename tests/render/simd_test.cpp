@@ -66,10 +66,10 @@ TEST(Simd, EachWidthFollowsThePathsThatGoOneAtATime) {
   Image<Color> sky({16, 8}, Color::all(0.2F));
   sky.at(0, 2) = {30, 20, 10};
   for (const bool raw : {true, false}) {
-    scene.environment = raw ? Environment(Panorama{std::make_shared<Image<Color>>(sky)})
+    scene.environment = raw ? Environment(EnvironmentMap{std::make_shared<Image<Color>>(sky)})
                             : stage({.root = scene.root}, {}, 1).environment;
     const RenderSettings settings{.size = {101, 75}, .samples = 1, .bounces = 5, .raw = raw};
-    const Set set(scene, settings);
+    const PreparedScene set(scene, settings);
     const Film plain = film_with(set.shot(), settings, all.back());
     for (const CpuKernels& kernels : std::span(all).first(all.size() - 1)) {
       const Film wide = film_with(set.shot(), settings, kernels);
@@ -106,7 +106,7 @@ TEST(Guiding, AShaftsFloorKeepsItsBrightnessWithLessNoise) {
     rw.disk{ radius = 1, material = rw.diffuse{ color = 0.5 } },
     rw.cylinder{ from = {0, 0, 0}, to = {0, 5, 0}, radius = 1, caps = false, material = rw.diffuse{ color = 0 } })");
   const RenderSettings settings{.size = {48, 48}, .samples = 1, .bounces = 1, .raw = true};
-  const Set set(shaft, settings);
+  const PreparedScene set(shaft, settings);
   const std::optional<Guide> guide = learn_guide(set.shot(), {.size = {1024, 1024}});
   ASSERT_TRUE(guide);
   with_threads(1, [&] {

@@ -56,7 +56,7 @@ TEST(Sequence, GoingRoundAModelLooksLikeTurningItUnderTheSameLights) {
   scene.camera = Camera{.from = {3, 9, 14}};
   scene.lights = {PointLight{.position = {-5, 4, 3}, .intensity = Color::all(30)},
                   Sun{.direction = {-1, -1, -2}, .irradiance = {1, 0, 0}}};
-  scene.environment = Panorama{std::make_shared<Image<Color>>(sky)};
+  scene.environment = EnvironmentMap{std::make_shared<Image<Color>>(sky)};
   Sequence turning(scene, {}, {.frames = 6, .turns = true}, 1, true);
   EXPECT_FALSE(turning.moves_shapes());
   turning.frame(0);

@@ -1,19 +1,21 @@
 // Path tracing with the instruction set and the guide that the test chooses.
 #pragma once
 
-#include "render/expose.h"
-#include "render/methods/path.h"
+#include "render/integrators/path.h"
+#include "render/scheduler.h"
 #include "render/simd/kernels.h"
 
 namespace raywright {
 
 inline Film film_with(const Shot& shot, const RenderSettings& settings, const CpuKernels& kernels,
                       const Guide* guide = nullptr) {
-  class Paths final : public Method {
+  class Paths final : public Integrator {
    public:
     Paths(Tracing& tracing, const PathOptions& options, const CpuKernels& kernels)
         : tracing_(tracing), options_(options), kernels_(kernels) {}
-    std::unique_ptr<Shader> make_shader() override { return kernels_.make_path_tracer(tracing_, options_); }
+    std::unique_ptr<IntegratorState> make_state() override {
+      return kernels_.make_path_tracer(tracing_, options_);
+    }
 
    private:
     Tracing& tracing_;
@@ -21,7 +23,7 @@ inline Film film_with(const Shot& shot, const RenderSettings& settings, const Cp
     const CpuKernels& kernels_;
   };
   Paths method(shot.tracing, {PathOptions::of(settings), guide}, kernels);
-  return expose(shot, method, settings);
+  return render_film(shot, method, settings);
 }
 
 }  // namespace raywright

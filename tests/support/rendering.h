@@ -1,9 +1,9 @@
 // Making and rendering scenes in memory, for tests.
 #pragma once
 
-#include "job/set.h"
+#include "job/prepared_scene.h"
 #include "load/load.h"
-#include "render/develop.h"
+#include "render/postprocess.h"
 #include "support/temp_folder.h"
 
 namespace raywright {
@@ -16,7 +16,7 @@ inline Scene lua_scene(const std::string& contents) {
 
 /// The scene must have a camera.
 inline Picture render_scene(const Scene& scene, const RenderSettings& settings) {
-  return develop(Set(scene, settings).shoot(), settings);
+  return postprocess(PreparedScene(scene, settings).render(), settings);
 }
 
 inline Vec3d mean_color(const Picture& picture) {

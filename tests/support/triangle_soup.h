@@ -1,9 +1,9 @@
-// Loose triangles for the tests of trees and traversal.
+// Loose triangles for the tests of BVHs and traversal.
 #pragma once
 
 #include <vector>
 
-#include "compile/tree.h"
+#include "compile/bvh.h"
 #include "math/random.h"
 
 namespace raywright {
@@ -35,7 +35,7 @@ struct TriangleSoup {
     triangles.push_back({first, first + 1, first + 2});
   }
 
-  /// One triangle for each power of `ratio` from 1e-12 to 1e12 along each axis: the deepest of trees.
+  /// One triangle for each power of `ratio` from 1e-12 to 1e12 along each axis: the deepest of BVHs.
   void add_progressions(double ratio) {
     for (int power = 0; std::pow(ratio, power) < 1e24; ++power) {
       const double s = 1e-12 * std::pow(ratio, power);
@@ -52,7 +52,7 @@ struct TriangleSoup {
   }
 
   Vec3f corner(size_t triangle, int which) const { return positions[triangles[triangle][which]]; }
-  TreeTriangles as_part(uint32_t part) const { return {positions, triangles, part}; }
+  BvhTriangles as_part(uint32_t part) const { return {positions, triangles, part}; }
 };
 
 }  // namespace raywright

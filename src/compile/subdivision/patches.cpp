@@ -17,7 +17,7 @@ const PatchList::Entry& PatchList::place(const Subdivision& subdivision, const P
 void PatchList::add(const Subdivision& subdivision, bool painted) {
   const LimitSurface surface(subdivision);
   const std::vector<uint16_t>& materials = subdivision.cage->face_materials;
-  std::vector<TreeItem> items(surface.face_count());
+  std::vector<BvhItem> items(surface.face_count());
   std::vector<uint16_t> slots(materials.empty() ? 0 : items.size());
   parallel_for(items.size(), 16, [&](size_t i) {
     const auto number = static_cast<uint32_t>(i);
@@ -28,8 +28,8 @@ void PatchList::add(const Subdivision& subdivision, bool painted) {
     if (!slots.empty()) slots[i] = materials[surface.source_face(number)];
   });
   entries_.push_back(
-      {build_tree({}, items, trees_), {.slots = storage_.keep(std::move(slots))}, surface.center()});
-  const Bounds3f& box = entries_.back().tree.bounds;
+      {build_bvh({}, items, bvhs_), {.slots = storage_.keep(std::move(slots))}, surface.center()});
+  const Bounds3f& box = entries_.back().bvh.bounds;
   patches_.sources.push_back({surface, painted, {to_double(box.lower), to_double(box.upper)}});
   patches_.face_count += surface.face_count();
 }

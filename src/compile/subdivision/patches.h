@@ -1,12 +1,12 @@
-// Subdivision surfaces that are left to be diced where rays go. Each face is a patch: only a box in the tree.
+// Subdivision surfaces that are left to be diced where rays go. Each face is a patch: only a box in the BVH.
 #pragma once
 
 #include <map>
 
+#include "compile/bvh.h"
 #include "compile/storage.h"
 #include "compile/subdivision/fineness.h"
 #include "compile/subdivision/limit_surface.h"
-#include "compile/tree.h"
 #include "kernel/world.h"
 #include "scene/placement.h"
 
@@ -33,14 +33,14 @@ struct PatchSources {
 
 class PatchList {
  public:
-  /// A tree of patches around `center`, to be instanced. The part has a material slot for each face.
+  /// A BVH of patches around `center`, to be instanced. The part has a material slot for each face.
   struct Entry {
-    Tree tree;
+    Bvh bvh;
     Part part;
     Vec3d center;
   };
 
-  PatchList(Storage& storage, LargeBlock& trees) : storage_(storage), trees_(trees) {}
+  PatchList(Storage& storage, LargeBlock& bvhs) : storage_(storage), bvhs_(bvhs) {}
 
   /// Notes one more place where the surface is seen.
   const Entry& place(const Subdivision& subdivision, const Placement& placement);
@@ -52,7 +52,7 @@ class PatchList {
   void add(const Subdivision& subdivision, bool painted);
 
   Storage& storage_;
-  LargeBlock& trees_;
+  LargeBlock& bvhs_;
   std::map<std::pair<const Subdivision*, bool>, size_t> numbers_;
   /// One for each source.
   std::vector<Entry> entries_;

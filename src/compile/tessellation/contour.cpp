@@ -20,19 +20,19 @@ constexpr size_t kEdgesPerTask = 1024;
 class ProbedSolid {
  public:
   explicit ProbedSolid(const Shape& shape) {
-    Workshop workshop(compiled_);
-    shape_.material = workshop.materials.index_of(nullptr);
+    BuildContext context(compiled_);
+    shape_.material = context.materials.index_of(nullptr);
     const auto* csg = std::get_if<Shared<Csg>>(&shape);
     if (const auto piece =
-            csg != nullptr ? compile_csg(**csg, {}, workshop) : workshop.pieces_of(shape).front()) {
+            csg != nullptr ? compile_csg(**csg, {}, context) : context.pieces_of(shape).front()) {
       shape_.primitive = piece->primitive;
       box = piece->bounds;
     }
-    list_materials(shape, workshop.materials);
+    list_materials(shape, context.materials);
     World& world = compiled_.world;
-    world.geometry.block = workshop.trees.data();
-    world.parts = workshop.storage.keep(std::move(workshop.parts));
-    workshop.materials.finish(world);
+    world.geometry.block = context.bvhs.data();
+    world.parts = context.storage.keep(std::move(context.parts));
+    context.materials.finish(world);
     materials.resize(world.materials.size());
   }
 

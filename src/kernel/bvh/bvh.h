@@ -1,4 +1,4 @@
-// The layout of the 8-wide bounding volume hierarchy. All trees of a world lie in one block of memory.
+// The layout of the 8-wide bounding volume hierarchy. All BVHs of a world lie in one block of memory.
 #pragma once
 
 #include <array>
@@ -11,7 +11,7 @@ namespace raywright {
 
 inline constexpr int kBvhWidth = 8;
 
-/// No path from a tree's root to a leaf has more inner nodes than this. It sizes the traversal's stacks.
+/// No path from a BVH's root to a leaf has more inner nodes than this. It sizes the traversal's stacks.
 inline constexpr int kMaxBvhDepth = 32;
 
 /// One value for each child of a node, or for each triangle of a leaf.
@@ -94,11 +94,11 @@ struct alignas(NodeRef::kLineBytes) CapsuleLeaf {
   Lanes<NodeRef> shapes;
 };
 
-/// One more appearance of a tree. Such a tree holds no instances itself.
+/// One more appearance of a BVH. Such a BVH holds no instances itself.
 struct Instance {
   Transform to_object;
   NodeRef root;
-  /// Added to the part numbers in the tree's leaves.
+  /// Added to the part numbers in the BVH's leaves.
   uint32_t first_part;
   Transform to_world;
 };
@@ -114,7 +114,7 @@ struct Geometry {
   std::span<const Instance> instances{};
   const PlacedShape* shapes = nullptr;
   size_t shape_count = 0;
-  /// The patches of subdivision surfaces, and the trees of those that are diced; see render/patch_cache.h. No
+  /// The patches of subdivision surfaces, and the BVHs of those that are diced; see render/patch_cache.h. No
   /// path through them has more than kMaxBvhDepth inner nodes.
   const std::byte* diced_block = nullptr;
   /// Null if there are none. Only packets, which are the camera's rays, heed it.

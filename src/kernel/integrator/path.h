@@ -8,7 +8,7 @@
 #include "kernel/integrator/camera_path.h"
 #include "kernel/integrator/sample.h"
 #include "kernel/integrator/shadow.h"
-#include "kernel/light/lamp_sampling.h"
+#include "kernel/light/emitter_sampling.h"
 
 namespace raywright {
 
@@ -107,16 +107,17 @@ class PathIntegrator : public RandomWalk<PathIntegrator<F, Queues>, CameraPathSt
 
   // Next-event estimation.
 
-  /// Calls `use(light, target)` with one sample of each family of lights. Only a lamp has a target.
+  /// Calls `use(light, target)` with one sample of each family of lights. Only an emitter has a target.
   template <typename Use>
   RW_KERNEL void sample_lights(const Path& path, const Vec3<F>& from, Mask lanes, const Use& use) const {
     if (world_.environment.sampled())
       use(world_.environment.sample(path.pair(Dimension::kEnvironment)), nullptr);
     if (!world_.suns.lights.empty()) use(world_.suns.sample(path.pair(Dimension::kSun)), nullptr);
-    if (world_.lamps.lamps.empty()) return;
-    const F choice = world_.lamps.lamps.size() > 1 ? path.number(Dimension::kLampChoice) : F(0);
-    const LampSampleOf<F> lamp = sample_lamps(world_, from, choice, path.pair(Dimension::kLamp), lanes);
-    use(lamp.light, &lamp.target);
+    if (world_.emitters.emitters.empty()) return;
+    const F choice = world_.emitters.emitters.size() > 1 ? path.number(Dimension::kEmitterChoice) : F(0);
+    const EmitterSampleOf<F> emitter =
+        sample_emitters(world_, from, choice, path.pair(Dimension::kEmitter), lanes);
+    use(emitter.light, &emitter.target);
   }
 
   RW_STAGE void light_surface(const Path& path, const VertexOf<F>& vertex, const BsdfOf<F>& bsdf,
@@ -168,12 +169,12 @@ class PathIntegrator : public RandomWalk<PathIntegrator<F, Queues>, CameraPathSt
   RW_STAGE void add_emission(const Path& path, const RayOf<F>& ray, const SurfacePointOf<F>& surface,
                              Mask lanes) {
     Rgb light = path.throughput * path.share_behind_delta() * surface.emission(world_, -ray.direction);
-    const Mask on_lamp = lanes && surface.lamp != kNone;
-    if (const Mask may_be_counted = on_lamp && path.has(kBehindGlass); any(may_be_counted))
+    const Mask on_emitter = lanes && surface.emitter != kNone;
+    if (const Mask may_be_counted = on_emitter && path.has(kBehindGlass); any(may_be_counted))
       lanes = lanes &&
-              !(may_be_counted && lamps_pdf(world_, surface, path.lit_at, may_be_counted) >= kSmallLight);
-    if (const Mask was_sampled = on_lamp && path.pdf < kInfinity; any(was_sampled)) {
-      const F pdf = lamps_pdf(world_, surface, path.last_place, was_sampled);
+              !(may_be_counted && emitters_pdf(world_, surface, path.lit_at, may_be_counted) >= kSmallLight);
+    if (const Mask was_sampled = on_emitter && path.pdf < kInfinity; any(was_sampled)) {
+      const F pdf = emitters_pdf(world_, surface, path.last_place, was_sampled);
       light *= pick(was_sampled && pdf > 0, mis_weight(path.pdf, pdf), F(1));
     }
     add_found(path, light, lanes);

@@ -19,7 +19,7 @@ struct ShadowLightOf {
   /// through.
   U passes_glass = 0;
   /// 1 for a point that stands in for a glowing shape.
-  U passes_lamps = 0;
+  U passes_emitters = 0;
 };
 
 using ShadowLight = ShadowLightOf<float>;
@@ -34,20 +34,20 @@ struct SeeThrough {
   /// A ray that has passed this many is taken to be blocked.
   static constexpr int kMostSurfaces = 256;
 
-  bool holes, glass = false, lamps = false;
+  bool holes, glass = false, emitters = false;
 
   explicit SeeThrough(const World& world) : holes(!world.media.solids.empty()) {
     for (const WorldMaterial& material : world.materials) {
       holes = holes || material.uses_alpha;
       glass = glass || material.is(MaterialTrait::kClear);
-      lamps = lamps || material.emission != Color{};
+      emitters = emitters || material.emission != Color{};
     }
   }
 
-  bool any() const { return holes || glass || lamps; }
+  bool any() const { return holes || glass || emitters; }
 
   RW_KERNEL bool may_pass(const ShadowLight& light) const {
-    return holes || (glass && light.passes_glass != 0) || (lamps && light.passes_lamps != 0);
+    return holes || (glass && light.passes_glass != 0) || (emitters && light.passes_emitters != 0);
   }
 };
 
@@ -58,7 +58,7 @@ RW_KERNEL Color left_at_end(const ShadowLight& light, const Ray& ray) {
 }
 
 RW_KERNEL Color share_let_through(const ShadowLight& light, const Vertex& vertex) {
-  if (vertex.lets_pass(0) || (light.passes_lamps != 0 && vertex.is(MaterialTrait::kEmissive)))
+  if (vertex.lets_pass(0) || (light.passes_emitters != 0 && vertex.is(MaterialTrait::kEmissive)))
     return Color::all(1);
   if (light.passes_glass == 0) return Color::all(1 - vertex.alpha);
   // The ray is not bent, so it must not be reflected totally either.

@@ -10,8 +10,8 @@ namespace raywright {
 enum class Dimension : uint8_t {
   kEnvironment,
   kSun,
-  kLampChoice,
-  kLamp,
+  kEmitterChoice,
+  kEmitter,
   kBsdf,
   kFreePath,
   kHole,

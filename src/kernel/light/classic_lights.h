@@ -22,9 +22,9 @@ struct ClassicLights {
 
   std::span<const Light> suns{};
   /// The scene's own come first, and then those that stand in for glowing shapes.
-  std::span<const PointLamp> points{};
+  std::span<const PointEmitter> points{};
   size_t own_points = 0;
-  /// They turn with a panorama, or its light would waver through a turntable.
+  /// They turn with an environment map, or its light would waver through a turntable.
   Frame<float> sky_axes{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
   /// On surfaces that face -x, +x, -y and so on of those.
   std::array<Color, 6> ambient{};

@@ -1,14 +1,14 @@
-// Rays that leave a lamp.
+// Rays that leave an emitter.
 #pragma once
 
-#include "kernel/light/lamp_sampling.h"
+#include "kernel/light/emitter_sampling.h"
 
 namespace raywright {
 
 struct Emission {
   /// Its direction has unit length.
   Ray ray{};
-  /// An estimate of the lamp's whole power. It may be 0.
+  /// An estimate of the emitter's whole power. It may be 0.
   Color power{};
 };
 
@@ -24,15 +24,15 @@ RW_KERNEL float spanned_area(Vec3f product) {
   return static_cast<float>(length(to_double(product)));
 }
 
-/// A line from outside a lamp's bound, drawn evenly from all that meet it, and the bound's surface area.
-RW_KERNEL std::pair<Ray, float> line_through(const ShapeLamp& lamp, EmissionNumbers& u) {
-  if (lamp.radius > 0) {
+/// A line from outside an emitter's bound, drawn evenly from all that meet it, and the bound's surface area.
+RW_KERNEL std::pair<Ray, float> line_through(const ShapeEmitter& emitter, EmissionNumbers& u) {
+  if (emitter.radius > 0) {
     const Frame<float> axes = Frame<float>::around(u.aimed.value_or(sample_cap(u.direction, 2)));
     const Vec2f across = sample_disk(u.place);
-    return {{lamp.corner + axes.to_world({across.x, across.y, -2}) * lamp.radius, kInfinity, axes.z},
-            4 * kPi * square(lamp.radius)};
+    return {{emitter.corner + axes.to_world({across.x, across.y, -2}) * emitter.radius, kInfinity, axes.z},
+            4 * kPi * square(emitter.radius)};
   }
-  const auto& edges = lamp.edges;
+  const auto& edges = emitter.edges;
   const std::array<Vec3f, 3> faces{cross(edges[1], edges[2]), cross(edges[2], edges[0]),
                                    cross(edges[0], edges[1])};
   const Vec3f areas{spanned_area(faces[0]), spanned_area(faces[1]), spanned_area(faces[2])};
@@ -43,16 +43,16 @@ RW_KERNEL std::pair<Ray, float> line_through(const ShapeLamp& lamp, EmissionNumb
   const bool far_side = choose(0.5F, u.choice.x);
   const Vec3f normal = faces[i] / areas[i];
   const Vec3f inwards = (dot(normal, edges[i]) > 0) != far_side ? normal : -normal;
-  const Vec3f place = lamp.corner + edges[i] * (far_side ? 1.0F : 0.0F) + edges[(i + 1) % 3] * u.place.x +
+  const Vec3f place = emitter.corner + edges[i] * (far_side ? 1.0F : 0.0F) + edges[(i + 1) % 3] * u.place.x +
                       edges[(i + 2) % 3] * u.place.y;
   const Vec3f direction = Frame<float>::around(inwards).to_world(sample_cosine_hemisphere(u.direction));
   return {{place - direction * std::sqrt(half_area), kInfinity, direction}, 2 * half_area};
 }
 
 /// Random lines cross a surface evenly by area and by the cosine of their angle to it, whatever its shape.
-RW_KERNEL Emission emit(const World& world, const ShapeLamp& lamp, EmissionNumbers u) {
-  const auto [line, area] = line_through(lamp, u);
-  const PlacedShape& shape = world.geometry.shapes[lamp.shape];
+RW_KERNEL Emission emit(const World& world, const ShapeEmitter& emitter, EmissionNumbers u) {
+  const auto [line, area] = line_through(emitter, u);
+  const PlacedShape& shape = world.geometry.shapes[emitter.shape];
   std::array<Crossing, 64> room;
   CrossingList list(room, 0, kInfinityOf<double>);
   find_crossings(world.geometry, shape.primitive,
@@ -61,9 +61,9 @@ RW_KERNEL Emission emit(const World& world, const ShapeLamp& lamp, EmissionNumbe
   if (count == 0) return {};
   // A sphere's light goes the way of the line, so that aiming the line aims the light.
   const bool inwards = world.materials[shape.material].two_sided_emission && u.choice.y < 0.5F;
-  const auto chosen = static_cast<size_t>(lamp.radius == 0 ? u.choice.x * count : inwards ? 0 : count - 1);
+  const auto chosen = static_cast<size_t>(emitter.radius == 0 ? u.choice.x * count : inwards ? 0 : count - 1);
   const auto before = static_cast<float>(chosen == 0 ? 0 : (room[chosen - 1].t + room[chosen].t) / 2);
-  const auto surface = shape_surface(world, lamp.shape, kNone,
+  const auto surface = shape_surface(world, emitter.shape, kNone,
                                      {line.origin + line.direction * before, kInfinity, line.direction});
   if (!surface) return {};
   const bool both = surface->material->two_sided_emission;
@@ -73,28 +73,28 @@ RW_KERNEL Emission emit(const World& world, const ShapeLamp& lamp, EmissionNumbe
           surface->emission(world, direction) * (count * kPi * area * (both ? 1 : 0.5F))};
 }
 
-RW_KERNEL Emission emit(const World& world, const TriangleLamp& lamp, const EmissionNumbers& u) {
-  const SurfacePoint surface = point_on(triangle_of(world, lamp), u.place);
+RW_KERNEL Emission emit(const World& world, const TriangleEmitter& emitter, const EmissionNumbers& u) {
+  const SurfacePoint surface = point_on(triangle_of(world, emitter), u.place);
   const bool both = surface.material->two_sided_emission;
   const float side = both && u.choice.y < 0.5F ? -1 : 1;
   const Vec3f direction =
       Frame<float>::around(surface.normal * side).to_world(sample_cosine_hemisphere(u.direction));
-  const auto& [a, b, c] = lamp.corners;
+  const auto& [a, b, c] = emitter.corners;
   return {{surface.just_off(side), kInfinity, direction},
           surface.emission(world, direction) * (kPi * spanned_area(cross(b - a, c - a)) * (both ? 1 : 0.5F))};
 }
 
-RW_KERNEL Emission emit(const World& /*world*/, const PointLamp& lamp, const EmissionNumbers& u) {
-  const Vec3f direction =
-      u.aimed.value_or(Frame<float>::around(lamp.axis).to_world(sample_cap(u.direction, lamp.cap_depth())));
+RW_KERNEL Emission emit(const World& /*world*/, const PointEmitter& emitter, const EmissionNumbers& u) {
+  const Vec3f direction = u.aimed.value_or(
+      Frame<float>::around(emitter.axis).to_world(sample_cap(u.direction, emitter.cap_depth())));
   // A light that was put on a wall must not be blocked by it.
-  const float clearance = rounding_error<float>(64) * max_component(abs(lamp.position));
-  return {{lamp.position + direction * clearance, kInfinity, direction},
-          lamp.intensity_towards(direction) * (2 * kPi * lamp.cap_depth())};
+  const float clearance = rounding_error<float>(64) * max_component(abs(emitter.position));
+  return {{emitter.position + direction * clearance, kInfinity, direction},
+          emitter.intensity_towards(direction) * (2 * kPi * emitter.cap_depth())};
 }
 
-RW_KERNEL Emission emit(const World& world, const Lamp& lamp, const EmissionNumbers& u) {
-  return std::visit([&](const auto& kind) { return emit(world, kind, u); }, lamp);
+RW_KERNEL Emission emit(const World& world, const Emitter& emitter, const EmissionNumbers& u) {
+  return std::visit([&](const auto& kind) { return emit(world, kind, u); }, emitter);
 }
 
 }  // namespace raywright

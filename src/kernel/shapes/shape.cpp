@@ -122,7 +122,7 @@ RW_KERNEL_CALL std::optional<SurfacePoint> shape_surface(const World& world, uin
   if (!list.full()) return std::nullopt;
 
   SurfacePoint surface = crossing_surface(world, placed, line, first);
-  surface.lamp = placed.lamp;
+  surface.emitter = placed.emitter;
   surface.carry_out_of(placed.to_object);
   if (instance != kNone) surface.carry_out_of(geometry.instances[instance].to_object);
   surface.set_position(line_in(geometry, kNone, ray).at(first.t));

@@ -17,12 +17,12 @@ using Primitive = std::variant<Sphere, Box, Disk, Quad, Cone, Torus, const Quadr
                                const CurveView*, const CsgProgram*>;
 
 struct alignas(NodeRef::kLineBytes) PlacedShape {
-  /// From the space of the tree that holds it.
+  /// From the space of the BVH that holds it.
   Transform to_object;
   Primitive primitive;
   uint32_t material;
-  /// Which of the world's lamps it is, if any.
-  uint32_t lamp = kNone;
+  /// Which of the world's emitters it is, if any.
+  uint32_t emitter = kNone;
 };
 
 /// `line` is in the primitive's own space.

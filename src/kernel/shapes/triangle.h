@@ -44,7 +44,7 @@ struct TriangleOf {
   std::array<U, 3> corner_normals;
   /// Within its part.
   U number;
-  U lamp;
+  U emitter;
   U corner_values;
 
   RW_KERNEL MaskOf<F> has(CornerValues values) const { return (corner_values & uint32_t{values}) != 0; }
@@ -68,7 +68,7 @@ RW_KERNEL TriangleOf<float> triangle_of(const World& world, const Part& part, ui
           normal,
           part.normals.empty() ? std::array<uint32_t, 3>{} : part.normals[number],
           number,
-          part.lamps.empty() ? kNone : part.lamps[number],
+          part.emitters.empty() ? kNone : part.emitters[number],
           values};
 }
 
@@ -101,7 +101,7 @@ template <typename F>
 RW_KERNEL void read_attributes(const TriangleOf<F>& triangle, const Vec3<F>& weights,
                                SurfacePointOf<F>& surface) {
   surface.material = triangle.material;
-  surface.lamp = triangle.lamp;
+  surface.emitter = triangle.emitter;
   surface.triangle = triangle.number;
   surface.weights = surface.uv = surface.second_uv = {weights.y, weights.z};
   if (any(triangle.corner_values != 0)) interpolate_corner_values(triangle, weights, surface);
@@ -130,7 +130,7 @@ RW_STAGE void find_uv_gradients(const TriangleOf<F>& triangle, SurfacePointOf<F>
   surface.uv_gradients = uv_gradients_of(uvs, edge(1), edge(2), surface.normal);
 }
 
-/// Fills in `surface` in the space of the triangle's tree, where `line` is too. Returns the unrounded
+/// Fills in `surface` in the space of the triangle's BVH, where `line` is too. Returns the unrounded
 /// position, which is made from the corners, and so is on the triangle however far the ray has come.
 template <typename F, typename D>
 RW_KERNEL Vec3<D> own_triangle_surface(const TriangleOf<F>& triangle, const LineOf<D>& line,
@@ -162,7 +162,7 @@ RW_KERNEL Vec3<D> own_triangle_surface(const TriangleOf<F>& triangle, const Line
   return first + from_first;
 }
 
-/// `instance` is null for a triangle of the world's own tree.
+/// `instance` is null for a triangle of the world's own BVH.
 template <typename F>
 RW_STAGE SurfacePointOf<F> triangle_surface(const TriangleOf<F>& triangle, Like<const Instance*, F> instance,
                                             const RayOf<F>& ray) {

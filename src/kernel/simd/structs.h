@@ -55,7 +55,8 @@ using Plain = typename OneLaneOf<Struct>::Type;
 template <IsWide Struct>
 inline constexpr size_t kWordsIn = [] {
   constexpr size_t kBytes = sizeof(Struct) / kLanes;
-  static_assert(kBytes <= sizeof(Plain<Struct>) && sizeof(Plain<Struct>) - kBytes < alignof(Plain<Struct>));
+  constexpr size_t kPlainBytes = sizeof(Plain<Struct>);  // NOLINT(bugprone-sizeof-expression)
+  static_assert(kBytes <= kPlainBytes && kPlainBytes - kBytes < alignof(Plain<Struct>));
   return kBytes / sizeof(typename OneLaneOf<Struct>::Word);
 }();
 

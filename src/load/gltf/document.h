@@ -34,7 +34,7 @@ class Document {
 
   const ModelFile& file_;
   FileAccess access_;
-  Json::Tree tree_;
+  Json::Bvh tree_;
   std::optional<std::string_view> binary_chunk_;
   std::map<size_t, std::string_view> buffers_;
   std::map<size_t, std::string> unpacked_views_;

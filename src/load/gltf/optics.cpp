@@ -68,7 +68,7 @@ float studio_dimming(std::span<const Light> lights, const Bounds3d& model) {
   double irradiance = 0;
   for (const Light& light : lights) {
     if (const auto* point = std::get_if<PointLight>(&light)) {
-      // A lamp inside the model is judged by what it gives at the model's own radius.
+      // An emitter inside the model is judged by what it gives at the model's own radius.
       const double distance = std::max(length(point->position - model.center()), length(model.size()) / 2);
       irradiance += max_component(point->intensity) / square(distance);
     } else {

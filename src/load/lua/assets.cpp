@@ -113,13 +113,13 @@ TexturePtr ScriptAssets::grey_texture(const TexturePtr& texture) {
   return grey = std::make_shared<Texture>(std::move(copy));
 }
 
-Shared<Image<Color>> ScriptAssets::panorama(const std::filesystem::path& path) {
+Shared<Image<Color>> ScriptAssets::environment_map(const std::filesystem::path& path) {
   const std::filesystem::path file = identity_of(path);
-  Shared<Image<Color>>& image = panoramas_[file];
+  Shared<Image<Color>>& image = environment_maps_[file];
   if (image) return image;
   note_read(path);
   return image = std::make_shared<Image<Color>>(
-             read_once(Use::kPanorama, file, [&] { return read_radiance_image(path); }));
+             read_once(Use::kEnvironmentMap, file, [&] { return read_radiance_image(path); }));
 }
 
 std::span<const Shard> ScriptAssets::shards(const Breakage& how) {

@@ -32,7 +32,7 @@ class ScriptAssets {
   TexturePtr texture(const std::filesystem::path& path);
   /// A texture from above, with its green in every channel.
   TexturePtr grey_texture(const TexturePtr& texture);
-  Shared<Image<Color>> panorama(const std::filesystem::path& path);
+  Shared<Image<Color>> environment_map(const std::filesystem::path& path);
 
   /// The same as last time, if the breakage is alike. Good until the next call.
   std::span<const Shard> shards(const Breakage& how);
@@ -41,7 +41,7 @@ class ScriptAssets {
   std::optional<std::string> why_not_solid(const NodePtr& node);
 
  private:
-  enum class Use : uint8_t { kModel, kTexture, kPanorama };
+  enum class Use : uint8_t { kModel, kTexture, kEnvironmentMap };
 
   template <typename Read>
   auto read_once(Use use, const std::filesystem::path& file, const Read& read);
@@ -53,7 +53,7 @@ class ScriptAssets {
   std::map<std::pair<std::filesystem::path, std::optional<double>>, SceneItem> models_;
   std::map<std::filesystem::path, TexturePtr> textures_;
   std::map<TexturePtr, TexturePtr> grey_textures_;
-  std::map<std::filesystem::path, Shared<Image<Color>>> panoramas_;
+  std::map<std::filesystem::path, Shared<Image<Color>>> environment_maps_;
   std::map<std::pair<Use, std::filesystem::path>, std::exception_ptr> failures_;
   /// The latest first.
   std::list<std::pair<Breakage, std::vector<Shard>>> shards_;

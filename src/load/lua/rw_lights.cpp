@@ -44,8 +44,9 @@ ScriptObject rw_environment(const LuaTable& arguments) {
   const Color color = arguments["color"].color(kZeroOrMore, Color::all(1));
   const double rotation = arguments["rotate"].number(kAnyNumber, 0);
   if (!arguments["image"]) return arguments.script().hold<Environment>(Room::plain(color));
-  const auto image = ScriptAssets::of(arguments.lua()).panorama(named_file(arguments, arguments["image"]));
-  return arguments.script().hold<Environment>(Panorama{image, color, rotation});
+  const auto image =
+      ScriptAssets::of(arguments.lua()).environment_map(named_file(arguments, arguments["image"]));
+  return arguments.script().hold<Environment>(EnvironmentMap{image, color, rotation});
 }
 
 ScriptObject rw_camera(const LuaTable& arguments) {

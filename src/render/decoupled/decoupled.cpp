@@ -16,7 +16,7 @@ bool suits_decoupling(const Shot& shot) {
              material.roughness >= kRoughEnough && !material.has_map(kRoughnessMap)));
   };
   return shot.view.lens_radius == 0 && world.environment.is_soft() && world.suns.lights.empty() &&
-         world.lamps.lamps.empty() && std::ranges::all_of(world.materials, is_dull);
+         world.emitters.emitters.empty() && std::ranges::all_of(world.materials, is_dull);
 }
 
 Picture render_decoupled(const Shot& shot, const RenderSettings& settings) {

@@ -11,8 +11,8 @@
 
 #include <map>
 
-#include "render/develop.h"
-#include "render/method.h"
+#include "render/integrator.h"
+#include "render/postprocess.h"
 
 namespace raywright {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/parallel.h"
-#include "render/aiming.h"
+#include "render/camera_rays.h"
 #include "render/decoupled/planes.h"
 #include "render/decoupled/spot.h"
 

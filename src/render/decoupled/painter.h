@@ -2,7 +2,7 @@
 #pragma once
 
 #include "render/decoupled/light_field.h"
-#include "render/develop.h"
+#include "render/postprocess.h"
 
 namespace raywright {
 

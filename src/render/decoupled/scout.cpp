@@ -3,7 +3,7 @@
 #include "kernel/vertex.h"
 #include "render/block.h"
 #include "render/decoupled/effort.h"
-#include "render/methods/path.h"
+#include "render/integrators/path.h"
 
 namespace raywright {
 
@@ -14,8 +14,8 @@ Scout::Scout(const Shot& shot, const RenderSettings& settings, uint32_t seed)
       tracer_(shot.tracing),
       guess_(shot.tracing.world.environment.room) {}
 
-CameraRays Scout::aim(const Aiming& aiming) {
-  aiming.aim(rays_, samplers_);
+CameraRays Scout::aim(const CameraRayGenerator& generator) {
+  generator.aim(rays_, samplers_);
   return {rays_, samplers_};
 }
 
@@ -26,8 +26,8 @@ bool Scout::is_catcher(const Hit& hit) const {
   return world.materials[world.material_slots[part.first_slot]].catches_shadows;
 }
 
-bool Scout::sees_subject(const Aiming& aiming) {
-  return std::ranges::any_of(tracer_.nearest_coherent(aim(aiming).rays),
+bool Scout::sees_subject(const CameraRayGenerator& generator) {
+  return std::ranges::any_of(tracer_.nearest_coherent(aim(generator).rays),
                              [&](const Hit& hit) { return hit.found() && !is_catcher(hit); });
 }
 
@@ -84,7 +84,7 @@ void Scout::find_shelter(std::span<const Ray> rays) {
 }
 
 std::span<const Sample> Scout::follow(const CameraRays& camera) {
-  if (!paths_) paths_ = make_path_shader(shot_.tracing, PathOptions::of(settings_));
+  if (!paths_) paths_ = make_path_state(shot_.tracing, PathOptions::of(settings_));
   samples_.assign(camera.rays.size(), {});
   paths_->shade(camera, samples_);
   return samples_;

@@ -1,11 +1,11 @@
 // One thread's means of tracing camera rays, and paths from them. What a call returns is good until the next.
 #pragma once
 
-#include "render/aiming.h"
+#include "render/camera_rays.h"
 #include "render/decoupled/light_sum.h"
 #include "render/decoupled/shading_guess.h"
 #include "render/decoupled/spot.h"
-#include "render/method.h"
+#include "render/integrator.h"
 
 namespace raywright {
 
@@ -15,8 +15,8 @@ class Scout {
   Scout(const Shot& shot, const RenderSettings& settings, uint32_t seed);
 
   /// Whether any ray does.
-  bool sees_subject(const Aiming& aiming);
-  std::span<const Spot> look(const Aiming& aiming) { return look(aim(aiming).rays); }
+  bool sees_subject(const CameraRayGenerator& generator);
+  std::span<const Spot> look(const CameraRayGenerator& generator) { return look(aim(generator).rays); }
   /// They come in narrow bundles.
   std::span<const Spot> look(std::span<const Ray> rays);
 
@@ -27,7 +27,7 @@ class Scout {
               const std::function<LightSum&(size_t)>& sum_for);
 
  private:
-  CameraRays aim(const Aiming& aiming);
+  CameraRays aim(const CameraRayGenerator& generator);
   bool is_catcher(const Hit& hit) const;
   Spot on_subject(const SurfacePoint& surface, Vec3f direction) const;
   void find_shelter(std::span<const Ray> rays);
@@ -38,7 +38,7 @@ class Scout {
   Tracer tracer_;
   ShadingGuess guess_;
   /// Made when it is first needed.
-  std::unique_ptr<Shader> paths_;
+  std::unique_ptr<IntegratorState> paths_;
   std::vector<Ray> rays_, probes_;
   std::vector<Sampler> samplers_;
   std::vector<Spot> spots_;

@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "render/aiming.h"
-#include "render/method.h"
+#include "render/camera_rays.h"
+#include "render/integrator.h"
 
 namespace raywright {
 
@@ -14,8 +14,9 @@ struct PathOptions;
 
 struct CpuKernels {
   std::string_view name;
-  std::unique_ptr<Shader> (*make_path_tracer)(Tracing& tracing, const PathOptions& options);
-  void (*generate_camera_rays)(const Aiming& aiming, std::span<Ray> rays, std::span<Sampler> samplers);
+  std::unique_ptr<IntegratorState> (*make_path_tracer)(Tracing& tracing, const PathOptions& options);
+  void (*generate_camera_rays)(const CameraRayGenerator& generator, std::span<Ray> rays,
+                               std::span<Sampler> samplers);
 };
 
 /// Those that this processor can run, the widest first. The last has one lane, as a GPU's thread has.

@@ -7,18 +7,19 @@
 namespace raywright {
 
 template <typename F>
-RW_STAGE void generate_camera_rays(const Aiming& aiming, std::span<Ray> rays, std::span<Sampler> samplers) {
+RW_STAGE void generate_camera_rays(const CameraRayGenerator& generator, std::span<Ray> rays,
+                                   std::span<Sampler> samplers) {
   using Index = Like<int, F>;
   const Index lane_numbers = per_lane(MaskOf<F>(true), [](int lane) { return lane; });
   const int count = static_cast<int>(rays.size());
   for (int first = 0; first < count; first += kLanesOf<F>) {
     const Index number = min(lane_numbers + first, Index(count - 1));
     const Index pixel =
-        convert<int>((convert<float>(number) + 0.5F) / static_cast<float>(aiming.round.count));
-    const Index x = gather(&aiming.pixels[0].x, pixel * 2), y = gather(&aiming.pixels[0].y, pixel * 2);
+        convert<int>((convert<float>(number) + 0.5F) / static_cast<float>(generator.round.count));
+    const Index x = gather(&generator.pixels[0].x, pixel * 2), y = gather(&generator.pixels[0].y, pixel * 2);
     SamplerOf<F> sampler;
-    const RayOf<F> ray = aiming.ray(
-        x, y, convert<uint32_t>(number - pixel * aiming.round.count + aiming.round.first), sampler);
+    const RayOf<F> ray = generator.ray(
+        x, y, convert<uint32_t>(number - pixel * generator.round.count + generator.round.first), sampler);
     for (int lane = 0; lane < kLanesOf<F> && first + lane < count; ++lane) {
       rays[first + lane] = lane_of(ray, lane);
       samplers[first + lane] = lane_of(sampler, lane);
@@ -28,7 +29,8 @@ RW_STAGE void generate_camera_rays(const Aiming& aiming, std::span<Ray> rays, st
 
 template <typename F>
 CpuKernels kernels_for(std::string_view name) {
-  const auto make_tracer = [](Tracing& tracing, const PathOptions& options) -> std::unique_ptr<Shader> {
+  const auto make_tracer = [](Tracing& tracing,
+                              const PathOptions& options) -> std::unique_ptr<IntegratorState> {
     return std::make_unique<PathTracer<F>>(tracing, options);
   };
   return {name, make_tracer, generate_camera_rays<F>};

@@ -6,13 +6,13 @@
 
 #include "kernel/integrator/path.h"
 #include "render/guide.h"
-#include "render/methods/path.h"
+#include "render/integrators/path.h"
 #include "render/shadow_queue.h"
 
 namespace raywright {
 
 template <typename F>
-class PathTracer final : public Shader {
+class PathTracer final : public IntegratorState {
  public:
   using Mask = MaskOf<F>;
   using Index = Like<int, F>;

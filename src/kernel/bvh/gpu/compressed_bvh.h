@@ -1,5 +1,5 @@
-// The layout of the GPU's tree (Ylitie, Karras and Laine 2017, "Efficient incoherent ray traversal on GPUs
-// through compressed wide BVHs"). It finds the same hits as the tree that it is made from, whose leaves still
+// The layout of the GPU's BVH (Ylitie, Karras and Laine 2017, "Efficient incoherent ray traversal on GPUs
+// through compressed wide BVHs"). It finds the same hits as the BVH that it is made from, whose leaves still
 // serve for shading.
 #pragma once
 

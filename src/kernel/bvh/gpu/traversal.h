@@ -1,4 +1,4 @@
-// One ray's way through the compressed tree. The stack holds groups of siblings, each as an index and a mask.
+// One ray's way through the compressed BVH. The stack holds groups of siblings, each as an index and a mask.
 #pragma once
 
 #include "kernel/bvh/gpu/probe.h"
@@ -28,7 +28,7 @@ class CompressedTraversal {
     RW_KERNEL static Group of_root(uint32_t root) { return {root, 1U << 31}; }
   };
 
-  /// A group for each level of the world's tree and an instance's, where a leaf may have become a node; and
+  /// A group for each level of the world's BVH and an instance's, where a leaf may have become a node; and
   /// the primitives beside the instance.
   static constexpr size_t kStackSize = 2 * (kMaxBvhDepth + 1) + 1;
   static constexpr uint32_t kPrimitiveBits = (1U << CompressedNode::kFirstInnerBit) - 1;

@@ -1,0 +1,86 @@
+#include "compile/build_context.h"
+
+#include "base/error.h"
+#include "compile/curve.h"
+#include "compile/mesh.h"
+#include "compile/subdivision/refine.h"
+#include "kernel/shapes/implicit.h"
+
+namespace raywright {
+
+const MeshBvh& BuildContext::bvh_of(const MeshPtr& mesh) {
+  const auto [entry, added] = made.bvhs.try_emplace(mesh);
+  MeshBvh& own = entry->second;
+  if (!added) return own;
+  if (auto kept = earlier_.bvhs.extract(mesh)) {
+    own = std::move(kept.mapped());
+  } else {
+    if (const Bounds3d box = boxes.of(mesh); !box.empty()) own.center = box.center();
+    const CompiledMesh compiled = compile_mesh(*mesh, Transform::translation(-own.center), own.storage);
+    own.bvh = build_bvh(std::array{compiled.as_part(0)}, {}, bvhs);
+    own.part = compiled.part;
+  }
+  storage.keep_one(own.storage);
+  return own;
+}
+
+std::span<const Piece> BuildContext::pieces_of(const Shape& shape) {
+  using Pieces = std::span<const Piece>;
+  const auto once = [&](const auto& shared, const auto& make) -> Pieces {
+    const auto [entry, added] = pieces_.try_emplace(shared.get());
+    if (added) entry->second = make();
+    return entry->second;
+  };
+  return std::visit(
+      Overloaded{
+          [](std::monostate) { return Pieces(); },
+          [&](const Shared<Quadric>& quadric) {
+            return once(quadric, [&] { return std::vector<Piece>{{&storage.share(quadric), quadric->box}}; });
+          },
+          [&](const Shared<Implicit>& implicit) {
+            return once(implicit, [&] {
+              const ImplicitView view{storage.share(implicit).formula, implicit->box};
+              return std::vector<Piece>{{&storage.keep_one(view), implicit->box}};
+            });
+          },
+          [&](const Shared<Curve>& curve) {
+            return once(curve, [&] {
+              return std::vector<Piece>{{&compile_curve(*curve, storage), boxes.of(shape)}};
+            });
+          },
+          []<typename T>(const Shared<T>&) -> Pieces { throw Error("this kind of shape cannot be traced"); },
+          [&](auto simple) {
+            return Pieces(&(simple_ = {simple, boxes.of(shape)}), 1);
+          }},
+      shape);
+}
+
+MeshPtr BuildContext::mesh_of(const Shape& shape) {
+  if (const auto* mesh = std::get_if<MeshPtr>(&shape)) return *mesh;
+  if (!std::holds_alternative<Shared<Subdivision>>(shape)) return nullptr;
+  const Subdivision& surface = *std::get<Shared<Subdivision>>(shape);
+  const auto find_in = [&](const MadeShapes& shapes) {
+    const auto [first, end] = shapes.refined.equal_range(surface.cage);
+    const auto found = std::find_if(first, end, [&](const auto& entry) {
+      const Subdivision& known = entry.second.first;
+      return known.scheme == surface.scheme && known.levels == surface.levels &&
+             known.creases == surface.creases;
+    });
+    return found != end ? found->second.second : nullptr;
+  };
+  if (MeshPtr mesh = find_in(made)) return mesh;
+  MeshPtr mesh = find_in(earlier_);
+  if (!mesh) mesh = std::make_shared<const Mesh>(refine(surface));
+  made.refined.emplace(surface.cage, std::pair(surface, mesh));
+  return mesh;
+}
+
+uint32_t BuildContext::add_part(Part part, const Mesh& mesh, const Placement& placement) {
+  if (placement.replaces_materials)
+    part = {.normals = part.normals, .uvs = part.uvs, .second_uvs = part.second_uvs};
+  part.first_slot = materials.slots_for(mesh, placement);
+  parts.push_back(part);
+  return static_cast<uint32_t>(parts.size() - 1);
+}
+
+}  // namespace raywright

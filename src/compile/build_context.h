@@ -1,0 +1,50 @@
+// What the parts of the compiler share while they make one world.
+#pragma once
+
+#include <unordered_map>
+
+#include "compile/compile.h"
+#include "compile/compile_cache.h"
+#include "compile/materials.h"
+#include "kernel/shapes/shape.h"
+#include "scene/extent.h"
+
+namespace raywright {
+
+/// A shape that is not a mesh comes as one or more of these, in its own space.
+struct Piece {
+  Primitive primitive;
+  Bounds3d bounds;
+};
+
+class BuildContext {
+ public:
+  /// `earlier` is taken from where it can be. Its BVHs lie in the result's block.
+  explicit BuildContext(CompiledWorld& result, MadeShapes earlier = {})
+      : storage(result.storage), bvhs(result.bvhs), materials(result.storage), earlier_(std::move(earlier)) {}
+
+  /// These two work once for each shape, however often they are asked. The second is not for CSG.
+  const MeshBvh& bvh_of(const MeshPtr& mesh);
+  std::span<const Piece> pieces_of(const Shape& shape);
+
+  /// A mesh itself, or a subdivision surface refined ahead, once. Null for any other shape.
+  MeshPtr mesh_of(const Shape& shape);
+
+  /// Gives the part its materials, and returns its number.
+  uint32_t add_part(Part part, const Mesh& mesh, const Placement& placement);
+
+  Storage& storage;
+  LargeBlock& bvhs;
+  MaterialList materials;
+  BoundsCache boxes;
+  std::vector<Part> parts;
+  MadeShapes made;
+
+ private:
+  MadeShapes earlier_;
+  std::unordered_map<const void*, std::vector<Piece>> pieces_;
+  /// The last simple shape that was asked for.
+  Piece simple_{};
+};
+
+}  // namespace raywright

@@ -1,0 +1,41 @@
+// What the back end asks of a GPU. All else runs, and is tested, without one.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+
+namespace raywright {
+
+struct DeviceStage;
+
+/// Its work is done in the order of the calls. Any of them may throw an Error.
+class Device {
+ public:
+  Device() = default;
+  Device(const Device&) = delete;
+  Device& operator=(const Device&) = delete;
+  virtual ~Device() = default;
+
+  virtual std::string name() const = 0;
+
+  /// Memory that only stages and the calls below may touch, aligned to 256 bytes. Null if too little is left.
+  virtual void* allocate(size_t bytes) = 0;
+  virtual void release(void* memory) noexcept = 0;
+  /// Either may be the host's.
+  virtual void copy(void* to, const void* from, size_t bytes) = 0;
+
+  /// Calls the stage for each number below `count`, in any order or all at once.
+  virtual void run(const DeviceStage& stage, uint32_t count) = 0;
+
+  /// Lists the numbers of the flags that are not 0, in order, and returns how many those are.
+  virtual uint32_t select(const uint8_t* flags, uint32_t count, uint32_t* numbers) = 0;
+};
+
+/// The first NVIDIA GPU. Throws with the reason if there is none that can be used.
+Device& cuda_device();
+
+}  // namespace raywright
+
+/// The module's entry point. The device lasts as long as the process.
+extern "C" [[gnu::visibility("default")]] raywright::Device* raywright_open_cuda();

@@ -1,0 +1,156 @@
+#include "job/prepared_scene.h"
+
+#include "compile/tessellate.h"
+#include "gpu/device_integrator.h"
+#include "render/advice.h"
+#include "render/integrators/radiosity/lit_mesh.h"
+#include "render/integrators/radiosity/viewer.h"
+#include "render/integrators/raster/rasterise.h"
+#include "render/scheduler.h"
+#include "scene/sameness.h"
+
+namespace raywright {
+namespace {
+
+bool is_black(const Environment& environment) {
+  const auto* environment_map = std::get_if<EnvironmentMap>(&environment);
+  if (environment_map == nullptr) return is_dark(environment);
+  return std::ranges::all_of(environment_map->image->pixels,
+                             [&](Color pixel) { return pixel * environment_map->scale == Color{}; });
+}
+
+bool is_unlit(const Scene& scene, const World& world, MethodKind integrator) {
+  const auto glows = [](const WorldMaterial& material) { return material.emission != Color{}; };
+  const auto shines = [](const SunLight& sun) { return sun.irradiance != Color{}; };
+  return world.emitters.emitters.empty() && std::ranges::none_of(world.suns.lights, shines) &&
+         std::ranges::none_of(world.materials, glows) &&
+         (scene.ambient == Color{} || !is_classic(integrator)) && is_black(scene.environment);
+}
+
+/// Under the physical methods a course scene's ambient light comes from a sky that the camera does not see.
+void light_with_ambient_sky(Scene& scene) {
+  if (!is_dark(scene.environment)) return;
+  scene.environment = Room::plain(scene.ambient);
+  scene.backdrop = Backdrop{};
+}
+
+bool uses_patches(const RenderSettings& settings) {
+  return settings.method == MethodKind::kRadiosity && settings.pass == Pass::kPicture;
+}
+
+/// Matte shapes become meshes whose outlines are smooth in a large picture. Each triangle will be a patch at
+/// least.
+NodePtr meshes_for_patches(const Scene& scene, const Camera& camera) {
+  constexpr size_t kMostTriangles = 8'000'000;
+  const auto has_no_patches = [](const Placement& shape) {
+    return shape.material != nullptr && !has_matte_part(*shape.material);
+  };
+  NodePtr root = tessellate(
+      scene.root,
+      {.viewpoint = viewpoint_of(camera, {1280, 720}), .pixels = 0.6, .keeps_exact = has_no_patches});
+  size_t triangles = 0;
+  for_each_placement(*root, [&](const Placement& placement) {
+    if (const auto* mesh = std::get_if<MeshPtr>(placement.shape)) triangles += (*mesh)->triangle_count();
+    if (triangles > kMostTriangles)
+      throw Error(
+          "it has more than radiosity's limit of 8 million triangles, with each instance counted; use "
+          "--method path");
+  });
+  return root;
+}
+
+}  // namespace
+
+PreparedScene::PreparedScene(Scene scene, const RenderSettings& settings, const WarningSink& warn,
+                             std::optional<Series> series, Device* device)
+    : settings_(settings), bounces_(settings.bounces), series_(series) {
+  if (device != nullptr) device_integrator_ = make_device_integrator(*device, settings_);
+  change_to(std::move(scene));
+  if (!series_) scene_.root.reset();
+  if (!warn || settings.pass != Pass::kPicture || settings.method == MethodKind::kWireframe) return;
+  if (is_unlit(scene_, (draw_list_ ? draw_list_->lights : compiled_).world, settings.method)) {
+    warn("nothing gives light, so the picture is black; add rw.environment{ color = 1 }, or use rw.studio");
+  } else if (const auto advice = tracing_ ? method_advice(*shot_, settings) : std::nullopt) {
+    warn(*advice);
+  }
+}
+
+PreparedScene::~PreparedScene() = default;
+
+void PreparedScene::change_to(Scene scene) {
+  if (scene.from_course && !is_classic(settings_.method)) light_with_ambient_sky(scene);
+  const bool same_shapes = are_alike(scene.root, scene_.root);
+  const bool same_light = scene.lights == scene_.lights && scene.environment == scene_.environment;
+  scene_ = std::move(scene);
+  if (is_raster(settings_.method)) {
+    draw_list_ = std::make_unique<DrawList>(scene_, settings_);
+    return;
+  }
+  integrator_.reset();
+  const bool kept = same_shapes && relight(compiled_, scene_, viewpoint_of(*scene_.camera, settings_.size));
+  if (!kept || !same_light) radiosity_.reset();
+  if (!kept) compile_shapes();
+  const bool has_glass = std::ranges::any_of(compiled_.world.materials, &MaterialValues::refracts);
+  settings_.bounces = has_glass ? settings_.bounces_with_glass.value_or(bounces_) : bounces_;
+  tracing_.emplace(compiled_.world, settings_.patch_cap);
+  shot_.emplace(Shot{*tracing_, compile_view(*scene_.camera, settings_.size, compiled_.world),
+                     scene_.backdrop, scene_.ambient});
+  if (device_integrator_) device_integrator_->change_to(compiled_, scene_.ambient, kept);
+}
+
+void PreparedScene::change_to(Scene scene, const RenderSettings& settings) {
+  integrator_.reset();
+  settings_ = settings;
+  bounces_ = settings.bounces;
+  change_to(std::move(scene));
+}
+
+void PreparedScene::compile_shapes() {
+  const Viewpoint viewpoint = viewpoint_of(*scene_.camera, settings_.size);
+  const CompileOptions options{.dices_ahead = device_integrator_ != nullptr};
+  if (uses_patches(settings_)) {
+    Scene meshes = scene_;
+    meshes.root = meshes_for_patches(scene_, series_ ? series_->first_camera : *scene_.camera);
+    compiled_ = compile(meshes, std::nullopt, {.instancing = false});
+  } else if (series_ && series_->moves_shapes) {
+    compiled_ = compile_moving(scene_, viewpoint, std::move(compiled_), options);
+  } else {
+    compiled_ = compile(scene_, viewpoint, options);
+  }
+}
+
+Integrator& PreparedScene::integrator(const ProgressSink& progress) {
+  if (device_integrator_) return *device_integrator_;
+  if (!integrator_) {
+    integrator_ = uses_patches(settings_) ? make_radiosity_viewer(*shot_, settings_, radiosity(progress))
+                                          : make_integrator(*shot_, settings_);
+  }
+  return *integrator_;
+}
+
+double PreparedScene::share_of_integrator() const {
+  return uses_patches(settings_) ? 0.4 : 0;
+}
+
+Film PreparedScene::render(const ProgressSink& progress) {
+  if (draw_list_) return rasterise(*draw_list_, settings_, progress);
+  const double share = share_of_integrator();
+  return render_film(*shot_, integrator(part_of(progress, 0, share)), settings_, part_of(progress, share, 1));
+}
+
+/// Guides are noisy where chance decides which surface they are taken from.
+bool PreparedScene::has_clean_guides() const {
+  return scene_.camera->aperture == 0 &&
+         std::ranges::none_of(compiled_.world.materials, &MaterialValues::uses_alpha);
+}
+
+Mesh PreparedScene::lit_patches() {
+  return radiosity_mesh(*tracing_, settings_, radiosity());
+}
+
+const RadiositySolution& PreparedScene::radiosity(const ProgressSink& progress) {
+  if (!radiosity_) radiosity_ = std::make_unique<RadiositySolution>(*tracing_, settings_, progress);
+  return *radiosity_;
+}
+
+}  // namespace raywright

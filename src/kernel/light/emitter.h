@@ -1,0 +1,82 @@
+// The lights that have a place: points and spots, glowing triangles and glowing shapes.
+#pragma once
+
+#include <array>
+#include <variant>
+
+#include "image/color.h"
+#include "kernel/light/light_sample.h"
+
+namespace raywright {
+
+template <typename F>
+struct EmitterSampleOf {
+  LightSampleOf<F> light{};
+  /// Where the shadow ray ends: on the near side of the emitter's surface, and clear of it.
+  Vec3<F> target{};
+};
+
+using EmitterSample = EmitterSampleOf<float>;
+
+template <typename F>
+struct PointEmitterOf {
+  /// A cosine that every direction passes.
+  static constexpr float kAllRound = -2;
+
+  Vec3<F> position;
+  Vec3<F> intensity;
+  /// The spot's axis, and the cosines at which it starts to fade and is gone.
+  Vec3<F> axis{0, 1, 0};
+  F cos_full = kAllRound, cos_edge = kAllRound;
+  Vec3<F> falloff{0, 0, 1};
+
+  RW_KERNEL F divisor_at(F distance) const {
+    return falloff.x + distance * (falloff.y + distance * falloff.z);
+  }
+  /// Of the part of the sphere that it lights.
+  RW_KERNEL F cap_depth() const { return min(1 - cos_edge, F(2)); }
+
+  RW_KERNEL EmitterSampleOf<F> shine_on(Vec3<F> point) const {
+    const F distance = length(position - point);
+    const Vec3<F> direction = (position - point) / distance;
+    // A light that was put on a wall must not be shadowed by it.
+    const F margin = rounding_error<float>(64) * (distance + max_component(abs(position)));
+    return pick(
+        distance > 0,
+        EmitterSampleOf<F>{{direction, intensity_towards(-direction) / divisor_at(distance), kInfinity},
+                           position - direction * margin},
+        EmitterSampleOf<F>{});
+  }
+
+  RW_KERNEL Vec3<F> intensity_towards(Vec3<F> direction) const {
+    const F cosine = dot(direction, axis);
+    if (!any(cosine < cos_full)) return intensity;
+    return intensity * pick(cosine >= cos_full, F(1),
+                            pick(cosine > cos_edge, smoothstep(cos_edge, cos_full, cosine), F(0)));
+  }
+};
+
+using PointEmitter = PointEmitterOf<float>;
+
+struct TriangleEmitter {
+  std::array<Vec3f, 3> corners;
+  uint32_t part, triangle;
+  /// EmitterList works these out.
+  Vec3f normal{};
+  float area = 0;
+};
+
+/// Any shape can glow. Rays are aimed at something simple around it, and those that miss the shape bring no
+/// light.
+struct ShapeEmitter {
+  uint32_t shape;
+  /// If the shape is a round sphere, its radius, with `corner` as its centre. Otherwise 0.
+  float radius;
+  /// A box around the shape, which may be skewed.
+  Vec3f corner;
+  std::array<Vec3f, 3> edges;
+};
+
+using Emitter = std::variant<PointEmitter, TriangleEmitter, ShapeEmitter>;
+
+}  // namespace raywright

@@ -1,0 +1,61 @@
+#include "render/integrators/path.h"
+
+#include <utility>
+
+#include "render/guide.h"
+#include "render/simd/kernels.h"
+#include "render/simd/path_tracer.h"
+
+namespace raywright {
+namespace {
+
+class CpuPathIntegrator final : public Integrator {
+ public:
+  CpuPathIntegrator(const Shot& shot, const RenderSettings& settings)
+      : tracing_(shot.tracing), options_(PathOptions::of(settings)), guide_(learn_guide(shot, settings)) {
+    if (guide_) options_.guide = &*guide_;
+  }
+
+  std::unique_ptr<IntegratorState> make_state() override { return make_path_state(tracing_, options_); }
+
+ private:
+  Tracing& tracing_;
+  PathOptions options_;
+  std::optional<Guide> guide_;
+};
+
+}  // namespace
+
+Color StoredLight::take(CameraPathState& path, const Vertex& vertex, const Bsdf& bsdf,
+                        const BsdfSample& sample, const PathRules& rules) {
+  const int bounces = rules.bounces - path.bounces - 1;
+  if (bounces <= 0 || bsdf.matte() == Color{}) return {};
+  // Of the direction that the path takes next, the share that is not the matte part's.
+  Color rest;
+  const Color matte = bsdf.matte() * (std::max(sample.in.z, 0.0F) * kInvPi / sample.pdf);
+  for (int i = 0; i < 3; ++i) {
+    if (matte[i] < sample.weight[i] * (1 - rounding_error<float>(8)))
+      rest[i] = 1 - matte[i] / sample.weight[i];
+  }
+  if (const auto focused = path.caustics_taken_at == 0 ? caustics(vertex, bsdf, bounces) : std::nullopt) {
+    path.caustic_share = rest;
+    path.caustics_taken_at = path.bounces + 1;
+    return path.throughput * *focused;
+  }
+  const std::optional<Color> all = reflected(path, vertex, bsdf, bounces);
+  if (!all) return {};
+  path.share = rest;
+  return rules.clamped(path.throughput * *all, path.caustics_taken_at != 0 && path.bounces > 0);
+}
+
+std::unique_ptr<IntegratorState> make_path_state(Tracing& tracing, const PathOptions& options,
+                                                 std::unique_ptr<StoredLight> stored) {
+  if (stored) return std::make_unique<PathTracer<float>>(tracing, options, std::move(stored));
+  return best_kernels().make_path_tracer(tracing, options);
+}
+
+std::unique_ptr<Integrator> make_path_tracer(const Shot& shot, const RenderSettings& settings) {
+  return std::make_unique<CpuPathIntegrator>(shot, settings);
+}
+
+}  // namespace raywright
