@@ -61,6 +61,25 @@ TEST(Decoupling, ADraftAndATurntableAreCloseToTheConvergedPicture) {
   EXPECT_FALSE(suits_decoupling(PreparedScene(glass, {.size = {8, 8}}).shot()));
 }
 
+TEST(Decoupling, LightFromACameraThatWasElsewhereLowersTheError) {
+  constexpr int kFrame = 17;
+  const Request request{.size = Size{90, 60}, .motion = {.turns = true}};
+  Sequence turn(ball_and_block(), {}, request.motion, 1.5, true);
+  const Scene scene = turn.frame(kFrame);
+  const RenderSettings settings = settings_for(request, scene, turn.frames());
+  std::optional<PreparedScene> prepared;
+  const auto shot_of = [&](int frame) -> const Shot& {
+    return prepared.emplace(turn.frame(frame), settings).shot();
+  };
+  const auto reference = [&](uint32_t seed) {
+    return render_scene(scene, {.size = settings.size, .samples = 64, .bounces = 12, .seed = seed});
+  };
+  const std::array references{reference(1), reference(2)};
+  ASSERT_NE(turn.frame(kFrame + 1).camera->from, scene.camera->from);
+  EXPECT_LT(rms_error(DecoupledRenderer().render(kFrame, settings, shot_of), references),
+            0.5 * rms_error(render_decoupled(shot_of(kFrame), settings), references));
+}
+
 TEST(Decoupling, AFacetThatIsShadedAsCurvedSharesLightEveryWay) {
   // The facet is the plane z = 0, and its shading leans by 30 degrees.
   const Site site{{}, {0.5F, 0, std::sqrt(0.75F)}, Site::layer_of(Sample::Seen::kSubject), 0.25F};
