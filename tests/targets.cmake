@@ -11,8 +11,16 @@ target_link_libraries(raywright-tests
 target_link_libraries(raywright-tests PRIVATE PkgConfig::raywright_codecs)
 target_include_directories(raywright-tests SYSTEM PRIVATE ${Draco_INCLUDE_DIR})
 target_link_libraries(raywright-tests PRIVATE ${Draco_LIBRARY} meshoptimizer::meshoptimizer)
+set(program "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/raywright")
+if(CMAKE_CROSSCOMPILING_EMULATOR)
+  # The tests start the program from a shell, which knows of no emulator.
+  list(JOIN CMAKE_CROSSCOMPILING_EMULATOR "' '" emulator)
+  file(GENERATE OUTPUT "${program}-emulated" CONTENT "#!/bin/sh\nexec '${emulator}' '${program}' \"$@\"\n"
+    FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
+  string(APPEND program -emulated)
+endif()
 target_compile_definitions(raywright-tests PRIVATE
-  RAYWRIGHT_PROGRAM="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/raywright"
+  RAYWRIGHT_PROGRAM="${program}"
   RAYWRIGHT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 # Tests spend their time in the library, so optimising them further would only slow the build.
 target_compile_options(raywright-tests PRIVATE $<$<CONFIG:Release>:-O1>)
@@ -23,8 +31,8 @@ gtest_discover_tests(raywright-tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 6
 # For ./dev test-ptx: the CUDA module's stages as nvcc made them, in a form that runs here.
 if(TARGET raywright-cuda)
   add_custom_command(OUTPUT "${cuda_folder}/translated.cpp"
-    COMMAND python3 -B "${PROJECT_SOURCE_DIR}/tests/ptx/translate.py" card.ptx translated.cpp
-    DEPENDS raywright-cuda "${cuda_folder}/card.ptx" tests/ptx/translate.py tests/ptx/instructions.py
+    COMMAND python3 -B "${PROJECT_SOURCE_DIR}/tests/ptx/translate.py" device.ptx translated.cpp
+    DEPENDS raywright-cuda "${cuda_folder}/device.ptx" tests/ptx/translate.py tests/ptx/instructions.py
     WORKING_DIRECTORY "${cuda_folder}"
     VERBATIM)
   add_library(raywright-ptx MODULE EXCLUDE_FROM_ALL "${cuda_folder}/translated.cpp")
