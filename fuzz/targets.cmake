@@ -2,7 +2,7 @@
 
 # Only the readers and what they use, so that the renderer need not be compiled once more.
 set(parser_sources ${core_sources})
-list(FILTER parser_sources INCLUDE REGEX "/src/(base|math|image|scene|load)/")
+list(FILTER parser_sources INCLUDE REGEX "/src/((base|math|image|scene|load)/|job/checkpoint_format)")
 list(FILTER parser_sources EXCLUDE REGEX "/src/load/(lua/|load\\.cpp$)")
 get_target_property(parser_libraries raywright-core LINK_LIBRARIES)
 

@@ -10,13 +10,7 @@
 namespace raywright {
 namespace {
 
-constexpr std::string_view kCheckpointMagic = "Raywright checkpoint\n";
 constexpr std::string_view kStateName = "state";
-
-/// A change to anything that is stored needs a new version, and a way to read the old ones.
-constexpr uint32_t kCheckpointVersion = 1;
-static_assert(sizeof(FilmPixel) == 92 && sizeof(Block) == 24 && sizeof(Round) == 12);
-
 constexpr std::string_view kCheckpointEnding = ".checkpoint";
 
 /// What the names of an output's checkpoints start with.
@@ -51,25 +45,9 @@ std::filesystem::path frame_within(const std::filesystem::path& folder, const Ou
              : std::filesystem::path(path).replace_extension(output.path.extension());
 }
 
-FrameDigests unpack_frames(Unpacker& file) {
-  FrameDigests frames;
-  for (auto count = file.get<uint64_t>(); count > 0; --count) {
-    const auto number = file.get<int32_t>();
-    frames[number] = file.get<uint64_t>();
-  }
-  return frames;
-}
-
-bool is_sound(const SchedulerState& state, Size size) {
-  const auto inside = [&](const Block& block) {
-    return block.corner.x >= 0 && block.corner.x < size.width && block.corner.y >= 0 &&
-           block.corner.y < size.height;
-  };
-  const Round round = state.round;
-  return state.film.size == size && state.film.pixels.size() == size.area() &&
-         std::ranges::all_of(state.blocks, inside) &&
-         (state.blocks.empty() ||
-          (round.first >= 0 && round.first <= kMaxSamples && round.count > 0 && round.count <= kBatchRays));
+CheckpointFile read_checkpoint(const std::filesystem::path& folder) {
+  if (!holds_only_plain_files(folder)) throw Error("it is damaged: it holds a link or a folder");
+  return CheckpointFile(read_file(folder / kStateName));
 }
 
 }  // namespace
@@ -87,8 +65,8 @@ Checkpoint::Checkpoint(const Job& job, const Output& output, FilesRead& files)
       if (!is_taken(folder / kStateName)) continue;
       last = number;
       try {
-        Stored stored = read(folder);
-        check_match(stored);
+        CheckpointFile stored = read_checkpoint(folder);
+        check_match(stored.header);
         found_ = std::move(stored);
         folder_ = folder;
         output_.path = name;
@@ -100,31 +78,12 @@ Checkpoint::Checkpoint(const Job& job, const Output& output, FilesRead& files)
   }
 }
 
-Checkpoint::Stored Checkpoint::read(const std::filesystem::path& folder) {
-  if (!holds_only_plain_files(folder)) throw Error("it is damaged: it holds a link or a folder");
-  std::string bytes = read_file(folder / kStateName);
-  if (!bytes.starts_with(kCheckpointMagic) || bytes.size() < kCheckpointMagic.size() + sizeof(uint64_t))
-    throw Error("it is damaged: it does not start as a checkpoint does");
-  const std::string_view contents = std::string_view(bytes).substr(0, bytes.size() - sizeof(uint64_t));
-  if (digest(contents) != Unpacker(std::string_view(bytes).substr(contents.size())).get<uint64_t>())
-    throw Error("it is damaged: its checksum is wrong");
-  Unpacker file(contents.substr(kCheckpointMagic.size()));
-  if (const auto version = file.get<uint32_t>(); version != kCheckpointVersion)
-    throw Error(fmt::format("it is of format version {}, which needs a later Raywright", version));
-  Stored stored{file.get<Kind>(), std::string(file.get_text()), unpack_digests(file), {}};
-  bytes.erase(0, contents.size() - file.rest().size());
-  stored.body = std::move(bytes);
-  return stored;
-}
-
 template <typename Read>
-auto Checkpoint::load(Kind kind, const Read& read) {
-  std::optional<std::invoke_result_t<Read, Unpacker&>> loaded;
-  if (const std::optional<Stored> stored = std::exchange(found_, std::nullopt)) {
+auto Checkpoint::load(const Read& read) {
+  std::optional<std::invoke_result_t<Read, const CheckpointFile&>> loaded;
+  if (const std::optional<CheckpointFile> stored = std::exchange(found_, std::nullopt)) {
     try {
-      if (stored->kind != kind) throw Error("it is damaged: it is of another kind of output");
-      Unpacker file(stored->body);
-      loaded = read(file);
+      loaded = read(*stored);
       job_.hooks.note("carrying on from " + folder_.string());
       return loaded;
     } catch (const Error& error) {
@@ -141,7 +100,7 @@ auto Checkpoint::load(Kind kind, const Read& read) {
   return loaded;
 }
 
-void Checkpoint::check_match(Stored& checkpoint) {
+void Checkpoint::check_match(CheckpointHeader& checkpoint) {
   if (checkpoint.options != job_.command())
     throw Error(
         fmt::format("it does not match: it was made with other options, by '{}'", checkpoint.options));
@@ -169,46 +128,17 @@ void Checkpoint::check_match(Stored& checkpoint) {
 }
 
 std::optional<SchedulerState> Checkpoint::load_scheduler_state(Size size) {
-  return load(Kind::kExposure, [&](Unpacker& file) {
-    SchedulerState state;
-    state.film.size = file.get<Size>();
-    state.round = file.get<Round>();
-    state.seconds = file.get<double>();
-    state.blocks = file.get_list<Block>();
-    state.film.pixels = file.get_list<FilmPixel>();
-    if (!is_sound(state, size)) throw Error("it is damaged: it does not fit the picture");
-    return state;
-  });
+  return load([&](const CheckpointFile& file) { return file.scheduler_state(size); });
 }
 
 FrameDigests Checkpoint::load_frames() {
-  return load(Kind::kFrames, unpack_frames).value_or(FrameDigests{});
+  return load([](const CheckpointFile& file) { return file.frames(); }).value_or(FrameDigests{});
 }
 
-Packer Checkpoint::header(Kind kind) {
-  Packer file{std::string(kCheckpointMagic)};
-  pack_digests(files_.digests(), file.put(kCheckpointVersion).put(kind).put_list(job_.command()));
-  return file;
-}
-
-void Checkpoint::save(const SchedulerState& state) {
-  Packer file = header(Kind::kExposure);
-  file.put(state.film.size).put(state.round).put(state.seconds).put_list(state.blocks);
-  file.bytes.reserve(file.bytes.size() + state.film.pixels.size() * sizeof(FilmPixel) + 2 * sizeof(uint64_t));
-  write(file.put_list(state.film.pixels));
-}
-
-void Checkpoint::save(const FrameDigests& frames) {
-  Packer file = header(Kind::kFrames);
-  file.put(uint64_t{frames.size()});
-  for (const auto& [number, contents] : frames) file.put(number).put(contents);
-  write(file);
-}
-
-void Checkpoint::write(Packer& file) {
+void Checkpoint::write(std::string_view bytes) {
   const bool is_new = folder_.empty();
   try {
-    write_file(folder() / kStateName, file.put(digest(file.bytes)).bytes);
+    write_file(folder() / kStateName, bytes);
   } catch (const Error&) {
     if (is_new) remove();
     throw;
@@ -238,10 +168,8 @@ InterruptedFrames::InterruptedFrames(Output output) : output_(std::move(output))
   for (const std::string& name : names_starting_with(home, checkpoint_stem(output_.path) + ".")) {
     if (!name.ends_with(kCheckpointEnding)) continue;
     try {
-      const Checkpoint::Stored stored = Checkpoint::read(home / name);
-      Unpacker file(stored.body);
-      if (stored.kind == Checkpoint::Kind::kFrames) by_folder_[home / name] = unpack_frames(file);
-    } catch (const Error&) {  // NOLINT(bugprone-empty-catch): a damaged one lists no frames
+      by_folder_.emplace(home / name, read_checkpoint(home / name).frames());
+    } catch (const Error&) {  // NOLINT(bugprone-empty-catch): a damaged one, or a still's, lists no frames
     }
   }
 }

@@ -1,17 +1,13 @@
-// What an unfinished render leaves on disk, so that it can go on. docs/animation.md describes the format.
+// What an unfinished render leaves on disk, so that it can go on.
 // An output has a checkpoint for each render of it that was interrupted, and only that render removes it.
 #pragma once
 
-#include "base/packing.h"
+#include "job/checkpoint_format.h"
 #include "job/input.h"
 #include "job/job.h"
 #include "job/output.h"
-#include "render/scheduler.h"
 
 namespace raywright {
-
-/// Of each finished frame's file, by its number.
-using FrameDigests = std::map<int32_t, uint64_t>;
 
 class Checkpoint {
  public:
@@ -31,29 +27,17 @@ class Checkpoint {
   FrameDigests load_frames();
 
   /// Whole or not at all.
-  void save(const SchedulerState& state);
-  void save(const FrameDigests& frames);
+  void save(const auto& state_or_frames) {
+    write(pack_checkpoint({job_.command(), files_.digests()}, state_or_frames));
+  }
 
   void remove();
 
  private:
-  friend class InterruptedFrames;
-
-  enum class Kind : uint32_t { kExposure, kFrames };
-
-  struct Stored {
-    Kind kind;
-    std::string options;
-    FileDigests files;
-    std::string body;
-  };
-
-  static Stored read(const std::filesystem::path& folder);
-  void check_match(Stored& checkpoint);
+  void check_match(CheckpointHeader& checkpoint);
   template <typename Read>
-  auto load(Kind kind, const Read& read);
-  Packer header(Kind kind);
-  void write(Packer& file);
+  auto load(const Read& read);
+  void write(std::string_view bytes);
 
   const Job& job_;
   Output output_;
@@ -61,7 +45,7 @@ class Checkpoint {
   /// Empty until one is found or made.
   std::filesystem::path folder_;
   /// Until it is loaded.
-  std::optional<Stored> found_;
+  std::optional<CheckpointFile> found_;
   /// The folders of the others, and why each does not fit.
   std::vector<std::pair<std::filesystem::path, std::string>> misfits_;
 };

@@ -8,20 +8,6 @@
 
 namespace raywright {
 
-void pack_digests(const FileDigests& digests, Packer& packer) {
-  packer.put(uint64_t{digests.size()});
-  for (const auto& [path, digest] : digests) packer.put_list(path).put(digest);
-}
-
-FileDigests unpack_digests(Unpacker& unpacker) {
-  FileDigests digests;
-  for (auto count = unpacker.get<uint64_t>(); count > 0; --count) {
-    const std::string path(unpacker.get_text());
-    digests[path] = unpacker.get<uint64_t>();
-  }
-  return digests;
-}
-
 void FilesRead::add(const std::filesystem::path& path) {
   std::error_code absent;
   const std::lock_guard lock(mutex_);

@@ -5,16 +5,10 @@
 #include <mutex>
 #include <set>
 
-#include "base/packing.h"
+#include "base/file_digests.h"
 #include "job/request.h"
 
 namespace raywright {
-
-/// Digests, by the files' absolute paths.
-using FileDigests = std::map<std::string, uint64_t>;
-
-void pack_digests(const FileDigests& digests, Packer& packer);
-FileDigests unpack_digests(Unpacker& unpacker);
 
 /// Any thread may use it. An animation adds to it as it goes.
 class FilesRead {

@@ -1,0 +1,98 @@
+#include "job/checkpoint_format.h"
+
+#include <fmt/core.h>
+
+#include "base/digest.h"
+#include "job/request.h"
+
+namespace raywright {
+namespace {
+
+constexpr std::string_view kCheckpointMagic = "Raywright checkpoint\n";
+
+/// A change to anything that is stored needs a new version, and a way to read the old ones.
+constexpr uint32_t kCheckpointVersion = 1;
+static_assert(sizeof(FilmPixel) == 92 && sizeof(Block) == 24 && sizeof(Round) == 12);
+
+constexpr uint32_t kOfStill = 0, kOfFrames = 1;
+
+Packer start_checkpoint(uint32_t kind, const CheckpointHeader& header) {
+  Packer file{std::string(kCheckpointMagic)};
+  pack_digests(header.files, file.put(kCheckpointVersion).put(kind).put_list(header.options));
+  return file;
+}
+
+std::string with_checksum(Packer& file) {
+  return std::move(file.put(digest(file.bytes)).bytes);
+}
+
+bool is_sound(const SchedulerState& state, Size size) {
+  const auto inside = [&](const Block& block) {
+    return block.corner.x >= 0 && block.corner.x < size.width && block.corner.y >= 0 &&
+           block.corner.y < size.height;
+  };
+  const Round round = state.round;
+  return state.film.size == size && state.film.pixels.size() == size.area() &&
+         std::ranges::all_of(state.blocks, inside) &&
+         (state.blocks.empty() ||
+          (round.first >= 0 && round.first <= kMaxSamples && round.count > 0 && round.count <= kBatchRays));
+}
+
+}  // namespace
+
+std::string pack_checkpoint(const CheckpointHeader& header, const SchedulerState& state) {
+  Packer file = start_checkpoint(kOfStill, header);
+  file.put(state.film.size).put(state.round).put(state.seconds).put_list(state.blocks);
+  file.bytes.reserve(file.bytes.size() + state.film.pixels.size() * sizeof(FilmPixel) + 2 * sizeof(uint64_t));
+  return with_checksum(file.put_list(state.film.pixels));
+}
+
+std::string pack_checkpoint(const CheckpointHeader& header, const FrameDigests& frames) {
+  Packer file = start_checkpoint(kOfFrames, header);
+  file.put(uint64_t{frames.size()});
+  for (const auto& [number, contents] : frames) file.put(number).put(contents);
+  return with_checksum(file);
+}
+
+CheckpointFile::CheckpointFile(std::string bytes) : body_(std::move(bytes)) {
+  if (!body_.starts_with(kCheckpointMagic) || body_.size() < kCheckpointMagic.size() + sizeof(uint64_t))
+    throw Error("it is damaged: it does not start as a checkpoint does");
+  const std::string_view contents = std::string_view(body_).substr(0, body_.size() - sizeof(uint64_t));
+  if (digest(contents) != Unpacker(std::string_view(body_).substr(contents.size())).get<uint64_t>())
+    throw Error("it is damaged: its checksum is wrong");
+  Unpacker file(contents.substr(kCheckpointMagic.size()));
+  if (const auto version = file.get<uint32_t>(); version != kCheckpointVersion)
+    throw Error(fmt::format("it is of format version {}, which needs a later Raywright", version));
+  kind_ = file.get<uint32_t>();
+  header = {std::string(file.get_text()), unpack_digests(file)};
+  body_.erase(0, contents.size() - file.rest().size());
+}
+
+Unpacker CheckpointFile::body(uint32_t kind) const {
+  if (kind != kind_) throw Error("it is damaged: it is of another kind of output");
+  return Unpacker(body_);
+}
+
+SchedulerState CheckpointFile::scheduler_state(Size size) const {
+  Unpacker file = body(kOfStill);
+  SchedulerState state;
+  state.film.size = file.get<Size>();
+  state.round = file.get<Round>();
+  state.seconds = file.get<double>();
+  state.blocks = file.get_list<Block>();
+  state.film.pixels = file.get_list<FilmPixel>();
+  if (!is_sound(state, size)) throw Error("it is damaged: it does not fit the picture");
+  return state;
+}
+
+FrameDigests CheckpointFile::frames() const {
+  Unpacker file = body(kOfFrames);
+  FrameDigests frames;
+  for (auto count = file.get<uint64_t>(); count > 0; --count) {
+    const auto number = file.get<int32_t>();
+    frames[number] = file.get<uint64_t>();
+  }
+  return frames;
+}
+
+}  // namespace raywright
