@@ -53,8 +53,8 @@ inline Floats expm1(Floats x) {
 /// Of a positive normal number, by the series of 2 atanh((m - 1) / (m + 1)), with m within a factor of √2
 /// of 1.
 inline Floats log(Floats x) {
-  constexpr int kRootOfHalf = std::bit_cast<int>(std::numbers::sqrt2_v<float> / 2);
-  const Ints twos = (std::bit_cast<Ints>(x) - kRootOfHalf) >> 23;
+  constexpr auto kRootOfHalf = std::bit_cast<uint32_t>(std::numbers::sqrt2_v<float> / 2);
+  const Ints twos = Ints(std::bit_cast<Words>(x) - kRootOfHalf) >> 23;
   const auto m = std::bit_cast<Floats>(std::bit_cast<Words>(x) - (Words(twos) << 23));
   const Floats s = (m - 1) / (m + 1);
   Floats series = 0;
