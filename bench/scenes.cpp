@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "load/load.h"
+#include "io/load.h"
 #include "scene/placement.h"
 
 namespace raywright::bench {

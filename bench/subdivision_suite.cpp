@@ -5,7 +5,7 @@
 #include "compile/compile.h"
 #include "compile/subdivision/patches.h"
 #include "compile/subdivision/refine.h"
-#include "load/load.h"
+#include "io/load.h"
 #include "race.h"
 #include "render/scheduler.h"
 #include "scene/placement.h"

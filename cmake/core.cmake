@@ -1,7 +1,7 @@
 # All that the program, the library, the tests and the benchmarks have in common. It is compiled once.
 
 raywright_glob(core_sources src/*.cpp)
-list(FILTER core_sources EXCLUDE REGEX "/src/(api|app|http|mpi)/[^/]*$")
+list(FILTER core_sources EXCLUDE REGEX "/src/(bind/(cpp|cli|http)|mpi)/[^/]*$")
 
 file(GLOB_RECURSE hot_sources src/kernel/bvh/cpu/*.cpp src/compile/bvh/*.cpp)
 set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS $<${in_release}:-O3>)
@@ -31,10 +31,10 @@ target_link_libraries(raywright-core
     PkgConfig::raywright_codecs PkgConfig::raywright_lua PkgConfig::raywright_packages
     ${OpenSubdiv_LIBRARY} ${Draco_LIBRARY} ${CMAKE_DL_LIBS})
 raywright_compile_for_each_isa(raywright-core src/render/simd/kernels.isa.cpp raywright_kernels)
-raywright_embed_text(raywright-core src/load/lua/sandbox.lua kSandboxSource)
-raywright_embed_text(raywright-core src/load/lua/gr.lua kCourseSource)
-raywright_embed_text(raywright-core src/load/lua/keyframes.lua kKeyframesSource)
-file(GLOB page_files CONFIGURE_DEPENDS src/viewer/page/*)
+raywright_embed_text(raywright-core src/io/lua/sandbox.lua kSandboxSource)
+raywright_embed_text(raywright-core src/io/lua/gr.lua kCourseSource)
+raywright_embed_text(raywright-core src/io/lua/keyframes.lua kKeyframesSource)
+file(GLOB page_files CONFIGURE_DEPENDS src/bind/viewer/page/*)
 raywright_embed_files(raywright-core kPageFiles ${page_files})
 if(OpenImageDenoise_FOUND)
   target_link_libraries(raywright-shading PRIVATE raywright-denoiser)

@@ -29,11 +29,11 @@ file(MAKE_DIRECTORY "${cuda_folder}")
 add_custom_command(OUTPUT "${cuda_folder}/device.o" "${cuda_folder}/linked.o" "${cuda_folder}/device.ptx"
   COMMAND ${nvcc} -std=c++20 -O2 --expt-relaxed-constexpr --fmad=false -maxrregcount=128 -I "${PROJECT_SOURCE_DIR}/src"
           --keep --keep-dir "${cuda_folder}" -MD -MF "${cuda_folder}/device.d"
-          --device-c "${PROJECT_SOURCE_DIR}/src/cuda/device.cu" -o "${cuda_folder}/device.o"
+          --device-c "${PROJECT_SOURCE_DIR}/src/device/cuda/device.cu" -o "${cuda_folder}/device.o"
   COMMAND ${nvcc} --device-link --cudadevrt=none "${cuda_folder}/device.o" -o "${cuda_folder}/linked.o"
   DEPFILE "${cuda_folder}/device.d"
-  DEPENDS src/cuda/device.cu
-  COMMENT "Building CUDA object src/cuda/device.cu"
+  DEPENDS src/device/cuda/device.cu
+  COMMENT "Building CUDA object src/device/cuda/device.cu"
   VERBATIM)
 raywright_module(cuda "${cuda_folder}/device.o" "${cuda_folder}/linked.o")
 set_target_properties(raywright-cuda PROPERTIES LINKER_LANGUAGE CXX)

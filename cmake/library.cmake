@@ -1,11 +1,11 @@
 # The shared library, which exports the interface in include/raywright and nothing else.
 
-raywright_glob(api_sources src/api/*.cpp)
+raywright_glob(api_sources src/bind/cpp/*.cpp)
 add_library(raywright-library SHARED ${api_sources})
 add_library(raywright::raywright ALIAS raywright-library)
 raywright_compile_for_library(raywright-library)
 raywright_search_for_libraries(raywright-library "$ORIGIN/raywright")
-set(export_list "${PROJECT_SOURCE_DIR}/src/api/exports.map")
+set(export_list "${PROJECT_SOURCE_DIR}/src/bind/cpp/exports.map")
 # Before 1.0, a new minor version may change the interface.
 set_target_properties(raywright-library PROPERTIES
   OUTPUT_NAME raywright EXPORT_NAME raywright LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib"

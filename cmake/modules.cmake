@@ -20,7 +20,7 @@ endfunction()
 
 # cpp-httplib brings OpenSSL and Brotli with it, which only the viewer should wait for.
 if(RAYWRIGHT_BUILD_PROGRAM)
-  raywright_module(http src/http/server.cpp)
+  raywright_module(http src/bind/http/server.cpp)
   target_link_libraries(raywright-http PRIVATE PkgConfig::raywright_httplib)
 endif()
 

@@ -1,9 +1,9 @@
 # The command line program.
 
-raywright_glob(program_sources src/app/*.cpp)
+raywright_glob(program_sources src/bind/cli/*.cpp)
 # The command line's parser is large and runs once.
 set_source_files_properties(
-  src/app/command_line.cpp src/app/options.cpp src/app/info_command.cpp src/app/measure_command.cpp
+  src/bind/cli/command_line.cpp src/bind/cli/options.cpp src/bind/cli/info_command.cpp src/bind/cli/measure_command.cpp
   PROPERTIES COMPILE_OPTIONS -O0)
 
 add_executable(raywright ${program_sources})

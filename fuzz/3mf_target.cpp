@@ -1,7 +1,7 @@
 // An input is a package's parts, each after a line "--- NAME". Mutating the ZIP itself would only spoil its
 // checksums, and a library reads that.
 #include "harness.h"
-#include "load/readers.h"
+#include "io/readers.h"
 #include "support/zip.h"
 
 void raywright::fuzz(std::string_view input) {

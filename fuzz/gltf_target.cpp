@@ -1,7 +1,7 @@
 // An input is a GLB, or else JSON and then, after a zero byte, the buffer "a.bin". That lets the JSON change
 // its length, which in a GLB it cannot.
 #include "harness.h"
-#include "load/readers.h"
+#include "io/readers.h"
 
 void raywright::fuzz(std::string_view input) {
   const std::string_view model = input.starts_with("glTF") ? input : input.substr(0, input.find('\0'));

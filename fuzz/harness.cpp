@@ -6,7 +6,7 @@
 #include <fstream>
 #include <set>
 
-#include "load/readers.h"
+#include "io/readers.h"
 #include "scene/animation.h"
 #include "scene/shading_mesh.h"
 #include "support/temp_folder.h"

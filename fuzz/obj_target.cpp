@@ -1,6 +1,6 @@
 // An input is an OBJ file and then, from the first "newmtl", the library "a.mtl".
 #include "harness.h"
-#include "load/readers.h"
+#include "io/readers.h"
 
 void raywright::fuzz(std::string_view input) {
   const size_t library = std::min(input.find("newmtl"), input.size());

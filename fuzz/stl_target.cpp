@@ -1,5 +1,5 @@
 #include "harness.h"
-#include "load/readers.h"
+#include "io/readers.h"
 
 void raywright::fuzz(std::string_view input) {
   try_model(read_stl, std::string(input));

@@ -7,7 +7,7 @@
 
 #include "../race.h"
 #include "base/parallel.h"
-#include "load/load.h"
+#include "io/load.h"
 #include "sample_files.h"
 #include "support/temp_folder.h"
 

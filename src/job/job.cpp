@@ -7,7 +7,7 @@
 
 #include "base/file.h"
 #include "base/parallel.h"
-#include "gpu/device_integrator.h"
+#include "device/device_integrator.h"
 #include "job/ignored_options.h"
 #include "job/output_task.h"
 

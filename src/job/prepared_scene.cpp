@@ -1,7 +1,7 @@
 #include "job/prepared_scene.h"
 
 #include "compile/tessellate.h"
-#include "gpu/device_integrator.h"
+#include "device/device_integrator.h"
 #include "render/advice.h"
 #include "render/integrators/radiosity/lit_mesh.h"
 #include "render/integrators/radiosity/viewer.h"

@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <optional>
 
-#include "load/load.h"
+#include "io/load.h"
 #include "render/settings.h"
 #include "studio/sequence.h"
 

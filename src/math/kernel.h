@@ -3,7 +3,7 @@
 #pragma once
 
 // RW_KERNEL       is inline.
-// RW_KERNEL_CALL  is defined in a .cpp file, which cuda/device.cu must include.
+// RW_KERNEL_CALL  is defined in a .cpp file, which device/cuda/device.cu must include.
 // RW_STAGE        is a large step of a template. A CPU compiles it once, with all of its small steps inlined,
 // which
 //                 keeps SIMD values in registers.

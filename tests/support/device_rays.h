@@ -3,7 +3,7 @@
 
 #include <numeric>
 
-#include "gpu/wavefront.h"
+#include "device/wavefront.h"
 
 namespace raywright {
 

@@ -6,7 +6,7 @@
 
 #include "base/module.h"
 #include "base/parallel.h"
-#include "gpu/stage.h"
+#include "device/stage.h"
 #include "ptx/machine.h"
 
 #ifdef __SANITIZE_ADDRESS__

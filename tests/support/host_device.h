@@ -3,7 +3,7 @@
 
 #include <map>
 
-#include "gpu/device.h"
+#include "device/device.h"
 
 namespace raywright {
 

@@ -1,8 +1,8 @@
 // Making and rendering scenes in memory, for tests.
 #pragma once
 
+#include "io/load.h"
 #include "job/prepared_scene.h"
-#include "load/load.h"
 #include "render/postprocess.h"
 #include "support/temp_folder.h"
 

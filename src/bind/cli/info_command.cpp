@@ -1,0 +1,146 @@
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+
+#include "base/words.h"
+#include "bind/cli/commands.h"
+#include "bind/cli/console.h"
+#include "image/levels.h"
+#include "job/survey.h"
+#include "scene/inventory.h"
+
+namespace raywright {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+Json as_json(Vec3d v) {
+  return {v.x, v.y, v.z};
+}
+
+/// All that `info` says.
+struct InfoReport {
+  Statistics facts;
+  Contents contents;
+  std::vector<std::string> parts;
+  std::vector<const Material*> materials;
+};
+
+bool is_textured(const Material& material) {
+  return material.maps[kColorMap].texture != nullptr;
+}
+
+std::string as_json(const InfoReport& report) {
+  const auto& [facts, contents, parts, materials] = report;
+  const Bounds3d box = facts.bounds.empty() ? Bounds3d{{}, {}} : facts.bounds;
+  Json json{{"triangles", facts.triangles},
+            {"other_shapes", facts.other_shapes},
+            {"unit", contents.unit.empty() ? Json() : Json(contents.unit)},
+            {"size", as_json(box.size())},
+            {"bounds", {{"min", as_json(box.lower)}, {"max", as_json(box.upper)}}},
+            {"area", facts.area},
+            {"closed", facts.closed},
+            {"volume", facts.volume ? Json(*facts.volume) : Json()},
+            {"open_edges", facts.open_edges},
+            {"non_manifold_edges", facts.non_manifold_edges},
+            {"parts", parts},
+            {"materials", Json::array()},
+            {"plate", contents.shown_plate ? Json(*contents.shown_plate) : Json()},
+            {"plates", Json::array()},
+            {"cameras", contents.cameras},
+            {"animations", contents.animations}};
+  for (const Material* material : materials) {
+    json["materials"].push_back({{"name", material->name},
+                                 {"color", hex_code(material->color)},
+                                 {"textured", is_textured(*material)}});
+  }
+  for (const Plate& plate : contents.plates)
+    json["plates"].push_back({{"name", plate.name}, {"parts", plate.parts}});
+  // Old files name things in other encodings than UTF-8.
+  return json.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+/// Two columns, of names and values.
+class Listing {
+ public:
+  void row(std::string_view name, std::string_view value) {
+    text_ += fmt::format("{:<20}{}\n", name, printable(value));
+  }
+
+  void list(std::string_view name, const std::vector<std::string>& values) {
+    constexpr size_t kMostRows = 50;
+    for (size_t i = 0; i < std::min(values.size(), kMostRows); ++i) row(i == 0 ? name : "", values[i]);
+    if (values.size() > kMostRows)
+      row("", fmt::format("and {} more, which --json lists", values.size() - kMostRows));
+  }
+
+  const std::string& text() const { return text_; }
+
+ private:
+  std::string text_;
+};
+
+void list_figures(const Statistics& facts, const std::string& unit, Listing& listing) {
+  const auto three = [](Vec3d v, std::string_view between) {
+    return fmt::format("{1:.7g}{0}{2:.7g}{0}{3:.7g}", between, v.x, v.y, v.z);
+  };
+  const auto in_units = [&](std::string_view power) {
+    return unit.empty() ? "" : fmt::format(" {}{}", unit, power);
+  };
+  listing.row("triangles", std::to_string(facts.triangles));
+  if (facts.other_shapes > 0)
+    listing.row("other shapes", fmt::format("{} (so the figures below are estimates)", facts.other_shapes));
+  if (facts.bounds.empty()) return;
+  listing.row("size", three(facts.bounds.size(), " x ") +
+                          (unit.empty() ? " (the file names no unit)" : in_units("")));
+  listing.row("bounds",
+              fmt::format("({}) to ({})", three(facts.bounds.lower, ", "), three(facts.bounds.upper, ", ")));
+  listing.row("area", fmt::format("{:.7g}{}", facts.area, in_units("²")));
+  listing.row("closed", facts.closed ? "yes" : "no");
+  if (facts.volume) listing.row("volume", fmt::format("{:.7g}{}", *facts.volume, in_units("³")));
+  if (facts.open_edges > 0) listing.row("open edges", std::to_string(facts.open_edges));
+  if (facts.non_manifold_edges > 0)
+    listing.row("non-manifold edges", std::to_string(facts.non_manifold_edges));
+}
+
+std::string as_text(const InfoReport& report) {
+  const Contents& contents = report.contents;
+  Listing listing;
+  list_figures(report.facts, contents.unit, listing);
+  listing.list("parts", report.parts);
+  std::vector<std::string> materials;
+  for (const Material* material : report.materials) {
+    const std::string look = is_textured(*material) ? "textured" : hex_code(material->color);
+    materials.push_back(material->name.empty() ? look : fmt::format("{} ({})", material->name, look));
+  }
+  listing.list("materials", materials);
+  for (size_t i = 0; i < contents.plates.size(); ++i) {
+    const Plate& plate = contents.plates[i];
+    const size_t count = plate.parts.size();
+    listing.row(fmt::format("plate {}{}", i + 1, contents.shown_plate == i + 1 ? " (shown)" : ""),
+                fmt::format("{}{}{} object{}", plate.name, plate.name.empty() ? "" : ": ", count,
+                            count == 1 ? "" : "s"));
+    if (contents.shown_plate != i + 1) listing.list("", plate.parts);
+  }
+  listing.list("cameras", contents.cameras);
+  listing.list("animations", contents.animations);
+  return listing.text();
+}
+
+}  // namespace
+
+Scene load_input(const Arguments& arguments) {
+  const Request& request = arguments.request;
+  Scene scene = load_scene(request.input, request.load);
+  if (request.load.camera && scene.camera) request.load.warn(has_no_effect("--camera", "no picture is made"));
+  return scene;
+}
+
+void run_info(const Arguments& arguments) {
+  const Scene scene = load_input(arguments);
+  const InfoReport report{survey(scene), scene.contents ? *scene.contents : Contents{}, part_names(scene),
+                          materials_in_use(scene)};
+  print_result(arguments.json ? as_json(report) : as_text(report));
+}
+
+}  // namespace raywright

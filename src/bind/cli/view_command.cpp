@@ -1,0 +1,78 @@
+#include <sys/prctl.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <csignal>
+#include <cstdlib>
+
+#include "bind/cli/console.h"
+#include "bind/cli/options.h"
+#include "bind/viewer/painter.h"
+#include "bind/viewer/site.h"
+
+namespace raywright {
+namespace {
+
+/// The viewer starts this program again under this name, with the same input, to do its rendering.
+constexpr const char* kPainterName = "raywright-paint";
+
+void be_painter(const Request& request) {
+  prctl(PR_SET_NAME, kPainterName);
+  run_painter({.socket = STDIN_FILENO,
+               .input = request.input,
+               .read_choices = request_with,
+               .print = request.load.print,
+               .dismissed = [] { _exit(0); }});
+}
+
+std::vector<std::string> painter_command(const Arguments& arguments) {
+  std::vector<std::string> command{kPainterName, "view"};
+  if (arguments.threads > 0) command.push_back("--threads=" + std::to_string(arguments.threads));
+  const std::string input = arguments.request.input.string();
+  command.push_back(input.starts_with('-') ? "./" + input : input);
+  return command;
+}
+
+/// What is wrong inside a file is shown on the page, where it can be mended.
+void check_viewable(const std::filesystem::path& path) {
+  std::error_code failure;
+  if (is_regular_file(path, failure)) return;
+  throw Error(path.string(), failure ? "cannot read: " + failure.message()
+                                     : "this is a folder, a pipe or a device, not a file");
+}
+
+bool has_display() {
+  return std::ranges::any_of(std::array{"DISPLAY", "WAYLAND_DISPLAY"}, [](const char* name) {
+    const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): nothing sets any
+    return value != nullptr && *value != '\0';
+  });
+}
+
+}  // namespace
+
+void run_view(const Arguments& arguments) {
+  const Request& request = arguments.request;
+  if (std::string_view(program_invocation_name) == kPainterName) return be_painter(request);
+  check_viewable(request.input);
+  for (const auto& [option, value] : arguments.given) {
+    if (option == "--environment") check_viewable(*value);
+  }
+  // Refuses a size that is past the limits.
+  settings_for(request, Scene{});
+  // A browser may hang up at any time.
+  std::signal(SIGPIPE, SIG_IGN);
+  Session session({.input = request.input,
+                   .choices = arguments.given,
+                   .painter_command = painter_command(arguments),
+                   .warn = request.load.warn,
+                   .failed = [](const std::string& message) { print_message("error", message); }});
+  const Controls controls(request.input, arguments.given, method_names(), request_with);
+  const WebSite site(session, controls, arguments.port);
+  print_result(site.address() + "\n");
+  const bool opened = arguments.opens_browser && has_display() && launch({"xdg-open", site.invitation()});
+  print_message("note",
+                opened ? "Ctrl-C ends the viewer" : "open that address in a browser; Ctrl-C ends the viewer");
+  while (true) session.tend();
+}
+
+}  // namespace raywright

@@ -1,0 +1,89 @@
+#include "bind/viewer/messages.h"
+
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include "base/packing.h"
+
+namespace raywright {
+namespace {
+
+enum class ReportKind : uint8_t { kPainting, kProgress, kNotice };
+
+void send_message(int socket, const Packer& message) {
+  const std::string bytes = Packer().put_list(message.bytes).bytes;
+  for (std::string_view rest = bytes; !rest.empty();) {
+    const ssize_t sent = TEMP_FAILURE_RETRY(send(socket, rest.data(), rest.size(), MSG_NOSIGNAL));
+    if (sent < 0) return;
+    rest.remove_prefix(sent);
+  }
+}
+
+std::optional<std::string> receive_bytes(int socket, size_t count) {
+  std::string bytes(count, '\0');
+  for (size_t filled = 0; filled < count;) {
+    const ssize_t received = TEMP_FAILURE_RETRY(recv(socket, &bytes[filled], count - filled, 0));
+    if (received <= 0) return std::nullopt;
+    filled += received;
+  }
+  return bytes;
+}
+
+std::optional<std::string> receive_message(int socket) {
+  const std::optional<std::string> size = receive_bytes(socket, sizeof(uint64_t));
+  return size ? receive_bytes(socket, Unpacker(*size).get<uint64_t>()) : std::nullopt;
+}
+
+}  // namespace
+
+void send_order(int socket, const Order& order) {
+  Packer message;
+  message.put(order.number).put(order.frame);
+  for (const auto& [option, value] : order.choices) {
+    message.put_list(option).put(value.has_value());
+    if (value) message.put_list(*value);
+  }
+  send_message(socket, message);
+}
+
+std::optional<Order> receive_order(int socket) {
+  const std::optional<std::string> bytes = receive_message(socket);
+  if (!bytes) return std::nullopt;
+  Unpacker message(*bytes);
+  Order order{.number = message.get<uint64_t>(), .frame = message.get<int>()};
+  while (!message.rest().empty()) {
+    Choice& choice = order.choices.emplace_back();
+    choice.option = message.get_text();
+    if (message.get<bool>()) choice.value = message.get_text();
+  }
+  return order;
+}
+
+void send_report(int socket, const Report& report) {
+  Packer message;
+  if (const auto* painting = std::get_if<Painting>(&report)) {
+    message.put(ReportKind::kPainting).put(painting->order).put(painting->facts).put(painting->finished);
+    message.put_list(painting->bytes);
+  } else if (const auto* notice = std::get_if<Notice>(&report)) {
+    message.put(ReportKind::kNotice).put(notice->kind).put_list(notice->text).put(notice->order);
+  } else {
+    message.put(ReportKind::kProgress).put(std::get<Progress>(report));
+  }
+  send_message(socket, message);
+}
+
+std::optional<Report> receive_report(int socket) {
+  const std::optional<std::string> bytes = receive_message(socket);
+  if (!bytes) return std::nullopt;
+  Unpacker message(*bytes);
+  switch (message.get<ReportKind>()) {
+    case ReportKind::kPainting:
+      return Painting{message.get<uint64_t>(), message.get<SceneFacts>(), message.get<bool>(),
+                      std::string(message.get_text())};
+    case ReportKind::kNotice:
+      return Notice{message.get<Notice::Kind>(), std::string(message.get_text()), message.get<uint64_t>()};
+    default: return message.get<Progress>();
+  }
+}
+
+}  // namespace raywright

@@ -1,0 +1,43 @@
+#include "device/device_arena.h"
+
+#include <utility>
+
+#include "base/digest.h"
+
+namespace raywright {
+namespace {
+
+constexpr size_t kCrateBytes = size_t{1} << 20;
+constexpr size_t kMostPackedBytes = kCrateBytes / 16;
+constexpr size_t kPackedAlignment = 64;
+
+}  // namespace
+
+const void* DeviceArena::add(std::span<const std::byte> bytes) {
+  if (bytes.empty()) return nullptr;
+  if (bytes.size() <= kMostPackedBytes) return pack(bytes);
+  const std::pair key(digest({reinterpret_cast<const char*>(bytes.data()), bytes.size()}), bytes.size());
+  wanted_.insert(earlier_.extract(key));
+  DeviceArray<std::byte>& array = wanted_.try_emplace(key, device_).first->second;
+  return array.size() > 0 ? array.data() : array.assign(bytes);
+}
+
+const void* DeviceArena::pack(std::span<const std::byte> bytes) {
+  if (open_crate_ < crates_.size() && crates_[open_crate_].packed.size() + bytes.size() > kCrateBytes)
+    ++open_crate_;
+  if (open_crate_ == crates_.size()) crates_.push_back({DeviceArray<std::byte>(device_)});
+  auto& [memory, packed] = crates_[open_crate_];
+  const std::byte* const place = memory.resize(kCrateBytes) + packed.size();
+  packed.insert(packed.end(), bytes.begin(), bytes.end());
+  packed.resize((packed.size() + kPackedAlignment - 1) / kPackedAlignment * kPackedAlignment);
+  return place;
+}
+
+void DeviceArena::send() {
+  for (Crate& crate : crates_) crate.memory.assign(std::exchange(crate.packed, {}));
+  open_crate_ = 0;
+  shared_.clear();
+  earlier_ = std::exchange(wanted_, {});
+}
+
+}  // namespace raywright

@@ -1,0 +1,131 @@
+// The one place that follows every pointer in a World.
+#include "device/device_world.h"
+
+#include "kernel/shapes/csg.h"
+#include "kernel/shapes/curve.h"
+#include "kernel/shapes/implicit.h"
+
+namespace raywright {
+namespace {
+
+/// Each `copy` gives the same thing, but pointing into the arena.
+class Copier {
+ public:
+  explicit Copier(DeviceArena& arena) : arena_(arena) {}
+
+  template <typename T>
+  std::span<const T> copy_all(std::span<const T> values) {
+    std::vector<T> copies;
+    copies.reserve(values.size());
+    for (const T& value : values) copies.push_back(copy(value));
+    return arena_.copy(copies);
+  }
+
+ private:
+  template <typename... T>
+  void share(std::span<const T>&... arrays) {
+    ((arrays = arena_.share(arrays)), ...);
+  }
+
+  Part copy(Part part) {
+    share(part.normals, part.uvs, part.second_uvs, part.colors, part.slots, part.emitters);
+    return part;
+  }
+
+  TextureView copy(TextureView map) {
+    share(map.pixels);
+    return map;
+  }
+
+  WorldMaterial copy(WorldMaterial material) {
+    share(material.glass_losses);
+    if (material.maps != nullptr) material.maps = copy_all(std::span(material.maps, kMapSlots)).data();
+    return material;
+  }
+
+  PlacedShape copy(const PlacedShape& original) {
+    PlacedShape shape = original;
+    std::visit(Overloaded{[](auto& /*simple*/) {},
+                          [&]<typename T>(const T*& data) {
+                            if (!known_.contains(data)) known_[data] = arena_.copy_one(copy(*data));
+                            data = static_cast<const T*>(known_[data]);
+                          }},
+               shape.primitive);
+    return shape;
+  }
+
+  static Quadric copy(const Quadric& quadric) { return quadric; }
+
+  ImplicitView copy(ImplicitView implicit) {
+    share(implicit.formula);
+    return implicit;
+  }
+
+  CurveView copy(CurveView curve) {
+    share(curve.segments, curve.runs);
+    return curve;
+  }
+
+  CsgProgram copy(const CsgProgram& program) {
+    return {arena_.share(program.steps), copy_all(program.operands)};
+  }
+  CsgOperand copy(const CsgOperand& operand) { return {copy(operand.shape), operand.mesh, operand.part}; }
+
+  DeviceArena& arena_;
+  /// The copies of what many shapes may share.
+  std::unordered_map<const void*, const void*> known_;
+};
+
+}  // namespace
+
+void DeviceWorld::copy_shapes(const World& world, std::span<const std::byte> bvhs, size_t unchanged_bytes) {
+  copy_bvhs(world.geometry, bvhs, unchanged_bytes);
+  Copier copier(shapes_);
+  world_.origin = world.origin;
+  world_.bounds = world.bounds;
+  world_.parts = copier.copy_all(world.parts);
+  world_.material_slots = shapes_.share(world.material_slots);
+  world_.materials = copier.copy_all(world.materials);
+  world_.media = {world.media.root, copier.copy_all(world.media.solids)};
+  world_.tables = shapes_.copy_one(*world.tables);
+  const Geometry& geometry = world.geometry;
+  world_.geometry = {.block = block_.data(),
+                     .root = geometry.root,
+                     .instances = shapes_.share(geometry.instances),
+                     .shapes = copier.copy_all(std::span(geometry.shapes, geometry.shape_count)).data(),
+                     .shape_count = geometry.shape_count};
+  if (geometry.one_sided != nullptr) {
+    world_.geometry.one_sided =
+        shapes_.copy_one(OneSidedTriangles{world_.parts, shapes_.share(geometry.one_sided->slots)});
+  }
+  shapes_.send();
+}
+
+void DeviceWorld::copy_bvhs(const Geometry& geometry, std::span<const std::byte> bvhs,
+                            size_t unchanged_bytes) {
+  if (unchanged_bytes != block_.size()) {
+    compressor_ = {};
+    block_.resize(0);
+    nodes_.resize(0);
+    primitives_.resize(0);
+  }
+  block_.append(bvhs.subspan(block_.size()));
+  const CompressedBvhs compressed = compressor_.compress(geometry);
+  nodes_.append(compressed.nodes);
+  primitives_.append(compressed.primitives);
+  root_ = compressed.root;
+}
+
+void DeviceWorld::copy_lights(const World& world) {
+  auto& [environment_map, room] = world_.environment = world.environment;
+  environment_map.pixels = lights_.share(environment_map.pixels);
+  environment_map.rows = lights_.share(environment_map.rows);
+  environment_map.cells = lights_.share(environment_map.cells);
+  room.panels = lights_.share(room.panels);
+  world_.suns = {lights_.share(world.suns.lights), lights_.share(world.suns.table)};
+  world_.emitters = {lights_.share(world.emitters.emitters), lights_.share(world.emitters.nodes),
+                     lights_.share(world.emitters.leaves)};
+  lights_.send();
+}
+
+}  // namespace raywright

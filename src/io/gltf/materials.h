@@ -1,0 +1,33 @@
+// A glTF file's materials, each read when a mesh first uses it.
+#pragma once
+
+#include "io/gltf/textures.h"
+
+namespace raywright::gltf {
+
+/// Three numbers, each held between 0 and `greatest`.
+Color color_of(const Json& numbers, double fallback, double greatest = 1);
+
+struct Finish {
+  /// Null for a primitive that has none.
+  MaterialPtr material{};
+  /// The n of the TEXCOORD_n that its maps take as a mesh's first and second coordinates, if any.
+  std::vector<size_t> uv_sets{};
+};
+
+class Materials {
+ public:
+  explicit Materials(Document& document) : document_(document), textures_(document) {}
+
+  const Finish& of(const Json& primitive);
+  /// Gives the materials their textures.
+  void finish() { textures_.finish(); }
+
+ private:
+  Document& document_;
+  Textures textures_;
+  std::map<size_t, Finish> known_;
+  Finish none_;
+};
+
+}  // namespace raywright::gltf

@@ -1,0 +1,47 @@
+// From a rig to its scene at some time.
+#pragma once
+
+#include "io/gltf/rig.h"
+
+namespace raywright::gltf {
+
+/// Keeps what it made last, so that the next scene shares every node and mesh that has not changed.
+class Player {
+ public:
+  explicit Player(Rig rig);
+
+  /// How long the tracks last.
+  double seconds() const;
+  Scene scene_at(double seconds);
+
+ private:
+  /// A mesh, a skin and weights.
+  using FigureKey = std::tuple<size_t, std::optional<size_t>, std::vector<double>>;
+
+  /// A mesh, deformed.
+  struct Figure {
+    Deformation deformation;
+    std::vector<MeshPtr> parts;
+  };
+
+  /// What a node of the rig last became.
+  struct Made {
+    std::vector<MeshPtr> parts;
+    /// Its mesh or its instances, and then the node with its children too. Null if there is nothing to draw.
+    NodePtr body, node;
+  };
+
+  void pose_nodes(double seconds);
+  const Figure& figure_of(const RigNode& node, Allowance& vertices);
+  void make_node(size_t index, Allowance& vertices);
+
+  Rig rig_;
+  std::vector<Transform> to_world_;
+  std::map<FigureKey, Figure> figures_, earlier_figures_;
+  std::vector<Made> made_;
+  NodePtr root_;
+  /// Of the lights. It is found at the start, and holds throughout.
+  float dimming_ = 1;
+};
+
+}  // namespace raywright::gltf

@@ -1,0 +1,159 @@
+#include "io/mesh_assembly.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/parallel.h"
+#include "io/model_limits.h"
+#include "io/part_choice.h"
+#include "io/position_table.h"
+#include "scene/contents.h"
+#include "scene/mesh_extractor.h"
+#include "scene/statistics.h"
+
+namespace raywright {
+namespace {
+
+/// More than these are particles, not parts, and trace faster as one mesh.
+constexpr size_t kMostParts = 10'000;
+
+std::span<const uint32_t> corners_of(const Mesh& mesh, size_t first_face, size_t end_face) {
+  const size_t first = mesh.face_start(first_face);
+  return std::span(mesh.corners).subspan(first, mesh.face_start(end_face) - first);
+}
+
+std::vector<uint32_t> usable_faces(const Mesh& mesh, size_t first_face, size_t end_face) {
+  std::vector<uint32_t> faces;
+  for (auto face = static_cast<uint32_t>(first_face); face < end_face; ++face) {
+    if (std::ranges::all_of(mesh.corners_of(face), [&](uint32_t i) { return is_usable(mesh.positions[i]); }))
+      faces.push_back(face);
+  }
+  return faces;
+}
+
+bool needs_every_position(const Mesh& mesh) {
+  std::vector<uint8_t> used(mesh.positions.size());
+  for (const uint32_t position : mesh.corners) used[position] = 1;
+  return std::ranges::count(used, 0) == 0 && std::ranges::all_of(mesh.positions, is_usable);
+}
+
+struct Run {
+  std::string name;
+  size_t first_face, last_face;
+};
+
+/// The parts that have faces, after an unnamed one for the faces that come before them all.
+std::vector<Run> runs_of(std::span<const FilePart> parts, size_t face_count,
+                         std::span<const std::string> chosen) {
+  std::vector<Run> runs{{"", 0, face_count}};
+  std::string_view object;
+  for (const FilePart& part : parts) {
+    if (!part.is_group) object = part.name;
+    const std::string_view name = is_among(part.name, chosen) ? part.name : object;
+    if (part.is_group && name == runs.back().name) continue;
+    runs.back().last_face = part.first_face;
+    runs.push_back({std::string(name), part.first_face, face_count});
+  }
+  std::erase_if(runs, [](const Run& run) { return run.first_face == run.last_face; });
+  return runs;
+}
+
+bool share_a_point(const Mesh& mesh, const std::vector<Run>& runs) {
+  PositionTable table(mesh.positions.size());
+  uint32_t point_count = 0;
+  for (const Run& run : runs) {
+    const uint32_t earlier_points = point_count;
+    for (const uint32_t position : corners_of(mesh, run.first_face, run.last_face)) {
+      const uint32_t point = table.index_of(table.key_for(mesh.positions[position]));
+      if (point < earlier_points) return true;
+      point_count = std::max(point_count, point + 1);
+    }
+  }
+  return false;
+}
+
+NodePtr node_of(const std::string& name, Mesh mesh) {
+  return std::make_shared<Node>(Node{.name = name, .shape = std::make_shared<const Mesh>(std::move(mesh))});
+}
+
+}  // namespace
+
+std::shared_ptr<const Contents> contents_of(std::span<const FilePart> parts) {
+  Contents contents;
+  for (size_t i = 0; i < parts.size(); ++i) {
+    const bool is_empty = i + 1 < parts.size() && parts[i + 1].first_face == parts[i].first_face &&
+                          (parts[i].is_group || !parts[i + 1].is_group);
+    if (!is_empty) contents.parts.push_back(parts[i].name);
+  }
+  return std::make_shared<Contents>(std::move(contents));
+}
+
+void check_limit(size_t count, size_t limit, std::string_view things, const ModelFile& file) {
+  if (count > limit) naming_file(file.name(), [&] { check_limit(count, limit, things); });
+}
+
+void end_face(Mesh& mesh, size_t size, const ModelFile& file) {
+  if (size != 3 && mesh.face_starts.empty()) {
+    for (uint32_t start = 0; start <= mesh.corners.size() - size; start += 3)
+      mesh.face_starts.push_back(start);
+  }
+  if (!mesh.face_starts.empty()) mesh.face_starts.push_back(static_cast<uint32_t>(mesh.corners.size()));
+  check_limit(size, kMaxFaceCorners, "corners in one face", file);
+  check_limit(mesh.triangle_count(), kMaxTriangles, "triangles", file);
+}
+
+void decode_colors(CornerAttribute<Color>& colors, float least_scale) {
+  float greatest = 0;
+  for (Color& color : colors.values) {
+    color = is_finite(color) ? max(color, Color{}) : Color{};
+    greatest = std::max(greatest, max_component(color));
+  }
+  if (greatest == 0) colors = {};
+  // Interpolation and exposure push fractions a little past 1.
+  const float scale = std::max(least_scale, greatest > 256 ? 65535.0F : greatest > 2 ? 255.0F : 1.0F);
+  parallel_for(colors.values.size(), 1 << 14, [&](size_t i) {
+    colors.values[i] = srgb_to_linear(min(colors.values[i] / scale, Color::all(1)));
+  });
+}
+
+MaterialPtr painted_material(Color color, TexturePtr texture) {
+  Material material{{.kind = Material::Kind::kPbr, .color = color}};
+  material.maps[kColorMap].texture = std::move(texture);
+  return std::make_shared<Material>(std::move(material));
+}
+
+bool has_open_edges(const NodePtr& root) {
+  return statistics({.root = root}).open_edges > 0;
+}
+
+NodePtr assemble(Mesh mesh, std::span<const FilePart> parts, const ModelFile& file) {
+  const size_t face_count = mesh.face_count();
+  if (face_count == 0) {
+    throw Error(file.name(), mesh.positions.empty() ? "the file has no faces"
+                                                    : "the file has points but no faces, so nothing to draw");
+  }
+  for (Vec2f& uv : mesh.uvs.values) {
+    if (!std::isfinite(uv.x) || !std::isfinite(uv.y)) uv = {};
+  }
+  std::vector<Run> runs = runs_of(parts, face_count, file.options.objects);
+  if (file.options.objects.empty() &&
+      (runs.size() > kMostParts || (runs.size() > 1 && share_a_point(mesh, runs))))
+    runs = {{"", 0, face_count}};
+  if (runs.size() == 1 && needs_every_position(mesh)) return node_of(runs[0].name, std::move(mesh));
+
+  Node group;
+  MeshExtractor extractor(mesh);
+  size_t dropped = face_count;
+  for (const Run& run : runs) {
+    Mesh part = extractor.extract(usable_faces(mesh, run.first_face, run.last_face));
+    dropped -= part.face_count();
+    if (part.face_count() > 0) group.children.push_back(node_of(run.name, std::move(part)));
+  }
+  const std::string fault = fmt::format("a coordinate that is NaN, infinite or beyond {}", kMaxCoordinate);
+  if (dropped == face_count) throw Error(file.name(), "no faces can be drawn: each has " + fault);
+  if (dropped > 0) file.warn(fmt::format("left out {} of {} faces for {}", dropped, face_count, fault));
+  return runs.size() == 1 ? group.children[0] : std::make_shared<Node>(std::move(group));
+}
+
+}  // namespace raywright

@@ -1,0 +1,242 @@
+#include "io/threemf/palette.h"
+
+#include <fmt/format.h>
+
+#include <unordered_map>
+
+#include "image/image_file.h"
+#include "io/model_limits.h"
+#include "io/threemf/layers.h"
+
+namespace raywright::threemf {
+namespace {
+
+using Kind = PropertyGroup::Kind;
+
+/// The colours of a larger group are those of a scan, and go with corners rather than make materials.
+constexpr size_t kMostColorMaterials = 256;
+constexpr size_t kMaxTexturePixels = size_t{1} << 29;
+
+template <typename Value>
+void set_corners(CornerAttribute<Value>& attribute, size_t triangle, const std::array<Value, 3>& values,
+                 Value elsewhere, const Mesh& mesh) {
+  if (attribute.empty()) attribute = {{elsewhere}, std::vector<uint32_t>(mesh.corners.size())};
+  for (size_t i = 0; i < 3; ++i) {
+    if (values[i] != attribute.values.back()) attribute.values.push_back(values[i]);
+    attribute.indices[3 * triangle + i] = static_cast<uint32_t>(attribute.values.size() - 1);
+  }
+}
+
+std::array<Vec2f, 3> uvs_of(const PropertyGroup& group, const Property& property) {
+  return {group.uvs[property.entries[0]], group.uvs[property.entries[1]], group.uvs[property.entries[2]]};
+}
+
+std::array<Color, 3> colors_of(const PropertyGroup& group, const Property& property) {
+  const auto color = [&](int corner) { return group.entries[property.entries[corner]].color.color; };
+  return {color(0), color(1), color(2)};
+}
+
+bool needs_corner_colors(const PropertyGroup& group, const Property& property) {
+  if (group.kind != Kind::kColors) return false;
+  const std::array<Color, 3> colors = colors_of(group, property);
+  return group.size() > kMostColorMaterials || colors[0] != colors[1] || colors[0] != colors[2];
+}
+
+}  // namespace
+
+void Palette::dress(Mesh& mesh, const Object& object, size_t first_triangle) {
+  if (object.properties.empty() && object.property.group == kNoId) return;
+  std::unordered_map<MaterialPtr, uint16_t> slots;
+  Look look;
+  for (size_t i = 0; i < mesh.face_count(); ++i) {
+    const Property& property = object.property_of(first_triangle + i);
+    if (i == 0 || property != object.property_of(first_triangle + i - 1))
+      look = look_of(property, object.property);
+    const auto [slot, is_new] = slots.try_emplace(look.material, static_cast<uint16_t>(slots.size()));
+    if (is_new) mesh.materials.push_back(look.material);
+    naming_file(part_.place, [&] { check_limit(slots.size(), kMaxMaterials, "materials"); });
+    mesh.face_materials.push_back(slot->second);
+    if (look.colors) set_corners(mesh.colors, i, *look.colors, Color::all(1), mesh);
+    if (look.uvs) set_corners(mesh.uvs, i, *look.uvs, Vec2f{}, mesh);
+  }
+  if (mesh.materials.size() == 1) mesh.face_materials = std::vector<uint16_t>();
+  // Among corner colours, a face with no material would be white.
+  if (!mesh.colors.empty()) {
+    Material grey{kPrintedPlastic};
+    grey.color = Material{}.color;
+    std::ranges::replace(mesh.materials, MaterialPtr{}, std::make_shared<const Material>(std::move(grey)));
+  }
+}
+
+MaterialPtr Palette::plain_material(const Property& property) {
+  const PropertyGroup* group = group_of(property);
+  if (group != nullptr && !group->entries.empty())
+    return material_for({{property.group, property.entries[0], false}});
+  return look_of(property, {}).material;
+}
+
+Palette::Look Palette::look_of(const Property& property, const Property& of_object) {
+  const PropertyGroup* group = group_of(property);
+  if (group == nullptr) return {};
+  if (group->kind == Kind::kLayers) return layered_look(*group, property);
+  if (needs_corner_colors(*group, property))
+    return {.material = material_for({{property.group, kNoId, false}}),
+            .colors = colors_of(*group, property)};
+  if (group->kind != Kind::kCoordinates)
+    return {material_for({{property.group, property.entries[0], false}})};
+
+  // The object's own colour shows where the texture does not.
+  Recipe recipe{{property.group, kNoId, false}};
+  if (const PropertyGroup* under = group_of(of_object); under != nullptr && !under->entries.empty())
+    recipe.insert(recipe.begin(), {of_object.group, of_object.entries[0], false});
+  return {.material = material_for(recipe), .uvs = uvs_of(*group, property)};
+}
+
+Palette::Look Palette::layered_look(const PropertyGroup& group, const Property& property) {
+  Look look;
+  Recipe recipe;
+  for (size_t layer = group.layers.size(); layer-- > 0;) {
+    Property own{group.layers[layer]};
+    for (size_t corner = 0; corner < 3; ++corner) {
+      const std::vector<uint32_t>& stack = group.stacks[property.entries[corner]];
+      own.entries[corner] = layer < stack.size() ? stack[layer] : 0;
+    }
+    const PropertyGroup* source = group_of(own);
+    if (source == nullptr || source->kind == Kind::kLayers) continue;
+    Ingredient ingredient{own.group, own.entries[0], group.multiplies[layer]};
+    if (source->kind == Kind::kCoordinates) {
+      ingredient.entry = kNoId;
+      if (!look.uvs) look.uvs = uvs_of(*source, own);
+      if (look.uvs != uvs_of(*source, own)) {
+        warn_once("textures that lie under another, with other coordinates, are left out");
+        continue;
+      }
+    } else if (needs_corner_colors(*source, own) && source->entries[own.entries[0]].color.alpha == 1 &&
+               std::ranges::all_of(recipe, &Ingredient::multiplies)) {
+      // Nothing is mixed over these colours, so they can multiply the finished material.
+      ingredient.entry = kNoId;
+      look.colors = colors_of(*source, own);
+    }
+    recipe.insert(recipe.begin(), ingredient);
+  }
+  if (!recipe.empty()) look.material = material_for(recipe);
+  return look;
+}
+
+const PropertyGroup* Palette::group_of(const Property& property) {
+  if (property.group == kNoId) return nullptr;
+  const auto found = part_.resources.groups.find(property.group);
+  if (found != part_.resources.groups.end() && std::ranges::max(property.entries) < found->second.size())
+    return &found->second;
+  warn_once("some faces name a colour or material that is not defined, and show without it");
+  return nullptr;
+}
+
+Material Palette::base_material(uint32_t group_id, uint32_t entry) const {
+  const PropertyGroup& group = part_.resources.groups.at(group_id);
+  const bool has_entry = entry != kNoId;
+  Material material{kPrintedPlastic};
+  const auto display =
+      part_.resources.displays.find(has_entry ? group.entries[entry].display : group.display);
+  if (display != part_.resources.displays.end() && !display->second.values.empty()) {
+    const std::vector<MaterialValues>& values = display->second.values;
+    material = {values[entry < values.size() ? entry : 0]};
+  }
+  if (has_entry && !material.solid) material.color *= group.entries[entry].color.color;
+  if (entry < group.names.size()) material.name = group.names[entry];
+  return material;
+}
+
+MaterialPtr Palette::material_for(const Recipe& recipe) {
+  MaterialPtr& known = materials_[recipe];
+  if (known) return known;
+  Material material = base_material(recipe[0].group, recipe[0].entry);
+  std::vector<Layer> layers;
+  TextureMap top;
+  const PropertyGroup* top_group = nullptr;
+  for (const Ingredient& ingredient : recipe) {
+    const PropertyGroup& group = part_.resources.groups.at(ingredient.group);
+    const bool is_first = &ingredient == recipe.data();
+    if (group.kind == Kind::kCoordinates) {
+      const TexturePtr image = texture(group.texture);
+      if (!image) continue;
+      const TextureSource& source = part_.resources.textures.at(group.texture);
+      top = {image, source.layout};
+      top_group = &group;
+      layers.push_back({{}, image.get(), source.is_cut_off, ingredient.multiplies, is_first});
+    } else if (group.kind == Kind::kColors && recipe.size() > 1) {
+      const Rgba color =
+          ingredient.entry == kNoId ? Rgba{Color::all(1)} : group.entries[ingredient.entry].color;
+      layers.push_back({.color = color, .multiplies = ingredient.multiplies, .is_opaque = is_first});
+    }
+  }
+  const size_t cost = coat_size(layers).area();
+  const bool is_affordable = pixels_ + cost <= kMaxTexturePixels;
+  if (top.texture && (!is_affordable || hides_all_below(layers.back()))) {
+    if (!is_affordable && layers.size() > 1)
+      warn_once("there are too many blends of textures; the rest show their top one alone");
+    material = {kPrintedPlastic};
+    material.maps[kColorMap] = top;
+  } else {
+    pixels_ += cost;
+    coat(material, layers, top.layout);
+  }
+  if (top_group != nullptr) add_textured_display(*top_group, top.layout, material);
+  return known = std::make_shared<Material>(std::move(material));
+}
+
+void Palette::add_textured_display(const PropertyGroup& group, const TextureLayout& layout,
+                                   Material& material) {
+  const auto found = part_.resources.displays.find(group.display);
+  if (found == part_.resources.displays.end() || found->second.values.empty()) return;
+  const Display& display = found->second;
+  static_cast<MaterialValues&>(material) = display.values[0];
+  const auto set_map = [&](MapSlot slot, uint32_t id, const auto& level_of) {
+    const TexturePtr image = id == kNoId ? nullptr : texture(id);
+    if (!image || pixels_ > kMaxTexturePixels) return false;
+    pixels_ += image->image.size.area();
+    const auto grey = [&](Rgba8 pixel) {
+      const auto level = static_cast<uint8_t>(level_of(pixel));
+      return Rgba8{level, level, level};
+    };
+    material.maps[slot] = {converted(*image, grey), layout};
+    return true;
+  };
+  // Each is in red, unless it shares its texture with the other of its pair.
+  set_map(kRoughnessMap, display.roughness, [](Rgba8 pixel) { return pixel.r; });
+  set_map(kMetallicMap, display.metallic,
+          [&](Rgba8 pixel) { return display.metallic == display.roughness ? pixel.g : pixel.r; });
+  const auto roughness = [&](Rgba8 pixel) {
+    return 255 - (1 - material.roughness) * (display.glossiness == display.specular ? pixel.a : pixel.r);
+  };
+  if (set_map(kRoughnessMap, display.glossiness, roughness)) material.roughness = 1;
+  if (display.specular != kNoId) material.maps[kSpecularColorMap] = {texture(display.specular), layout};
+}
+
+TexturePtr Palette::texture(uint32_t id) {
+  const auto source = part_.resources.textures.find(id);
+  if (source == part_.resources.textures.end()) {
+    warn_once("some faces name a texture that is not defined, and show without it");
+    return nullptr;
+  }
+  const std::string& name = source->second.part;
+  const auto [entry, is_new] = textures_.try_emplace(part_key(name));
+  if (!is_new) return entry->second;
+  try {
+    if (pixels_ > kMaxTexturePixels)
+      throw Error(package_.place(name),
+                  fmt::format("the limit of {} pixels in all is passed", kMaxTexturePixels));
+    entry->second =
+        std::make_shared<Texture>(Texture{decode_image(package_.read(name), package_.place(name))});
+    pixels_ += entry->second->image.size.area();
+  } catch (const Error& error) {
+    warn_(fmt::format("{}; this texture is left out", error.what()));
+  }
+  return entry->second;
+}
+
+void Palette::warn_once(const std::string& cause) {
+  if (warnings_.insert(cause).second) warn_(part_.place + ": " + cause);
+}
+
+}  // namespace raywright::threemf

@@ -1,0 +1,131 @@
+#include <gmock/gmock.h>
+
+#include <cstring>
+
+#include "device/device_integrator.h"
+#include "job/frame_renderer.h"
+#include "job/input.h"
+#include "render/scheduler.h"
+#include "support/device_scenes.h"
+#include "support/error_message.h"
+#include "support/host_device.h"
+
+namespace raywright {
+namespace {
+
+using testing::HasSubstr;
+
+TEST(Device, AFrameIsTheSameWhateverCameBeforeIt) {
+  const TempFolder folder;
+  const std::string script = "local cage = " + kTetrahedronLua + R"(
+    local pebble = rw.subdivision{ cage, levels = 4 }
+    return rw.animation{ seconds = 4, fps = 1, function(t) return rw.scene{
+      camera = rw.camera{ from = {0, 1, 4 + t} }, rw.environment{ color = 0.3 },
+      rw.point_light{ position = {3, 5, t}, intensity = 40 },
+      rw.group{ pebble, scale = 3, translate = {math.min(t, 2) - 1, 0, 0} },
+      rw.sphere{ center = {0, -0.6, 0}, radius = 0.5, material = t == 1 and rw.glass{} or rw.diffuse{} } } end })";
+  for (const MethodKind method : {MethodKind::kPath, MethodKind::kWhitted}) {
+    const Request request{.input = folder.write("moving.lua", script),
+                          .size = Size{20, 16},
+                          .method = method,
+                          .samples = 2,
+                          .raw = true,
+                          .device = test_device};
+    const Input input(request);
+    const auto renderer = [&] {
+      return std::make_unique<FrameRenderer>(request, input.scenes[0], input.studio, ImageFormat::kPfm, true);
+    };
+    const auto in_order = renderer();
+    std::string before;
+    for (int frame = 0; frame < 4; ++frame) {
+      const std::string bytes = in_order->render_encoded(frame);
+      EXPECT_NE(bytes, std::exchange(before, bytes));
+      EXPECT_EQ(bytes, renderer()->render_encoded(frame)) << frame;
+    }
+  }
+}
+
+TEST(Device, AResumedRenderGivesTheSameBytes) {
+  const Scene scene = studio_of_meshes();
+  const RenderSettings settings{
+      .size = {40, 30}, .samples = 16, .noise_target = 0.1F, .most_samples = 16, .bounces = 6};
+  const CompiledWorld compiled = compile(scene);
+  Tracing tracing(compiled.world);
+  const Shot shot{tracing, compile_view(*scene.camera, settings.size, compiled.world), scene.backdrop};
+  const auto fresh_integrator = [&] {
+    std::unique_ptr<DeviceIntegrator> method = make_device_integrator(test_device(), settings, 2000);
+    method->change_to(compiled, {}, false);
+    return method;
+  };
+  const Film whole = render_film(shot, *fresh_integrator(), settings);
+  std::optional<SchedulerState> state;
+  int runs = 0;
+  for (bool finished = false; !finished && runs < 100; ++runs) {
+    const auto method = fresh_integrator();
+    Scheduler scheduler(shot, *method, settings, std::move(state));
+    finished = scheduler.run({}, [calls = 0]() mutable { return ++calls > 3; });
+    state = std::move(scheduler.state());
+  }
+  EXPECT_GT(runs, 2);
+  EXPECT_TRUE(std::ranges::equal(std::as_bytes(std::span(whole.pixels)),
+                                 std::as_bytes(std::span(state->film.pixels))));
+}
+
+TEST(Device, SubdivisionSurfacesAreDicedAhead) {
+  const Scene scene = lua_scene(
+      "camera = rw.camera{ from = {0.25, 0.25, 1.5}, to = {0.25, 0.25, 0} }, ambient = 1, rw.subdivision{" +
+      kTetrahedronLua + "}");
+  const RenderSettings settings{.size = {32, 32}, .method = MethodKind::kRaycast, .samples = 4};
+  const double on_cpu = mean_color(render_scene(scene, settings)).x;
+  EXPECT_GT(on_cpu, 0.05);
+  EXPECT_NEAR(
+      mean_color(postprocess(PreparedScene(scene, settings, {}, {}, &test_device()).render(), settings)).x,
+      on_cpu, on_cpu / 30);
+}
+
+TEST(DeviceMemory, WhatDoesNotChangeIsNotSentAgain) {
+  const auto mesh = std::make_shared<const Mesh>(shapes::sphere(80));
+  const auto sky = std::make_shared<Image<Color>>(Size{512, 256}, Color::all(1));
+  const RenderSettings settings{.size = {16, 12}, .samples = 1, .bounces = 2, .raw = true};
+  for (const bool moves : {false, true}) {
+    const auto frame = [&](double t) {
+      return Scene{.root = group_of({place(mesh, {}, Transform::translation({moves ? t : 0, 0, 0}))}),
+                   .camera = Camera{.from = {0, t, 5}},
+                   .environment = EnvironmentMap{.image = sky, .rotation = t}};
+    };
+    HostDevice device;
+    PreparedScene set(frame(0), settings, {}, Series{moves, {}}, &device);
+    const size_t first = device.copied_bytes();
+    for (const double t : {0.1, 0.2, 0.3}) set.change_to(frame(t));
+    EXPECT_GT(first, 4'000'000);
+    // A moving world's arrays are moved once within the device, to make room.
+    EXPECT_LT(device.copied_bytes() - first, moves ? first : first / 100) << moves;
+  }
+}
+
+TEST(DeviceMemory, TheFilmIsFetchedOnceHoweverManyRoundsItTakes) {
+  const RenderSettings settings{
+      .size = {32, 32}, .samples = 64, .noise_target = 0.02F, .most_samples = 64, .bounces = 1};
+  HostDevice device;
+  PreparedScene set(studio_of_meshes(), settings, {}, {}, &device);
+  const size_t before = device.copied_bytes();
+  const Film film = set.render();
+  EXPECT_EQ(std::ranges::max(film.pixels, {}, &FilmPixel::samples).samples, 64);
+  EXPECT_LT(device.copied_bytes() - before, film.pixels.size() * sizeof(FilmPixel) * 11 / 10);
+}
+
+TEST(DeviceMemory, TooLittleIsAnErrorAndNothingLeaks) {
+  const Scene scene = studio_of_meshes();
+  for (const size_t capacity : {0, 200'000, 1'500'000, 4'000'000}) {
+    HostDevice device(capacity);
+    EXPECT_THAT(error_message([&] {
+                  PreparedScene(scene, {.size = {64, 64}, .samples = 4}, {}, {}, &device).render();
+                }),
+                HasSubstr("too little free memory"))
+        << capacity;
+    EXPECT_EQ(device.used_bytes(), 0);
+  }
+}
+
+}  // namespace
+}  // namespace raywright
