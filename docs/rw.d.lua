@@ -5,55 +5,70 @@ rw = {}
 
 ---@alias rw.Vector number[] x, y and z.
 ---@alias rw.Color number|number[]|string A grey, linear {r, g, b}, or sRGB "#rrggbb".
+---@alias rw.Size integer[] Width and height.
+---@alias rw.File string A path, from the file that names it.
 ---@alias rw.Contents rw.Item|rw.Contents[]|false
+---@alias rw.Crease { [integer]: integer, sharpness: number? }
+---@alias rw.SceneAtTime fun(t: number): rw.Scene
+
+-- generated: annotations
 
 ---@class rw.Item
 ---@class rw.Material
 ---@class rw.Texture
+---@class rw.Medium
 ---@class rw.Camera
 ---@class rw.Environment
 ---@class rw.Scene
 ---@class rw.Animation
 
+---@class rw.Lens
+---@field to? rw.Vector What it looks at. By default, {0,0,0}.
+---@field up? rw.Vector By default, {0,1,0}.
+---@field fov? number Vertical. By default, 30.
+---@field height? number In place of that, for an orthographic view that sees this much.
+---@field aperture? number The lens's diameter. By default, 0.
+---@field focus? number The distance that is sharp; by default, that of `to`.
+
 ---@class rw.Placement
----@field matrix? number[][] Three rows of four numbers, applied first.
----@field scale? number|rw.Vector
----@field rotate? rw.Vector Degrees about x, then y, then z.
----@field translate? rw.Vector
----@field material? rw.Material Inherited by whatever inside has none.
----@field name? string
+---@field matrix? number[][] Any affine transform: three rows of four numbers, and perhaps {0, 0, 0, 1}.
+---@field scale? number|rw.Vector Negative mirrors, and zero is an error. By default, {1,1,1}.
+---@field rotate? rw.Vector About x, then y, then z. By default, {0,0,0}.
+---@field translate? rw.Vector By default, {0,0,0}.
+---@field material? rw.Material Inherited by whatever inside has none of its own.
+---@field interior? rw.Medium The medium inside. With no `material` beside it, the surface itself is not seen.
+---@field exterior? rw.Medium The medium outside, in place of air or the solid around it.
+---@field name? string A label.
+
+---@class rw.Settings
+---@field camera? rw.Camera Without one, the scene is framed automatically.
+---@field size? rw.Size Of the picture: {width, height}.
+---@field ambient? rw.Color Light that the classic methods add. By default, 0.
+---@field material? rw.Material For whatever has none of its own.
 
 ---@class rw.Surface
----@field emission? rw.Color|rw.Texture Radiance from the front.
----@field two_sided? boolean Whether the back emits too.
----@field normal_map? rw.Texture
----@field normal_scale? number
+---@field emission? rw.Color|rw.Texture Radiance from the front. Any shape can be a light. By default, 0.
+---@field two_sided? boolean Whether the back emits too. By default, false.
+---@field alpha? number|rw.Texture The share of rays that meet the surface; the rest go on as if it were not there. By default, 1.
+---@field alpha_cutoff? number Rounds that to none or all. With either key, the alpha of a `color` image multiplies it. By default, 0.
+---@field normal_map? rw.Texture Normals: red along u, green along v.
+---@field normal_scale? number Multiplies their slopes. By default, 1.
+---@field bump? rw.Texture Heights, which bend the normals and move nothing.
+---@field bump_scale? number Multiplies them, to give the scene's units. By default, 1.
 
----@class rw.Inside
----@field absorption? rw.Color For each unit of length.
----@field scattering? rw.Color For each unit of length.
----@field priority? integer Where solids overlap, the higher one has the space.
-
----@class rw.Layout
----@field scale? number|number[] Multiplies (u, v).
----@field offset? number|number[] Is then added.
-
----@class rw.SceneKeys
+---@class rw.SceneKeys: rw.Settings
 ---@field [integer] rw.Contents|rw.Camera|rw.Environment
----@field camera? rw.Camera Without one, the scene is framed automatically.
----@field size? integer[] Width and height.
----@field ambient? rw.Color For the classic methods.
----@field material? rw.Material
 
----Shapes, lights, an environment and a camera.
+---A scene that is complete in itself.
 ---@param keys rw.SceneKeys
 ---@return rw.Scene
 function rw.scene(keys) end
 
----@class rw.StudioKeys: rw.SceneKeys
----@field up? "x"|"y"|"z"
+---@class rw.StudioKeys: rw.Settings
+---@field [integer] rw.Contents|rw.Camera|rw.Environment
+---@field up? "x"|"y"|"z" By default, "y".
 
----A scene in the studio that a model gets.
+---A scene, set in the studio that a model gets.
 ---@param keys rw.StudioKeys
 ---@return rw.Scene
 function rw.studio(keys) end
@@ -61,7 +76,7 @@ function rw.studio(keys) end
 ---@class rw.GroupKeys: rw.Placement
 ---@field [integer] rw.Contents
 
----Places shapes, groups and lights together.
+---Places things together.
 ---@param keys rw.GroupKeys
 ---@return rw.Item
 function rw.group(keys) end
@@ -69,7 +84,7 @@ function rw.group(keys) end
 ---@class rw.UnionKeys: rw.Placement
 ---@field [integer] rw.Contents
 
----All that is in any of the solids.
+---All that is in any of them.
 ---@param keys rw.UnionKeys
 ---@return rw.Item
 function rw.union(keys) end
@@ -77,7 +92,7 @@ function rw.union(keys) end
 ---@class rw.IntersectionKeys: rw.Placement
 ---@field [integer] rw.Contents
 
----All that is in each of the solids.
+---All that is in each of them.
 ---@param keys rw.IntersectionKeys
 ---@return rw.Item
 function rw.intersection(keys) end
@@ -85,22 +100,22 @@ function rw.intersection(keys) end
 ---@class rw.DifferenceKeys: rw.Placement
 ---@field [integer] rw.Contents
 
----The first solid, less all the others.
+---The first, less all the others.
 ---@param keys rw.DifferenceKeys
 ---@return rw.Item
 function rw.difference(keys) end
 
 ---@class rw.SphereKeys: rw.Placement
----@field center? rw.Vector
----@field radius? number
+---@field center? rw.Vector By default, {0,0,0}.
+---@field radius? number By default, 1.
 
 ---@param keys rw.SphereKeys
 ---@return rw.Item
 function rw.sphere(keys) end
 
 ---@class rw.EllipsoidKeys: rw.Placement
----@field center? rw.Vector
----@field radii rw.Vector
+---@field center? rw.Vector By default, {0,0,0}.
+---@field radii number|rw.Vector
 
 ---@param keys rw.EllipsoidKeys
 ---@return rw.Item
@@ -118,7 +133,7 @@ function rw.box(keys) end
 ---@field from rw.Vector
 ---@field to rw.Vector
 ---@field radius number
----@field caps? boolean Whether the ends are closed; true by default.
+---@field caps? boolean Whether its ends are closed. By default, true.
 
 ---@param keys rw.CylinderKeys
 ---@return rw.Item
@@ -128,18 +143,18 @@ function rw.cylinder(keys) end
 ---@field from rw.Vector
 ---@field to rw.Vector
 ---@field radius number At `from`.
----@field top_radius? number At `to`.
----@field caps? boolean Whether the ends are closed; true by default.
+---@field caps? boolean Whether its ends are closed. By default, true.
+---@field top_radius? number At `to`. By default, 0.
 
 ---@param keys rw.ConeKeys
 ---@return rw.Item
 function rw.cone(keys) end
 
 ---@class rw.DiskKeys: rw.Placement
----@field center? rw.Vector
----@field normal? rw.Vector
+---@field center? rw.Vector By default, {0,0,0}.
+---@field normal? rw.Vector By default, {0,1,0}.
 ---@field radius number
----@field inner_radius? number
+---@field inner_radius? number By default, 0.
 
 ---@param keys rw.DiskKeys
 ---@return rw.Item
@@ -147,8 +162,8 @@ function rw.disk(keys) end
 
 ---@class rw.QuadKeys: rw.Placement
 ---@field corner rw.Vector
----@field u rw.Vector
----@field v rw.Vector
+---@field u rw.Vector An edge.
+---@field v rw.Vector The other.
 
 ---A parallelogram, whose front faces cross(u, v).
 ---@param keys rw.QuadKeys
@@ -168,7 +183,7 @@ function rw.torus(keys) end
 ---@field from rw.Vector
 ---@field to rw.Vector
 ---@field radius number At `to`.
----@field caps? boolean Whether the ends are closed; true by default.
+---@field caps? boolean Whether its ends are closed. By default, true.
 
 ---With its tip at `from`.
 ---@param keys rw.ParaboloidKeys
@@ -179,31 +194,31 @@ function rw.paraboloid(keys) end
 ---@field from rw.Vector
 ---@field to rw.Vector
 ---@field radius number At both ends.
----@field waist? number The least radius.
----@field gap? number The distance between the tips.
----@field caps? boolean Whether the ends are closed; true by default.
+---@field caps? boolean Whether its ends are closed. By default, true.
+---@field waist? number The least radius of one sheet.
+---@field gap? number The distance between two.
 
----Of one sheet, with `waist`, or of two, with `gap`.
+---It has either a `waist` or a `gap`.
 ---@param keys rw.HyperboloidKeys
 ---@return rw.Item
 function rw.hyperboloid(keys) end
 
 ---@class rw.QuadricKeys: rw.Placement
----@field xx? number
----@field yy? number
----@field zz? number
----@field xy? number
----@field xz? number
----@field yz? number
----@field x? number
----@field y? number
----@field z? number
----@field c? number
+---@field xx? number By default, 0.
+---@field yy? number By default, 0.
+---@field zz? number By default, 0.
+---@field yz? number By default, 0.
+---@field xz? number By default, 0.
+---@field xy? number By default, 0.
+---@field x? number By default, 0.
+---@field y? number By default, 0.
+---@field z? number By default, 0.
+---@field c? number By default, 0.
 ---@field min rw.Vector
 ---@field max rw.Vector
----@field caps? boolean Whether the ends are closed; true by default.
+---@field caps? boolean Without them, it is the bare surface. By default, true.
 
----The solid where a polynomial is at most 0, cut to a box.
+---The solid where a polynomial with these coefficients is at most 0, cut to a box.
 ---@param keys rw.QuadricKeys
 ---@return rw.Item
 function rw.quadric(keys) end
@@ -213,7 +228,7 @@ function rw.quadric(keys) end
 ---@field min rw.Vector
 ---@field max rw.Vector
 
----The solid where a formula in x, y and z is at most 0, cut to a box.
+---The solid where a formula is at most 0, cut to a box.
 ---@param keys rw.ImplicitKeys
 ---@return rw.Item
 function rw.implicit(keys) end
@@ -221,10 +236,10 @@ function rw.implicit(keys) end
 ---@class rw.CurveKeys: rw.Placement
 ---@field points rw.Vector[]
 ---@field radius number|number[] One, or one for each point.
----@field basis? "bezier"|"bspline"|"nurbs"
----@field degree? integer 3 by default.
+---@field basis? "bezier"|"bspline"|"nurbs" By default, "bezier".
+---@field degree? integer By default, 3.
 ---@field knots? number[]
----@field weights? number[]
+---@field weights? number[] One for each point.
 
 ---All that lies within a radius of a curve.
 ---@param keys rw.CurveKeys
@@ -233,141 +248,213 @@ function rw.curve(keys) end
 
 ---@class rw.MeshKeys: rw.Placement
 ---@field vertices rw.Vector[]
----@field faces integer[][] Polygons, with indices from 1.
----@field smooth? boolean|number Or the angle below which edges are smooth.
+---@field faces integer[][] Each is a list of indices.
+---@field smooth? boolean|number Or the angle below which edges are. By default, false.
 ---@field uvs? number[][] For each vertex, or for each corner.
 ---@field colors? rw.Color[] For each vertex, or for each corner.
 
+---Polygons.
 ---@param keys rw.MeshKeys
 ---@return rw.Item
 function rw.mesh(keys) end
 
 ---@class rw.ModelKeys: rw.Placement
----@field [1] string
----@field smooth? boolean|number Or the angle below which edges are smooth.
+---@field [1] rw.File
+---@field smooth? boolean|number Or the angle below which edges are. By default, true.
 
----A model file. Its `material` replaces the file's own.
+---A model file.
 ---@param keys rw.ModelKeys
 ---@return rw.Item
 function rw.model(keys) end
 
 ---@class rw.SubdivisionKeys: rw.Placement
 ---@field [1] rw.Item
----@field scheme? "catmull-clark"|"loop"
----@field levels? integer Refines ahead of time.
----@field creases? { [integer]: integer, sharpness: number? }[] Paths of vertices.
+---@field scheme? "catmull-clark"|"loop" By default, "catmull-clark".
+---@field levels? integer Refines it ahead of time.
+---@field creases? rw.Crease[] Paths of vertices.
 
----The limit surface of a mesh or model.
+---The limit surface of a mesh or a model.
 ---@param keys rw.SubdivisionKeys
 ---@return rw.Item
 function rw.subdivision(keys) end
 
 ---@class rw.DiffuseKeys: rw.Surface
----@field color? rw.Color|rw.Texture
----@field catches_shadows? boolean The camera sees only the shadows on it.
+---@field color? rw.Color|rw.Texture By default, 0.8.
+---@field catches_shadows? boolean The camera sees only the shadows on it. By default, false.
 
+---Lambertian, on both sides.
 ---@param keys rw.DiffuseKeys
 ---@return rw.Material
 function rw.diffuse(keys) end
 
 ---@class rw.MirrorKeys: rw.Surface
----@field color? rw.Color|rw.Texture
+---@field color? rw.Color|rw.Texture By default, 1.
 
+---The same reflectance at every angle.
 ---@param keys rw.MirrorKeys
 ---@return rw.Material
 function rw.mirror(keys) end
 
 ---@class rw.MetalKeys: rw.Surface
----@field color? rw.Color|rw.Texture
----@field roughness? number|rw.Texture
+---@field color? rw.Color|rw.Texture By default, 0.8.
+---@field roughness? number|rw.Texture By default, 0.25.
 
+---Tinted head-on, and white at grazing angles.
 ---@param keys rw.MetalKeys
 ---@return rw.Material
 function rw.metal(keys) end
 
----@class rw.GlassKeys: rw.Surface, rw.Inside
----@field ior? number
----@field roughness? number|rw.Texture
-
----@param keys rw.GlassKeys
----@return rw.Material
-function rw.glass(keys) end
-
----@class rw.TranslucentKeys: rw.Surface
----@field color? rw.Color|rw.Texture
----@field transmit? rw.Color
-
----A thin sheet that lets diffuse light through.
----@param keys rw.TranslucentKeys
----@return rw.Material
-function rw.translucent(keys) end
-
----@class rw.PbrKeys: rw.Surface, rw.Inside
----@field color? rw.Color|rw.Texture
----@field metallic? number|rw.Texture
----@field roughness? number|rw.Texture
----@field ior? number
----@field transmission? number|rw.Texture
----@field solid? boolean Whether it refracts, or is a thin wall.
----@field specular? number|rw.Texture
----@field specular_color? rw.Color|rw.Texture
----@field sheen? rw.Color|rw.Texture
----@field sheen_roughness? number|rw.Texture
----@field clear_coat? number|rw.Texture
----@field clear_coat_roughness? number|rw.Texture
+---@class rw.PbrKeys: rw.Surface
+---@field color? rw.Color|rw.Texture By default, 0.8.
+---@field metallic? number|rw.Texture By default, 0.
+---@field roughness? number|rw.Texture By default, 0.5.
+---@field ior? number By default, 1.5.
+---@field specular? number|rw.Texture Scales the gloss of what is not metal. By default, 1.
+---@field specular_color? rw.Color|rw.Texture Scales that gloss head-on. By default, 1.
+---@field transmission? number|rw.Texture How much of the base is clear. By default, 0.
+---@field solid? boolean Whether that refracts, or is a thin wall. By default, false.
+---@field absorption? rw.Color For each unit of length inside. By default, 0.
+---@field scattering? rw.Color For each unit of length inside. By default, 0.
+---@field priority? integer Where solids overlap, the higher one has the space. By default, 0.
+---@field sheen? rw.Color|rw.Texture The colour of cloth at grazing angles. By default, 0.
+---@field sheen_roughness? number|rw.Texture By default, 0.
+---@field clear_coat? number|rw.Texture A varnish. By default, 0.
+---@field clear_coat_roughness? number|rw.Texture By default, 0.
 ---@field clear_coat_normal_map? rw.Texture
----@field alpha? number
----@field alpha_cutoff? number
 
 ---glTF's metallic-roughness model, with its extensions.
 ---@param keys rw.PbrKeys
 ---@return rw.Material
 function rw.pbr(keys) end
 
----@class rw.PhongKeys: rw.Surface
----@field diffuse? rw.Color|rw.Texture
----@field specular? rw.Color
----@field shininess? number
----@field mirror? rw.Color
----@field transmit? rw.Color
----@field ior? number
+---@class rw.GlassKeys: rw.Surface
+---@field ior? number By default, 1.5.
+---@field roughness? number|rw.Texture By default, 0.
+---@field absorption? rw.Color For each unit of length inside. By default, 0.
+---@field scattering? rw.Color For each unit of length inside. By default, 0.
+---@field priority? integer Where solids overlap, the higher one has the space. By default, 0.
 
+---A clear or cloudy solid, with exact Fresnel terms.
+---@param keys rw.GlassKeys
+---@return rw.Material
+function rw.glass(keys) end
+
+---@class rw.TranslucentKeys: rw.Surface
+---@field color? rw.Color|rw.Texture What it scatters back. By default, 0.4.
+---@field transmit? rw.Color|rw.Texture What it scatters onwards. By default, 0.4.
+
+---A thin sheet that lets diffuse light through.
+---@param keys rw.TranslucentKeys
+---@return rw.Material
+function rw.translucent(keys) end
+
+---@class rw.PhongKeys: rw.Surface
+---@field diffuse? rw.Color|rw.Texture By default, 0.8.
+---@field specular? rw.Color By default, 0.
+---@field shininess? number By default, 25.
+---@field mirror? rw.Color By default, 0.
+---@field transmit? rw.Color By default, 0.
+---@field ior? number By default, 1.5.
+
+---The classic model.
 ---@param keys rw.PhongKeys
 ---@return rw.Material
 function rw.phong(keys) end
 
----@class rw.ImageKeys: rw.Layout
----@field [1] string
----@field wrap? "repeat"|"clamp"|"mirror"
----@field nearest? boolean Whether pixels are squares.
+---@class rw.BlendKeys
+---@field [1] rw.Material
+---@field [2] rw.Material
+---@field share? number|rw.Texture Of the second. By default, 0.5.
 
----A picture file.
+---Part of one material, and the rest of another.
+---@param keys rw.BlendKeys
+---@return rw.Material
+function rw.blend(keys) end
+
+---@class rw.ImageKeys
+---@field [1] rw.File PNG, JPEG, WebP, BMP or TGA; or EXR, HDR or PFM.
+---@field scale? number|number[] Multiplies the surface's (u, v). By default, 1.
+---@field offset? number|number[] Is then added. By default, 0.
+---@field wrap? "repeat"|"clamp"|"mirror" What lies beyond its edges. By default, "repeat".
+---@field nearest? boolean Whether pixels are squares. By default, false.
+---@field channel? "all"|"red"|"green"|"blue"|"alpha" One alone gives a grey. By default, "all".
+---@field encoding? "by-use"|"srgb"|"linear" Of 8-bit pixels. By use, it is sRGB for a colour and else linear. By default, "by-use".
+
+---A picture.
 ---@param keys rw.ImageKeys
 ---@return rw.Texture
 function rw.image(keys) end
 
----@class rw.CheckerKeys: rw.Layout
----@field [1] rw.Color?
----@field [2] rw.Color?
+---@class rw.CheckerKeys
+---@field [1] rw.Color|rw.Texture? At (0, 0). By default, 0.8.
+---@field [2] rw.Color|rw.Texture? By default, 0.1.
+---@field scale? number|number[] Multiplies the surface's (u, v). By default, 1.
+---@field offset? number|number[] Is then added. By default, 0.
 
----Two by two squares of two colours.
+---Two by two squares.
 ---@param keys rw.CheckerKeys
 ---@return rw.Texture
 function rw.checker(keys) end
 
+---@class rw.NoiseKeys
+---@field [1] rw.Color|rw.Texture? By default, 0.
+---@field [2] rw.Color|rw.Texture? By default, 1.
+---@field size? number Of the largest blotches. By default, 1.
+---@field octaves? integer How many sizes there are, each half the last. By default, 4.
+---@field gain? number How strong each is beside the last. By default, 0.5.
+---@field seed? integer By default, 0.
+
+---Clouds of two colours that fill the scene's space, and need no (u, v).
+---@param keys rw.NoiseKeys
+---@return rw.Texture
+function rw.noise(keys) end
+
+---@class rw.ScaledKeys
+---@field [1] rw.Color|rw.Texture
+---@field [2] rw.Color|rw.Texture
+
+---One texture times another, or times a colour.
+---@param keys rw.ScaledKeys
+---@return rw.Texture
+function rw.scaled(keys) end
+
+---@class rw.MixedKeys
+---@field [1] rw.Color|rw.Texture
+---@field [2] rw.Color|rw.Texture
+---@field share? number|rw.Texture Of the second. By default, 0.5.
+
+---Part of one texture or colour, and the rest of another.
+---@param keys rw.MixedKeys
+---@return rw.Texture
+function rw.mixed(keys) end
+
+---@class rw.MediumKeys
+---@field absorption? rw.Color For each unit of length inside. By default, 0.
+---@field scattering? rw.Color For each unit of length inside. By default, 0.
+---@field priority? integer Where solids overlap, the higher one has the space. By default, 0.
+---@field ior? number Inside a material that refracts, the material's counts. By default, 1.
+
+---Fog, smoke or a liquid, for a shape's `interior` or `exterior`.
+---@param keys rw.MediumKeys
+---@return rw.Medium
+function rw.medium(keys) end
+
 ---@class rw.PointLightKeys
 ---@field position rw.Vector
 ---@field intensity rw.Color For each steradian.
----@field falloff? rw.Vector Constant, linear and quadratic terms.
+---@field falloff? rw.Vector The light is divided by a + b d + c d² at a distance d. Only the default is physical. By default, {0,0,1}.
 
 ---@param keys rw.PointLightKeys
 ---@return rw.Item
 function rw.point_light(keys) end
 
----@class rw.SpotLightKeys: rw.PointLightKeys
----@field to? rw.Vector
----@field angle? number From the axis to the edge.
----@field softness? number The share of the angle that fades.
+---@class rw.SpotLightKeys
+---@field position rw.Vector
+---@field intensity rw.Color For each steradian.
+---@field falloff? rw.Vector The light is divided by a + b d + c d² at a distance d. Only the default is physical. By default, {0,0,1}.
+---@field to? rw.Vector By default, {0,0,0}.
+---@field angle? number From the axis to the edge. By default, 30.
+---@field softness? number The share of that angle over which it fades. By default, 0.
 
 ---@param keys rw.SpotLightKeys
 ---@return rw.Item
@@ -376,69 +463,68 @@ function rw.spot_light(keys) end
 ---@class rw.SunKeys
 ---@field direction rw.Vector That the light travels.
 ---@field irradiance rw.Color
----@field angle? number Across its disk.
+---@field angle? number Across its disk. By default, 0.
 
 ---@param keys rw.SunKeys
 ---@return rw.Item
 function rw.sun(keys) end
 
 ---@class rw.EnvironmentKeys
----@field color? rw.Color Multiplies the image, if there is one.
----@field image? string An equirectangular picture.
----@field rotate? number Degrees about y.
+---@field color? rw.Color By default, 1.
+---@field image? rw.File An equirectangular picture, which the colour multiplies.
+---@field rotate? number About y. By default, 0.
 
+---Light from all around.
 ---@param keys rw.EnvironmentKeys
 ---@return rw.Environment
 function rw.environment(keys) end
 
----@class rw.LensKeys
----@field to? rw.Vector
----@field up? rw.Vector
----@field fov? number Vertical.
----@field height? number Makes it orthographic.
----@field aperture? number The lens's diameter.
----@field focus? number The distance that is sharp.
-
----@class rw.CameraKeys: rw.LensKeys
+---@class rw.CameraKeys: rw.Lens
 ---@field from rw.Vector
 
+---It also takes the keys of a lens.
 ---@param keys rw.CameraKeys
 ---@return rw.Camera
 function rw.camera(keys) end
 
----@class rw.AnimationKeys
----@field [1] fun(t: number): rw.Scene From the time, in seconds.
----@field seconds number
----@field fps? number
-
----@param keys rw.AnimationKeys
----@return rw.Animation
-function rw.animation(keys) end
-
----@class rw.CameraPathKeys: rw.LensKeys
+---@class rw.CameraPathKeys: rw.Lens
 ---@field points rw.Vector[]
 ---@field at number The share of the way, from 0 to 1.
 ---@field targets? rw.Vector[] One for each point, in place of `to`.
----@field linear? boolean
+---@field linear? boolean Whether it goes straight from point to point. By default, false.
 
+---A camera on its way through some points. It also takes the keys of a lens.
 ---@param keys rw.CameraPathKeys
 ---@return rw.Camera
 function rw.camera_path(keys) end
 
+---@class rw.AnimationKeys
+---@field [1] rw.SceneAtTime From the time, in seconds, to a scene.
+---@field seconds number
+---@field fps? number By default, 30.
+
+---Frame k is the scene at the time k / fps.
+---@param keys rw.AnimationKeys
+---@return rw.Animation
+function rw.animation(keys) end
+
 ---@class rw.ShatterKeys: rw.Placement
 ---@field [1] rw.Item
----@field pieces? integer|"parts"
----@field seed? integer
----@field inside? rw.Material Of the new faces.
----@field from? rw.Vector What the pieces move away from.
----@field spread? number By this many times their distance.
----@field spin? number Degrees.
----@field drop? number
+---@field pieces? integer|"parts" So many fragments, or its own parts. By default, 40.
+---@field seed? integer By default, 0.
+---@field inside? rw.Material The material of the new faces.
+---@field from? rw.Vector What the pieces move away from; by default, the middle.
+---@field spread? number Each moves by this many times its distance. By default, 0.
+---@field spin? number Each turns by about this angle. By default, 0.
+---@field drop? number Each falls this far. By default, 0.
 ---@field floor? number The y that none sinks below.
 
+---A shape, a model or a group, in pieces.
 ---@param keys rw.ShatterKeys
 ---@return rw.Item
 function rw.shatter(keys) end
+
+-- end: annotations
 
 ---@alias rw.Blendable number|number[]|string
 ---@alias rw.EaseName "linear"|"smooth"|"accelerate"|"decelerate"|"overshoot"|"bounce"|"step"

@@ -6,10 +6,10 @@
 #include <fstream>
 #include <set>
 
+#include "base/temp_folder.h"
 #include "io/readers.h"
 #include "scene/animation.h"
 #include "scene/shading_mesh.h"
-#include "support/temp_folder.h"
 
 namespace raywright {
 namespace {

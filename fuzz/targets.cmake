@@ -2,8 +2,8 @@
 
 # Only the readers and what they use, so that the renderer need not be compiled once more.
 set(parser_sources ${core_sources})
-list(FILTER parser_sources INCLUDE REGEX "/src/((base|math|image|scene|io)/|job/checkpoint_format)")
-list(FILTER parser_sources EXCLUDE REGEX "/src/io/(lua/|load\\.cpp$)")
+list(FILTER parser_sources INCLUDE REGEX "/src/((base|math|image|texture|material|scene|io)/|job/checkpoint_format)")
+list(FILTER parser_sources EXCLUDE REGEX "/src/(io/lua/|io/load\\.cpp$|scene/builder/)")
 get_target_property(parser_libraries raywright-core LINK_LIBRARIES)
 
 add_library(parsers STATIC ${parser_sources} fuzz/harness.cpp)

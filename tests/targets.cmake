@@ -28,6 +28,11 @@ add_dependencies(raywright-tests raywright)
 include(GoogleTest)
 gtest_discover_tests(raywright-tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
 
+add_executable(raywright-reference tools/reference.cpp)
+target_link_libraries(raywright-reference PRIVATE raywright-core)
+target_compile_options(raywright-reference PRIVATE -O0)
+add_test(NAME Docs.TheReferenceIsUpToDate COMMAND raywright-reference "${PROJECT_SOURCE_DIR}/docs" --check)
+
 # For ./dev test-ptx: the CUDA module's stages as nvcc made them, in a form that runs here.
 if(TARGET raywright-cuda)
   add_custom_command(OUTPUT "${cuda_folder}/translated.cpp"

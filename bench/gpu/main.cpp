@@ -4,8 +4,8 @@
 #include "../race.h"
 #include "../rays.h"
 #include "base/parallel.h"
-#include "job/frame_renderer.h"
 #include "job/input.h"
+#include "job/session.h"
 #include "render/postprocess.h"
 #include "render/scheduler.h"
 #include "support/device_rays.h"
@@ -105,7 +105,7 @@ void race_devices(int samples, std::span<char*> inputs) {
   for (const std::filesystem::path path : inputs) {
     const Request request{
         .input = path, .size = kDefaultSize, .method = MethodKind::kPath, .samples = samples, .raw = true};
-    Input input(request);
+    InputFile input(request);
     const Scene scene =
         Sequence(input.scenes.front(), input.studio, {}, kDefaultSize.aspect(), false).frame(0);
     race_bounces(path.filename(), scene);

@@ -7,9 +7,9 @@
 
 #include "../race.h"
 #include "base/parallel.h"
+#include "base/temp_folder.h"
 #include "io/load.h"
 #include "sample_files.h"
-#include "support/temp_folder.h"
 
 namespace raywright::bench {
 namespace {

@@ -5,3 +5,4 @@
 #include "raywright/rays.h"
 #include "raywright/render.h"
 #include "raywright/scene.h"
+#include "raywright/video.h"

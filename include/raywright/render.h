@@ -18,6 +18,9 @@ enum class Method { kPath, kLight, kPhoton, kRadiosity, kWhitted, kRaycast, kZBu
 enum class Quality { kDraft, kGood, kFinal };
 /// All but the first are facts about the first surface that the camera sees.
 enum class Pass { kPicture, kAlbedo, kNormal, kDepth };
+/// The second is an NVIDIA GPU, which has the methods kPath, kWhitted and kRaycast, and no other pass.
+enum class Device { kCpu, kCuda };
+
 enum class Axis { kX, kY, kZ };
 
 enum class Background {
@@ -90,6 +93,9 @@ struct RenderOptions {
   /// Hears the share of the work that is done, from 0 to 1, from one thread at a time. To give up, it may
   /// throw; render then throws the same.
   std::function<void(double done)> progress{};
+
+  /// A GPU takes one render at a time. If it cannot be had, that is an error.
+  Device device = Device::kCpu;
 };
 
 /// Its pixels run in rows, the top one first, with four numbers each: red, green, blue and alpha.

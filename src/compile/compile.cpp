@@ -170,7 +170,7 @@ class SceneCompiler {
     PlacedShape shape{placement.to_world.inverse(), piece.primitive,
                       context_.materials.index_of(placement.material)};
     if (!is_finite(shape.to_object.origin)) return;
-    if (const WorldMaterial& material = brightest_material(shape); bvh.top && material.emission != Color{}) {
+    if (const WorldMaterial& material = brightest_material(shape); bvh.top && material.emits()) {
       shape.emitter = emitters_.add_shape(number, shape, piece.bounds, material);
     }
     shapes_.push_back(shape);
@@ -193,7 +193,7 @@ class SceneCompiler {
     const auto* const* program = std::get_if<const CsgProgram*>(&shape.primitive);
     if (program == nullptr) return materials[shape.material];
     const auto brightness = [&](const CsgOperand& operand) {
-      return luminance(materials[operand.shape.material].emission);
+      return luminance(materials[operand.shape.material].emission.value);
     };
     return materials[std::ranges::max_element((*program)->operands, {}, brightness)->shape.material];
   }

@@ -1,7 +1,7 @@
 // What rough glass loses between its facets, for the kernel to give back.
 #pragma once
 
-#include "kernel/bsdf/glass.h"
+#include "material/bsdf/glass.h"
 
 namespace raywright {
 

@@ -2,18 +2,26 @@
 
 #include "base/parallel.h"
 #include "compile/glass_loss.h"
-#include "kernel/bsdf/bsdf.h"
+#include "kernel/bsdf.h"
 
 namespace raywright {
 namespace {
 
-uint32_t traits_of(const WorldMaterial& material) {
+uint32_t traits_of(const Material& material) {
   using enum MaterialTrait;
   const auto bit = [](MaterialTrait trait, bool holds) { return holds ? static_cast<uint32_t>(trait) : 0; };
-  const bool is_thin_and_clear = material.kind == Material::Kind::kPbr && material.transmission > 0;
-  return bit(kMapped, material.maps != nullptr) | bit(kMasked, material.uses_alpha) |
-         bit(kRefracting, material.refracts()) | bit(kClear, material.refracts() || is_thin_and_clear) |
-         bit(kEmissive, material.emission != Color{}) | bit(kShadowCatcher, material.catches_shadows);
+  const auto& slots = material.textures.all();
+  const auto* pbr = std::get_if<Pbr>(&material.bsdf);
+  const bool is_bent = material.normal_map.is_textured() || material.bump.is_textured() ||
+                       (pbr != nullptr && pbr->clear_coat_normal_map.is_textured());
+  return bit(kTextured, !slots.empty()) |
+         bit(kFiltered,
+             std::ranges::any_of(slots, [](const auto& slot) { return has_image(*slot.texture); })) |
+         bit(kBent, is_bent) | bit(kMasked, material.uses_alpha) |
+         bit(kHasMedia, material.has_interior() || material.exterior) |
+         bit(kRefracting, material.refracts()) | bit(kClear, material.bsdf_traits().is_clear) |
+         bit(kEmissive, material.emits()) | bit(kShadowCatcher, material.catches_shadows) |
+         bit(kBlend, !material.parts.empty()) | bit(kMatte, material.has_matte_lobe());
 }
 
 }  // namespace
@@ -33,50 +41,57 @@ uint32_t MaterialList::slots_for(const Mesh& mesh, const Placement& placement) {
 }
 
 uint32_t MaterialList::index_of(const Material* material, bool painted) {
-  const auto [entry, added] =
-      indices_.try_emplace({material, painted}, static_cast<uint32_t>(materials_.size()));
-  if (!added) return entry->second;
-  const Material& source = material != nullptr ? *material : Material{};
-  materials_.push_back({source});
-  add_maps(source, materials_.back());
-  if (source.refracts() && source.kind != Material::Kind::kPhong)
-    materials_.back().glass_losses = glass_losses(source);
-  materials_.back().bsdf_kind = bsdf_kind_for(source);
-  materials_.back().traits = traits_of(materials_.back());
-  if (painted) materials_.back().color = Color::all(1);
-  return entry->second;
+  if (const auto known = indices_.find({material, painted}); known != indices_.end()) return known->second;
+  // A blend adds its parts first.
+  const WorldMaterial compiled = compile(material != nullptr ? *material : Material{}, painted);
+  materials_.push_back(compiled);
+  return indices_[{material, painted}] = static_cast<uint32_t>(materials_.size() - 1);
 }
 
-void MaterialList::add_maps(const Material& source, WorldMaterial& material) {
-  std::vector<TextureView> views(kMapSlots);
-  for (size_t slot = 0; slot < kMapSlots; ++slot) {
-    if (!source.maps[slot].texture) continue;
-    const Texture& texture = storage_.share(source.maps[slot].texture);
-    views[slot] = {source.maps[slot].layout, texture.image.pixels, texture.image.size,
-                   texture.checker.value_or(std::array<Color, 2>{})};
-    material.mapped_slots |= 1U << slot;
+WorldMaterial MaterialList::compile(const Material& source, bool painted) {
+  WorldMaterial material{source, traits_of(source)};
+  if (const auto* pbr = std::get_if<Pbr>(&source.bsdf); pbr != nullptr && !pbr->has_layers())
+    material.bsdf = pbr->base;
+  if (painted) material.color.value = Color::all(1);
+  if (source.refracts()) {
+    material.holds_medium = true;
+    material.interior.ior = source.ior;
+    material.glass_losses = glass_losses(source);
   }
-  if (material.mapped_slots != 0) material.maps = storage_.keep(std::move(views)).data();
+  std::vector<uint32_t> programs;
+  for (const TextureSlots::Slot& slot : source.textures.all())
+    programs.push_back(textures_.program_for(slot));
+  material.programs = storage_.keep(std::move(programs));
+  if (const TexturePtr bump = source.textures[source.bump].texture; bump && finest_detail(*bump) < kInfinity)
+    material.bump_step = finest_detail(*bump);
+  std::vector<WorldBlendPart> parts;
+  for (const auto& [part, weight] : source.parts) {
+    parts.push_back({index_of(part.get(), painted), weight});
+    material.traits |= materials_[parts.back().material].traits;
+  }
+  material.parts = storage_.keep(std::move(parts));
+  return material;
 }
 
 std::span<const GlassLoss> MaterialList::glass_losses(const Material& source) {
   constexpr int kMappedSteps = 32;
-  const bool mapped = source.maps[kRoughnessMap].texture != nullptr;
-  if (Ggx{square(source.roughness)}.smooth()) return {};
-  const auto [entry, added] = glass_losses_.try_emplace({source.ior, mapped ? -1 : source.roughness});
+  const Input<float> roughness = source.bsdf_traits().roughness;
+  const bool mapped = roughness.is_textured();
+  if (Ggx{square(roughness.value)}.smooth()) return {};
+  const auto [entry, added] = glass_losses_.try_emplace({source.ior, mapped ? -1 : roughness.value});
   if (added) {
     std::vector<GlassLoss> losses(mapped ? kMappedSteps + 1 : 1);
     parallel_for(losses.size(), 1, [&](size_t i) {
       losses[i] =
-          integrate_glass_loss(source.ior, mapped ? static_cast<float>(i) / kMappedSteps : source.roughness);
+          integrate_glass_loss(source.ior, mapped ? static_cast<float>(i) / kMappedSteps : roughness.value);
     });
     entry->second = storage_.keep(std::move(losses));
   }
   return entry->second;
 }
 
-bool MaterialList::any_refracts() const {
-  return std::ranges::any_of(materials_, &MaterialValues::refracts);
+bool MaterialList::any_holds_medium() const {
+  return std::ranges::any_of(materials_, &MaterialValues::holds_medium);
 }
 
 void MaterialList::finish(World& world) {
@@ -87,6 +102,7 @@ void MaterialList::finish(World& world) {
     world.geometry.one_sided =
         &storage_.keep_one(OneSidedTriangles{world.parts, storage_.keep(std::move(one_sided))});
   }
+  world.texture_steps = textures_.finish();
   world.materials = storage_.keep(std::move(materials_));
   world.material_slots = storage_.keep(std::move(slots_));
 }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "compile/storage.h"
+#include "compile/textures.h"
 #include "kernel/world.h"
 #include "scene/placement.h"
 
@@ -12,7 +13,7 @@ namespace raywright {
 
 class MaterialList {
  public:
-  explicit MaterialList(Storage& storage) : storage_(storage) {}
+  explicit MaterialList(Storage& storage) : storage_(storage), textures_(storage) {}
 
   /// The start of a run of slots: one for each of the mesh's own materials, or a single one.
   uint32_t slots_for(const Mesh& mesh, const Placement& placement);
@@ -24,16 +25,17 @@ class MaterialList {
   const WorldMaterial& operator[](uint32_t index) const { return materials_[index]; }
   const WorldMaterial& in_slot(uint32_t slot) const { return materials_[slots_[slot]]; }
 
-  bool any_refracts() const;
+  bool any_holds_medium() const;
 
   /// Hands the arrays to `world`. Nothing may be added after this.
   void finish(World& world);
 
  private:
-  void add_maps(const Material& source, WorldMaterial& material);
+  WorldMaterial compile(const Material& source, bool painted);
   std::span<const GlassLoss> glass_losses(const Material& source);
 
   Storage& storage_;
+  TextureList textures_;
   std::vector<WorldMaterial> materials_;
   std::vector<uint32_t> slots_;
   std::map<std::pair<const Material*, bool>, uint32_t> indices_;

@@ -56,12 +56,13 @@ std::vector<Placement> set_lone_apart(const std::vector<Placement>& solids, Boun
 
 Media compile_media(const Scene& scene, const Transform& recentre, BuildContext& context,
                     std::vector<Bounds3d>& lone) {
-  if (!context.materials.any_refracts()) return {};
+  if (!context.materials.any_holds_medium()) return {};
   std::vector<Placement> clear;
   for_each_placement(*scene.root,
                      [&](Placement solid) {
                        const Material* material = single_material(solid);
-                       if (material == nullptr || !material->refracts() || clear.size() > kMostMedia) return;
+                       if (material == nullptr || !material->has_interior() || clear.size() > kMostMedia)
+                         return;
                        solid.material = material;
                        if (is_finite(solid.to_world.inverse().origin)) clear.push_back(solid);
                      },
@@ -76,7 +77,7 @@ Media compile_media(const Scene& scene, const Transform& recentre, BuildContext&
   // Between equal priorities the smaller solid wins, as ice does in water and a bubble in glass.
   std::ranges::stable_sort(clear, {}, [&](const Placement& solid) {
     const Vec3d size = context.boxes.of(*solid.shape).size();
-    return std::pair(-solid.material->priority,
+    return std::pair(-solid.material->interior.priority,
                      size.x * size.y * size.z * std::abs(solid.to_world.determinant()));
   });
   std::vector<PlacedShape> solids;
@@ -107,7 +108,7 @@ bool holds_eye_or_light(std::span<const Bounds3d> boxes, const Scene& scene, con
 
 Transform settled(const Placement& placement, BoundsCache& boxes) {
   const Material* material = single_material(placement);
-  if (material == nullptr || !material->refracts()) return placement.to_world;
+  if (material == nullptr || !material->has_interior()) return placement.to_world;
   const Vec3d center = boxes.of(*placement.shape).center();
   return placement.to_world * Transform::translation(center) *
          Transform::scaling(Vec3d::all(1 + rounding_error<float>(16))) * Transform::translation(-center);

@@ -62,7 +62,7 @@ class Sharing {
 bool glows(const Shape& shape);
 
 inline bool glows(const Material* material) {
-  return material != nullptr && material->emission != Color{};
+  return material != nullptr && material->emits();
 }
 
 }  // namespace raywright

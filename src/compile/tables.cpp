@@ -68,10 +68,6 @@ Tables make_tables() {
     }
     tables.ggx_albedo.average[row] = cosine_weighted_average(tables.ggx_albedo.by_angle[row]);
   }
-  for (size_t level = 0; level < tables.linear_levels.size(); ++level) {
-    tables.linear_levels[level] = static_cast<float>(level) / 255;
-    tables.srgb_levels[level] = srgb_to_linear(tables.linear_levels[level]);
-  }
   return tables;
 }
 

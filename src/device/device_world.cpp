@@ -1,6 +1,7 @@
 // The one place that follows every pointer in a World.
 #include "device/device_world.h"
 
+#include "image/levels.h"
 #include "kernel/shapes/csg.h"
 #include "kernel/shapes/curve.h"
 #include "kernel/shapes/implicit.h"
@@ -32,14 +33,21 @@ class Copier {
     return part;
   }
 
-  TextureView copy(TextureView map) {
-    share(map.pixels);
-    return map;
+  MipLevel copy(MipLevel level) {
+    share(level.bytes, level.floats);
+    return level;
+  }
+
+  TextureStep copy(TextureStep step) {
+    if (auto* image = std::get_if<ImageTexture>(&step.node)) {
+      image->levels = copy_all(std::span(image->levels, image->level_count)).data();
+      image->level_values = arena_.share(std::span(image->level_values, LevelTable().size())).data();
+    }
+    return step;
   }
 
   WorldMaterial copy(WorldMaterial material) {
-    share(material.glass_losses);
-    if (material.maps != nullptr) material.maps = copy_all(std::span(material.maps, kMapSlots)).data();
+    share(material.programs, material.parts, material.glass_losses);
     return material;
   }
 
@@ -86,6 +94,7 @@ void DeviceWorld::copy_shapes(const World& world, std::span<const std::byte> bvh
   world_.parts = copier.copy_all(world.parts);
   world_.material_slots = shapes_.share(world.material_slots);
   world_.materials = copier.copy_all(world.materials);
+  world_.texture_steps = copier.copy_all(world.texture_steps);
   world_.media = {world.media.root, copier.copy_all(world.media.solids)};
   world_.tables = shapes_.copy_one(*world.tables);
   const Geometry& geometry = world.geometry;

@@ -45,7 +45,8 @@ class PathThread : public Outbox<CameraPathState>, public PathHooks<float> {
     integrator_.spare_from(safe_throughput);
   }
 
-  RW_KERNEL void arrive(Path& path, const Ray& ray, const SurfacePoint& surface, float distance) {
+  RW_KERNEL void arrive(Path& path, const Ray& ray, SurfacePoint surface, float distance) {
+    if (surface.material->is(MaterialTrait::kBlend)) integrator_.choose_material(path, surface);
     integrator_.arrive(path, ray, surface, distance);
   }
   RW_KERNEL void escaped(const Path& path, const Ray& ray) { integrator_.escape(path, ray); }

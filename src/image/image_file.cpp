@@ -39,18 +39,11 @@ Image<Rgba8> decode_levels(std::string_view bytes) {
   return bytes.starts_with("RIFF") ? decode_webp(bytes) : decode_with_stb(bytes);
 }
 
-Image<Color> radiance_of(const Image<Rgba8>& levels) {
-  Image<Color> image(levels.size);
-  std::ranges::transform(levels.pixels, image.pixels.begin(),
-                         [](Rgba8 pixel) { return to_linear(pixel).color; });
-  return image;
-}
-
-Image<Color> decode_radiance(std::string_view bytes) {
+AnyImage decode_any(std::string_view bytes) {
   if (bytes.starts_with(kExrSignature)) return decode_exr(bytes);
   if (bytes.starts_with("#?")) return decode_hdr(bytes);
   if (bytes.starts_with("PF") || bytes.starts_with("Pf")) return decode_pfm(bytes);
-  return radiance_of(decode_levels(bytes));
+  return decode_levels(bytes);
 }
 
 /// Lossy compression leaves negative values, and a sun overflows 16-bit floats.
@@ -127,11 +120,26 @@ Image<Rgba8> decode_image(std::string_view bytes, const std::string& name) {
   return naming_file(name, [&] { return decode_levels(bytes); });
 }
 
-Image<Color> read_radiance_image(const std::filesystem::path& path) {
+AnyImage read_image(const std::filesystem::path& path) {
   const std::string bytes = read_file(path);
-  Image<Color> image = naming_file(path.string(), [&] { return decode_radiance(bytes); });
-  for (Color& c : image.pixels) c = {usable_radiance(c.x), usable_radiance(c.y), usable_radiance(c.z)};
+  AnyImage image = naming_file(path.string(), [&] { return decode_any(bytes); });
+  if (auto* floats = std::get_if<Image<Color>>(&image)) {
+    for (Color& c : floats->pixels) c = {usable_radiance(c.x), usable_radiance(c.y), usable_radiance(c.z)};
+  }
   return image;
+}
+
+Image<Color> radiance_of(AnyImage image) {
+  const auto* levels = std::get_if<Image<Rgba8>>(&image);
+  if (levels == nullptr) return std::get<Image<Color>>(std::move(image));
+  Image<Color> radiance(levels->size);
+  std::ranges::transform(levels->pixels, radiance.pixels.begin(),
+                         [](Rgba8 pixel) { return to_linear(pixel).color; });
+  return radiance;
+}
+
+Image<Color> read_radiance_image(const std::filesystem::path& path) {
+  return radiance_of(read_image(path));
 }
 
 }  // namespace raywright

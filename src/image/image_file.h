@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <string>
 #include <string_view>
+#include <variant>
 
 #include "image/image.h"
 
@@ -36,8 +37,12 @@ std::string encode_image(const Image<Rgba>& image, ImageFormat format);
 /// A texture, from the bytes of a PNG, JPEG, WebP, BMP or TGA file. Errors name `name`.
 Image<Rgba8> decode_image(std::string_view bytes, const std::string& name);
 
-/// Linear radiance, finite and not negative, from an EXR, Radiance HDR or PFM file, or from any file that
-/// decode_image reads. The contents tell the format, whatever the name.
+/// 8-bit levels, or linear floats that are finite and not negative.
+using AnyImage = std::variant<Image<Rgba8>, Image<Color>>;
+/// Floats from an EXR, Radiance HDR or PFM file, and levels from any that decode_image reads. The contents
+/// tell the format, whatever the name.
+AnyImage read_image(const std::filesystem::path& path);
+Image<Color> radiance_of(AnyImage image);
 Image<Color> read_radiance_image(const std::filesystem::path& path);
 
 }  // namespace raywright

@@ -17,13 +17,13 @@ inline Rgba8 to_levels(Color encoded, float alpha = 1) {
   return {to_level(encoded.x), to_level(encoded.y), to_level(encoded.z), to_level(alpha)};
 }
 
+/// The linear value of each level.
+using LevelTable = std::array<float, 256>;
+const LevelTable& level_values(bool is_srgb);
+
 inline Rgba to_linear(Rgba8 pixel) {
-  static const std::array<float, 256> kLinear = [] {
-    std::array<float, 256> table{};
-    for (size_t i = 0; i < table.size(); ++i) table[i] = srgb_to_linear(static_cast<float>(i) / 255);
-    return table;
-  }();
-  return {{kLinear[pixel.r], kLinear[pixel.g], kLinear[pixel.b]}, static_cast<float>(pixel.a) / 255};
+  const LevelTable& values = level_values(true);
+  return {{values[pixel.r], values[pixel.g], values[pixel.b]}, static_cast<float>(pixel.a) / 255};
 }
 
 /// "#rrggbb", in sRGB.

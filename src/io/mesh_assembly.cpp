@@ -5,11 +5,11 @@
 #include <algorithm>
 
 #include "base/parallel.h"
-#include "io/model_limits.h"
 #include "io/part_choice.h"
 #include "io/position_table.h"
 #include "scene/contents.h"
 #include "scene/mesh_extractor.h"
+#include "scene/model_limits.h"
 #include "scene/statistics.h"
 
 namespace raywright {
@@ -115,12 +115,6 @@ void decode_colors(CornerAttribute<Color>& colors, float least_scale) {
   parallel_for(colors.values.size(), 1 << 14, [&](size_t i) {
     colors.values[i] = srgb_to_linear(min(colors.values[i] / scale, Color::all(1)));
   });
-}
-
-MaterialPtr painted_material(Color color, TexturePtr texture) {
-  Material material{{.kind = Material::Kind::kPbr, .color = color}};
-  material.maps[kColorMap].texture = std::move(texture);
-  return std::make_shared<Material>(std::move(material));
 }
 
 bool has_open_edges(const NodePtr& root) {

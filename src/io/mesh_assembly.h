@@ -29,9 +29,6 @@ void end_face(Mesh& mesh, size_t size, const ModelFile& file);
 /// is at least `least_scale`. If all are black, the file's writer never filled them in, and they are cleared.
 void decode_colors(CornerAttribute<Color>& colors, float least_scale = 1);
 
-/// For faces of which a file gives only the colour or texture.
-MaterialPtr painted_material(Color color = Color::all(1), TexturePtr texture = {});
-
 /// A mesh that has lost faces nearly always has some, and most whole ones have none. This is slower than
 /// reading, so it is for files that look cut off.
 bool has_open_edges(const NodePtr& root);

@@ -81,7 +81,7 @@ void read_statement(std::string_view keyword, TextScanner& text, const std::file
 float roughness_of(const MtlDefinition& definition) {
   if (definition.roughness) return *definition.roughness;
   if (definition.illumination_model < 2 || definition.specular == Color{}) return 1;
-  if (!definition.shininess) return Material{}.roughness;
+  if (!definition.shininess) return PbrBase{}.roughness.value;
   // The inverse of what Blender writes, which also spreads the format's range of 0 to 1000 evenly to the eye.
   return 1 - std::sqrt(std::min(*definition.shininess / 1000, 1.0F));
 }
@@ -160,28 +160,30 @@ const MtlDefinition* MaterialLibrary::find(const std::string& name) const {
 
 MaterialPtr MaterialLibrary::make_material(const std::string& name, const MtlDefinition& definition,
                                            bool with_texture) {
-  Material material{{.kind = Material::Kind::kPbr, .roughness = roughness_of(definition)}, name};
-  material.metallic = definition.metallic.value_or(0);
+  const bool is_metal = definition.texture_name.empty() && is_classic_metal(definition);
+  const PbrBase base{.roughness = roughness_of(definition),
+                     .metallic = is_metal ? 1 : definition.metallic.value_or(0)};
+  Material material{{.bsdf = Pbr{.base = base}}, name};
+  Color& color = material.color.value;
   // Without the map that confines it, the glow would cover the whole surface.
   if (!definition.has_emission_map) material.emission = definition.emission;
   // Writers put 0 or 1 for "not set", which would take away all gloss.
   if (const float ior = definition.ior.value_or(1); ior > 1.01F) material.ior = std::min(ior, 3.0F);
 
   if (definition.texture_name.empty()) {
-    const bool is_metal = is_classic_metal(definition);
-    material.color = (is_metal ? definition.specular : definition.diffuse).value_or(material.color);
-    if (is_metal) material.metallic = 1;
+    color = (is_metal ? definition.specular : definition.diffuse).value_or(color);
     return std::make_shared<Material>(material);
   }
   if (with_texture) {
-    material.maps[kColorMap].texture =
-        textures_.load(definition.texture_name, definition.texture_folder, definition.texture_place);
+    material.textures.attach(
+        material.color,
+        textures_.load(definition.texture_name, definition.texture_folder, definition.texture_place));
   }
   // In the programs that write these files a texture replaces the colour, and Kd is left black or grey.
-  if (material.maps[kColorMap].texture) {
-    material.color = Color::all(1);
+  if (material.color.is_textured()) {
+    color = Color::all(1);
   } else if (definition.diffuse != Color{}) {
-    material.color = definition.diffuse.value_or(material.color);
+    color = definition.diffuse.value_or(color);
   }
   return std::make_shared<Material>(material);
 }

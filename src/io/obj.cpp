@@ -6,10 +6,10 @@
 #include <utility>
 
 #include "io/mesh_assembly.h"
-#include "io/model_limits.h"
 #include "io/mtl.h"
 #include "io/obj_ending.h"
 #include "io/text.h"
+#include "scene/model_limits.h"
 
 namespace raywright {
 namespace {
@@ -212,7 +212,7 @@ class ObjReader {
     std::vector<Color>& colors = mesh_.colors.values;
     // A scan carries the same colours in its vertices and its texture; their product would be too dark.
     if (std::ranges::any_of(mesh_.materials,
-                            [](const MaterialPtr& m) { return m && m->maps[kColorMap].texture; })) {
+                            [](const MaterialPtr& m) { return m && m->color.is_textured(); })) {
       colors.clear();
     }
     if (colors.empty()) return;
@@ -222,7 +222,7 @@ class ObjReader {
     decode_colors(mesh_.colors);
     if (colors.empty()) return;
     for (size_t i = 0; i < colors.size(); ++i) {
-      if (has_none[i]) colors[i] = Material{}.color;
+      if (has_none[i]) colors[i] = Material{}.color.value;
     }
     if (mesh_.materials.empty()) mesh_.materials = {nullptr};
     std::ranges::replace(mesh_.materials, MaterialPtr{}, painted_material());

@@ -3,9 +3,9 @@
 
 #include "io/bytes.h"
 #include "io/mesh_assembly.h"
-#include "io/model_limits.h"
 #include "io/ply_header.h"
 #include "io/texture_cache.h"
+#include "scene/model_limits.h"
 
 namespace raywright {
 namespace {

@@ -4,10 +4,10 @@
 #include "base/pipeline.h"
 #include "io/bytes.h"
 #include "io/mesh_assembly.h"
-#include "io/model_limits.h"
 #include "io/stl_text.h"
 #include "io/text.h"
 #include "io/welder.h"
+#include "scene/model_limits.h"
 
 namespace raywright {
 namespace {

@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include "base/pipeline.h"
-#include "io/model_limits.h"
 #include "io/text.h"
 #include "io/welder.h"
+#include "scene/model_limits.h"
 
 namespace raywright {
 namespace {

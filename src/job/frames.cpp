@@ -25,12 +25,8 @@ class FrameWriter {
 
  private:
   std::filesystem::path make_video() {
-    const Request& request = task_.job.request;
     const std::string name = task_.output.path.string();
-    const Video video{task_.output.video, task_.renderer.settings().size, task_.renderer.fps(),
-                      request.background.kind == Background::Kind::kTransparent,
-                      request.quality == Quality::kDraft};
-    naming_file(name, [&] { check_video(video, request.load.warn); });
+    const Video video = naming_file(name, [&] { return video_for(task_.session, task_.output.video); });
     load_checkpoint();
     render(missing_frames());
     std::filesystem::path path;
@@ -53,12 +49,11 @@ class FrameWriter {
     interrupted_.emplace(task_.output);
     load_checkpoint();
     const std::map<int, std::filesystem::path> earlier = task_.output.existing_frames();
-    if (task_.job.keeps_current() && !earlier.empty())
-      task_.renderer.read_files_of(range_.first, range_.last);
+    if (task_.job.keeps_current() && !earlier.empty()) task_.session.read_files_of(range_.first, range_.last);
     render(missing_frames());
     hooks_.sheltered([&] {
       finish_stamps();
-      if (range_.last + 1 == task_.renderer.frames()) remove_frames_past_the_end(earlier);
+      if (range_.last + 1 == task_.session.frames()) remove_frames_past_the_end(earlier);
       checkpoint_.remove();
     });
     for (int frame = range_.first; frame <= range_.last; ++frame) task_.outputs.claim(path_of(frame));
@@ -102,10 +97,10 @@ class FrameWriter {
     // Compressing a frame and waiting for the disk leave cores idle, so the next frame goes ahead meanwhile.
     std::future<void> storing = std::async(std::launch::deferred, [] {});
     const auto make_frame = [&](size_t i) {
-      Picture picture = task_.renderer.render(missing[i], report);
+      Picture picture = task_.session.render(missing[i], {report});
       storing.get();
       storing = std::async(std::launch::async, [this, frame = missing[i], picture = std::move(picture)] {
-        store(frame, task_.renderer.encode(picture));
+        store(frame, task_.encode(picture));
       });
       if (thread_count() == 1) storing.wait();
     };

@@ -3,7 +3,6 @@
 #include "base/digest.h"
 #include "base/file.h"
 #include "base/words.h"
-#include "image/image_file.h"
 #include "job/survey.h"
 
 namespace raywright {
@@ -93,22 +92,17 @@ FileDigests FilesRead::digests() {
   return all;
 }
 
-StudioOptions studio_for(const Request& request) {
-  StudioOptions studio = request.studio;
-  studio.shows_environment = request.background.kind == Background::Kind::kEnvironment;
-  if (request.background.kind == Background::Kind::kColor) studio.ground_color = request.background.color;
-  studio.surface_points = surface_points;
-  return studio;
+Request silenced(Request request) {
+  request.load.warn = [](const std::string&) {};
+  request.load.print = {};
+  return request;
 }
 
-Input::Input(const Request& request) : path(request.input), studio(studio_for(request)) {
+InputFile::InputFile(const Request& request) : path(request.input) {
   LoadOptions load = request.load;
   load.on_read = [files = files](const std::filesystem::path& file) { files->add(file); };
   load.on_sought = [files = files](const std::filesystem::path& file) { files->add_sought(file); };
-  if (request.environment) {
-    files->add(*request.environment);
-    studio.environment = std::make_shared<const Image<Color>>(read_radiance_image(*request.environment));
-  }
+  if (request.environment) files->add(*request.environment);
   scenes = load_scenes(request.input, load);
 }
 

@@ -46,17 +46,15 @@ class FilesRead {
   std::set<std::filesystem::path> sought_;
 };
 
-/// The request's, with all that follows from the rest of it but for the environment, which is a file.
-StudioOptions studio_for(const Request& request);
+/// For what need not say again what has been said of an input.
+Request silenced(Request request);
 
-struct Input {
-  explicit Input(const Request& request);
+struct InputFile {
+  explicit InputFile(const Request& request);
 
   std::filesystem::path path;
   std::shared_ptr<FilesRead> files = std::make_shared<FilesRead>();
   std::vector<Scene> scenes;
-  /// The request's, with its environment read.
-  StudioOptions studio;
 };
 
 }  // namespace raywright

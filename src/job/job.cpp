@@ -51,12 +51,12 @@ class JobRunner {
   void run(uint32_t number) {
     if (!outputs_.is_first_mention(number)) return;
     const Request request = request_for(job_, number);
-    Input input(request);
+    InputFile input(request);
     std::vector<Output> outputs = outputs_.wanted(number, input);
     if (!job_.patches_output.empty())
       outputs_.reserve({.path = job_.patches_output, .is_given = true}, input);
     const uint64_t files = processes_.size() > 1 ? input.files->digest_from(input.path) : 0;
-    std::vector<RendererKey> keys(outputs.size());
+    std::vector<SessionKey> keys(outputs.size());
     // Of a scene's pictures that have one name, the last keeps it, as it would if each replaced the one
     // before.
     for (auto scene = static_cast<uint32_t>(outputs.size()); scene-- > 0;) {
@@ -69,11 +69,11 @@ class JobRunner {
     // The stamps need these hashes, and a core is idle at times while a scene is prepared.
     const auto hashing = std::async(thread_count() > 1 ? std::launch::async : std::launch::deferred,
                                     [&] { input.files->digests(); });
-    for (const RendererKey& key : keys) make(request, key, input, outputs[key.scene]);
+    for (const SessionKey& key : keys) make(request, key, input, outputs[key.scene]);
   }
 
  private:
-  bool is_moving(const Input& input, uint32_t scene, const Output& output) const {
+  bool is_moving(const InputFile& input, uint32_t scene, const Output& output) const {
     return naming_file(input.path.string(), [&] {
       const bool moving = takes_frames(job_, input.scenes[scene], output);
       if (moving && !job_.patches_output.empty())
@@ -84,22 +84,24 @@ class JobRunner {
     });
   }
 
-  void make(const Request& request, const RendererKey& key, Input& input, const Output& output) {
+  void make(const Request& request, const SessionKey& key, InputFile& input, const Output& output) {
     // Prepared only once it is needed, so that skipping a picture costs no more than reading its input.
-    std::optional<FrameRenderer> renderer;
+    std::optional<Session> session;
     const auto prepare = [&] {
       job_.hooks.begin();
-      renderer.emplace(request, std::move(input.scenes[key.scene]), input.studio, output.format, key.moving);
+      Scene& scene = input.scenes[key.scene];
+      PictureEncoder{request.background, request.pass}.check(size_for(request, scene), output.format);
+      session.emplace(request, std::move(scene), key.kind());
     };
     FrameRange range{0, 0};
     if (key.moving) {
       prepare();
-      range = naming_file(input.path.string(), [&] { return range_within(job_, renderer->frames()); });
+      range = naming_file(input.path.string(), [&] { return range_within(job_, session->frames()); });
     }
     Checkpoint checkpoint(job_, output, *input.files);
     if (job_.keeps_current() && output.kind != Output::Kind::kFrames && !output.is_stream() &&
         is_taken(output.path)) {
-      if (renderer) renderer->read_files_of(range.first, range.last);
+      if (session) session->read_files_of(range.first, range.last);
       const Stamp stamp = stamp_for(job_, input, key, output, range.first);
       if (is_current(output.path, stamp) &&
           (job_.patches_output.empty() || is_current(job_.patches_output, stamp))) {
@@ -107,8 +109,8 @@ class JobRunner {
         return checkpoint.remove();
       }
     }
-    if (!renderer) prepare();
-    const OutputTask task{job_, processes_, outputs_, input, key, *renderer, output, checkpoint};
+    if (!session) prepare();
+    const OutputTask task{job_, processes_, outputs_, input, key, *session, output, checkpoint};
     const std::filesystem::path written =
         output.is_single() ? write_still(task, range.first) : write_frames(task, range);
     job_.hooks.finished(written.string());

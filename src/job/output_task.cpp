@@ -12,7 +12,7 @@ Request request_for(const Job& job, size_t input) {
   return request;
 }
 
-uint64_t recipe_of(const Job& job, const Input& input, uint32_t scene, const Output& output) {
+uint64_t recipe_of(const Job& job, const InputFile& input, uint32_t scene, const Output& output) {
   const uint64_t files = input.files->digest_from(input.path);
   if (files == 0) return 0;
   Packer recipe;
@@ -23,7 +23,8 @@ uint64_t recipe_of(const Job& job, const Input& input, uint32_t scene, const Out
   return recipe_for(digest(recipe.bytes), output.format);
 }
 
-Stamp stamp_for(const Job& job, const Input& input, const RendererKey& key, const Output& output, int frame) {
+Stamp stamp_for(const Job& job, const InputFile& input, const SessionKey& key, const Output& output,
+                int frame) {
   const bool is_frame = key.moving && output.kind != Output::Kind::kVideo;
   return {recipe_of(job, input, key.scene, output), is_frame ? std::optional(frame) : std::nullopt};
 }
@@ -64,38 +65,34 @@ RankWorker::RankWorker(const Job& job) : job_(job) {
 void RankWorker::read(uint32_t input) {
   if (input_ && input_->first == input) return;
   input_.reset();
-  Request request = request_for(job_, input);
-  request.load.warn = [](const std::string&) {};
-  request.load.print = {};
-  input_.emplace(input, Input(request));
+  const Request request = silenced(request_for(job_, input));
+  input_.emplace(input, InputFile(request));
   files_ = input_->second.files->digest_from(request.input);
 }
 
 std::string RankWorker::answer(std::string_view question) {
   Unpacker asked(question);
-  if (const auto key = asked.get<RendererKey>(); key != key_) {
+  if (const auto key = asked.get<SessionKey>(); key != key_) {
     sampler_.reset();
-    renderer_.reset();
+    session_.reset();
     key_.reset();
     read(key.input);
-    Input& input = input_->second;
+    InputFile& input = input_->second;
     if (key.files != files_)
       throw Error(input.path.string(),
                   "the ranks read different bytes from this file, or from one that it names");
-    Request request = request_for(job_, key.input);
-    request.load.warn = [](const std::string&) {};
-    renderer_.emplace(request, input.scenes.at(key.scene), input.studio, key.format, key.moving);
+    session_.emplace(silenced(request_for(job_, key.input)), input.scenes.at(key.scene), key.kind());
     key_ = key;
   }
   const int number = asked.get<int>();
   if (asked.rest().empty()) {
-    const std::string frame = renderer_->render_encoded(number);
+    const std::string frame = session_->encoder().encode(session_->render(number), key_->format);
     Packer parts;
     pack_digests(input_->second.files->digests(), parts);
     return parts.bytes + frame;
   }
-  PreparedScene& prepared = renderer_->prepared_for(number);
-  if (!sampler_) sampler_.emplace(prepared.shot(), prepared.integrator(), renderer_->settings());
+  PreparedScene& prepared = session_->prepared_for(number);
+  if (!sampler_) sampler_.emplace(prepared.shot(), prepared.integrator(), session_->settings());
   return sampler_->answer(asked.rest());
 }
 

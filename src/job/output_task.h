@@ -3,29 +3,31 @@
 
 #include "image/stamp.h"
 #include "job/checkpoint.h"
-#include "job/frame_renderer.h"
 #include "job/outputs.h"
+#include "job/session.h"
 #include "render/block_sampler.h"
 
 namespace raywright {
 
-/// What another process needs to know to make the same FrameRenderer.
-struct RendererKey {
+/// What another process needs to know to make the same Session.
+struct SessionKey {
   /// Of the files that the input is made from, as all processes must have read the same.
   uint64_t files;
   uint32_t input, scene;
   ImageFormat format;
   bool moving;
 
-  bool operator==(const RendererKey&) const = default;
+  Session::Kind kind() const { return moving ? Session::Kind::kFrames : Session::Kind::kStill; }
+  bool operator==(const SessionKey&) const = default;
 };
 
 Request request_for(const Job& job, size_t input);
 
 /// Of the options and the files that have been read so far. A frame's is the same in any range.
-uint64_t recipe_of(const Job& job, const Input& input, uint32_t scene, const Output& output);
+uint64_t recipe_of(const Job& job, const InputFile& input, uint32_t scene, const Output& output);
 /// For the output's file; or if it is a pattern, for that of `frame`.
-Stamp stamp_for(const Job& job, const Input& input, const RendererKey& key, const Output& output, int frame);
+Stamp stamp_for(const Job& job, const InputFile& input, const SessionKey& key, const Output& output,
+                int frame);
 /// Whether the file is just what would be written with this stamp.
 bool is_current(const std::filesystem::path& path, const Stamp& stamp);
 
@@ -36,6 +38,9 @@ struct OutputTask {
   /// The frame's bytes, within the answer.
   std::string_view take_frame(std::string_view answer) const;
 
+  std::string encode(const Picture& picture) const {
+    return session.encoder().encode(picture, output.format);
+  }
   Stamp stamp(int frame) const { return stamp_for(job, input, key, output, frame); }
   /// Writes a picture or a video, and returns where.
   std::filesystem::path write(const Output& place, std::string_view bytes) const;
@@ -43,9 +48,9 @@ struct OutputTask {
   const Job& job;
   ProcessGroup& processes;
   Outputs& outputs;
-  const Input& input;
-  RendererKey key;
-  FrameRenderer& renderer;
+  const InputFile& input;
+  SessionKey key;
+  Session& session;
   const Output& output;
   Checkpoint& checkpoint;
 };
@@ -68,10 +73,10 @@ class RankWorker {
   void read(uint32_t input);
 
   const Job& job_;
-  std::optional<std::pair<uint32_t, Input>> input_;
+  std::optional<std::pair<uint32_t, InputFile>> input_;
   uint64_t files_ = 0;
-  std::optional<RendererKey> key_;
-  std::optional<FrameRenderer> renderer_;
+  std::optional<SessionKey> key_;
+  std::optional<Session> session_;
   std::optional<BlockSampler> sampler_;
 };
 

@@ -70,7 +70,7 @@ Outputs::Outputs(const Job& job) : job_(job), names_(distinct_names(job.inputs))
   }
 }
 
-std::vector<Output> Outputs::wanted(size_t number, const Input& input) {
+std::vector<Output> Outputs::wanted(size_t number, const InputFile& input) {
   if (input.scenes.size() > 1 && (names_a_file_ || !job_.patches_output.empty())) {
     throw Error(job_.inputs[number].string(),
                 fmt::format("it renders {} pictures, which cannot go in one file; name a folder",
@@ -126,7 +126,7 @@ fs::path Outputs::named_by_scene(size_t number, const fs::path& name) {
   return (has_own_folder ? files[0].parent_path() : files[0].replace_extension()) / name;
 }
 
-Output Outputs::reserve(Output output, const Input& input, uint64_t recipe) {
+Output Outputs::reserve(Output output, const InputFile& input, uint64_t recipe) {
   if (output.kind == Output::Kind::kPrinted) return output;
   if (const std::optional<std::string> obstacle = obstacle_to(output, input, recipe)) {
     const Output first = output;
@@ -148,19 +148,20 @@ Output Outputs::reserve(Output output, const Input& input, uint64_t recipe) {
   return output;
 }
 
-Output Outputs::confirm(const Output& output, const Input& input) {
+Output Outputs::confirm(const Output& output, const InputFile& input) {
   reserved_.erase(full_path(output.path));
   return reserve(output, input);
 }
 
-void Outputs::confirm_frame(const Output& output, int frame, const Input& input) {
+void Outputs::confirm_frame(const Output& output, int frame, const InputFile& input) {
   const fs::path path = output.frame(frame);
   const bool may_replace = output.is_given || is_free_or_own(path) || InterruptedFrames(output).lists(frame);
   if (const std::optional<std::string> obstacle = obstacle_at(path, may_replace, input, 0))
     throw Error(path.string(), *obstacle + ", so we will not overwrite it; choose another name");
 }
 
-std::optional<std::string> Outputs::obstacle_to(const Output& output, const Input& input, uint64_t recipe) {
+std::optional<std::string> Outputs::obstacle_to(const Output& output, const InputFile& input,
+                                                uint64_t recipe) {
   if (reserved_.contains(full_path(output.path))) return "another of these pictures has this name";
   if (output.kind != Output::Kind::kFrames)
     return obstacle_at(output.path, output.is_given || is_free_or_own(output.path), input, recipe);
@@ -174,8 +175,8 @@ std::optional<std::string> Outputs::obstacle_to(const Output& output, const Inpu
   return std::nullopt;
 }
 
-std::optional<std::string> Outputs::obstacle_at(const fs::path& path, bool may_replace, const Input& input,
-                                                uint64_t recipe) {
+std::optional<std::string> Outputs::obstacle_at(const fs::path& path, bool may_replace,
+                                                const InputFile& input, uint64_t recipe) {
   constexpr const char* kIsSource = "a picture is made from this file";
   if (input.files->holds(path)) return kIsSource;
   // The next run would take the picture for a texture.
@@ -189,7 +190,7 @@ std::optional<std::string> Outputs::obstacle_at(const fs::path& path, bool may_r
   return !is_current() && is_source(path, input) ? std::optional(kIsSource) : std::nullopt;
 }
 
-bool Outputs::is_source(const fs::path& path, const Input& input) {
+bool Outputs::is_source(const fs::path& path, const InputFile& input) {
   const std::optional<FileIdentity> identity = identity_of(path);
   return identity && (input.files->holds(path) || survey().sources.contains(*identity));
 }
@@ -215,9 +216,7 @@ const Outputs::Survey& Outputs::survey() {
   if (job_.inputs.size() == 1) return found;
   // A script that overruns its time may go on reading.
   const auto files = std::make_shared<FilesRead>();
-  LoadOptions quiet = job_.request.load;
-  quiet.warn = [](const std::string&) {};
-  quiet.print = {};
+  LoadOptions quiet = silenced(job_.request).load;
   quiet.on_read = [files](const fs::path& path) { files->add(path); };
   for (size_t i = 0; i < job_.inputs.size(); ++i) {
     if (!is_first_mention(i) || !may_name_files(job_.inputs[i])) continue;

@@ -18,18 +18,18 @@ class Outputs {
   bool is_first_mention(size_t input) const { return !names_[input].empty(); }
 
   /// One for each of the input's scenes, whatever has those names now.
-  std::vector<Output> wanted(size_t number, const Input& input);
+  std::vector<Output> wanted(size_t number, const InputFile& input);
 
   /// The output, under a name that it may write and that no later one gets. A name that the user did not give
   /// yields to any file but our own, and a warning gives the new one. `recipe` is that of what it will hold.
-  Output reserve(Output output, const Input& input, uint64_t recipe = 0);
+  Output reserve(Output output, const InputFile& input, uint64_t recipe = 0);
   /// For the moment of writing, which may be hours later: the same, unless the name has been taken since.
-  Output confirm(const Output& output, const Input& input);
+  Output confirm(const Output& output, const InputFile& input);
   /// Throws if that has happened to one of the frames.
-  void confirm_frame(const Output& output, int frame, const Input& input);
+  void confirm_frame(const Output& output, int frame, const InputFile& input);
 
   /// Whether any of the job's inputs is made from this file.
-  bool is_source(const std::filesystem::path& path, const Input& input);
+  bool is_source(const std::filesystem::path& path, const InputFile& input);
   /// Keeps later inputs from writing there, under any of the file's names.
   void claim(const std::filesystem::path& path);
 
@@ -49,9 +49,9 @@ class Outputs {
   std::filesystem::path named_by_scene(size_t number, const std::filesystem::path& name);
   bool is_claimed(const std::filesystem::path& path) const;
   /// Why the output cannot have its name, if it cannot.
-  std::optional<std::string> obstacle_to(const Output& output, const Input& input, uint64_t recipe);
+  std::optional<std::string> obstacle_to(const Output& output, const InputFile& input, uint64_t recipe);
   std::optional<std::string> obstacle_at(const std::filesystem::path& path, bool may_replace,
-                                         const Input& input, uint64_t recipe);
+                                         const InputFile& input, uint64_t recipe);
 
   const Job& job_;
   bool names_a_file_;

@@ -20,10 +20,9 @@ bool is_black(const Environment& environment) {
 }
 
 bool is_unlit(const Scene& scene, const World& world, MethodKind integrator) {
-  const auto glows = [](const WorldMaterial& material) { return material.emission != Color{}; };
   const auto shines = [](const SunLight& sun) { return sun.irradiance != Color{}; };
   return world.emitters.emitters.empty() && std::ranges::none_of(world.suns.lights, shines) &&
-         std::ranges::none_of(world.materials, glows) &&
+         std::ranges::none_of(world.materials, &MaterialValues::emits) &&
          (scene.ambient == Color{} || !is_classic(integrator)) && is_black(scene.environment);
 }
 
@@ -43,7 +42,7 @@ bool uses_patches(const RenderSettings& settings) {
 NodePtr meshes_for_patches(const Scene& scene, const Camera& camera) {
   constexpr size_t kMostTriangles = 8'000'000;
   const auto has_no_patches = [](const Placement& shape) {
-    return shape.material != nullptr && !has_matte_part(*shape.material);
+    return shape.material != nullptr && !shape.material->has_matte_lobe();
   };
   NodePtr root = tessellate(
       scene.root,
@@ -63,9 +62,8 @@ NodePtr meshes_for_patches(const Scene& scene, const Camera& camera) {
 
 PreparedScene::PreparedScene(Scene scene, const RenderSettings& settings, const WarningSink& warn,
                              std::optional<Series> series, Device* device)
-    : settings_(settings), bounces_(settings.bounces), series_(series) {
-  if (device != nullptr) device_integrator_ = make_device_integrator(*device, settings_);
-  change_to(std::move(scene));
+    : settings_(settings), device_(device), series_(series) {
+  change_to(std::move(scene), settings);
   if (!series_) scene_.root.reset();
   if (!warn || settings.pass != Pass::kPicture || settings.method == MethodKind::kWireframe) return;
   if (is_unlit(scene_, (draw_list_ ? draw_list_->lights : compiled_).world, settings.method)) {
@@ -77,7 +75,15 @@ PreparedScene::PreparedScene(Scene scene, const RenderSettings& settings, const 
 
 PreparedScene::~PreparedScene() = default;
 
-void PreparedScene::change_to(Scene scene) {
+void PreparedScene::change_to(Scene scene, const RenderSettings& settings) {
+  if (device_ != nullptr) check_suits_device(settings.method, settings.pass);
+  const bool device_is_ready =
+      device_integrator_ && is_classic(settings.method) == is_classic(settings_.method);
+  integrator_.reset();
+  settings_ = settings;
+  if (device_ != nullptr && !device_is_ready)
+    device_integrator_ = make_device_integrator(*device_, settings_);
+
   if (scene.from_course && !is_classic(settings_.method)) light_with_ambient_sky(scene);
   const bool same_shapes = are_alike(scene.root, scene_.root);
   const bool same_light = scene.lights == scene_.lights && scene.environment == scene_.environment;
@@ -86,23 +92,15 @@ void PreparedScene::change_to(Scene scene) {
     draw_list_ = std::make_unique<DrawList>(scene_, settings_);
     return;
   }
-  integrator_.reset();
   const bool kept = same_shapes && relight(compiled_, scene_, viewpoint_of(*scene_.camera, settings_.size));
   if (!kept || !same_light) radiosity_.reset();
   if (!kept) compile_shapes();
   const bool has_glass = std::ranges::any_of(compiled_.world.materials, &MaterialValues::refracts);
-  settings_.bounces = has_glass ? settings_.bounces_with_glass.value_or(bounces_) : bounces_;
+  if (has_glass) settings_.bounces = settings.bounces_with_glass.value_or(settings.bounces);
   tracing_.emplace(compiled_.world, settings_.patch_cap);
   shot_.emplace(Shot{*tracing_, compile_view(*scene_.camera, settings_.size, compiled_.world),
                      scene_.backdrop, scene_.ambient});
-  if (device_integrator_) device_integrator_->change_to(compiled_, scene_.ambient, kept);
-}
-
-void PreparedScene::change_to(Scene scene, const RenderSettings& settings) {
-  integrator_.reset();
-  settings_ = settings;
-  bounces_ = settings.bounces;
-  change_to(std::move(scene));
+  if (device_integrator_) device_integrator_->change_to(compiled_, scene_.ambient, kept && device_is_ready);
 }
 
 void PreparedScene::compile_shapes() {
@@ -141,7 +139,9 @@ Film PreparedScene::render(const ProgressSink& progress) {
 /// Guides are noisy where chance decides which surface they are taken from.
 bool PreparedScene::has_clean_guides() const {
   return scene_.camera->aperture == 0 &&
-         std::ranges::none_of(compiled_.world.materials, &MaterialValues::uses_alpha);
+         std::ranges::none_of(compiled_.world.materials, [](const WorldMaterial& material) {
+           return material.uses_alpha || material.is(MaterialTrait::kBlend);
+         });
 }
 
 Mesh PreparedScene::lit_patches() {

@@ -28,10 +28,11 @@ class PreparedScene {
   PreparedScene& operator=(const PreparedScene&) = delete;
   ~PreparedScene();
 
-  /// To another frame of the series, keeping what it has in common with this one.
-  void change_to(Scene scene);
-  /// With other settings too. Neither they nor the earlier ones may be for radiosity or a rasteriser.
+  /// To another frame of the series, keeping what it has in common with this one. If it was made for
+  /// radiosity or a rasteriser, the settings must be the same; and if not, they must be for neither.
   void change_to(Scene scene, const RenderSettings& settings);
+
+  const RenderSettings& settings() const { return settings_; }
 
   Film render(const ProgressSink& progress = {});
 
@@ -53,8 +54,7 @@ class PreparedScene {
   const RadiositySolution& radiosity(const ProgressSink& progress = {});
 
   RenderSettings settings_;
-  /// Where there is no glass.
-  int bounces_;
+  Device* device_;
   std::optional<Series> series_;
   Scene scene_;
   CompiledWorld compiled_;

@@ -45,8 +45,7 @@ uint64_t digest_of_job(const Job& job) {
 
 /// One for each output that the job would write. The inputs are read, as a scene may name its own.
 std::vector<uint64_t> digests_of_outputs(Job job) {
-  job.request.load.warn = [](const std::string&) {};
-  job.request.load.print = {};
+  job.request = silenced(job.request);
   std::vector<uint64_t> digests;
   const auto add = [&](const std::filesystem::path& path, std::optional<FrameRange> frames) {
     Packer words;
@@ -62,7 +61,7 @@ std::vector<uint64_t> digests_of_outputs(Job job) {
       if (!is_regular_file(job.inputs[i])) {
         add(job.output, job.frame_range);
       } else if (outputs->is_first_mention(i)) {
-        for (const Output& output : outputs->wanted(i, Input(request_for(job, i))))
+        for (const Output& output : outputs->wanted(i, InputFile(request_for(job, i))))
           add(output.path, output.kind == Output::Kind::kFrames ? job.frame_range : std::nullopt);
       }
     } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): it is reported when its turn comes

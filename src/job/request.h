@@ -59,13 +59,7 @@ inline constexpr Size kDefaultSize{1280, 720};
 /// The film takes about 100 bytes a pixel.
 inline constexpr int kMaxSide = 16383;
 inline constexpr size_t kMaxPixels = size_t{1} << 27;
-inline constexpr int kMaxSamples = 1 << 24;
-inline constexpr int kMaxPatches = 16'000'000;
-inline constexpr int kMaxBounces = 4096;
 inline constexpr int kMaxThreads = 4096;
-inline constexpr double kMaxSeconds = 1e8;
-inline constexpr double kMaxExposure = 64;
-inline constexpr double kMinZoom = 0.01, kMaxZoom = 1e4;
 
 MethodKind method_for(const Request& request, const Scene& scene);
 

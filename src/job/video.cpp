@@ -87,18 +87,24 @@ std::optional<VideoFormat> video_format_for(const std::filesystem::path& path) {
   return std::nullopt;
 }
 
-void check_video(const Video& video, const WarningSink& warn) {
+Video video_for(const Session& session, VideoFormat format) {
+  const Request& request = session.request();
+  const Video video{format, session.settings().size, session.fps(),
+                    request.background.kind == Background::Kind::kTransparent,
+                    request.quality == Quality::kDraft};
   if (video.transparent && video.format == VideoFormat::kMp4)
     throw Error("an MP4 cannot be transparent: write a WebM, or choose a background colour");
   const std::string_view encoder = kVideoCodecs[static_cast<size_t>(video.format)].encoder;
   const ProcessResult known = run_ffmpeg("-encoders", ".");
   if (!known.succeeded) {
-    warn("ffmpeg does not seem to work, but the frames will be kept if it fails: " + last_words(known));
+    request.load.warn("ffmpeg does not seem to work, but the frames will be kept if it fails: " +
+                      last_words(known));
   } else if (known.output.starts_with("Encoders:") &&
              known.output.find(fmt::format(" {} ", encoder)) == std::string::npos) {
     throw Error(
         fmt::format("this ffmpeg was built without {}; choose another format, {}", encoder, kWithoutVideo));
   }
+  return video;
 }
 
 std::string video_frame_name(int number) {

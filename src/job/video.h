@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "image/image.h"
+#include "job/session.h"
 
 namespace raywright {
 
@@ -24,8 +25,8 @@ struct Video {
   bool hurried;
 };
 
-/// Throws if it is known beforehand that the video cannot be made.
-void check_video(const Video& video, const WarningSink& warn);
+/// For the session's frames. Throws if it is known beforehand that it cannot be made.
+Video video_for(const Session& session, VideoFormat format);
 
 /// The name that `encode_video` expects a frame's PNG to have.
 std::string video_frame_name(int number);

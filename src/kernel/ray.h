@@ -14,6 +14,8 @@ struct alignas(alignof(F) > 32 ? alignof(F) : 32) RayOf {
   F t_max = kInfinity;
   /// Of any length.
   Vec3<F> direction;
+  /// Within the frame, from 0 to 1. All the rays of a path have the same.
+  F time = 0;
 };
 
 using Ray = RayOf<float>;
@@ -21,7 +23,7 @@ using Ray = RayOf<float>;
 /// In double precision, so that the result is rounded once. Distances along the ray stay as they were.
 RW_KERNEL Ray to_object(const Instance& instance, const Ray& ray) {
   return {to_float(instance.to_object.point(to_double(ray.origin))), ray.t_max,
-          to_float(instance.to_object.vector(to_double(ray.direction)))};
+          to_float(instance.to_object.vector(to_double(ray.direction))), ray.time};
 }
 
 /// A direction's components are kept above this share of the largest, so that their inverses stay finite.
@@ -35,7 +37,8 @@ inline constexpr float kOriginSlack = rounding_error<float>(4);
 /// Covers the errors relative to the distance, the triangle test's included (Ize 2013).
 inline constexpr float kFarSlack = 1 + rounding_error<float>(12);
 
-/// Just enough to find the nearest surface again.
+/// Just enough to find the nearest surface again. Its (u, v) are worked out then, once and in double
+/// precision.
 struct alignas(16) Hit {
   float t = kInfinity;
   NodeRef leaf = NodeRef::none();

@@ -6,6 +6,17 @@
 
 namespace raywright {
 
+/// Runs each lane's program. White where that is kNone.
+template <typename F>
+RW_KERNEL Vec3<F> read_textures(const World& world, Like<uint32_t, F> programs,
+                                const TexturePointOf<F>& point) {
+  Vec3<F> values = Vec3<F>::all(1);
+  for_each_distinct(programs != kNone, programs, [&](uint32_t program, MaskOf<F> lanes) {
+    values = pick(lanes, run_texture(&world.texture_steps[program], point), values);
+  });
+  return values;
+}
+
 template <typename F>
 struct SurfacePointOf {
   using U = Like<uint32_t, F>;
@@ -22,7 +33,7 @@ struct SurfacePointOf {
   /// How far a facet lies inside the curved surface that its shading suggests; negative where that is hollow.
   F sag = 0;
   Vec2<F> uv{}, second_uv{};
-  /// Of u and v along the surface, at one scale for both. Only for a material with a normal map.
+  /// Of u and v along the surface. Only for a material that needs them.
   std::array<Vec3<F>, 2> uv_gradients{};
   Vec3<F> tint = Vec3<F>::all(1);
   Like<const WorldMaterial*, F> material;
@@ -31,6 +42,8 @@ struct SurfacePointOf {
   /// On a mesh: the triangle, and the weights of its second and third corners.
   U part = kNone, triangle = 0;
   Vec2<F> weights{};
+  /// That of the ray that met it.
+  F time = 0;
 
   /// `value_of(material)`, in each lane.
   template <typename ValueOf>
@@ -38,8 +51,8 @@ struct SurfacePointOf {
     return look_up(material, [&](const WorldMaterial* own) { return value_of(*own); });
   }
 
-  RW_KERNEL MaskOf<F> has_normal_map() const {
-    return of_material([](const WorldMaterial& own) { return own.has_normal_map(); });
+  RW_KERNEL MaskOf<F> needs_uv_gradients() const {
+    return of_material([](const WorldMaterial& own) { return own.needs_uv_gradients(); });
   }
 
   /// Allows for rounding it to floats, and then for stepping off it.
@@ -58,9 +71,11 @@ struct SurfacePointOf {
         any(is_bent)
             ? pick(is_bent, to_float(normalize(to_object.transposed(to_double(shading_normal)))), normal)
             : normal;
-    if (any(has_normal_map())) {
-      for (Vec3<F>& gradient : uv_gradients)
-        gradient = to_float(to_object.transposed(to_double(gradient)) * height_scale);
+    if (any(needs_uv_gradients())) {
+      for (Vec3<F>& gradient : uv_gradients) {
+        gradient = to_float(to_object.transposed(to_double(gradient)));
+        gradient -= normal * dot(gradient, normal);
+      }
     }
     sag *= convert<float>(height_scale);
     clearance *= convert<float>(height_scale);
@@ -79,31 +94,41 @@ struct SurfacePointOf {
 
   /// The ray that goes straight on, as if the surface were not there.
   RW_KERNEL RayOf<F> ray_through(Vec3<F> direction) const {
-    return {just_off(copysign(F(1), dot(direction, normal))), kInfinity, direction};
+    return {just_off(copysign(F(1), dot(direction, normal))), kInfinity, direction, time};
   }
 
-  /// White where the material has no such map.
-  RW_STAGE_CALL TexelOf<F> read(const World& world, MapSlot slot) const {
-    const LevelTable& levels = slot < kRoughnessMap ? world.tables->srgb_levels : world.tables->linear_levels;
-    TexelOf<F> texel{Vec3<F>::all(1), 1};
+  /// With no filtering.
+  RW_KERNEL TexturePointOf<F> texture_point(const World& world) const {
+    return {uv, second_uv, position + spread<F>(to_float(world.origin))};
+  }
+
+  RW_KERNEL F weight_of(const World& world, const WorldMaterial& blend, const WorldBlendPart& part) const {
+    return part.weight.value * read_textures(world, U(blend.program_of(part.weight)), texture_point(world)).y;
+  }
+
+  /// Where the material is a blend, puts one of its parts in its place, given a uniform number.
+  RW_STAGE_CALL void choose_material(const World& world, F u) {
+    auto chosen = material;
     for_each_distinct(MaskOf<F>(true), material, [&](const WorldMaterial* own, MaskOf<F> lanes) {
-      if (!own->has_map(slot)) return;
-      const TextureView& map = own->maps[slot];
-      texel = pick(lanes, map.at(map.layout.second_uvs ? second_uv : uv, levels), texel);
+      F below = 0;
+      for (const WorldBlendPart& part : own->parts) {
+        chosen = pick(lanes && u >= below, decltype(chosen)(&world.materials[part.material]), chosen);
+        if (&part != &own->parts.back()) below += weight_of(world, *own, part);
+      }
     });
-    return texel;
+    material = chosen;
   }
 
+  /// Never filtered, so that it is the same however a path finds it.
   RW_KERNEL Vec3<F> emission(const World& world, Vec3<F> towards) const {
     const MaskOf<F> shines = dot(towards, normal) > 0 ||
                              of_material([](const WorldMaterial& own) { return own.two_sided_emission; });
     if (!any(shines)) return {};
-    Vec3<F> radiance = of_material([](const WorldMaterial& own) { return own.emission; });
-    const MaskOf<F> is_unlit =
-        of_material([](const WorldMaterial& own) { return own.kind == Material::Kind::kUnlit; });
+    Vec3<F> radiance = of_material([](const WorldMaterial& own) { return own.emission.value; });
+    const MaskOf<F> is_unlit = of_material([](const WorldMaterial& own) { return own.is_unlit; });
     if (any(is_unlit)) radiance = pick(is_unlit, radiance * tint, radiance);
-    if (any(of_material([](const WorldMaterial& own) { return own.has_map(kEmissionMap); })))
-      radiance *= read(world, kEmissionMap).color;
+    const U program = of_material([](const WorldMaterial& own) { return own.program_of(own.emission); });
+    if (any(program != kNone)) radiance *= read_textures(world, program, texture_point(world));
     return pick(shines, radiance, Vec3<F>{});
   }
 };

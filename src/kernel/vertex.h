@@ -1,10 +1,8 @@
 // A surface as a path meets it: with its colour read, a side chosen, and the media on both sides known.
 #pragma once
 
-#include "kernel/bsdf/ggx.h"
 #include "kernel/medium/medium.h"
-#include "kernel/ray.h"
-#include "kernel/surface_point.h"
+#include "kernel/normal_maps.h"
 
 namespace raywright {
 
@@ -23,21 +21,22 @@ template <typename F>
 class VertexOf {
  public:
   using Mask = MaskOf<F>;
-  using Medium = MediumOf<F>;
 
-  /// `direction` is that of the arriving ray, of unit length, and `medium` what it came through.
+  /// `direction` is that of the arriving ray, of unit length, and `medium` what it came through. Images are
+  /// filtered over the width of its cone.
   RW_STAGE_CALL VertexOf(const World& world, const SurfacePointOf<F>& point, const Vec3<F>& direction,
-                         const Medium& medium = nullptr)
+                         const MediumOf<F>& medium = nullptr, F cone_width = 0)
       : surface(point),
         side(copysign(F(1), -dot(direction, point.normal))),
-        color(value(&MaterialValues::color) * point.tint),
         medium(medium),
         beyond(medium),
         world_(&world),
-        traits_(value(&WorldMaterial::traits)) {
+        traits_(read(&WorldMaterial::traits)) {
+    if (any(is(MaterialTrait::kBlend))) choose_material(direction);
+    color = surface.of_material([](const WorldMaterial& own) { return own.color.value; }) * surface.tint;
     Vec3<F> normal = surface.shading_normal;
-    if (any(is(MaterialTrait::kMapped) || is(MaterialTrait::kMasked))) normal = read_maps();
-    if (any(is(MaterialTrait::kRefracting))) find_media();
+    if (any(is(MaterialTrait::kTextured) || is(MaterialTrait::kMasked))) normal = read_maps(cone_width);
+    if (any(is(MaterialTrait::kHasMedia))) find_media();
     frame = Frame<F>::around(facing_normal(surface.normal * side, normal * side, -direction));
     out = frame.to_local(-direction);
     out.z = min(max(out.z, F(std::numeric_limits<float>::epsilon())), F(1));
@@ -46,35 +45,27 @@ class VertexOf {
   RW_KERNEL const World& world() const { return *world_; }
   RW_KERNEL Mask is(MaterialTrait trait) const { return (traits_ & static_cast<uint32_t>(trait)) != 0; }
 
-  /// One of the material's own numbers, which no map changes.
-  template <typename T, typename Owner>
-  RW_KERNEL Like<T, F> value(T Owner::*member) const {
-    return surface.of_material([&](const WorldMaterial& material) { return material.*member; });
+  /// A member of the material, or of its kind of BSDF, which all lanes must then have. See
+  /// WorldMaterial::member. Each call for an Input reads its texture again, and takes that to be at most 1.
+  template <typename... Members>
+  RW_KERNEL auto read(Members... members) const {
+    using Member = std::remove_cvref_t<decltype(std::declval<WorldMaterial>().member(members...))>;
+    if constexpr (std::is_same_v<Member, Input<float>> || std::is_same_v<Member, Input<Color>>) {
+      const auto value =
+          surface.of_material([&](const WorldMaterial& own) { return own.member(members...).value; });
+      if (!any(is(MaterialTrait::kTextured))) return value;
+      const Vec3<F> texel = texture_at(programs_of(members...));
+      if constexpr (std::is_same_v<Member, Input<float>>) {
+        return value * texel.y;
+      } else {
+        return value * texel;
+      }
+    } else {
+      return surface.of_material([&](const WorldMaterial& own) { return own.member(members...); });
+    }
   }
-
-  /// Those that maps do change, at this point. Each call reads its map again.
-  RW_KERNEL F roughness() const { return value(&MaterialValues::roughness) * texel(kRoughnessMap).color.y; }
-  RW_KERNEL F metallic() const { return value(&MaterialValues::metallic) * texel(kMetallicMap).color.z; }
-  RW_KERNEL F transmission() const {
-    return value(&MaterialValues::transmission) * texel(kTransmissionMap).color.x;
-  }
-  RW_KERNEL F specular() const { return value(&MaterialValues::specular) * texel(kSpecularMap).alpha; }
-  RW_KERNEL Vec3<F> specular_color() const {
-    return value(&MaterialValues::specular_color) * texel(kSpecularColorMap).color;
-  }
-  RW_KERNEL Vec3<F> sheen() const { return value(&MaterialValues::sheen) * texel(kSheenMap).color; }
-  RW_KERNEL F sheen_roughness() const {
-    return value(&MaterialValues::sheen_roughness) * texel(kSheenRoughnessMap).alpha;
-  }
-  RW_KERNEL F clear_coat() const { return value(&MaterialValues::clear_coat) * texel(kClearCoatMap).color.x; }
-  RW_KERNEL F clear_coat_roughness() const {
-    return value(&MaterialValues::clear_coat_roughness) * texel(kClearCoatRoughnessMap).color.y;
-  }
-
-  /// What it lets straight through, before Fresnel's reflection takes its part.
-  RW_KERNEL Vec3<F> clear_share() const {
-    return any(is(MaterialTrait::kClear)) ? share_if_clear() : Vec3<F>{};
-  }
+  RW_KERNEL F ior() const { return read(&MaterialValues::ior); }
+  RW_KERNEL Mask is_unlit() const { return read(&MaterialValues::is_unlit); }
 
   /// Whether a ray goes on as if nothing were here: through a hole that alpha makes, given a uniform number,
   /// or through the part of a solid's surface that lies inside one of higher priority.
@@ -84,17 +75,17 @@ class VertexOf {
   /// A ray along `direction`, which is `in` in the local frame.
   RW_KERNEL RayOf<F> leave(Vec3<F> in, Vec3<F> direction) const {
     return {surface.leaving_point(pick(in.z < 0, -side, side), pick(in.z < 0, F(1), in.z)), kInfinity,
-            direction};
+            direction, surface.time};
   }
 
-  RW_KERNEL Medium medium_towards(Vec3<F> in) const { return pick(in.z < 0, beyond, medium); }
+  RW_KERNEL MediumOf<F> medium_towards(Vec3<F> in) const { return pick(in.z < 0, beyond, medium); }
 
-  /// In the local frame.
-  RW_KERNEL Vec3<F> coat_normal() const {
-    const Mask is_mapped = surface.has_normal_map();
-    if (!any(is_mapped)) return {0, 0, 1};
-    const Vec3<F> normal = mapped_normal(kClearCoatNormalMap);
-    return pick(is_mapped,
+  /// The normal of a layer that has a normal map of its own and not the material's, in the local frame.
+  template <typename Kind>
+  RW_KERNEL Vec3<F> local_normal(Input<float> Kind::*map) const {
+    if (!any(is(MaterialTrait::kBent))) return {0, 0, 1};
+    const Vec3<F> normal = normal_by(programs_of(map));
+    return pick(is(MaterialTrait::kBent),
                 frame.to_local(facing_normal(surface.normal * side, normal * side, frame.to_world(out))),
                 Vec3<F>{0, 0, 1});
   }
@@ -109,86 +100,103 @@ class VertexOf {
   Vec3<F> color;
   F alpha = 1;
   /// On the ray's side and on the other.
-  Medium medium, beyond;
+  MediumOf<F> medium, beyond;
   /// The far medium's index of refraction over the near one's.
   F eta = 1;
+  /// The blend that the surface's material was chosen from, if this chose it.
+  Like<const WorldMaterial*, F> blend = nullptr;
 
  private:
-  RW_KERNEL Mask has_map(MapSlot slot) const {
-    return surface.of_material([&](const WorldMaterial& material) { return material.has_map(slot); });
+  using U = Like<uint32_t, F>;
+
+  /// For a caller that has no sampler, the hit itself gives the random number.
+  RW_STAGE_CALL void choose_material(const Vec3<F>& direction) {
+    U bits = 0;
+    for (int axis = 0; axis < 3; ++axis)
+      bits =
+          scatter_bits(bits + std::bit_cast<U>(surface.position[axis]) + std::bit_cast<U>(direction[axis]));
+    blend = pick(is(MaterialTrait::kBlend), surface.material, blend);
+    surface.choose_material(*world_, unit_float(bits));
+    traits_ = read(&WorldMaterial::traits);
   }
 
-  RW_KERNEL TexelOf<F> texel(MapSlot slot) const {
-    return any(is(MaterialTrait::kMapped)) ? surface.read(*world_, slot) : TexelOf<F>{Vec3<F>::all(1), 1};
+  template <typename... Members>
+  RW_KERNEL U programs_of(Members... members) const {
+    return surface.of_material(
+        [&](const WorldMaterial& own) { return own.program_of(own.member(members...)); });
+  }
+
+  RW_KERNEL TexturePointOf<F> texture_point() const {
+    TexturePointOf<F> point = surface.texture_point(*world_);
+    point.du = du_;
+    point.dv = dv_;
+    return point;
+  }
+
+  RW_KERNEL Vec3<F> texture_at(U programs) const {
+    return any(programs != kNone) ? read_at_most_one(programs) : Vec3<F>::all(1);
+  }
+  RW_STAGE_CALL Vec3<F> read_at_most_one(U programs) const {
+    return min(Vec3<F>::all(1), read_textures(*world_, programs, texture_point()));
+  }
+
+  RW_KERNEL Vec3<F> normal_by(U programs) const {
+    return any(programs != kNone) ? normal_mapped(*world_, surface, texture_point(), programs)
+                                  : surface.shading_normal;
   }
 
   /// Sets the colour and the alpha, and returns the shading normal.
-  RW_STAGE_CALL Vec3<F> read_maps() {
-    const TexelOf<F> base = texel(kColorMap);
-    color *= base.color;
-    if (const Mask is_masked = is(MaterialTrait::kMasked); any(is_masked)) {
-      const F own = value(&MaterialValues::alpha) * base.alpha, cutoff = value(&MaterialValues::alpha_cutoff);
+  RW_STAGE_CALL Vec3<F> read_maps(F cone_width) {
+    // Filtering a mask would thin it out, and bring in the colours of its holes.
+    const Mask is_masked = is(MaterialTrait::kMasked),
+               is_filtered = is(MaterialTrait::kFiltered) && !is_masked;
+    if (any(is_filtered && cone_width > 0)) {
+      const Frame<F> tangents = Frame<F>::around(surface.normal);
+      const auto change = [&](const Vec3<F>& gradient) {
+        return pick(is_filtered, Vec2<F>{dot(gradient, tangents.x), dot(gradient, tangents.y)} * cone_width,
+                    Vec2<F>{});
+      };
+      du_ = change(surface.uv_gradients[0]);
+      dv_ = change(surface.uv_gradients[1]);
+    }
+    color *= texture_at(programs_of(&MaterialValues::color));
+    if (any(is_masked)) {
+      const F own = read(&MaterialValues::alpha), cutoff = read(&MaterialValues::alpha_cutoff);
       alpha = pick(is_masked, pick(cutoff > 0, pick(own >= cutoff, F(1), F(0)), own), F(1));
     }
-    return mapped_normal(kNormalMap);
-  }
-
-  /// The shading normal, bent by one of the material's normal maps if it has that.
-  RW_STAGE_CALL Vec3<F> mapped_normal(MapSlot slot) const {
-    const Vec3<F>& normal = surface.shading_normal;
-    const Mask is_mapped = has_map(slot);
-    if (!any(is_mapped)) return normal;
-    const auto axes = surface.of_material([&](const WorldMaterial& material) {
-      const TextureLayout layout = material.has_map(slot) ? material.maps[slot].layout : TextureLayout{};
-      return std::array{layout.u, layout.v};
-    });
-    const Vec3<F> x_gradient = surface.uv_gradients[0] * axes[0].x + surface.uv_gradients[1] * axes[1].x;
-    const Vec3<F> y_gradient = surface.uv_gradients[0] * axes[0].y + surface.uv_gradients[1] * axes[1].y;
-    // The picture's x runs where its y stays the same.
-    const Vec3<F> level = cross(y_gradient, normal);
-    const Vec3<F> tangent = normalize(level) * copysign(F(1), dot(level, x_gradient));
-    const Vec3<F> bitangent =
-        cross(normal, tangent) * copysign(F(1), dot(cross(normal, tangent), y_gradient));
-    // Level 128 is flat.
-    const Vec3<F> slope = surface.read(*world_, slot).color * (255.0F / 127) - Vec3<F>::all(128.0F / 127);
-    const Vec3<F> bent = normalize(
-        (tangent * slope.x + bitangent * slope.y) * value(&MaterialValues::normal_scale) + normal * slope.z);
-    return pick(is_mapped && dot(bent, surface.normal) > 0, bent, normal);
+    if (!any(is(MaterialTrait::kBent))) return surface.shading_normal;
+    const Vec3<F> normal = normal_by(programs_of(&MaterialValues::normal_map));
+    const U bumps = programs_of(&MaterialValues::bump);
+    return any(bumps != kNone) ? bump_mapped(*world_, surface, texture_point(), bumps, normal) : normal;
   }
 
   RW_STAGE_CALL void find_media() {
-    const Mask refracts = is(MaterialTrait::kRefracting);
-    Medium outside = nullptr, inside = surface.material;
+    const Mask has_media = is(MaterialTrait::kHasMedia);
+    MediumOf<F> inside = surface.of_material(
+        [](const WorldMaterial& own) { return own.holds_medium ? &own.interior : nullptr; });
+    MediumOf<F> outside =
+        surface.of_material([](const WorldMaterial& own) { return own.exterior ? &*own.exterior : nullptr; });
     if (!world_->media.solids.empty()) {
       // Two solids that touch have two surfaces here, a rounding apart. Rays step over both at once.
-      surface.clearance *= pick(refracts, F(4), F(1));
+      surface.clearance *= pick(has_media, F(4), F(1));
       const auto medium_on = [&](float which_side) {
         const Vec3<F> point = surface.just_off(which_side);
-        return per_lane(refracts, [&](int lane) { return medium_at(*world_, lane_of(point, lane)); });
+        return per_lane(has_media, [&](int lane) { return medium_at(*world_, lane_of(point, lane)); });
       };
-      outside = medium_on(1);
-      const Medium found = medium_on(-1);
-      inside = pick(found != nullptr, found, inside);
-      hidden_ = refracts && inside == outside;
+      const MediumOf<F> around = medium_on(1), within = medium_on(-1);
+      const Mask holds_medium = inside != nullptr;
+      inside = pick(within != nullptr, within, inside);
+      hidden_ = holds_medium && inside == around;
+      outside = pick(outside != nullptr && !hidden_, outside, around);
     }
-    medium = pick(refracts, pick(side > 0, outside, inside), medium);
-    beyond = pick(refracts, pick(side > 0, inside, outside), beyond);
-    const auto index_of = [](const WorldMaterial* own) { return own != nullptr ? own->ior : 1.0F; };
-    eta = look_up(beyond, index_of) / look_up(medium, index_of);
-  }
-
-  RW_STAGE_CALL Vec3<F> share_if_clear() const {
-    const auto is_kind = [&](Material::Kind kind) {
-      return surface.of_material([&](const WorldMaterial& material) { return material.kind == kind; });
-    };
-    Vec3<F> share = pick(is_kind(Material::Kind::kPhong), value(&MaterialValues::transmit), color);
-    if (const Mask is_pbr = is_kind(Material::Kind::kPbr); any(is_pbr))
-      share *= pick(is_pbr, transmission() * (1 - metallic()), F(1));
-    return pick(is(MaterialTrait::kClear), share, Vec3<F>{});
+    medium = pick(has_media, pick(side > 0, outside, inside), medium);
+    beyond = pick(has_media, pick(side > 0, inside, outside), beyond);
+    eta = pick(is(MaterialTrait::kRefracting), ior_of<F>(beyond) / ior_of<F>(medium), F(1));
   }
 
   const World* world_;
-  Like<uint32_t, F> traits_;
+  U traits_;
+  Vec2<F> du_{}, dv_{};
   Mask hidden_ = false;
 };
 

@@ -4,43 +4,15 @@
 #include <array>
 #include <span>
 
-#include "kernel/bsdf/glass.h"
-#include "kernel/bsdf/pbr.h"
-#include "kernel/bsdf/sheen.h"
 #include "kernel/bvh/bvh.h"
 #include "kernel/light/environment.h"
 #include "kernel/light/light_bvh.h"
 #include "kernel/light/sun.h"
 #include "kernel/shapes/shape.h"
-#include "kernel/texture/texture.h"
-#include "scene/material.h"
+#include "kernel/world_material.h"
+#include "texture/program.h"
 
 namespace raywright {
-
-/// What a material needs besides its BSDF, as bits. Most have none, and skip all such steps.
-enum class MaterialTrait : uint8_t {
-  kMapped = 1,
-  kMasked = 2,  ///< by its alpha
-  kRefracting = 4,
-  kClear = 8,  ///< some light may go straight through it
-  kEmissive = 16,
-  kShadowCatcher = 32,
-};
-
-struct WorldMaterial : MaterialValues {
-  /// One for each MapSlot, or null if it has none at all.
-  const TextureView* maps = nullptr;
-  /// One bit for each that is in use.
-  uint32_t mapped_slots = 0;
-  std::span<const GlassLoss> glass_losses{};
-  /// Its place in the list of BSDFs.
-  uint32_t bsdf_kind = 0;
-  uint32_t traits = 0;
-
-  RW_KERNEL bool is(MaterialTrait trait) const { return (traits & static_cast<uint32_t>(trait)) != 0; }
-  RW_KERNEL bool has_map(MapSlot slot) const { return (mapped_slots >> slot & 1) != 0; }
-  RW_KERNEL bool has_normal_map() const { return has_map(kNormalMap) || has_map(kClearCoatNormalMap); }
-};
 
 template <typename T>
 using PerCorner = std::span<const std::array<T, 3>>;
@@ -83,10 +55,9 @@ RW_KERNEL bool is_one_sided(const Geometry& geometry, NodeRef leaf, uint32_t lan
 struct Tables {
   GgxAlbedoTable ggx_albedo;
   SheenAlbedoTable sheen_albedo;
-  LevelTable srgb_levels, linear_levels;
 };
 
-/// The clear solids, where one might touch or hold another, or hold the eye or a light.
+/// The solids that hold a medium, where one might touch or hold another, or hold the eye or a light.
 struct Media {
   /// A BVH over their boxes.
   NodeRef root = NodeRef::none();
@@ -105,6 +76,7 @@ struct World {
   /// Indices of materials, in runs that parts share.
   std::span<const uint32_t> material_slots{};
   std::span<const WorldMaterial> materials{};
+  std::span<const TextureStep> texture_steps{};
   Media media{};
   EnvironmentLight environment{};
   Suns suns{};

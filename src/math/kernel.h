@@ -5,8 +5,7 @@
 // RW_KERNEL       is inline.
 // RW_KERNEL_CALL  is defined in a .cpp file, which device/cuda/device.cu must include.
 // RW_STAGE        is a large step of a template. A CPU compiles it once, with all of its small steps inlined,
-// which
-//                 keeps SIMD values in registers.
+//                 which keeps SIMD values in registers.
 // RW_STAGE_CALL   is the same, and so large that a GPU calls it too.
 #ifdef __CUDACC__
 #define RW_KERNEL __host__ __device__ inline

@@ -1,6 +1,6 @@
 #include "render/advice.h"
 
-#include "kernel/bsdf/bsdf.h"
+#include "kernel/bsdf.h"
 #include "render/integrators/forward/sources.h"
 
 namespace raywright {
@@ -12,8 +12,7 @@ float share_behind_mirrors(const Shot& shot, bool or_glass) {
   constexpr uint32_t kRays = 1024;
   const World& world = shot.tracing.world;
   const auto is_sharp = [&](const WorldMaterial& material) {
-    return material.kind == Material::Kind::kMirror ||
-           (material.kind != Material::Kind::kDiffuse && Ggx{square(material.roughness)}.smooth());
+    return Ggx{square(material.bsdf_traits().roughness.value)}.smooth();
   };
   if (std::ranges::none_of(world.materials, is_sharp)) return 0;
   // Unaimed, each ray stands for as much light as any other.

@@ -1,7 +1,7 @@
 #include "render/drift.h"
 
 #include "base/parallel.h"
-#include "kernel/texture/texture.h"
+#include "image/bilinear.h"
 
 namespace raywright {
 namespace {

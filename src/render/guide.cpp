@@ -176,8 +176,8 @@ std::optional<Guide> learn_guide(const Shot& shot, const RenderSettings& setting
   const size_t scouts =
       std::min({settings.size.area() * settings.samples / kSamplesPerScout, affordable, kMostScouts});
   const auto is_matte = [](const WorldMaterial& material) {
-    return material.kind == Material::Kind::kDiffuse && !material.uses_alpha &&
-           material.emission == Color{} && !material.catches_shadows;
+    return std::holds_alternative<Diffuse>(material.bsdf) && !material.uses_alpha && !material.emits() &&
+           !material.catches_shadows;
   };
   if (scouts < kFewestScouts || std::ranges::none_of(shot.tracing.world.materials, is_matte))
     return std::nullopt;

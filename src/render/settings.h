@@ -10,6 +10,8 @@ namespace raywright {
 
 enum class Pass : uint8_t { kPicture, kAlbedo, kNormal, kDepth };
 
+inline constexpr int kMaxSamples = 1 << 24;
+
 inline constexpr size_t kDefaultPatchCap = size_t{1} << 30;
 inline constexpr size_t kMaxPatchCap = size_t{8} << 30;
 

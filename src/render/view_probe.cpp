@@ -1,6 +1,6 @@
 #include "render/view_probe.h"
 
-#include "kernel/bsdf/bsdf.h"
+#include "kernel/bsdf.h"
 
 namespace raywright {
 namespace {

@@ -45,7 +45,7 @@ class Walk : public RandomWalk<Walk<Visitor, Path>, Path> {
   void at_surface(Path& path, const Ray& ray, const Vertex& vertex, bool /*lanes*/) {
     visitor_.at_surface(path, ray, vertex);
   }
-  void in_medium(Path& path, Vec3f place, bool /*lanes*/) { visitor_.in_medium(path, place); }
+  void in_medium(Path& path, const Ray& ray, bool /*lanes*/) { visitor_.in_medium(path, ray.origin); }
   void passing(Path& path, const Vertex& vertex, bool /*lanes*/) { visitor_.passing(path, vertex); }
 
   Tracer tracer_;

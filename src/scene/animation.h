@@ -8,6 +8,9 @@
 
 namespace raywright {
 
+/// In frames a second.
+inline constexpr NumberRange kFrameRate{0.001, 1000};
+
 struct Animation {
   double seconds = 0;
   /// Frames a second, if it asks for a rate.

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "image/color.h"
+#include "material/material.h"
 #include "math/bounds.h"
-#include "scene/material.h"
 
 namespace raywright {
 

@@ -19,7 +19,7 @@ struct Placement {
   /// The placement of a child of the node that this one stands for.
   Placement of(const Node& child) const {
     // Emitters stay emitters, or the scene would go dark.
-    const bool own = child.material && (!replaces_materials || child.material->emission != Color{});
+    const bool own = child.material && (!replaces_materials || child.material->emits());
     return {&child.shape, to_world * child.transform, own ? child.material.get() : material,
             own ? child.replaces_materials : replaces_materials};
   }

@@ -27,12 +27,19 @@ class Comparison {
     return std::ranges::equal(a, b, [this](const auto& x, const auto& y) { return this->alike(x, y); });
   }
 
-  bool alike(const TextureMap& a, const TextureMap& b) {
-    return a.layout == b.layout && alike(a.texture, b.texture);
+  bool alike(const TextureSlots::Slot& a, const TextureSlots::Slot& b) { return alike(a.texture, b.texture); }
+
+  bool alike(const Texture& a, const Texture& b) {
+    return a.node == b.node && alike(a.image, b.image) && all_alike(a.inputs.all(), b.inputs.all());
+  }
+
+  bool alike(const BlendPart& a, const BlendPart& b) {
+    return a.weight == b.weight && alike(a.material, b.material);
   }
 
   bool alike(const Material& a, const Material& b) {
-    return alike<MaterialValues>(a, b) && all_alike(a.maps, b.maps);
+    return alike<MaterialValues>(a, b) && all_alike(a.textures.all(), b.textures.all()) &&
+           all_alike(a.parts, b.parts);
   }
 
   bool alike(const Mesh& a, const Mesh& b) {

@@ -8,9 +8,9 @@
 #include <vector>
 
 #include "image/image.h"
+#include "material/material.h"
 #include "math/transform.h"
 #include "scene/light.h"
-#include "scene/material.h"
 #include "scene/shapes.h"
 
 namespace raywright {

@@ -12,8 +12,10 @@ namespace raywright {
 namespace {
 
 struct Preset {
+  enum class Kind : uint8_t { kDiffuse, kPbr, kGlass };
+
   std::string_view name;
-  Material::Kind kind;
+  Kind kind;
   uint32_t color;
   float roughness = 0;
   float metallic = 0;
@@ -21,7 +23,7 @@ struct Preset {
   float cloudiness = 0;
 };
 
-using enum Material::Kind;
+using enum Preset::Kind;
 
 constexpr std::array kPresets{
     Preset{"plastic", kPbr, 0x5590cc, 0.33F},
@@ -56,26 +58,26 @@ Material preset_material(std::string_view name, std::optional<Color> color, doub
   if (preset == kPresets.end()) {
     throw Error(fmt::format("there is no material '{}'; try {}", name, fmt::join(preset_names(), ", ")));
   }
-  Material material{{.kind = preset->kind,
-                     .color = color.value_or(hex_color(preset->color)),
-                     .roughness = preset->roughness,
-                     .metallic = preset->metallic},
-                    std::string(name)};
-  if (material.kind == kGlass) {
+  Material material{{.color = color.value_or(hex_color(preset->color))}, std::string(name)};
+  Color& own = material.color.value;
+  if (preset->kind == kPbr)
+    material.bsdf = Pbr{.base = {.roughness = preset->roughness, .metallic = preset->metallic}};
+  if (preset->kind == kGlass) {
+    material.bsdf = Glass{preset->roughness};
     for (int channel = 0; channel < 3; ++channel) {
-      const double kept = std::clamp(material.color[channel], 1.0F / 1024, 1.0F);
+      const double kept = std::clamp(own[channel], 1.0F / 1024, 1.0F);
       const double extinction = preset->cloudiness / model_size;
       // The inverse of the colour of a thick, cloudy solid (van de Hulst 1980).
       const double root =
           (1.139 + 1.17 * kept - std::sqrt(square(1.139 + 1.17 * kept) - 0.556 * (1 - kept))) / 0.278;
       const double absorbed =
           extinction > 0 ? extinction * square(root) : -std::log(kept) / (kGlassTintDepth * model_size);
-      material.absorption[channel] = static_cast<float>(absorbed);
-      material.scattering[channel] = static_cast<float>(extinction * (1 - square(root)));
+      material.interior.absorption[channel] = static_cast<float>(absorbed);
+      material.interior.scattering[channel] = static_cast<float>(extinction * (1 - square(root)));
     }
-    material.color = Color::all(1);
-  } else if (material.metallic == 0 && min_component(material.color) > kWhitest) {
-    material.color *= kWhitest / min_component(material.color);
+    own = Color::all(1);
+  } else if (preset->metallic == 0 && min_component(own) > kWhitest) {
+    own *= kWhitest / min_component(own);
   }
   return material;
 }

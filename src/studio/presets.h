@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "scene/material.h"
+#include "material/material.h"
 
 namespace raywright {
 

@@ -9,8 +9,8 @@
 #include <csignal>
 #include <thread>
 
+#include "base/temp_folder.h"
 #include "support/error_message.h"
-#include "support/temp_folder.h"
 
 namespace raywright {
 namespace {

@@ -154,7 +154,7 @@ TEST(Tessellate, QuadricsAndImplicitSolidsAreContoured) {
 }
 
 TEST(Tessellate, CsgKeepsItsCornersAndEachOperandsMaterial) {
-  const NodePtr cutter = place(cube_mesh(), {.color = {1, 0, 0}}, Transform::translation(Vec3d::all(1)));
+  const NodePtr cutter = place(cube_mesh(), {.color = Color{1, 0, 0}}, Transform::translation(Vec3d::all(1)));
   const MeshPtr mesh =
       tessellation_of(solid_of(Csg::Operation::kDifference, {bare({.shape = Box{}}), cutter}), 1e-2);
   expect_solid(mesh, 7, 24, 1e-4);
@@ -192,7 +192,7 @@ TEST(Tessellate, KeepsSharingAndReusesWhatNeedsNoChange) {
 
 TEST(Tessellate, ASharedShapeStaysExactOnlyWhereItIsAskedTo) {
   const NodePtr ball = bare({.shape = Sphere{}});
-  const auto glass = std::make_shared<const Material>(Material{{.kind = Material::Kind::kGlass}});
+  const auto glass = std::make_shared<const Material>(Material{{.bsdf = Glass{}}});
   const NodePtr result = tessellate(
       group_of({ball, bare({.material = glass, .children = {ball}})}),
       {.keeps_exact = [&](const Placement& placement) { return placement.material == glass.get(); }});

@@ -3,12 +3,13 @@
 #include <cstring>
 
 #include "device/device_integrator.h"
-#include "job/frame_renderer.h"
 #include "job/input.h"
+#include "job/session.h"
 #include "render/scheduler.h"
 #include "support/device_scenes.h"
 #include "support/error_message.h"
 #include "support/host_device.h"
+#include "support/rendering.h"
 
 namespace raywright {
 namespace {
@@ -31,16 +32,16 @@ TEST(Device, AFrameIsTheSameWhateverCameBeforeIt) {
                           .samples = 2,
                           .raw = true,
                           .device = test_device};
-    const Input input(request);
+    const InputFile input(request);
     const auto renderer = [&] {
-      return std::make_unique<FrameRenderer>(request, input.scenes[0], input.studio, ImageFormat::kPfm, true);
+      return std::make_unique<Session>(request, input.scenes[0], Session::Kind::kFrames);
     };
     const auto in_order = renderer();
     std::string before;
     for (int frame = 0; frame < 4; ++frame) {
-      const std::string bytes = in_order->render_encoded(frame);
+      const std::string bytes = bytes_of_frame(*in_order, frame);
       EXPECT_NE(bytes, std::exchange(before, bytes));
-      EXPECT_EQ(bytes, renderer()->render_encoded(frame)) << frame;
+      EXPECT_EQ(bytes, bytes_of_frame(*renderer(), frame)) << frame;
     }
   }
 }
@@ -96,7 +97,7 @@ TEST(DeviceMemory, WhatDoesNotChangeIsNotSentAgain) {
     HostDevice device;
     PreparedScene set(frame(0), settings, {}, Series{moves, {}}, &device);
     const size_t first = device.copied_bytes();
-    for (const double t : {0.1, 0.2, 0.3}) set.change_to(frame(t));
+    for (const double t : {0.1, 0.2, 0.3}) set.change_to(frame(t), set.settings());
     EXPECT_GT(first, 4'000'000);
     // A moving world's arrays are moved once within the device, to make room.
     EXPECT_LT(device.copied_bytes() - first, moves ? first : first / 100) << moves;

@@ -4,8 +4,8 @@
 
 #include <random>
 
+#include "base/temp_folder.h"
 #include "support/error_message.h"
-#include "support/temp_folder.h"
 
 namespace raywright {
 namespace {

@@ -3,6 +3,7 @@
 #include "io/gltf_test.h"
 #include "scene/contents.h"
 #include "support/rendering.h"
+#include "support/textures.h"
 
 namespace raywright {
 namespace {
@@ -18,7 +19,8 @@ Vec3d glow_of_triangle(Scene scene, MethodKind method) {
 
 TEST_F(GltfTest, MaterialsHaveTheFormatsDefaultsAndItsExtensions) {
   const Material plain = material("{}");
-  EXPECT_EQ(std::tuple(plain.color, plain.metallic, plain.roughness, plain.uses_alpha),
+  EXPECT_EQ(std::tuple(plain.color.value, pbr_of(plain).base.metallic.value,
+                       pbr_of(plain).base.roughness.value, plain.uses_alpha),
             std::tuple(Color::all(1), 1, 1, false));
   const Material rich = material(R"({"alphaMode": "MASK", "emissiveFactor": [1, 0.5, 0],
     "pbrMetallicRoughness": {"baseColorFactor": [1, 0, 0, 0.75], "metallicFactor": 0, "roughnessFactor": 7},
@@ -28,36 +30,40 @@ TEST_F(GltfTest, MaterialsHaveTheFormatsDefaultsAndItsExtensions) {
       "KHR_materials_specular": {"specularFactor": 0.25, "specularColorFactor": [0, 2, 0]},
       "KHR_materials_sheen": {"sheenColorFactor": [0, 0, 1], "sheenRoughnessFactor": 0.125},
       "KHR_materials_clearcoat": {"clearcoatFactor": 1, "clearcoatRoughnessFactor": 0.375}}})");
-  EXPECT_EQ(std::tuple(rich.color, rich.metallic, rich.roughness, rich.ior), std::tuple(kRed, 0, 1, 2));
-  EXPECT_EQ(std::tuple(rich.uses_alpha, rich.alpha, rich.alpha_cutoff), std::tuple(true, 0.75, 0.5));
-  EXPECT_EQ(rich.emission, (Color{4, 2, 0}));
-  EXPECT_EQ(std::tuple(rich.transmission, rich.solid, rich.absorption.x), std::tuple(0.5, true, 0));
-  EXPECT_FLOAT_EQ(std::exp(-2 * rich.absorption.y), 0.25F);
-  EXPECT_TRUE(is_finite(rich.absorption));
-  EXPECT_EQ(std::tuple(rich.specular, rich.specular_color), std::tuple(0.25, kGreen * 2));
-  EXPECT_EQ(std::tuple(rich.sheen, rich.sheen_roughness), std::tuple(kBlue, 0.125));
-  EXPECT_EQ(std::tuple(rich.clear_coat, rich.clear_coat_roughness), std::tuple(1, 0.375));
+  EXPECT_EQ(std::tuple(rich.color.value, pbr_of(rich).base.metallic.value, pbr_of(rich).base.roughness.value,
+                       rich.ior),
+            std::tuple(kRed, 0, 1, 2));
+  EXPECT_EQ(std::tuple(rich.uses_alpha, rich.alpha.value, rich.alpha_cutoff), std::tuple(true, 0.75, 0.5));
+  EXPECT_EQ(rich.emission.value, (Color{4, 2, 0}));
+  EXPECT_EQ(std::tuple(pbr_of(rich).transmission.value, pbr_of(rich).solid, rich.interior.absorption.x),
+            std::tuple(0.5, true, 0));
+  EXPECT_FLOAT_EQ(std::exp(-2 * rich.interior.absorption.y), 0.25F);
+  EXPECT_TRUE(is_finite(rich.interior.absorption));
+  EXPECT_EQ(std::tuple(pbr_of(rich).base.specular.value, pbr_of(rich).base.specular_color.value),
+            std::tuple(0.25, kGreen * 2));
+  EXPECT_EQ(std::tuple(pbr_of(rich).sheen.value, pbr_of(rich).sheen_roughness.value),
+            std::tuple(kBlue, 0.125));
+  EXPECT_EQ(std::tuple(pbr_of(rich).clear_coat.value, pbr_of(rich).clear_coat_roughness.value),
+            std::tuple(1, 0.375));
 }
 
 TEST_F(GltfTest, GlossinessBecomesRoughness) {
   file_.add_texture({{10, 20, 30, 102}});
   const Material old = material(R"({"extensions": {"KHR_materials_pbrSpecularGlossiness": {
     "specularFactor": [1, 0.5, 0], "glossinessFactor": 0.5, "specularGlossinessTexture": {"index": 0}}}})");
-  EXPECT_NEAR(old.specular_color.y * square((old.ior - 1) / (old.ior + 1)), 0.5, 0.005);
-  EXPECT_EQ(old.metallic, 0);
-  EXPECT_EQ(old.roughness * old.maps[kRoughnessMap].texture->image.at(0, 0).g, 255 * 0.8F);
-  EXPECT_EQ(old.maps[kSpecularColorMap].texture->image.at(0, 0).g, 20);
+  EXPECT_NEAR(pbr_of(old).base.specular_color.value.y * square((old.ior - 1) / (old.ior + 1)), 0.5, 0.005);
+  EXPECT_EQ(pbr_of(old).base.metallic.value, 0);
+  EXPECT_FLOAT_EQ(value_at(old, pbr_of(old).base.roughness), 0.8F);
+  EXPECT_EQ(image_of(old, pbr_of(old).base.specular_color).at(0, 0).g, 20);
 }
 
 TEST_F(GltfTest, TextureTransformsAreThoseOfTheFormatWithVTurnedOver) {
   file_.add_texture({{}});
   file_.set("/samplers/0", R"({"wrapS": 33071, "wrapT": 33648, "magFilter": 9728})")
       .set("/textures/0/sampler", 0);
-  const TextureLayout layout =
-      material(R"({"normalTexture": {"index": 0, "extensions": {"KHR_texture_transform":
-    {"offset": [0.25, 0.5], "rotation": 1.5707963267948966, "scale": [2, 3]}}}})")
-          .maps[kNormalMap]
-          .layout;
+  const Material bent = material(R"({"normalTexture": {"index": 0, "extensions": {"KHR_texture_transform":
+    {"offset": [0.25, 0.5], "rotation": 1.5707963267948966, "scale": [2, 3]}}}})");
+  const TextureLayout layout = layout_of(bent, bent.normal_map);
   const auto in_image = [&](size_t corner) {
     const Vec2f uv = mesh().uvs.values.at(corner), place = layout.origin + layout.u * uv.x + layout.v * uv.y;
     return Vec3d{place.x, 1 - place.y, 0};
@@ -116,9 +122,9 @@ TEST_F(GltfTest, ImagesAreSharedAndABadOneCostsAWarning) {
   const Material loaded = material(R"({"normalTexture": {"index": 1}, "emissiveFactor": [1, 1, 1],
     "emissiveTexture": {"index": 2},
     "pbrMetallicRoughness": {"baseColorTexture": {"index": 0}, "metallicRoughnessTexture": {"index": 2}}})");
-  EXPECT_EQ(loaded.maps[kColorMap].texture->image.size.width, 2);
-  EXPECT_EQ(loaded.maps[kColorMap].texture, loaded.maps[kNormalMap].texture);
-  EXPECT_EQ(loaded.emission, Color{});
+  EXPECT_EQ(image_of(loaded, loaded.color).size.width, 2);
+  EXPECT_EQ(&image_of(loaded, loaded.color), &image_of(loaded, loaded.normal_map));
+  EXPECT_EQ(loaded.emission.value, Color{});
   EXPECT_THAT(warnings_, ElementsAre(HasSubstr("'lost.png' is missing")));
 }
 

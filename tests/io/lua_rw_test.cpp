@@ -1,7 +1,6 @@
-#include <regex>
-#include <set>
 
 #include "io/lua_test.h"
+#include "support/textures.h"
 
 namespace raywright {
 namespace {
@@ -126,23 +125,22 @@ TEST_F(RwTest, ReadsMaterialsAndTextures) {
   const Material phong =
       material("rw.phong{ diffuse = {1, 0, 0}, specular = 0.5, mirror = 0.25, emission = 2 }");
   EXPECT_EQ(phong.color, kRed);
-  EXPECT_EQ(phong.highlight, Color::all(0.5));
-  EXPECT_EQ(phong.mirror, Color::all(0.25));
+  EXPECT_EQ(std::get<Phong>(phong.bsdf).highlight, Color::all(0.5));
+  EXPECT_EQ(std::get<Phong>(phong.bsdf).mirror, Color::all(0.25));
   EXPECT_EQ(phong.emission, Color::all(2));
-  EXPECT_EQ(material("rw.metal{}").metallic, 1);
-  EXPECT_EQ(material("rw.glass{}").roughness, 0);
+  EXPECT_EQ(std::get<PbrBase>(material("rw.metal{}").bsdf).metallic, 1);
+  EXPECT_EQ(std::get<Glass>(material("rw.glass{}").bsdf).roughness, 0);
   EXPECT_FALSE(material("rw.pbr{}").uses_alpha);
 
   const Material pbr = material(R"(rw.pbr{ color = rw.checker{ 1, "#0000ff", scale = {2, 3} }, alpha = 0.5,
     specular = rw.image{ 'grey.png', wrap = 'mirror', offset = 0.25 }, sheen_roughness = rw.checker{ 1, 0 } })");
   EXPECT_TRUE(pbr.uses_alpha);
-  EXPECT_EQ(pbr.color, Color::all(1));
-  EXPECT_THAT(*pbr.maps[kColorMap].texture->checker, ElementsAre(Color::all(1), kBlue));
-  EXPECT_EQ(pbr.maps[kColorMap].layout.v, (Vec2f{0, 3}));
-  EXPECT_EQ(pbr.maps[kSpecularMap].texture->image.at(0, 0).a, 90);
-  EXPECT_EQ(pbr.maps[kSpecularMap].layout.wrap_v, TextureLayout::Wrap::kMirror);
-  EXPECT_EQ(pbr.maps[kSheenRoughnessMap].texture->image.at(0, 1).a, 255);
-  EXPECT_EQ(pbr.maps[kSheenRoughnessMap].texture->image.at(1, 1).a, 0);
+  EXPECT_EQ(value_at(pbr, pbr.color, {{0.1F, 0.1F}}), Color::all(1));
+  EXPECT_EQ(value_at(pbr, pbr.color, {{0.1F, 0.2F}}), kBlue);
+  EXPECT_FLOAT_EQ(value_at(pbr, pbr_of(pbr).base.specular), 90.0F / 255);
+  EXPECT_EQ(layout_of(pbr, pbr_of(pbr).base.specular).wrap_v, TextureLayout::Wrap::kMirror);
+  EXPECT_EQ(value_at(pbr, pbr_of(pbr).sheen_roughness, {{0.25F, 0.25F}}), 1);
+  EXPECT_EQ(value_at(pbr, pbr_of(pbr).sheen_roughness, {{0.75F, 0.25F}}), 0);
 }
 
 TEST_F(RwTest, NamesTheLineAndTheCause) {
@@ -195,7 +193,15 @@ TEST_F(RwTest, NamesTheLineAndTheCause) {
           {"rw.union{ rw.group{ rw.sun{ direction = X, irradiance = 1 } } }", "holds a light"},
           {"rw.diffuse{ color = {255, 0, 0} }", "from 0 to 1"},
           {"rw.diffuse{ color = '#12345g' }", "#rrggbb"},
-          {"rw.diffuse{ normal_map = rw.checker{} }", "an rw.image"},
+          {"rw.diffuse{ normal_map = 'a.png' }", "'normal_map' must be a texture"},
+          {"rw.diffuse{ color = rw.checker{ 255, 0 } }", "a checker of colours from 0 to 1"},
+          {"rw.mixed{ 1 }", "'second colour' is missing"},
+          {"rw.blend{ rw.glass{}, 1 }", "'second material' must be a material"},
+          {"rw.sphere{ interior = rw.glass{} }", "'interior' must be a medium, not a material"},
+          {"local t = rw.noise{} for i = 1, 99 do t = rw.scaled{ t, t } end", "than the limit of 1024"},
+          {"local t = rw.noise{} for i = 1, 99 do t = rw.scaled{ rw.noise{}, t } end",
+           "deeper than the limit of 32"},
+          {"local m = rw.glass{} for i = 1, 99 do m = rw.blend{ m, m } end", "than the limit of 32"},
           {"rw.camera{ from = Y, up = Y }", "parallel to the view"},
           {"rw.camera{ from = X, fov = 180 }", "between 0 and 180"},
           {"rw.scene{ rw.environment{}, rw.environment{} }", "second environment"},
@@ -208,43 +214,17 @@ TEST_F(RwTest, NamesTheLineAndTheCause) {
               HasSubstr("scene.lua: the script must end with `return rw.scene"));
 }
 
-std::vector<std::smatch> matches_in(const std::string& text, const char* pattern) {
-  const std::regex expression(pattern);
-  return {std::sregex_iterator(text.begin(), text.end(), expression), {}};
-}
-
-TEST_F(RwTest, TheAnnotationsAndTheManualListTheRealKeys) {
-  using Names = std::set<std::string>;
+/// The constructors are generated there, but the helpers that are written in Lua are not.
+TEST_F(RwTest, TheAnnotationsAndTheManualHaveEveryName) {
   const std::string annotations = read_file(kSourceFolder / "docs/rw.d.lua");
   const std::string manual =
       read_file(kSourceFolder / "docs/scenes.md") + read_file(kSourceFolder / "docs/animation.md");
-  std::map<std::string, Names> classes;
-  for (const std::smatch& type : matches_in(annotations, R"(@class (rw\.\w+)(.*)((\n---@field.*)*))")) {
-    const std::string bases = type[2], fields = type[3];
-    Names& keys = classes[type[1]];
-    for (const std::smatch& base : matches_in(bases, R"(rw\.\w+)")) keys.merge(Names(classes.at(base[0])));
-    for (const std::smatch& field : matches_in(fields, R"(@field (\w+))")) keys.insert(field[1]);
-  }
-  std::map<std::string, Names> annotated, real;
-  for (const std::smatch& call : matches_in(annotations, R"(@param keys (\S+)\n.*\nfunction rw\.(\w+))"))
-    annotated[call[2]] = classes.at(call[1]);
-
-  for (const std::string& name : output_of("for name in pairs(rw) do print(name) end")) {
+  const std::vector<std::string> names = output_of("for name in pairs(rw) do print(name) end");
+  EXPECT_THAT(names, testing::IsSupersetOf({"sphere", "keyframes"}));
+  for (const std::string& name : names) {
     EXPECT_THAT(annotations, HasSubstr("rw." + name));
     EXPECT_THAT(manual, HasSubstr("`rw." + name + "`"));
-    // These are no constructors, and have no keys.
-    if (name == "ease" || name == "keyframes" || name == "mix") continue;
-    const std::string message = fault_in("rw." + name + "{ like_no_key_at_all = 1 }");
-    const std::string known = message.substr(message.find("known are") + 9);
-    for (const std::smatch& key : matches_in(known, R"(\w+)")) {
-      real[name].insert(key[0]);
-      EXPECT_TRUE(manual.find("`" + key.str() + "`") != std::string::npos ||
-                  manual.find("`" + key.str() + " = ") != std::string::npos)
-          << key[0];
-    }
   }
-  EXPECT_GT(real.size(), 30);
-  EXPECT_EQ(annotated, real);
 }
 
 }  // namespace

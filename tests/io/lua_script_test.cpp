@@ -167,8 +167,7 @@ TEST_F(CourseTest, EachRenderGivesAScene) {
 
   const auto shapes = placements_in(first);
   EXPECT_EQ(shapes.at(0).to_world.origin, (Vec3d{-2, 1, 3}));
-  EXPECT_EQ(shapes[0].material->kind, Material::Kind::kPhong);
-  EXPECT_EQ(shapes[0].material->highlight, kBlue);
+  EXPECT_EQ(std::get<Phong>(shapes[0].material->bsdf).highlight, kBlue);
   EXPECT_EQ(shapes.at(1).to_world.point({1, 1, 1}), (Vec3d{-5, 5, 5}));
   EXPECT_EQ(shapes[1].material->color, Color::all(0.5));
   EXPECT_EQ(placements_in(scenes[1]).at(0).to_world.origin, (Vec3d{-1, -2, 3}));

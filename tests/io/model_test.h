@@ -7,10 +7,10 @@
 #include <string>
 #include <vector>
 
+#include "base/temp_folder.h"
 #include "image/image_file.h"
 #include "io/load.h"
 #include "support/bytes.h"
-#include "support/temp_folder.h"
 
 namespace raywright {
 

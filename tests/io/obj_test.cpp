@@ -1,7 +1,8 @@
 // OBJ, its materials, and the files that those may name.
 #include "io/file_access.h"
-#include "io/model_limits.h"
 #include "io/model_test.h"
+#include "scene/model_limits.h"
+#include "support/textures.h"
 
 namespace raywright {
 namespace {
@@ -64,7 +65,7 @@ TEST_F(Obj, ReadsVertexColours) {
        {"v 0 0 0 1 0 0\nv 1 0 0 0 0 1\nv 0 1 0\n", "v 0 0 0 255 0 0 255\nv 1 0 0 0 0 255 255\nv 0 1 0\n",
         "v 0 0 0\nv 1 0 0\nv 0 1 0\n#MRGB ffff0000ff0000ff\n"}) {
     const Mesh mesh = load_mesh("a.obj", std::string(text) + "f 1 2 3\n");
-    EXPECT_THAT(mesh.colors.values, ElementsAre(kRed, kBlue, Material{}.color));
+    EXPECT_THAT(mesh.colors.values, ElementsAre(kRed, kBlue, Material{}.color.value));
     EXPECT_EQ(material_of(mesh, 0)->color, Color::all(1));
   }
 }
@@ -103,30 +104,29 @@ class Mtl : public ModelTest {
 
 TEST_F(Mtl, MapsOntoThePbrModel) {
   const Material all = material("Kd 0,5 0,25 1\r\n\tKe 3\r\nNs 10\r\nPr 0.3\r\nPm 1\r\nNi 1.45\r\nTr 1\r\n");
-  EXPECT_EQ(all.kind, Material::Kind::kPbr);
   EXPECT_EQ(all.color, (Color{0.5F, 0.25F, 1}));
   EXPECT_EQ(all.emission, Color::all(3));
-  EXPECT_EQ(all.roughness, 0.3F);
-  EXPECT_EQ(all.metallic, 1);
+  EXPECT_EQ(pbr_of(all).base.roughness, 0.3F);
+  EXPECT_EQ(pbr_of(all).base.metallic, 1);
   EXPECT_EQ(all.ior, 1.45F);
   EXPECT_THAT(warnings_, IsEmpty());
 
-  EXPECT_EQ(material("Ks 0.5\nNs 562.5").roughness, 0.25F);
-  EXPECT_EQ(material("Ks 0 0 0\nNs 900").roughness, 1);
+  EXPECT_EQ(pbr_of(material("Ks 0.5\nNs 562.5")).base.roughness, 0.25F);
+  EXPECT_EQ(pbr_of(material("Ks 0 0 0\nNs 900")).base.roughness, 1);
   EXPECT_EQ(material("Ni 1").ior, Material{}.ior);
   EXPECT_EQ(material("Kd 255 0 0").color, kRed);
   EXPECT_EQ(material("Ke 1 1 1\nmap_Ke lamps.png").emission, Color{});
   const Material mirror = material("Kd 0 0 0\nKs 1 0 0\nillum 3");
   EXPECT_EQ(mirror.color, kRed);
-  EXPECT_EQ(mirror.metallic, 1);
+  EXPECT_EQ(pbr_of(mirror).base.metallic, 1);
 }
 
 TEST_F(Mtl, ATextureReplacesTheColourAndMovesOnlyItsOwnFaces) {
   write_texture("model/-my map.png", {7, 0, 0});
   const Mesh mesh = load_with("Kd 0 0 0\nmap_Kd -clamp on -s 2 3 1 -o -0.5 -mm 0 1 -my map.png \n");
   EXPECT_EQ(material_of(mesh, 0), nullptr);
-  EXPECT_EQ(material_of(mesh, 1)->color, Color::all(1));
-  EXPECT_EQ(material_of(mesh, 1)->maps[kColorMap].texture->image.at(0, 0).r, 7);
+  EXPECT_EQ(material_of(mesh, 1)->color.value, Color::all(1));
+  EXPECT_EQ(image_of(*material_of(mesh, 1), material_of(mesh, 1)->color).at(0, 0).r, 7);
   EXPECT_EQ(value_at(mesh, mesh.uvs, 0), (Vec2f{1, 1}));
   EXPECT_EQ(value_at(mesh, mesh.uvs, 3), (Vec2f{1.5F, 3}));
 }

@@ -5,6 +5,7 @@
 
 #include "io/model_test.h"
 #include "math/random.h"
+#include "support/textures.h"
 
 namespace raywright {
 namespace {
@@ -324,13 +325,13 @@ TEST_F(Ply, ReadsTexturesWithEitherKindOfCoordinates) {
   const Mesh by_vertex = load_mesh(
       "a.ply", textured(text_ply({"property float s\nproperty float t\n", {"0 0", "1 0", "1 1", "0 1"}})));
   EXPECT_EQ(value_at(by_vertex, by_vertex.uvs, 5), (Vec2f{0, 1}));
-  EXPECT_EQ(material_of(by_vertex, 1)->maps[kColorMap].texture->image.at(0, 0).r, 1);
+  EXPECT_EQ(image_of(*material_of(by_vertex, 1), material_of(by_vertex, 1)->color).at(0, 0).r, 1);
 
   const Mesh by_corner = load_mesh(
       "a.ply", textured(text_ply({}, {"property list uchar float texcoord\nproperty int texnumber\n",
                                       {"0 0", "6 1 2 3 4 5 6 1"}})));
   EXPECT_EQ(value_at(by_corner, by_corner.uvs, 4), (Vec2f{3, 4}));
-  EXPECT_EQ(material_of(by_corner, 1)->maps[kColorMap].texture->image.at(0, 0).r, 2);
+  EXPECT_EQ(image_of(*material_of(by_corner, 1), material_of(by_corner, 1)->color).at(0, 0).r, 2);
 }
 
 TEST_F(Ply, NamesEachFault) {

@@ -4,6 +4,7 @@
 #include <numbers>
 
 #include "job/measure.h"
+#include "support/textures.h"
 
 namespace raywright {
 namespace {
@@ -83,7 +84,7 @@ TEST_F(ThreeMf, ColoursBlendBetweenCornersAndInComposites) {
          <m:compositematerials id="7" matid="6" matindices="1 0"><m:composite values="0.1 0.3"/></m:compositematerials>)" +
       cube_object(R"(id="1" pid="7" pindex="0")", R"(pid="5" p1="0" p2="1" p3="0")"))));
   const auto shown = [&](size_t corner) {
-    return material_of(mesh, corner / 3)->color * value_at(mesh, mesh.colors, corner);
+    return material_of(mesh, corner / 3)->color.value * value_at(mesh, mesh.colors, corner);
   };
   EXPECT_THAT((std::array{shown(0), shown(1), shown(2)}), ElementsAre(kRed, kGreen, kRed));
   EXPECT_LT(length(shown(3) - Color{0.75F, 0, 0.25F}), 1e-6);
@@ -95,10 +96,10 @@ TEST_F(ThreeMf, TexturesKeepTheirCoordinatesAndTiling) {
   const Mesh mesh = first_mesh(open(model_xml(texture_xml(1, R"(tilestyleu="mirror" filter="nearest")") +
                                               cube_object(R"(id="1")", corners)),
                                     files));
-  const TextureMap map = material_of(mesh, 0)->maps[kColorMap];
-  EXPECT_THAT(map.texture->image.pixels, ElementsAre(Rgba8{255, 0, 0}));
-  EXPECT_EQ(map.layout.wrap_u, TextureLayout::Wrap::kMirror);
-  EXPECT_TRUE(map.layout.nearest);
+  const Material& mapped = *material_of(mesh, 0);
+  EXPECT_THAT(image_of(mapped, mapped.color).pixels, ElementsAre(Rgba8{255, 0, 0}));
+  EXPECT_EQ(layout_of(mapped, mapped.color).wrap_u, TextureLayout::Wrap::kMirror);
+  EXPECT_TRUE(layout_of(mapped, mapped.color).nearest);
   EXPECT_EQ(value_at(mesh, mesh.uvs, 2), (Vec2f{1, 0.5F}));
   EXPECT_EQ(material_of(mesh, 1), nullptr);
 
@@ -107,10 +108,10 @@ TEST_F(ThreeMf, TexturesKeepTheirCoordinatesAndTiling) {
                                 R"(<m:colorgroup id="5"><m:color color="#0000FF"/></m:colorgroup>)" +
                                 cube_object(R"(id="1" pid="5" pindex="0")", corners)),
                       files));
-  const TextureMap framed = material_of(cut, 0)->maps[kColorMap];
-  EXPECT_THAT(framed.texture->image.pixels,
+  const Material& framed = *material_of(cut, 0);
+  EXPECT_THAT(image_of(framed, framed.color).pixels,
               ElementsAre(Rgba8{0, 0, 255}, Rgba8{255, 0, 0}, Rgba8{0, 0, 255}));
-  EXPECT_FLOAT_EQ(framed.layout.origin.x + framed.layout.u.x, 2.0F / 3);
+  EXPECT_FLOAT_EQ(layout_of(framed, framed.color).origin.x + layout_of(framed, framed.color).u.x, 2.0F / 3);
 }
 
 TEST_F(ThreeMf, LayersCoverAMetalByTheirAlpha) {
@@ -123,13 +124,13 @@ TEST_F(ThreeMf, LayersCoverAMetalByTheirAlpha) {
       open(model_xml(resources), {{"t1.png", row_png({{255, 255, 0, 255}, {255, 0, 0, 0}, {255, 0, 0, 51}})},
                                   {"t2.png", row_png({{255, 0, 255}})}}));
   const Material& material = *material_of(mesh, 0);
-  EXPECT_EQ(material.metallic, 1);
-  EXPECT_EQ(material.roughness, 0.25F);
+  EXPECT_EQ(pbr_of(material).base.metallic.value, 1);
+  EXPECT_EQ(pbr_of(material).base.roughness, 0.25F);
   // In sRGB, 0.2 is level 124 and 0.8 is 231.
-  EXPECT_THAT(material.maps[kColorMap].texture->image.pixels,
+  EXPECT_THAT(image_of(material, material.color).pixels,
               ElementsAre(Rgba8{255, 0, 0}, Rgba8{0, 0, 255}, Rgba8{124, 0, 231}));
-  EXPECT_EQ(material.maps[kMetallicMap].texture->image.pixels[0].b, 0);
-  EXPECT_EQ(material.maps[kMetallicMap].texture->image.pixels[1].b, 255);
+  EXPECT_EQ(image_of(material, pbr_of(material).base.metallic).pixels[0].g, 0);
+  EXPECT_EQ(image_of(material, pbr_of(material).base.metallic).pixels[1].g, 255);
 }
 
 TEST_F(ThreeMf, DisplayPropertiesBecomeTheRenderersOwn) {
@@ -142,10 +143,11 @@ TEST_F(ThreeMf, DisplayPropertiesBecomeTheRenderersOwn) {
                texture_xml(1, "", R"(displaypropertiesid="9")") +
                cube_object(R"(id="1" pid="5" pindex="0")", R"(pid="21" p1="0")")),
            {{"t1.png", row_png({{10, 20, 30}})}}));
-  EXPECT_EQ(material_of(mesh, 0)->maps[kRoughnessMap].texture->image.pixels[0].g, 10);
-  EXPECT_EQ(material_of(mesh, 0)->maps[kMetallicMap].texture->image.pixels[0].b, 20);
+  const Material& textured = *material_of(mesh, 0);
+  EXPECT_FLOAT_EQ(value_at(textured, pbr_of(textured).base.roughness), 10.0F / 255);
+  EXPECT_FLOAT_EQ(value_at(textured, pbr_of(textured).base.metallic), 20.0F / 255);
   EXPECT_TRUE(material_of(mesh, 1)->refracts());
-  EXPECT_EQ(material_of(mesh, 1)->absorption, (Color{0, 0.5F, 1}));  // for each millimetre
+  EXPECT_EQ(material_of(mesh, 1)->interior.absorption, (Color{0, 0.5F, 1}));  // for each millimetre
 }
 
 TEST_F(ThreeMf, BeamsAndBooleansHaveTheVolumesOfTheirClosedForms) {

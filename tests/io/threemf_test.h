@@ -74,7 +74,7 @@ class ThreeMfTest : public ModelTest {
 
   static std::vector<Color> colors_in_use(const Scene& scene) {
     std::vector<Color> colors;
-    for (const Material* material : materials_in_use(scene)) colors.push_back(material->color);
+    for (const Material* material : materials_in_use(scene)) colors.push_back(material->color.value);
     return colors;
   }
 };

@@ -2,10 +2,10 @@
 
 #include "base/digest.h"
 #include "base/packing.h"
+#include "base/temp_folder.h"
 #include "image/image_file.h"
 #include "job/job.h"
 #include "support/error_message.h"
-#include "support/temp_folder.h"
 
 namespace raywright {
 namespace {

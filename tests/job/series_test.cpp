@@ -1,11 +1,12 @@
 #include <gtest/gtest.h>
 
+#include "base/temp_folder.h"
 #include "compile/compile_cache.h"
-#include "job/frame_renderer.h"
 #include "job/input.h"
+#include "job/session.h"
 #include "support/meshes.h"
+#include "support/rendering.h"
 #include "support/shapes.h"
-#include "support/temp_folder.h"
 
 namespace raywright {
 namespace {
@@ -32,17 +33,17 @@ TEST(Series, AFrameIsTheSameWhateverCameBeforeIt) {
                           .bounces = 3,
                           .raw = true,
                           .patches = 50};
-    const Input input(request);
+    const InputFile input(request);
     const auto renderer = [&] {
-      return std::make_unique<FrameRenderer>(request, input.scenes[0], input.studio, ImageFormat::kPfm, true);
+      return std::make_unique<Session>(request, input.scenes[0], Session::Kind::kFrames);
     };
     const auto in_order = renderer();
     std::string before;
     for (int frame = 0; frame < 5; ++frame) {
-      const std::string bytes = in_order->render_encoded(frame);
+      const std::string bytes = bytes_of_frame(*in_order, frame);
       EXPECT_NE(bytes, std::exchange(before, bytes));
       if (frame > 0) {
-        EXPECT_EQ(bytes, renderer()->render_encoded(frame))
+        EXPECT_EQ(bytes, bytes_of_frame(*renderer(), frame))
             << static_cast<int>(method) << ", frame " << frame;
       }
     }

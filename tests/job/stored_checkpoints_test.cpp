@@ -1,6 +1,8 @@
 // Checkpoints that released versions wrote. Users keep theirs, so these files are never made again.
 #include <gmock/gmock.h>
 
+#include <sstream>
+
 #include "support/program.h"
 
 namespace raywright {
@@ -69,6 +71,23 @@ TEST_F(VersionOne, AVideoResumes) {
   ASSERT_EQ(shell("ffmpeg -v error -i wedge.mp4 a%d.png && ffmpeg -v error -i whole.mp4 b%d.png").status, 0);
   for (const std::string frame : {"1", "2", "3", "4", "5", "6"})
     expect_alike("a" + frame + ".png", "b" + frame + ".png");
+}
+
+/// A checkpoint holds its options as one text, in the order in which they are declared.
+TEST(StoredCheckpoints, OptionsKeepTheOrderOfVersion1) {
+  const std::string help = Workplace().shell("\"$RW\" turntable --help").out;
+  std::istringstream order(
+      "axis center method size background exposure pass material color view up rotate zoom target orbit pan "
+      "lighting "
+      "environment no-ground quality spp time bounces raw no-denoise seed device frames fps frame-range "
+      "through "
+      "looking-at linear explode pieces spread patches show-patches hidden-lines plate object camera "
+      "animation dialect");
+  size_t last = 0;
+  for (std::string name; order >> name;) {
+    last = help.find("\n  --" + name + " ", last);
+    ASSERT_NE(last, std::string::npos) << name;
+  }
 }
 
 }  // namespace

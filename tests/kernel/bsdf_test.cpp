@@ -1,5 +1,7 @@
 #include <gtest/gtest.h>
 
+#include <set>
+
 #include "compile/materials.h"
 #include "compile/tables.h"
 #include "math/sobol.h"
@@ -9,7 +11,6 @@
 namespace raywright {
 namespace {
 
-using Kind = Material::Kind;
 constexpr Color kWhite = Color::all(1);
 
 /// A patch of one material at the origin, facing +z.
@@ -18,9 +19,12 @@ class Swatch {
   Swatch(const WidthProbes& width, const MaterialValues& values)
       : width_(width), material_{values}, other_{values} {
     // For the lanes between: the same kind of BSDF, but a delta one if it can be.
-    other_.color = {0.1F, 0.2F, 0.3F};
-    other_.roughness = other_.clear_coat_roughness = 0;
-    other_.solid = !other_.solid;
+    other_.color = Color{0.1F, 0.2F, 0.3F};
+    if (auto* glass = std::get_if<Glass>(&other_.bsdf)) glass->roughness = 0;
+    if (auto* pbr = std::get_if<Pbr>(&other_.bsdf)) {
+      pbr->base.roughness = pbr->clear_coat_roughness = 0;
+      pbr->solid = !pbr->solid;
+    }
     other_.ior = 2;
     MaterialList list(storage_);
     list.index_of(&material_);
@@ -94,21 +98,27 @@ TEST_P(AtEachWidth, TheFunctionsAreWithinAFewRoundings) {
 }
 
 const std::vector<MaterialValues> kRoughMaterials{
-    {.kind = Kind::kDiffuse},
-    {.kind = Kind::kTranslucent, .color = Color::all(0.3F), .transmit = Color::all(0.5F)},
-    {.kind = Kind::kPbr, .color = {0.8F, 0.5F, 0.2F}, .roughness = 0.4F},
-    {.kind = Kind::kPbr, .roughness = 0.7F, .metallic = 1},
-    {.kind = Kind::kGlass, .color = kWhite, .roughness = 0.7F},
-    {.kind = Kind::kPhong, .highlight = Color::all(0.9F), .shininess = 12},
-    {.kind = Kind::kPbr,
-     .metallic = 0.3F,
-     .sheen = kWhite,
-     .sheen_roughness = 0.5F,
-     .clear_coat = 1,
-     .clear_coat_roughness = 0.35F},
-    {.kind = Kind::kPbr, .transmission = 0.7F},
-    {.kind = Kind::kPbr, .roughness = 0.6F, .transmission = 0.6F, .solid = true},
+    {Diffuse{}},
+    {Translucent{Color::all(0.5F)}, Color::all(0.3F)},
+    {Pbr{.base = {.roughness = 0.4F}}, Color{0.8F, 0.5F, 0.2F}},
+    {PbrBase{.roughness = 0.7F, .metallic = 1}},
+    {Glass{0.7F}, kWhite},
+    {Phong{.highlight = Color::all(0.9F), .shininess = 12}},
+    {Pbr{.base = {.metallic = 0.3F},
+         .sheen = kWhite,
+         .sheen_roughness = 0.5F,
+         .clear_coat = 1,
+         .clear_coat_roughness = 0.35F}},
+    {Pbr{.transmission = 0.7F}},
+    {Pbr{.base = {.roughness = 0.6F}, .transmission = 0.6F, .solid = true}},
 };
+
+TEST(Bsdfs, EveryKindIsTested) {
+  // A mirror has only a delta lobe, which the furnace tests.
+  std::set<size_t> kinds{AnyBsdf(Mirror{}).index()};
+  for (const MaterialValues& material : kRoughMaterials) kinds.insert(material.bsdf.index());
+  EXPECT_EQ(kinds.size(), kBsdfKinds);
+}
 
 TEST_P(AtEachWidth, SamplesFollowTheirPdfs) {
   for (size_t i = 0; i <= kRoughMaterials.size(); ++i) {
@@ -139,14 +149,14 @@ TEST_P(AtEachWidth, BsdfsAreReciprocal) {
 TEST_P(AtEachWidth, WhiteBsdfsLoseAndGainNoEnergyAtAnyRoughness) {
   for (const float roughness : {0.0F, 0.1F, 0.33F, 0.6F, 1.0F}) {
     const std::vector<MaterialValues> whites{
-        {.kind = Kind::kDiffuse, .color = kWhite},
-        {.kind = Kind::kMirror, .color = kWhite},
-        {.kind = Kind::kTranslucent, .color = kWhite, .transmit = kWhite},
-        {.kind = Kind::kPbr, .color = kWhite, .roughness = roughness},
-        {.kind = Kind::kPbr, .color = kWhite, .roughness = roughness, .metallic = 1},
-        {.kind = Kind::kPbr, .color = kWhite, .roughness = roughness, .transmission = 1},
-        {.kind = Kind::kGlass, .color = kWhite, .roughness = roughness},
-        {.kind = Kind::kPhong, .color = kWhite, .mirror = kWhite, .transmit = kWhite},
+        {Diffuse{}, kWhite},
+        {Mirror{}, kWhite},
+        {Translucent{kWhite}, kWhite},
+        {Pbr{.base = {.roughness = roughness}}, kWhite},
+        {PbrBase{.roughness = roughness, .metallic = 1}, kWhite},
+        {Pbr{.base = {.roughness = roughness}, .transmission = 1}, kWhite},
+        {Glass{roughness}, kWhite},
+        {Phong{.mirror = kWhite, .transmit = kWhite}, kWhite},
     };
     for (size_t i = 0; i < whites.size(); ++i) {
       const Swatch swatch(GetParam(), whites[i]);
@@ -159,9 +169,9 @@ TEST_P(AtEachWidth, WhiteBsdfsLoseAndGainNoEnergyAtAnyRoughness) {
 TEST_P(AtEachWidth, LayersAndHighlightsNeverGainEnergyAndLoseLittle) {
   for (const float roughness : {0.0F, 0.3F, 1.0F}) {
     const std::vector<MaterialValues> whites{
-        {.kind = Kind::kPbr, .color = kWhite, .clear_coat = 1, .clear_coat_roughness = roughness},
-        {.kind = Kind::kPbr, .color = kWhite, .sheen = kWhite, .sheen_roughness = roughness},
-        {.kind = Kind::kPhong, .color = kWhite, .highlight = kWhite, .shininess = 10 + 100 * roughness},
+        {Pbr{.clear_coat = 1, .clear_coat_roughness = roughness}, kWhite},
+        {Pbr{.sheen = kWhite, .sheen_roughness = roughness}, kWhite},
+        {Phong{.highlight = kWhite, .shininess = 10 + 100 * roughness}, kWhite},
     };
     for (size_t i = 0; i < whites.size(); ++i) {
       for (const float cosine : {0.1F, 0.5F, 1.0F}) {
@@ -174,11 +184,7 @@ TEST_P(AtEachWidth, LayersAndHighlightsNeverGainEnergyAndLoseLittle) {
 }
 
 TEST_P(AtEachWidth, TheFurnaceCatchesAPlantedLoss) {
-  EXPECT_GT(
-      std::abs(
-          Swatch(GetParam(), {.kind = Kind::kPbr, .color = Color::all(0.98F), .metallic = 1}).albedo(0.9F) -
-          1),
-      0.01);
+  EXPECT_GT(std::abs(Swatch(GetParam(), {PbrBase{.metallic = 1}, Color::all(0.98F)}).albedo(0.9F) - 1), 0.01);
 }
 
 TEST(Glass, ObeysFresnelAndSnell) {

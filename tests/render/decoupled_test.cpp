@@ -4,7 +4,7 @@
 #include <gtest/gtest.h>
 
 #include "base/parallel.h"
-#include "job/frame_renderer.h"
+#include "job/session.h"
 #include "render/decoupled/spot.h"
 #include "support/meshes.h"
 #include "support/rendering.h"
@@ -130,14 +130,13 @@ TEST(Decoupling, AFrameOfATurnIsTheSameWhateverCameBeforeIt) {
   const Request request{
       .size = Size{36, 24}, .motion = {.turns = true}, .load = {.warn = [](const std::string&) {}}};
   const auto renderer = [&] {
-    return std::make_unique<FrameRenderer>(request, ball_and_block(), StudioOptions{}, ImageFormat::kPfm,
-                                           true);
+    return std::make_unique<Session>(request, ball_and_block(), Session::Kind::kFrames);
   };
   const auto in_order = renderer();
-  ASSERT_FALSE(in_order->uses_scheduler(0));
+  ASSERT_TRUE(in_order->is_decoupled(0));
   for (const int frame : {0, 1, 119}) {
-    const std::string bytes = in_order->render_encoded(frame);
-    with_threads(1, [&] { EXPECT_EQ(renderer()->render_encoded(frame), bytes) << frame; });
+    const std::string bytes = bytes_of_frame(*in_order, frame);
+    with_threads(1, [&] { EXPECT_EQ(bytes_of_frame(*renderer(), frame), bytes) << frame; });
   }
 }
 

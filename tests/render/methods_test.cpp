@@ -2,9 +2,11 @@
 #include <gmock/gmock.h>
 
 #include "base/parallel.h"
+#include "support/brightness.h"
 #include "support/program.h"
 #include "support/rendering.h"
 #include "support/statistics.h"
+#include "support/textures.h"
 
 namespace raywright {
 namespace {
@@ -17,34 +19,6 @@ const std::string kFloor = R"(camera = rw.camera{from = {0,0.5,0}, to = {0,0,0},
   rw.quad{corner = {-2,0,2}, u = {4,0,0}, v = {0,0,-4}, material = rw.diffuse{color = 0.5}},)";
 const std::string kGlow = "material = rw.diffuse{color = 0, emission = 1}";
 const std::string kBackLight = "rw.disk{center = {0,0,-3}, normal = {0,0,1}, radius = 1, " + kGlow + "},";
-
-/// The mean of the picture, from independent seeds.
-Estimate brightness(const std::string& contents, MethodKind method, int bounces, int samples = 32,
-                    bool raw = true) {
-  const Scene scene = lua_scene(contents);
-  Estimate mean;
-  for (uint32_t seed = 0; seed < 8; ++seed) {
-    const RenderSettings settings{.size = {16, 16},
-                                  .method = method,
-                                  .samples = samples,
-                                  .bounces = bounces,
-                                  .raw = raw,
-                                  .seed = seed,
-                                  .patches = 100};
-    mean.add(mean_color(render_scene(scene, settings)).y);
-  }
-  return mean;
-}
-
-/// Within five standard errors, which eight repeats pass 99.8% of the time, and those must be small. Photons
-/// blur and patches are flat, which is allowed for as `bias`.
-testing::AssertionResult agrees(const Estimate& found, double expected, double bias = 1e-4) {
-  const double error = std::abs(found.mean() - expected);
-  if (error <= 5 * found.standard_error() + bias * expected && found.standard_error() < 0.01 * expected)
-    return testing::AssertionSuccess();
-  return testing::AssertionFailure() << found.mean() << " +- " << found.standard_error() << ", not "
-                                     << expected;
-}
 
 /// Over the square of floor that kFloor shows.
 double floor_mean(const std::function<double(double r2)>& radiance) {
@@ -248,8 +222,7 @@ TEST(Maps, CheckersAlphaAndNormalsShow) {
   EXPECT_TRUE(agrees(brightness(sky + "rw.pbr{color = 0, specular = 0, alpha = 0.25}}", kPath, 1), 0.75));
 
   Material bumpy;
-  bumpy.maps[kNormalMap].texture =
-      std::make_shared<Texture>(Texture{Image<Rgba8>({1, 1}, {128 + 36, 128 + 48, 128 + 80})});
+  bumpy.textures.attach(bumpy.normal_map, texture_of(Image<Rgba8>({1, 1}, {128 + 36, 128 + 48, 128 + 80})));
   for (const std::string shape :
        {"rw.sphere{}", "rw.mesh{vertices = {{-1,-1,0}, {3,-1,0}, {-1,3,0}}, faces = {{1,2,3}}}"}) {
     Scene scene = lua_scene(kStraightOn + shape);

@@ -170,7 +170,7 @@ Scene painted_scene(std::optional<int> levels) {
   cage.levels = levels;
   Mesh mesh = *cage.cage;
   for (const Vec3d position : mesh.positions) mesh.colors.values.push_back(to_float(abs(position)) * 0.7F);
-  mesh.materials = {nullptr, std::make_shared<Material>(Material{{.color = {0.1F, 0.5F, 0.9F}}})};
+  mesh.materials = {nullptr, std::make_shared<Material>(Material{{.color = Color{0.1F, 0.5F, 0.9F}}})};
   for (size_t face = 0; face < mesh.face_count(); ++face) mesh.face_materials.push_back(face % 2);
   cage.cage = std::make_shared<const Mesh>(mesh);
   const auto shape = std::make_shared<const Subdivision>(cage);

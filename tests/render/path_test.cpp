@@ -43,7 +43,7 @@ TEST(PathTracer, AConvexShapeShowsItsAlbedoAtAnyScaleAndPlace) {
 
 TEST(PathTracer, ASlabOfGlassPassesWhatAllItsInnerReflectionsAddUpTo) {
   const MaterialValues glass{
-      .kind = Material::Kind::kGlass, .color = Color::all(1), .roughness = 0, .absorption = {0, 0.25F, 0}};
+      .bsdf = Glass{}, .color = Color::all(1), .interior = {.absorption = {0, 0.25F, 0}}};
   const MaterialValues emitter{.color = {}, .emission = Color::all(1)};
   const Scene scene{.root = group_of({place(cube_mesh(), glass),
                                       place(cube_mesh(), emitter, Transform::translation({0, 0, -3}))}),
@@ -113,7 +113,7 @@ TEST(PathTracer, AHalfClearSurfaceGuidesTheDenoiserWhetherAPathMeetsItOrNot) {
 }
 
 TEST(Passes, ReportTheFirstSurface) {
-  const Scene scene{.root = place(cube_mesh(), {.color = {0.25F, 0.5F, 0.75F}}), .camera = kHeadOn};
+  const Scene scene{.root = place(cube_mesh(), {.color = Color{0.25F, 0.5F, 0.75F}}), .camera = kHeadOn};
   const auto pass = [&](Pass which) {
     return mean_color(render_scene(scene, {.size = {1, 1}, .pass = which}));
   };

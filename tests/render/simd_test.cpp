@@ -33,6 +33,9 @@ Scene scene_of_everything() {
       rw.glass{ absorption = {0.2, 1, 2} }, rw.glass{ roughness = 0.4 }, rw.glass{ scattering = {3, 2, 1}, ior = 1.3 },
       rw.phong{ specular = 0.6, mirror = 0.2, transmit = 0.3 }, rw.pbr{ transmission = 0.8, roughness = 0.3 },
       rw.pbr{ transmission = 0.7, solid = true, clear_coat = 1 }, rw.diffuse{ emission = map },
+      rw.blend{ rw.blend{ rw.glass{}, rw.metal{}, share = map }, rw.diffuse{ emission = 0.5 }, share = rw.noise{ size = 0.3 } },
+      rw.diffuse{ color = rw.mixed{ rw.scaled{ map, 0.5 }, rw.checker{}, share = rw.noise{} }, alpha = rw.checker{ 1, 0.3 },
+                  bump = rw.noise{ octaves = 1 }, bump_scale = 0.2 },
       rw.pbr{ sheen = 0.7, sheen_roughness = 0.4, clear_coat = 0.8, clear_coat_roughness = 0.3, clear_coat_normal_map = map },
     }
     local vertices, faces, colors = {}, {}, {}
@@ -51,6 +54,7 @@ Scene scene_of_everything() {
     return rw.scene{ items, rw.camera{ from = {0, 7, 7}, fov = 36 },
       rw.mesh{ vertices = vertices, faces = faces, colors = colors, translate = {0, 0, 2.2} },
       rw.sphere{ center = {-3, 0.4, 1}, radius = 0.2, material = rw.glass{ ior = 1.2, priority = 1 } },
+      rw.sphere{ center = {2.5, 0.5, 1}, interior = rw.medium{ scattering = 0.7, absorption = 0.2 } },
       rw.sun{ direction = {1, -2, -1}, irradiance = 1, angle = 20 }, rw.sun{ direction = {0, -1, -1}, irradiance = 0.3 },
       rw.point_light{ position = {2, 3, 2}, intensity = 4 }, rw.spot_light{ position = {-2, 3, 2}, intensity = 9, softness = 0.5 },
       rw.box{ min = {3, 2, 0}, max = {3.5, 2.2, 1}, material = rw.diffuse{ emission = 9 } },

@@ -104,13 +104,13 @@ TEST(Studio, HoldsBackOnlyWhiteThatWouldWashOut) {
 }
 
 TEST(Studio, KeepsTheModelsMaterialUnlessOneIsAskedFor) {
-  const auto metallic = [](const StudioOptions& options) {
+  const auto name = [](const StudioOptions& options) {
     const Scene studio = stage(tower(Axis::kY), options, 1);
     const Node& subject = *studio.root->children.front();
-    return Placement{}.of(subject).of(*subject.children.front()).material->metallic;
+    return Placement{}.of(subject).of(*subject.children.front()).material->name;
   };
-  EXPECT_EQ(metallic({}), 0);
-  EXPECT_EQ(metallic({.material = "gold"}), 1);
+  EXPECT_EQ(name({}), "");
+  EXPECT_EQ(name({.material = "gold"}), "gold");
 }
 
 }  // namespace

@@ -5,7 +5,7 @@
 #include <memory>
 #include <string_view>
 
-#include "kernel/bsdf/bsdf.h"
+#include "kernel/bsdf.h"
 
 namespace raywright {
 

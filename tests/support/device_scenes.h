@@ -6,6 +6,7 @@
 #include "support/rendering.h"
 #include "support/shapes.h"
 #include "support/staging.h"
+#include "support/textures.h"
 
 namespace raywright {
 
@@ -80,11 +81,12 @@ inline Scene shelf_of_lights() {
 inline Scene studio_of_meshes() {
   Image<Rgba8> picture({2, 2}, {200, 60, 30, 255});
   picture.at(0, 1) = {20, 90, 220, 100};
-  Material printed{{.kind = Material::Kind::kPbr, .uses_alpha = true}};
-  printed.maps[kColorMap].texture = printed.maps[kRoughnessMap].texture =
-      std::make_shared<Texture>(Texture{picture});
-  printed.maps[kNormalMap].texture =
-      std::make_shared<Texture>(Texture{Image<Rgba8>({1, 1}, {160, 110, 240})});
+  Material printed{{.bsdf = Pbr{}, .uses_alpha = true}};
+  const TexturePtr print = texture_of(picture);
+  printed.textures.attach(printed.color, print);
+  printed.textures.attach(printed.alpha, image_texture(print->image, {}, ImageTexture::Channel::kAlpha));
+  printed.textures.attach(std::get<Pbr>(printed.bsdf).base.roughness, print);
+  printed.textures.attach(printed.normal_map, texture_of(Image<Rgba8>({1, 1}, {160, 110, 240})));
   const NodePtr ball =
       std::make_shared<Node>(Node{.material = std::make_shared<Material>(printed),
                                   .shape = std::make_shared<const Mesh>(shapes::sphere(16))});
@@ -95,6 +97,18 @@ inline Scene studio_of_meshes() {
   return stage({.root = root}, {}, 4.0 / 3);
 }
 
+inline Scene shelf_of_textures() {
+  return shelf_of(R"(rw.sphere{ material = rw.diffuse{ color = rw.noise{ "#802010", 0.9, size = 0.5 } } },
+    rw.sphere{ material = rw.pbr{ color = rw.mixed{ rw.scaled{ rw.checker{}, 0.5 }, 0.9, share = rw.noise{} } } },
+    rw.sphere{ material = rw.diffuse{ bump = rw.noise{ octaves = 1 }, bump_scale = 0.3 } },
+    rw.sphere{ material = rw.diffuse{ alpha = rw.checker{ 1, 0, scale = 2 } } },
+    rw.sphere{ material = rw.blend{ rw.diffuse{}, rw.metal{}, share = rw.noise{} } },
+    rw.sphere{ material = rw.blend{ rw.diffuse{ emission = 1 }, rw.glass{}, share = rw.checker{ 0, 1 } } },
+    rw.sphere{ interior = rw.medium{ absorption = {0.1, 0.5, 1}, scattering = 0.5 } },
+    rw.sphere{ material = rw.glass{}, exterior = rw.medium{ ior = 1.3 } })",
+                  "rw.environment{ color = 0.4 }, rw.point_light{ position = {3, 5, 9}, intensity = 150 }");
+}
+
 struct NamedScene {
   const char* name;
   Scene (*make)();
@@ -102,6 +116,7 @@ struct NamedScene {
 
 inline constexpr std::array kDeviceScenes{
     NamedScene{"Shapes", shelf_of_shapes}, NamedScene{"Materials", shelf_of_materials},
-    NamedScene{"Lights", shelf_of_lights}, NamedScene{"Meshes", studio_of_meshes}};
+    NamedScene{"Lights", shelf_of_lights}, NamedScene{"Meshes", studio_of_meshes},
+    NamedScene{"Textures", shelf_of_textures}};
 
 }  // namespace raywright

@@ -22,7 +22,7 @@ inline Film film_with(const Shot& shot, const RenderSettings& settings, const Cp
     PathOptions options_;
     const CpuKernels& kernels_;
   };
-  Paths method(shot.tracing, {PathOptions::of(settings), guide}, kernels);
+  Paths method(shot.tracing, {PathOptions::of(settings, ray_cone(shot.view, settings)), guide}, kernels);
   return render_film(shot, method, settings);
 }
 

@@ -5,8 +5,8 @@
 
 #include <string>
 
+#include "base/temp_folder.h"
 #include "image/image_file.h"
-#include "support/temp_folder.h"
 
 namespace raywright {
 

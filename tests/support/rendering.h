@@ -1,10 +1,11 @@
 // Making and rendering scenes in memory, for tests.
 #pragma once
 
+#include "base/temp_folder.h"
 #include "io/load.h"
 #include "job/prepared_scene.h"
+#include "job/session.h"
 #include "render/postprocess.h"
-#include "support/temp_folder.h"
 
 namespace raywright {
 
@@ -17,6 +18,10 @@ inline Scene lua_scene(const std::string& contents) {
 /// The scene must have a camera.
 inline Picture render_scene(const Scene& scene, const RenderSettings& settings) {
   return postprocess(PreparedScene(scene, settings).render(), settings);
+}
+
+inline std::string bytes_of_frame(Session& session, int frame) {
+  return session.encoder().encode(session.render(frame), ImageFormat::kPfm);
 }
 
 inline Vec3d mean_color(const Picture& picture) {

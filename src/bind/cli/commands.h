@@ -13,7 +13,8 @@ struct Arguments : Job {
   bool json = false;
   /// Whether to join the other ranks even if the launcher did not start this process itself.
   bool joins_ranks = false;
-  Document document = Document::kManPage;
+  std::optional<Document> document{};
+  int thumbnail_side = 256;
   /// The standard error that measuring aims for, as a share of the volume.
   double relative_error = 2e-4;
   /// For the viewer: the options of `render` that it was given, and its own. Port 0 is any that is free.

@@ -27,7 +27,7 @@ struct InfoReport {
 };
 
 bool is_textured(const Material& material) {
-  return material.maps[kColorMap].texture != nullptr;
+  return material.color.is_textured();
 }
 
 std::string as_json(const InfoReport& report) {
@@ -51,7 +51,7 @@ std::string as_json(const InfoReport& report) {
             {"animations", contents.animations}};
   for (const Material* material : materials) {
     json["materials"].push_back({{"name", material->name},
-                                 {"color", hex_code(material->color)},
+                                 {"color", hex_code(material->color.value)},
                                  {"textured", is_textured(*material)}});
   }
   for (const Plate& plate : contents.plates)
@@ -110,7 +110,7 @@ std::string as_text(const InfoReport& report) {
   listing.list("parts", report.parts);
   std::vector<std::string> materials;
   for (const Material* material : report.materials) {
-    const std::string look = is_textured(*material) ? "textured" : hex_code(material->color);
+    const std::string look = is_textured(*material) ? "textured" : hex_code(material->color.value);
     materials.push_back(material->name.empty() ? look : fmt::format("{} ({})", material->name, look));
   }
   listing.list("materials", materials);

@@ -1,277 +1,139 @@
 #include "bind/cli/options.h"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
-#include "base/words.h"
+#include <algorithm>
+
 #include "bind/cli/values.h"
-#include "device/device.h"
-#include "studio/lighting.h"
-#include "studio/presets.h"
+#include "job/options.h"
 
 namespace raywright {
 namespace {
 
 using Text = const std::string&;
+using Declaration = std::function<void(Schema&)>;
 
-std::vector<std::string> with_more(std::vector<std::string> words, std::initializer_list<std::string> more) {
-  words.insert(words.end(), more);
-  return words;
+Offers offers_for(const Parameter& parameter, const std::string& placeholder) {
+  if (parameter.type == "File") return {.extensions = parameter.words};
+  Offers offers{parameter.type == "Color" ? color_names() : Schema::Words{}};
+  if (placeholder.find('|') == std::string::npos)
+    std::ranges::copy(parameter.words, std::back_inserter(offers.words));
+  return offers;
 }
 
-Option repeatable(Option option) {
-  option.accumulates = true;
-  return option;
+/// Taking an option runs the declaration again, with a value for that one alone.
+OptionGroup option_group(std::string_view title, const Declaration& declare) {
+  Schema description;
+  declare(description);
+  OptionGroup group{std::string(title), {}};
+  for (const Parameter& parameter : description.parameters()) {
+    const auto take = [parameter, declare](Text text) {
+      const Literal value = parse_value(parameter, text);
+      Schema schema([&](const Key& key) { return key.name == parameter.name ? value.value("") : Value(); });
+      try {
+        declare(schema);
+      } catch (const Error& error) {
+        throw UsageError(error.what());
+      }
+    };
+    const std::string placeholder = placeholder_of(parameter);
+    group.options.push_back({spelling_of(parameter), placeholder, help_of(parameter), take,
+                             offers_for(parameter, placeholder), parameter.type.ends_with("[]")});
+  }
+  return group;
 }
 
-/// The names stand in the order of the enumeration, from `first`.
-template <typename Enum, typename Target>
-Option choice(std::string name, std::vector<std::string> names, std::string help, Target& target,
-              Enum first) {
-  std::string value = fmt::format("{}", fmt::join(names, "|"));
-  return {std::move(name), std::move(value), std::move(help),
-          [&target, first, names = std::move(names)](Text text) {
-            target = static_cast<Enum>(static_cast<size_t>(first) + parse_choice(text, names));
-          }};
-}
-
-Background parse_background(Text text) {
-  if (equals_ignoring_case(text, "transparent")) return {Background::Kind::kTransparent};
-  if (equals_ignoring_case(text, "environment")) return {Background::Kind::kEnvironment};
-  return {Background::Kind::kColor, parse_color(text)};
-}
-
-ViewAngles parse_angles(Text text) {
-  const std::vector<double> angles = parse_numbers(text, 2);
-  return {angles[0], angles[1]};
+/// `more` declares the command line's own options that go with the section's.
+OptionGroup option_group(
+    const OptionSection& section, Arguments& arguments, const Declaration& more = [](Schema&) {}) {
+  return option_group(section.title, [&arguments, section, more](Schema& schema) {
+    section.declare(schema, arguments.request);
+    more(schema);
+  });
 }
 
 OptionGroup output_options(Arguments& arguments) {
-  const std::vector<std::string> formats{"png", "jpg", "webp", "exr", "pfm", "mp4", "webm", "gif"};
-  return {
-      "Output",
-      {
-          {"-o,--output",
-           "FILE",
-           "A picture, a video, frames such as f_####.png, a folder, or - for standard output",
-           [&](Text text) { arguments.output = text; },
-           {.extensions = with_more(formats, {"jpeg"})}},
-          {"--format", fmt::format("{}", fmt::join(formats, "|")),
-           "Of outputs that are named after their inputs, or of standard output",
-           [&, formats](Text text) { arguments.extension = "." + formats[parse_choice(text, formats)]; }},
-          {"--skip-existing", "", "Leave outputs that were made from the same files with the same options",
-           [&](Text) { arguments.skips_existing = true; }},
-          {"--resume", "", "Carry on from an interrupted run of the same command, or say why not",
-           [&](Text) { arguments.resumes = true; }},
-          {"--mpi", "", "Share the work among MPI ranks even where a script or a container starts each",
-           [&](Text) { arguments.joins_ranks = true; }},
-      }};
+  return option_group("Output", [&](Schema& schema) {
+    const Schema::Words formats{"png", "jpg", "webp", "exr", "pfm", "mp4", "webm", "gif"};
+    Schema::Words extensions = formats;
+    extensions.emplace_back("jpeg");
+    if (const Value name = schema.value(
+            {"-o,--output",
+             "A picture, a video, frames such as f_####.png, a folder, or - for standard output"},
+            "File", extensions))
+      arguments.output = name.text();
+    std::optional<std::string> format;
+    schema.choice({"format", "Of outputs that are named after their inputs, or of standard output"}, format,
+                  formats);
+    if (format) arguments.extension = "." + *format;
+    schema.flag({"skip-existing", "Leave outputs that were made from the same files with the same options"},
+                arguments.skips_existing);
+    schema.flag({"resume", "Carry on from an interrupted run of the same command, or say why not"},
+                arguments.resumes);
+    schema.flag({"mpi", "Share the work among MPI ranks even where a script or a container starts each"},
+                arguments.joins_ranks);
+  });
 }
 
 OptionGroup motion_options(Arguments& arguments) {
-  MotionOptions& motion = arguments.request.motion;
-  return {"Motion",
-          {
-              {"--frames", "N", "How many (default: an animation's own, else 120)",
-               [&](Text text) { motion.frames = static_cast<int>(parse_integer(text, 1, kMaxFrames)); }},
-              {"--fps", "N", "Frames a second (default: an animation's own, else 30)",
-               [&](Text text) { motion.fps = parse_number(text, 0.001, 1000); }},
-              {"--frame-range", "A:B", "Render only frames A to B, both included, counting from 0",
-               [&](Text text) { arguments.frame_range = parse_frame_range(text); }},
-              repeatable({"--through", "X,Y,Z", "A point of the camera's path; give two or more",
-                          [&](Text text) { motion.through.push_back(parse_vector(text)); }}),
-              repeatable({"--looking-at", "X,Y,Z",
-                          "The path's target, or one for each point (default: the middle)",
-                          [&](Text text) { motion.looking_at.push_back(parse_vector(text)); }}),
-              {"--linear", "", "Go straight from point to point", [&](Text) { motion.linear = true; }},
-              {"--explode", "", "Let the model fly apart", [&](Text) { motion.explodes = true; }},
-              {"--pieces", "N|parts", "Explode into N fragments, or its own parts (default: those, else 40)",
-               [&](Text text) {
-                 motion.explodes = true;
-                 motion.pieces =
-                     text == "parts" ? 0 : static_cast<int>(parse_integer(text, 2, kMaxFragments));
-               }},
-              {"--spread", "FACTOR", "Explode this far, in model sizes (default: 1)",
-               [&](Text text) {
-                 motion.explodes = true;
-                 motion.spread = parse_number(text, 0, 1000);
-               }},
-          }};
-}
-
-OptionGroup picture_options(Arguments& arguments) {
-  Request& request = arguments.request;
-  return {"Picture",
-          {
-
-              choice("--method", method_names(),
-                     "How light is found (default: path, or whitted for a course scene)", request.method,
-                     MethodKind::kPath),
-              {"--size", "WxH", "In pixels (default: the scene's own, else 1280x720)",
-               [&](Text text) { request.size = parse_size(text); }},
-              {"--background",
-               "COLOR",
-               "A colour, 'transparent' or 'environment'; the shadow stays",
-               [&](Text text) { request.background = parse_background(text); },
-               {.words = with_more(color_names(), {"transparent", "environment"})}},
-              {"--exposure", "EV", "Brighter or darker, in stops",
-               [&](Text text) { request.exposure = parse_number(text, -kMaxExposure, kMaxExposure); }},
-              choice("--pass", {"albedo", "normal", "depth"}, "Write that pass in place of the picture",
-                     request.pass, Pass::kAlbedo),
-          }};
-}
-
-OptionGroup studio_options(Request& request) {
-  StudioOptions& studio = request.studio;
-  return {
-      "Studio",
-      {
-          {"--material",
-           "NAME",
-           fmt::format("{}", fmt::join(preset_names(), ", ")),
-           [&](Text text) { studio.material = preset_names()[parse_choice(text, preset_names())]; },
-           {.words = preset_names()}},
-          {"--color",
-           "COLOR",
-           "The model's colour: a name, or sRGB such as '#e8641b'",
-           [&](Text text) { studio.color = parse_color(text); },
-           {.words = color_names()}},
-          {"--view", "AZIMUTH,ELEVATION", "In degrees; 0,0 is the front, 90,0 the right and 0,90 the top",
-           [&](Text text) { studio.view = parse_angles(text); }},
-          choice("--up", {"x", "y", "z"}, "The model's upward axis (default: z for STL and 3MF, else y)",
-                 studio.up, Axis::kX),
-          {"--rotate", "X,Y,Z", "Turn the model about its own axes, in degrees",
-           [&](Text text) { studio.rotation = parse_vector(text); }},
-          {"--zoom", "FACTOR", "Above 1, closer in",
-           [&](Text text) { studio.zoom = parse_number(text, kMinZoom, kMaxZoom); }},
-          {"--target", "X,Y,Z", "Aim at this point, in the model's coordinates",
-           [&](Text text) { studio.target = parse_vector(text); }},
-          {"--orbit", "AZIMUTH,ELEVATION", "Carry the camera round what it looks at, by these degrees",
-           [&](Text text) { studio.orbit = parse_angles(text); }},
-          {"--pan", "X,Y,Z", "Move the camera by this much, in the model's coordinates",
-           [&](Text text) { studio.pan = parse_vector(text); }},
-          {"--lighting", fmt::format("{}", fmt::join(lighting_names(), "|")),
-           "Built-in surroundings to light with",
-           [&](Text text) { studio.lighting = lighting_names()[parse_choice(text, lighting_names())]; }},
-          {"--environment",
-           "FILE",
-           "Light with a panorama: .hdr or .exr",
-           [&](Text text) { request.environment = text; },
-           {.extensions = {"hdr", "exr", "pfm"}}},
-          {"--no-ground", "", "Leave out the ground and its shadow", [&](Text) { studio.ground = false; }},
-      }};
-}
-
-Option seed_option(Request& request) {
-  return {"--seed", "N", "Another seed gives other noise (default: 0)",
-          [&](Text text) { request.seed = static_cast<uint32_t>(parse_integer(text, 0, UINT32_MAX)); }};
+  OptionGroup group = option_group(kMotionOptions, arguments, [&](Schema& schema) {
+    const Value range = schema.value(
+        {"frame-range", "Render only frames A to B, both included, counting from 0", 0, "A:B"}, "Range");
+    if (!range) return;
+    FrameRange& frames = arguments.frame_range.emplace();
+    range.with_item(
+        1, [&](const Value& first) { frames.first = static_cast<int>(first.integer(0, kMaxFrames)); });
+    range.with_item(
+        2, [&](const Value& last) { frames.last = static_cast<int>(last.integer(frames.first, INT32_MAX)); });
+  });
+  // Checkpoints store options in the order of their declaration, in which this follows --fps.
+  std::rotate(std::ranges::find(group.options, "--fps", &Option::names) + 1, group.options.end() - 1,
+              group.options.end());
+  return group;
 }
 
 OptionGroup method_options(Arguments& arguments) {
-  Request& request = arguments.request;
-  return {
-      "For one method",
-      {
-          {"--patches", "N", "radiosity: make about this many patches more than there are triangles",
-           [&](Text text) { request.patches = static_cast<size_t>(parse_integer(text, 1, kMaxPatches)); }},
-          {"--show-patches", "", "radiosity: draw their edges", [&](Text) { request.shows_patches = true; }},
-          {"--export-patches",
-           "FILE.ply",
-           "radiosity: also write them, with their light as vertex colours",
-           [&](Text text) { arguments.patches_output = text; },
-           {.extensions = {"ply"}}},
-          {"--hidden-lines", "", "wireframe: also show the lines behind surfaces, more faintly",
-           [&](Text) { request.hidden_lines = true; }},
-      }};
-}
-
-OptionGroup effort_options(Request& request) {
-  return {
-      "Effort",
-      {
-          choice("--quality", {"draft", "good", "final"},
-                 "Sets what the options below leave open (default: good)", request.quality, Quality::kDraft),
-          {"--spp", "N", "Samples for every pixel",
-           [&](Text text) { request.samples = static_cast<int>(parse_integer(text, 1, kMaxSamples)); }},
-          {"--time", "SECONDS", "Sample for about this long",
-           [&](Text text) { request.seconds = parse_number(text, 0.001, kMaxSeconds); }},
-          {"--bounces", "N", "Scatter light at most this often; 1 is direct light only",
-           [&](Text text) { request.bounces = static_cast<int>(parse_integer(text, 0, kMaxBounces)); }},
-          {"--raw", "", "The plain estimate: box filter, no denoising, no bias",
-           [&](Text) { request.raw = true; }},
-          {"--no-denoise", "", "Leave the noise in, and take more samples",
-           [&](Text) { request.denoises = false; }},
-          {"--subdivision-memory", "MIB", "Keep this much of diced subdivision surfaces (default: 1024)",
-           [&](Text text) {
-             request.patch_cap = static_cast<size_t>(parse_integer(text, 1, kMaxPatchCap >> 20)) << 20;
-           }},
-          seed_option(request),
-          {"--device", "cpu|cuda",
-           "cuda is for NVIDIA GPUs; it compiles and is tested on the host, but has not been run on a GPU",
-           [&](Text text) {
-             request.device = parse_choice(text, {"cpu", "cuda"}) == 1 ? cuda_device : nullptr;
-           }},
-      }};
+  return option_group(kMethodOptions, arguments, [&](Schema& schema) {
+    schema.file(
+        {"export-patches", "radiosity: also write them, with their light as vertex colours", 0, "FILE.ply"},
+        arguments.patches_output, {"ply"});
+  });
 }
 
 }  // namespace
 
 OptionGroup input_options(Arguments& arguments) {
-  Request& request = arguments.request;
-  return {
-      "Input and resources",
-      {
-          {"INPUT",
-           "FILE",
-           "A model (STL, OBJ, PLY, 3MF or glTF) or a Lua scene",
-           [&](Text text) { request.input = arguments.inputs.emplace_back(text); },
-           {.extensions = with_more(model_extensions(), {"lua"})}},
-          {"--plate", "N", "Which plate of a slicer project (default: the first)",
-           [&](Text text) { request.load.plate = static_cast<int>(parse_integer(text, 1, kMaxPlate)); }},
-          repeatable({"--object", "NAME", "Only this part of a model, as `info` names it; may be repeated",
-                      [&](Text text) { request.load.objects.push_back(text); }}),
-          repeatable({"--allow-read", "FOLDER",
-                      "Let the input read the files that it names from this folder too",
-                      [&](Text text) { request.load.readable_folders.emplace_back(text); }}),
-          {"--camera", "NAME", "Look through one of a glTF file's cameras: a name, or a number from 1",
-           [&](Text text) { request.load.camera = text; }},
-          {"--animation",
-           "NAME",
-           "Of a glTF file: a name, a number from 1, or 'none' for the rest pose",
-           [&](Text text) { request.load.animation = text; },
-           {.words = {"none"}}},
-          {"--script-seconds", "N", "How long a Lua scene may run (default: 30)",
-           [&](Text text) { request.load.script_seconds = parse_number(text, 0.001, kMaxScriptSeconds); }},
-          choice("--dialect", {"old", "new"}, "Of a course scene (default: told from what it uses)",
-                 request.load.dialect, Dialect::kOld),
-          {"--threads", "N", "Use this many threads (default: one for each core)",
-           [&](Text text) { arguments.threads = static_cast<int>(parse_integer(text, 1, kMaxThreads)); }},
-      }};
+  return option_group(kInputOptions, arguments, [&](Schema& schema) {
+    Schema::Words extensions = model_extensions();
+    extensions.emplace_back("lua");
+    if (const Value name = schema.value({"INPUT", "A model (STL, OBJ, PLY, 3MF or glTF) or a Lua scene", 1},
+                                        "File", extensions))
+      arguments.request.input = arguments.inputs.emplace_back(name.text());
+    if (const Value threads =
+            schema.value({"threads", "Use this many threads (default: one for each core)"}, "integer"))
+      arguments.threads = static_cast<int>(threads.integer(1, kMaxThreads));
+  });
 }
 
-OptionGroup turn_options(MotionOptions& motion) {
-  return {"Turn",
-          {
-              {"--axis", "x|y|z|X,Y,Z", "Turn anticlockwise about this (default: what is up)",
-               [&](Text text) { motion.axis = parse_axis(text); }},
-              {"--center", "X,Y,Z", "A point on the axis (default: the middle, or the camera's target)",
-               [&](Text text) { motion.center = parse_vector(text); }},
-          }};
+OptionGroup turn_options(Arguments& arguments) {
+  return option_group(kTurnOptions, arguments);
 }
 
 OptionGroup measure_options(Arguments& arguments) {
-  return {"Effort",
-          {{"--error", "SHARE", "Aim for this standard error, as a share of the volume (default: 0.0002)",
-            [&](Text text) { arguments.relative_error = parse_number(text, 1e-6, 1); }},
-           seed_option(arguments.request)}};
+  return option_group("Effort", [&](Schema& schema) {
+    schema.number({"error", "Aim for this standard error, as a share of the volume", 0, "SHARE"},
+                  arguments.relative_error, {1e-6, 1});
+    declare_seed(schema, arguments.request);
+  });
 }
 
 std::vector<OptionGroup> render_options(Arguments& arguments, std::vector<OptionGroup> groups) {
   constexpr std::array<std::string_view, 5> kNoBearing{"--threads", "--allow-read", "--script-seconds",
                                                        "--subdivision-memory", "--export-patches"};
-  groups.insert(groups.end(), {picture_options(arguments), studio_options(arguments.request),
-                               effort_options(arguments.request), motion_options(arguments),
-                               method_options(arguments), input_options(arguments)});
+  groups.insert(groups.end(),
+                {option_group(kPictureOptions, arguments), option_group(kStudioOptions, arguments),
+                 option_group(kEffortOptions, arguments), motion_options(arguments),
+                 method_options(arguments), input_options(arguments)});
   for (OptionGroup& group : groups) {
     for (Option& option : group.options) {
       if (option.names == "INPUT") option.names += "...";
@@ -287,13 +149,11 @@ std::vector<OptionGroup> render_options(Arguments& arguments, std::vector<Option
 }
 
 std::vector<OptionGroup> view_options(Arguments& arguments) {
-  std::vector<OptionGroup> groups{picture_options(arguments), studio_options(arguments.request),
-                                  effort_options(arguments.request), method_options(arguments),
-                                  input_options(arguments)};
+  std::vector<OptionGroup> groups{
+      option_group(kPictureOptions, arguments), option_group(kStudioOptions, arguments),
+      option_group(kEffortOptions, arguments), method_options(arguments), input_options(arguments)};
   for (OptionGroup& group : groups) {
-    std::erase_if(group.options, [](const Option& option) {
-      return option.names == "--export-patches" || option.names == "--device";
-    });
+    std::erase_if(group.options, [](const Option& option) { return option.names == "--export-patches"; });
     for (Option& option : group.options) {
       if (option.is_positional()) continue;
       if (option.names == "--environment") option.accumulates = true;
@@ -305,44 +165,34 @@ std::vector<OptionGroup> view_options(Arguments& arguments) {
     }
   }
   groups.insert(
-      groups.begin(),
-      {"Viewer",
-       {{"--port", "N", "Listen on this port of 127.0.0.1 (default: any that is free)",
-         [&](Text text) { arguments.port = static_cast<int>(parse_integer(text, 0, UINT16_MAX)); }},
-        {"--no-open", "", "Only print the page's address", [&](Text) { arguments.opens_browser = false; }}}});
+      groups.begin(), option_group("Viewer", [&](Schema& schema) {
+        schema.integer({"port", "Listen on this port of 127.0.0.1; 0 is any that is free"}, arguments.port, 0,
+                       UINT16_MAX);
+        schema.flag({"open", "Opening the page, whose address is printed"}, arguments.opens_browser);
+      }));
   return groups;
 }
 
 OptionGroup thumbnail_options(Arguments& arguments) {
-  return {"Thumbnail",
-          {{"INPUT",
-            "FILE",
-            "A model, told by its first bytes if its extension says nothing",
-            [&](Text text) { arguments.request.input = text; },
-            {.extensions = model_extensions()}},
-           {"OUTPUT",
-            "FILE",
-            "Gets a PNG, whatever its name; if it exists, it must be empty or a PNG",
-            [&](Text text) { arguments.output = text; },
-            {.extensions = {"png"}}},
-           {"--size", "N", "Pixels a side (default: 256)", [&](Text text) {
-              const auto side = static_cast<int>(parse_integer(text, 1, kMaxSide));
-              arguments.request.size = {side, side};
-            }}}};
+  return option_group("Thumbnail", [&](Schema& schema) {
+    schema.file({"INPUT", "A model, told by its first bytes if its extension says nothing", 1},
+                arguments.request.input, model_extensions());
+    schema.file({"OUTPUT", "Gets a PNG, whatever its name; if it exists, it must be empty or a PNG", 2},
+                arguments.output, {"png"});
+    schema.integer({"size", "Pixels a side"}, arguments.thumbnail_side, 1, kMaxSide);
+  });
 }
 
 OptionGroup json_options(Arguments& arguments) {
-  return {"Output", {{"--json", "", "Print one JSON object", [&](Text) { arguments.json = true; }}}};
+  return option_group("Output", [&](Schema& schema) {
+    schema.flag({"json", "Print one JSON object"}, arguments.json);
+  });
 }
 
 OptionGroup generate_options(Arguments& arguments) {
-  return {
-      "Positionals",
-      {choice("KIND", {"man", "bash", "zsh"}, "man, bash or zsh", arguments.document, Document::kManPage)}};
-}
-
-std::vector<std::string> method_names() {
-  return {"path", "light", "photon", "radiosity", "whitted", "raycast", "zbuffer", "scanline", "wireframe"};
+  return option_group("Positionals", [&](Schema& schema) {
+    schema.choice({"KIND", "man, bash or zsh", 1}, arguments.document, {"man", "bash", "zsh"});
+  });
 }
 
 Request request_with(const Choices& choices) {

@@ -1,4 +1,5 @@
-// Every option, declared once. Parsing one sets a part of the arguments that its group was made with.
+// The options of each subcommand: those of job/options.h, and its own. Parsing one sets a part of the
+// arguments that its group was made with.
 #pragma once
 
 #include "bind/cli/command_line.h"
@@ -14,14 +15,11 @@ std::vector<OptionGroup> render_options(Arguments& arguments, std::vector<Option
 std::vector<OptionGroup> view_options(Arguments& arguments);
 
 OptionGroup input_options(Arguments& arguments);
-OptionGroup turn_options(MotionOptions& motion);
+OptionGroup turn_options(Arguments& arguments);
 OptionGroup measure_options(Arguments& arguments);
 OptionGroup thumbnail_options(Arguments& arguments);
 OptionGroup json_options(Arguments& arguments);
 OptionGroup generate_options(Arguments& arguments);
-
-/// In the order of MethodKind.
-std::vector<std::string> method_names();
 
 /// What `render` makes of these options. Throws UsageError.
 Request request_with(const Choices& choices);

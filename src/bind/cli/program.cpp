@@ -32,7 +32,7 @@ Program describe_program(Arguments& arguments) {
                  run_render(arguments);
                }},
               {"turntable", "Render the model or scene turning once, as a seamless loop",
-               render_options(arguments, {turn_options(arguments.request.motion)}),
+               render_options(arguments, {turn_options(arguments)}),
                R"(Examples:
   raywright turntable part.stl
   raywright turntable part.stl --quality draft --size 480x360 -o part.gif
@@ -73,7 +73,7 @@ Program describe_program(Arguments& arguments) {
                "Print the man page, or a shell's completion script",
                {generate_options(arguments)},
                "Example:\n  source <(raywright generate bash)",
-               [&] { print_result(generate(arguments.document, describe_program(arguments))); }},
+               [&] { print_result(generate(*arguments.document, describe_program(arguments))); }},
           }};
 }
 

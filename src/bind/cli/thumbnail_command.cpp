@@ -1,13 +1,11 @@
 #include "base/file.h"
 #include "bind/cli/commands.h"
 #include "bind/cli/console.h"
-#include "job/frame_renderer.h"
 #include "job/input.h"
+#include "job/session.h"
 
 namespace raywright {
 namespace {
-
-constexpr Size kThumbnailSize{256, 256};
 
 /// Any name will do for a thumbnail, so `raywright thumbnail *.stl` could otherwise cost a model.
 void check_thumbnail_place(const std::filesystem::path& path) {
@@ -28,7 +26,7 @@ void check_thumbnail_place(const std::filesystem::path& path) {
 void run_thumbnail(const Arguments& arguments) {
   check_thumbnail_place(arguments.output);
   Request request = arguments.request;
-  request.size = request.size.value_or(kThumbnailSize);
+  request.size = {arguments.thumbnail_side, arguments.thumbnail_side};
   request.quality = Quality::kDraft;
   request.background.kind = Background::Kind::kTransparent;
   request.load.guesses_format = true;
@@ -37,9 +35,8 @@ void run_thumbnail(const Arguments& arguments) {
   Scene model = load_model(request.input, request.load);
   if (files.holds(arguments.output))
     throw Error(arguments.output, "the model is made from this file; choose another name");
-  const std::string bytes =
-      FrameRenderer(request, std::move(model), studio_for(request), ImageFormat::kPng, /*moving=*/false)
-          .render_encoded(0);
+  Session session(request, std::move(model), Session::Kind::kStill);
+  const std::string bytes = session.encoder().encode(session.render(0), ImageFormat::kPng);
   without_interruption([&] { write_file(arguments.output, bytes); });
 }
 

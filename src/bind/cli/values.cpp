@@ -48,73 +48,28 @@ std::optional<Number> read_whole(std::string_view text, Base... base) {
   return error == std::errc{} && end == text.data() + text.size() ? std::optional(value) : std::nullopt;
 }
 
-}  // namespace
-
-double parse_number(const std::string& text, double least, double most) {
+Literal parse_number(const std::string& text) {
   const auto value = read_whole<double>(text);
-  if (!value || !(*value >= least && *value <= most))
-    refuse(fmt::format("a number from {} to {}", least, most), text);
-  return *value;
+  if (!value) refuse("a number", text);
+  return {*value};
 }
 
-int64_t parse_integer(const std::string& text, int64_t least, int64_t most) {
-  const auto value = read_whole<int64_t>(text);
-  if (!value || *value < least || *value > most)
-    refuse(fmt::format("a whole number from {} to {}", least, most), text);
-  return *value;
-}
-
-std::vector<double> parse_numbers(const std::string& text, size_t count) {
-  const std::string expected = fmt::format("{} numbers with commas between them", count);
-  std::vector<double> numbers;
+/// `separators` are those that may stand between them.
+Literal parse_numbers(const std::string& text, size_t count, std::string_view separators,
+                      std::string_view expected) {
+  Literal::List numbers;
   for (size_t start = 0; start <= text.size();) {
-    const size_t end = std::min(text.find(',', start), text.size());
+    const size_t end = std::min(text.find_first_of(separators, start), text.size());
     const auto value = read_whole<double>(std::string_view(text).substr(start, end - start));
-    if (!value || !std::isfinite(*value)) refuse(expected, text);
-    numbers.push_back(*value);
+    if (!value) refuse(expected, text);
+    numbers.emplace_back().data = *value;
     start = end + 1;
   }
   if (numbers.size() != count) refuse(expected, text);
-  return numbers;
+  return {std::move(numbers)};
 }
 
-Vec3d parse_vector(const std::string& text) {
-  const std::vector<double> numbers = parse_numbers(text, 3);
-  return {numbers[0], numbers[1], numbers[2]};
-}
-
-Vec3d parse_axis(const std::string& text) {
-  Vec3d axis;
-  if (text.find(',') != std::string::npos) {
-    axis = parse_vector(text);
-  } else {
-    const bool negative = text.starts_with('-');
-    axis[static_cast<int>(parse_choice(text.substr(negative ? 1 : 0), {"x", "y", "z"}))] = negative ? -1 : 1;
-  }
-  if (!is_finite(normalize(axis))) throw UsageError("an axis needs some length");
-  return axis;
-}
-
-FrameRange parse_frame_range(const std::string& text) {
-  const size_t colon = text.find(':');
-  const auto first = static_cast<int>(parse_integer(text.substr(0, colon), 0, kMaxFrames));
-  if (colon == std::string::npos) return {first, first};
-  return {first, static_cast<int>(parse_integer(text.substr(colon + 1), first, INT32_MAX))};
-}
-
-Size parse_size(const std::string& text) {
-  const size_t cross = std::min(text.find_first_of("xX"), text.size());
-  const auto width = read_whole<int64_t>(text.substr(0, cross));
-  const auto height = read_whole<int64_t>(text.substr(std::min(cross + 1, text.size())));
-  if (!width || !height || *width < 1 || *height < 1) refuse("a width and a height, as in 1280x720", text);
-  return {static_cast<int>(std::min<int64_t>(*width, INT32_MAX)),
-          static_cast<int>(std::min<int64_t>(*height, INT32_MAX))};
-}
-
-std::vector<std::string> color_names() {
-  return names_in(kNamedColors);
-}
-
+/// A name, or sRGB as "#rrggbb" or "#rgb", with or without the sign.
 Color parse_color(const std::string& text) {
   for (const auto& [name, rgb] : kNamedColors) {
     if (equals_ignoring_case(text, name)) return hex_color(rgb);
@@ -127,11 +82,32 @@ Color parse_color(const std::string& text) {
   return hex_color(*rgb);
 }
 
-size_t parse_choice(const std::string& text, const std::vector<std::string>& names) {
-  const auto found =
-      std::ranges::find_if(names, [&](const std::string& name) { return equals_ignoring_case(text, name); });
-  if (found == names.end()) refuse(fmt::format("one of {}", fmt::join(names, ", ")), text);
-  return static_cast<size_t>(found - names.begin());
+Literal parse_as(std::string_view type, const std::string& text) {
+  if (type == "number" || type == "integer") return parse_number(text);
+  if (type == "Vector") return parse_numbers(text, 3, ",", "3 numbers with commas between them");
+  if (type == "Angles") return parse_numbers(text, 2, ",", "2 numbers with commas between them");
+  if (type == "Size") return parse_numbers(text, 2, "xX", "a width and a height, as in 1280x720");
+  if (type == "Range")
+    return parse_numbers(text.find(':') == std::string::npos ? text + ':' + text : text, 2, ":",
+                         "A:B, or one number");
+  if (type != "Color") return {text};
+  const Color color = parse_color(text);
+  return Literal::numbers({color.x, color.y, color.z});
+}
+
+}  // namespace
+
+Literal parse_value(const Parameter& option, const std::string& text) {
+  if (option.type == "boolean") return {option.fallback != "true"};
+  if (std::ranges::any_of(option.words,
+                          [&](const std::string& word) { return equals_ignoring_case(word, text); }))
+    return {text};
+  if (!option.type.ends_with("[]")) return parse_as(option.type, text);
+  return {Literal::List{parse_as(option.type.substr(0, option.type.size() - 2), text)}};
+}
+
+std::vector<std::string> color_names() {
+  return names_in(kNamedColors);
 }
 
 }  // namespace raywright

@@ -9,6 +9,8 @@
 #include "bind/cli/options.h"
 #include "bind/viewer/painter.h"
 #include "bind/viewer/site.h"
+#include "device/device_integrator.h"
+#include "job/options.h"
 
 namespace raywright {
 namespace {
@@ -59,20 +61,21 @@ void run_view(const Arguments& arguments) {
   }
   // Refuses a size that is past the limits.
   settings_for(request, Scene{});
+  if (request.device != nullptr) check_suits_device(request.method.value_or(MethodKind::kPath), request.pass);
   // A browser may hang up at any time.
   std::signal(SIGPIPE, SIG_IGN);
-  Session session({.input = request.input,
-                   .choices = arguments.given,
-                   .painter_command = painter_command(arguments),
-                   .warn = request.load.warn,
-                   .failed = [](const std::string& message) { print_message("error", message); }});
-  const Controls controls(request.input, arguments.given, method_names(), request_with);
-  const WebSite site(session, controls, arguments.port);
+  Viewer viewer({.input = request.input,
+                 .choices = arguments.given,
+                 .painter_command = painter_command(arguments),
+                 .warn = request.load.warn,
+                 .failed = [](const std::string& message) { print_message("error", message); }});
+  const Controls controls(request.input, arguments.given, words_of_option("method"), request_with);
+  const WebSite site(viewer, controls, arguments.port);
   print_result(site.address() + "\n");
   const bool opened = arguments.opens_browser && has_display() && launch({"xdg-open", site.invitation()});
   print_message("note",
                 opened ? "Ctrl-C ends the viewer" : "open that address in a browser; Ctrl-C ends the viewer");
-  while (true) session.tend();
+  while (true) viewer.tend();
 }
 
 }  // namespace raywright

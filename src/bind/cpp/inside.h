@@ -4,6 +4,7 @@
 #include <mutex>
 
 #include "base/error.h"
+#include "job/options.h"
 #include "raywright/scene.h"
 #include "scene/scene.h"
 
@@ -36,6 +37,36 @@ auto with_public_errors(const Work& work) {
     throw Error(error.what());
   }
 }
+
+/// Sets options by the schema, where they are given. Errors name the field.
+class OptionSetter {
+ public:
+  explicit OptionSetter(core::Request& request) : request_(request) {}
+
+  template <typename T>
+  void operator()(std::string_view option, std::string_view field, const T& value) const {
+    if constexpr (requires { value.has_value(); }) {
+      if (value) (*this)(option, field, *value);
+    } else if constexpr (std::is_enum_v<T>) {
+      // The public enumerations stand in the order of the option's words.
+      const std::vector<std::string> words = core::words_of_option(option);
+      const auto place = static_cast<size_t>(value);
+      set(option, field,
+          place < words.size() ? core::Literal{words[place]} : core::Literal{static_cast<double>(value)});
+    } else if constexpr (std::is_arithmetic_v<T> && !std::is_same_v<T, bool>) {
+      set(option, field, {static_cast<double>(value)});
+    } else {
+      set(option, field, core::Literal{value});
+    }
+  }
+
+ private:
+  void set(std::string_view option, std::string_view field, const core::Literal& value) const {
+    with_public_errors([&] { core::set_option(request_, option, value, field); });
+  }
+
+  core::Request& request_;
+};
 
 /// Throws unless the value lies from `least` to `most`.
 void check_range(std::string_view name, double value, double least, double most);

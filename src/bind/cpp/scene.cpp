@@ -20,15 +20,15 @@ void check_range(std::string_view name, double value, double least, double most)
 }
 
 Scene::Scene(const std::filesystem::path& file, const LoadOptions& options) {
-  check_range("plate", options.plate.value_or(1), 1, core::kMaxPlate);
-  check_range("script_seconds", options.script_seconds, 0.001, core::kMaxScriptSeconds);
-  core::LoadOptions load{.readable_folders = options.readable_folders,
-                         .plate = options.plate,
-                         .objects = options.objects,
-                         .camera = options.camera,
-                         .animation = options.animation,
-                         .script_seconds = options.script_seconds,
-                         .print = options.print};
+  core::Request request{.load = {.readable_folders = options.readable_folders,
+                                 .objects = options.objects,
+                                 .camera = options.camera,
+                                 .animation = options.animation,
+                                 .print = options.print}};
+  const OptionSetter set(request);
+  set("plate", "plate", options.plate);
+  set("script-seconds", "script_seconds", options.script_seconds);
+  core::LoadOptions& load = request.load;
   if (options.warn) load.warn = options.warn;
   core::Scene scene = with_public_errors([&] { return core::load_scene(file, load); });
   auto source = std::make_shared<Data::Source>();

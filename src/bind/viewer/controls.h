@@ -3,7 +3,7 @@
 
 #include <map>
 
-#include "bind/viewer/session.h"
+#include "bind/viewer/viewer.h"
 
 namespace raywright {
 

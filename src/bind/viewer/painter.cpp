@@ -86,22 +86,22 @@ class Painter {
     pace_.learn(first.picture.subject.size, first.seconds);
     if (inbox_.fills_within(kRest)) return;
 
-    ViewRenderer::Onlooker onlooker{.has_lost_interest = [&] { return inbox_.is_full(); }};
+    ViewRenderer::Observer observer{.cancelled = [&] { return inbox_.is_full(); }};
     const double sharper =
         std::clamp(std::sqrt(kSharperSeconds / first.seconds), kLeastSharper, kMostSharper);
     if (scale < 1) {
-      const auto second = renderer_->sketch(std::min(scale * sharper, 1.0), onlooker);
+      const auto second = renderer_->sketch(std::min(scale * sharper, 1.0), observer);
       if (!second) return;
       show(second->picture, false);
     }
     int percent = 0;
-    onlooker.progress = [&](double done) {
+    observer.progress = [&](double done) {
       if (100 * done < percent + 2) return;
       percent = static_cast<int>(100 * done);
       report(Progress{done});
     };
-    onlooker.so_far = [&](const Picture& picture) { show(picture, false); };
-    if (const std::optional<Picture> picture = renderer_->finish(onlooker)) show(*picture, true);
+    observer.so_far = [&](const Picture& picture) { show(picture, false); };
+    if (const std::optional<Picture> picture = renderer_->finish(observer)) show(*picture, true);
   }
 
   void notify(Notice::Kind kind, const std::string& text) { report(Notice{kind, text, order_}); }

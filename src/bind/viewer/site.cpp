@@ -30,8 +30,8 @@ std::string type_of(const std::filesystem::path& name) {
 
 }  // namespace
 
-WebSite::WebSite(Session& session, const Controls& controls, int port)
-    : session_(session), controls_(controls), token_(make_token()), ticket_(make_token()) {
+WebSite::WebSite(Viewer& viewer, const Controls& controls, int port)
+    : viewer_(viewer), controls_(controls), token_(make_token()), ticket_(make_token()) {
   try {
     server_.reset(reinterpret_cast<decltype(&raywright_make_http_server)>(
         module_function("http", "raywright_make_http_server"))());
@@ -59,7 +59,7 @@ HttpResponse WebSite::answer(const HttpRequest& request) {
     if (request.method != "POST" || *name != "controls")
       return plain(kNotFound, "There is no such thing here.\n");
     const auto edit = [&](Order& order) { controls_.apply(request.query, order); };
-    return plain(kOk, std::to_string(session_.change_order(edit)));
+    return plain(kOk, std::to_string(viewer_.change_order(edit)));
   } catch (const std::exception& error) {
     return plain(kBadRequest, error.what());
   }
@@ -71,9 +71,9 @@ HttpResponse WebSite::get(const std::string& name, const HttpRequest& request) c
     const auto after = request.query.find("after");
     const uint64_t revision =
         after != request.query.end() ? std::strtoull(after->second.c_str(), nullptr, 10) : 0;
-    return {kOk, "application/json", controls_.describe(session_.state_after(revision, kLongestWait))};
+    return {kOk, "application/json", controls_.describe(viewer_.state_after(revision, kLongestWait))};
   }
-  if (const auto painting = session_.state().painting;
+  if (const auto painting = viewer_.state().painting;
       painting && (name == "picture" || (name == "finished" && painting->finished)))
     return {kOk, painting->bytes.starts_with("\x89PNG") ? "image/png" : "image/jpeg", painting->bytes};
   for (const char* const* file = kPageFiles; *file != nullptr; file += 2) {

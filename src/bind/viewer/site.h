@@ -18,7 +18,7 @@ namespace raywright {
 class WebSite {
  public:
   /// Serves at once. Both must outlive this. Port 0 is any that is free.
-  WebSite(Session& session, const Controls& controls, int port);
+  WebSite(Viewer& viewer, const Controls& controls, int port);
 
   /// Whoever has it can see the picture and change the view.
   std::string address() const { return address_of(token_); }
@@ -31,7 +31,7 @@ class WebSite {
   HttpResponse answer(const HttpRequest& request);
   HttpResponse get(const std::string& name, const HttpRequest& request) const;
 
-  Session& session_;
+  Viewer& viewer_;
   const Controls& controls_;
   std::string token_, ticket_;
   std::atomic<bool> ticket_is_spent_ = false;

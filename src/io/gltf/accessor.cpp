@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "io/bytes.h"
-#include "io/model_limits.h"
+#include "scene/model_limits.h"
 
 namespace raywright::gltf {
 namespace {

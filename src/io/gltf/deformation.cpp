@@ -5,7 +5,7 @@
 
 #include "base/error.h"
 #include "base/parallel.h"
-#include "io/model_limits.h"
+#include "scene/model_limits.h"
 
 namespace raywright::gltf {
 namespace {

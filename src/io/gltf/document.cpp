@@ -6,8 +6,8 @@
 
 #include "io/bytes.h"
 #include "io/gltf/compression.h"
-#include "io/model_limits.h"
 #include "io/text.h"
+#include "scene/model_limits.h"
 
 namespace raywright::gltf {
 namespace {

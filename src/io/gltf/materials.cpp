@@ -5,7 +5,11 @@
 namespace raywright::gltf {
 namespace {
 
+using Channel = ImageTexture::Channel;
+
 constexpr double kGreatestFactor = 1e9;
+/// An index of refraction at which the gloss is all of the specular colour. glTF writes it as 0.
+constexpr float kMirrorIor = 1000;
 
 float factor_of(const Json& number, double fallback, double greatest = 1) {
   return static_cast<float>(std::clamp(number.number(fallback), 0.0, greatest));
@@ -17,7 +21,6 @@ class MaterialReader {
       : document_(document), textures_(textures), source_(std::move(source)) {}
 
   Finish read() {
-    material_.kind = Material::Kind::kPbr;
     material_.name = source_["name"].text("");
     const std::string_view mode = source_["alphaMode"].text("OPAQUE");
     if (mode == "MASK") material_.alpha_cutoff = factor_of(source_["alphaCutoff"], 0.5, 2);
@@ -34,35 +37,50 @@ class MaterialReader {
       read_emission();
     }
     material_.one_sided = !source_["doubleSided"].flag() && !material_.refracts();
-    material_.two_sided_emission = !material_.one_sided || material_.kind == Material::Kind::kUnlit;
+    material_.two_sided_emission = !material_.one_sided || material_.is_unlit;
     return {owned_, uv_sets_};
   }
 
  private:
-  void map(const Json& info, MapSlot slot, std::optional<float> glossiness = {}) {
+  /// `use` is called once images are decoded, and gets null if this one cannot be had.
+  void request(const Json& info, Channel channel, const std::function<void(Material&, TexturePtr)>& use) {
     if (!info) return;
     const size_t set = info.extension("KHR_texture_transform")["texCoord"].whole(info["texCoord"].whole(0));
     if (std::ranges::count(uv_sets_, set) == 0) {
       if (uv_sets_.size() == 2) return document_.leave_out("maps on a third set of texture coordinates");
       uv_sets_.push_back(set);
     }
-    material_.maps[slot].layout = layout_of(info);
-    material_.maps[slot].layout.second_uvs = set != uv_sets_.front();
-    textures_.request(info, material_, slot, glossiness);
+    TextureLayout layout = layout_of(info);
+    layout.second_uvs = set != uv_sets_.front();
+    textures_.request(info, [=, material = owned_](const MipMapPtr& image) {
+      use(*material, image_texture(image, layout, channel));
+    });
+  }
+
+  /// Some factors are usually 1 and leave all to their map. Alone, they would make a surface all glow or
+  /// mirror, so they have a value `without` it.
+  template <typename T>
+  void map(const Json& info, Input<T>& input, Channel channel = Channel::kAll,
+           std::optional<std::type_identity_t<T>> without = {}) {
+    request(info, channel, [&input, without](Material& material, TexturePtr texture) {
+      if (!texture && without) input.value = *without;
+      material.textures.attach(input, std::move(texture));
+    });
   }
 
   void read_color(const Json& factor, const Json& texture) {
     material_.color = color_of(factor, 1);
     material_.alpha = factor_of(factor.item(3), 1);
-    map(texture, kColorMap);
+    map(texture, material_.color);
+    if (material_.uses_alpha) map(texture, material_.alpha, Channel::kAlpha);
   }
 
   void read_normal_maps() {
     const Json normal = source_["normalTexture"];
     const Json coat = source_.extension("KHR_materials_clearcoat")["clearcoatNormalTexture"];
-    map(normal, kNormalMap);
-    map(coat, kClearCoatNormalMap);
-    material_.normal_scale = static_cast<float>(
+    map(normal, material_.normal_map);
+    map(coat, pbr_.clear_coat_normal_map);
+    material_.normal_map = static_cast<float>(
         std::clamp((normal ? normal : coat)["scale"].number(1), -kGreatestFactor, kGreatestFactor));
   }
 
@@ -70,59 +88,66 @@ class MaterialReader {
     if (const Json old = source_.extension("KHR_materials_pbrSpecularGlossiness")) return read_glossy(old);
     const Json base = source_["pbrMetallicRoughness"];
     read_color(base["baseColorFactor"], base["baseColorTexture"]);
-    material_.metallic = factor_of(base["metallicFactor"], 1);
-    material_.roughness = factor_of(base["roughnessFactor"], 1);
-    map(base["metallicRoughnessTexture"], kMetallicMap);
-    map(base["metallicRoughnessTexture"], kRoughnessMap);
+    pbr_.base.metallic = factor_of(base["metallicFactor"], 1);
+    pbr_.base.roughness = factor_of(base["roughnessFactor"], 1);
+    map(base["metallicRoughnessTexture"], pbr_.base.metallic, Channel::kBlue, 0);
+    map(base["metallicRoughnessTexture"], pbr_.base.roughness, Channel::kGreen);
 
     const float ior = factor_of(source_.extension("KHR_materials_ior")["ior"], 1.5, kMirrorIor);
     material_.ior = ior == 0 ? kMirrorIor : std::max(ior, 1.0F);
     const Json specular = source_.extension("KHR_materials_specular");
-    material_.specular = factor_of(specular["specularFactor"], 1);
-    material_.specular_color = color_of(specular["specularColorFactor"], 1, kGreatestFactor);
-    map(specular["specularTexture"], kSpecularMap);
-    map(specular["specularColorTexture"], kSpecularColorMap);
+    pbr_.base.specular = factor_of(specular["specularFactor"], 1);
+    pbr_.base.specular_color = color_of(specular["specularColorFactor"], 1, kGreatestFactor);
+    map(specular["specularTexture"], pbr_.base.specular, Channel::kAlpha);
+    map(specular["specularColorTexture"], pbr_.base.specular_color);
   }
 
   /// The specular-glossiness model is a diffuse base under gloss of any colour, so no metal need be guessed.
   void read_glossy(const Json& glossy) {
     read_color(glossy["diffuseFactor"], glossy["diffuseTexture"]);
     material_.ior = kMirrorIor;
-    material_.specular_color = color_of(glossy["specularFactor"], 1);
+    pbr_.base.specular_color = color_of(glossy["specularFactor"], 1);
     const float glossiness = factor_of(glossy["glossinessFactor"], 1);
     const Json texture = glossy["specularGlossinessTexture"];
-    material_.roughness = texture ? 1 : 1 - glossiness;
-    map(texture, kSpecularColorMap);
-    map(texture, kRoughnessMap, glossiness);
+    pbr_.base.roughness = texture ? 1 : 1 - glossiness;
+    request(texture, Channel::kAll, [&base = pbr_.base](Material& material, TexturePtr map) {
+      if (!map) material.ior = MaterialValues().ior;
+      material.textures.attach(base.specular_color, std::move(map));
+    });
+    request(
+        texture, Channel::kAlpha, [&base = pbr_.base, glossiness](Material& material, const TexturePtr& map) {
+          if (map)
+            base.roughness = material.textures.add(mixture({1}, Textured<float>{1 - glossiness}, {1, map}));
+        });
   }
 
   void read_layers() {
     const Json sheen = source_.extension("KHR_materials_sheen");
-    material_.sheen = color_of(sheen["sheenColorFactor"], 0);
-    material_.sheen_roughness = factor_of(sheen["sheenRoughnessFactor"], 0);
-    map(sheen["sheenColorTexture"], kSheenMap);
-    map(sheen["sheenRoughnessTexture"], kSheenRoughnessMap);
+    pbr_.sheen = color_of(sheen["sheenColorFactor"], 0);
+    pbr_.sheen_roughness = factor_of(sheen["sheenRoughnessFactor"], 0);
+    map(sheen["sheenColorTexture"], pbr_.sheen);
+    map(sheen["sheenRoughnessTexture"], pbr_.sheen_roughness, Channel::kAlpha);
 
     const Json coat = source_.extension("KHR_materials_clearcoat");
-    material_.clear_coat = factor_of(coat["clearcoatFactor"], 0);
-    material_.clear_coat_roughness = factor_of(coat["clearcoatRoughnessFactor"], 0);
-    map(coat["clearcoatTexture"], kClearCoatMap);
-    map(coat["clearcoatRoughnessTexture"], kClearCoatRoughnessMap);
+    pbr_.clear_coat = factor_of(coat["clearcoatFactor"], 0);
+    pbr_.clear_coat_roughness = factor_of(coat["clearcoatRoughnessFactor"], 0);
+    map(coat["clearcoatTexture"], pbr_.clear_coat, Channel::kRed);
+    map(coat["clearcoatRoughnessTexture"], pbr_.clear_coat_roughness, Channel::kGreen);
   }
 
   /// A thickness says only that there is an inside: rays find how thick that is.
   void read_volume() {
     const Json transmission = source_.extension("KHR_materials_transmission");
-    material_.transmission = factor_of(transmission["transmissionFactor"], 0);
-    map(transmission["transmissionTexture"], kTransmissionMap);
+    pbr_.transmission = factor_of(transmission["transmissionFactor"], 0);
+    map(transmission["transmissionTexture"], pbr_.transmission, Channel::kRed);
 
     const Json volume = source_.extension("KHR_materials_volume");
-    material_.solid = volume["thicknessFactor"].number(0) > 0;
+    pbr_.solid = volume["thicknessFactor"].number(0) > 0;
     const double distance = volume["attenuationDistance"].number(0);
-    if (!material_.solid || distance <= 0) return;
+    if (!pbr_.solid || distance <= 0) return;
     const Color left = color_of(volume["attenuationColor"], 1);
     for (int i = 0; i < 3; ++i) {
-      material_.absorption[i] =
+      material_.interior.absorption[i] =
           static_cast<float>(std::min(-std::log(std::max(left[i], 1e-6F)) / distance, kGreatestFactor));
     }
   }
@@ -131,16 +156,17 @@ class MaterialReader {
     const Json strength = source_.extension("KHR_materials_emissive_strength")["emissiveStrength"];
     material_.emission =
         color_of(source_["emissiveFactor"], 0, kGreatestFactor) * factor_of(strength, 1, kGreatestFactor);
-    if (material_.emission != Color{}) map(source_["emissiveTexture"], kEmissionMap);
+    if (material_.emits()) map(source_["emissiveTexture"], material_.emission, Channel::kAll, Color{});
   }
 
   /// Its colour still gives its alpha, and guides the denoiser.
   void read_unlit() {
     const Json base = source_["pbrMetallicRoughness"];
-    material_.kind = Material::Kind::kUnlit;
+    material_.bsdf = Mirror{};
+    material_.is_unlit = true;
     read_color(base["baseColorFactor"], base["baseColorTexture"]);
-    material_.emission = material_.color;
-    map(base["baseColorTexture"], kEmissionMap);
+    material_.emission = material_.color.value;
+    map(base["baseColorTexture"], material_.emission);
   }
 
   Document& document_;
@@ -148,6 +174,8 @@ class MaterialReader {
   Json source_;
   std::shared_ptr<Material> owned_ = std::make_shared<Material>();
   Material& material_ = *owned_;
+  /// Unless it turns out to be unlit.
+  Pbr& pbr_ = material_.bsdf.emplace<Pbr>();
   std::vector<size_t> uv_sets_;
 };
 

@@ -6,7 +6,7 @@
 
 #include "io/gltf/materials.h"
 #include "io/gltf/primitive.h"
-#include "io/model_limits.h"
+#include "scene/model_limits.h"
 
 namespace raywright::gltf {
 namespace {

@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "io/gltf/accessor.h"
-#include "io/model_limits.h"
+#include "scene/model_limits.h"
 
 namespace raywright::gltf {
 namespace {

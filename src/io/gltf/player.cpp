@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "io/gltf/optics.h"
-#include "io/model_limits.h"
 #include "scene/extent.h"
+#include "scene/model_limits.h"
 
 namespace raywright::gltf {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "io/gltf/accessor.h"
 #include "io/gltf/optics.h"
-#include "io/model_limits.h"
+#include "scene/model_limits.h"
 
 namespace raywright::gltf {
 namespace {

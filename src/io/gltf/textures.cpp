@@ -7,7 +7,7 @@
 #include "base/parallel.h"
 #include "base/words.h"
 #include "image/image_file.h"
-#include "io/model_limits.h"
+#include "scene/model_limits.h"
 
 namespace raywright::gltf {
 namespace {
@@ -23,20 +23,6 @@ TextureLayout::Wrap wrap_of(const Json& mode) {
 Vec2f narrowed(double x, double y) {
   return {static_cast<float>(std::clamp(x, -kMaxCoordinate, kMaxCoordinate)),
           static_cast<float>(std::clamp(y, -kMaxCoordinate, kMaxCoordinate))};
-}
-
-TexturePtr roughness_from(Texture texture, float glossiness) {
-  for (Rgba8& pixel : texture.image.pixels)
-    pixel.g = static_cast<uint8_t>(std::lround(255 - glossiness * static_cast<float>(pixel.a)));
-  return std::make_shared<const Texture>(std::move(texture));
-}
-
-/// Some factors are usually 1 and leave all to their map. Alone, they would make a surface all glow or
-/// mirror.
-void do_without(Material& material, MapSlot slot) {
-  if (slot == kEmissionMap && material.kind != Material::Kind::kUnlit) material.emission = {};
-  if (slot == kMetallicMap) material.metallic = 0;
-  if (slot == kSpecularColorMap && material.ior == kMirrorIor) material.ior = MaterialValues().ior;
 }
 
 }  // namespace
@@ -59,13 +45,13 @@ TextureLayout layout_of(const Json& info) {
   return layout;
 }
 
-void Textures::request(const Json& info, Material& material, MapSlot slot, std::optional<float> glossiness) {
+void Textures::request(const Json& info, Use use) {
   const Json texture = info["index"].follow("textures");
   const Json webp = texture.extension("EXT_texture_webp")["source"];
   const Json index = webp ? webp : texture["source"];
   if (!index) return document_.leave_out("textures that have no PNG, JPEG or WebP image");
   const size_t source = source_of(index.follow("images"), index.whole());
-  sources_[source].uses.push_back({&material, slot, glossiness});
+  sources_[source].uses.push_back(std::move(use));
 }
 
 size_t Textures::source_of(const Json& image, size_t index) {
@@ -88,22 +74,13 @@ size_t Textures::source_of(const Json& image, size_t index) {
 /// Returns how many pixels it made.
 size_t Textures::decode(Source& source) {
   if (!source.fault.empty()) return 0;
-  TexturePtr texture;
   try {
-    texture = std::make_shared<const Texture>(Texture{decode_image(source.bytes, source.name)});
+    source.image = std::make_shared<MipMap>(decode_image(source.bytes, source.name));
   } catch (const Error& error) {
     source.fault = error.what();
     return 0;
   }
-  const size_t area = texture->image.size.area();
-  std::map<float, TexturePtr> roughness_maps;
-  for (const Use& use : source.uses) {
-    TexturePtr& map = use.glossiness ? roughness_maps[*use.glossiness] : texture;
-    if (roughness_maps.size() * area > kMaxTexturePixels) break;
-    if (!map) map = roughness_from(*texture, *use.glossiness);
-    use.material->maps[use.slot].texture = map;
-  }
-  return area * (1 + roughness_maps.size());
+  return std::get<Image<Rgba8>>(source.image->image).size.area();
 }
 
 void Textures::finish() {
@@ -113,9 +90,8 @@ void Textures::finish() {
   });
   check_limit(pixels, kMaxTexturePixels, "pixels of textures");
   for (const Source& source : sources_) {
-    if (source.fault.empty()) continue;
-    document_.file().warn("a texture is left out: " + source.fault);
-    for (const Use& use : source.uses) do_without(*use.material, use.slot);
+    if (!source.image) document_.file().warn("a texture is left out: " + source.fault);
+    for (const Use& use : source.uses) use(source.image);
   }
 }
 

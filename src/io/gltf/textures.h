@@ -1,12 +1,11 @@
 // The images of a glTF file's materials. Those in use are decoded together, in parallel.
 #pragma once
 
+#include <functional>
+
 #include "io/gltf/document.h"
 
 namespace raywright::gltf {
-
-/// An index of refraction at which the gloss is all of the specular colour. glTF writes it as 0.
-inline constexpr float kMirrorIor = 1000;
 
 /// How the texture of a `textureInfo` object lies, on coordinates whose v has been turned to run upwards.
 TextureLayout layout_of(const Json& info);
@@ -15,25 +14,21 @@ class Textures {
  public:
   explicit Textures(Document& document) : document_(document) {}
 
-  /// Asks for the texture of `info` to go into a material, which must last until finish(). With a
-  /// `glossiness`, it gets a map of roughness made from that times the image's alpha.
-  void request(const Json& info, Material& material, MapSlot slot, std::optional<float> glossiness = {});
+  /// Hears of the image, or of null if that cannot be had.
+  using Use = std::function<void(const MipMapPtr&)>;
 
+  /// Asks for the image of `info`.
+  void request(const Json& info, Use use);
   /// Fills in what was asked for. An image that cannot be had costs a warning.
   void finish();
 
  private:
-  struct Use {
-    Material* material;
-    MapSlot slot;
-    std::optional<float> glossiness;
-  };
-
   struct Source {
     std::string name;
     std::string_view bytes{};
     std::string fault{};
     std::vector<Use> uses{};
+    MipMapPtr image{};
   };
 
   size_t source_of(const Json& image, size_t index);

@@ -6,6 +6,7 @@
 #include "io/lua/course.h"
 #include "io/lua/rw.h"
 #include "io/lua/sandbox.h"
+#include "io/lua/value.h"
 #include "io/text.h"
 #include "scene/animation.h"
 #include "scene/sameness.h"
@@ -13,7 +14,7 @@
 namespace raywright {
 namespace {
 
-using AnimationSlot = std::shared_ptr<std::optional<ScriptAnimation>>;
+using AnimationSlot = std::shared_ptr<std::optional<AnimationSource>>;
 
 std::vector<Scene> run_scene_file(lua_State* lua, const std::string& source, const AnimationSlot& animation) {
   constexpr int kFinishPrinting = 1, kCourseScenes = 2, kReturned = 3;
@@ -26,12 +27,12 @@ std::vector<Scene> run_scene_file(lua_State* lua, const std::string& source, con
   lua_call(lua, 0, 0);
 
   std::vector<Scene> scenes;
-  const auto take = [&](const LuaValue& value) {
+  const auto take = [&](const Value& value) {
     if (const auto* scene = value.as<Shared<Scene>>()) scenes.push_back(**scene);
-    if (const auto* moving = value.as<Shared<ScriptAnimation>>()) *animation = **moving;
+    if (const auto* moving = value.as<Shared<AnimationSource>>()) *animation = **moving;
   };
-  LuaValue(lua, kCourseScenes, "").each(take);
-  if (scenes.empty()) take(LuaValue(lua, kReturned, ""));
+  LuaValues(lua).at(kCourseScenes).each(take);
+  if (scenes.empty()) take(LuaValues(lua).at(kReturned));
   if (scenes.empty() && !*animation) {
     throw Error(
         "the script must end with `return rw.scene{ ... }`, rw.studio or rw.animation, or call gr.render");
@@ -56,7 +57,7 @@ class SceneScript {
     });
   }
 
-  const ScriptAnimation& animation() const { return **animation_; }
+  const AnimationSource& animation() const { return **animation_; }
 
   /// A function may keep things from call to call, as a simulation does. Then each frame is right only if
   /// all before it have been made, in order, even by a process that renders only some.
@@ -95,7 +96,7 @@ class SceneScript {
       restart_random_numbers(lua);
       lua_pushnumber(lua, seconds);
       lua_call(lua, 1, 1);
-      const auto* scene = LuaValue(lua, lua_gettop(lua), "").as<Shared<Scene>>();
+      const auto* scene = LuaValues(lua).at(-1).as<Shared<Scene>>();
       if (scene == nullptr)
         throw Error("rw.animation's function must return rw.scene{ ... } or rw.studio{ ... }");
       return std::vector{**scene};
@@ -111,7 +112,7 @@ class SceneScript {
   LoadOptions options_;
   std::string source_;
   std::shared_ptr<Script> script_;
-  AnimationSlot animation_ = std::make_shared<std::optional<ScriptAnimation>>();
+  AnimationSlot animation_ = std::make_shared<std::optional<AnimationSource>>();
   bool remembers_ = false;
   int64_t next_step_ = 0;
   Scene latest_;

@@ -128,18 +128,40 @@ void Script::watch_time(lua_State* lua, lua_Debug* /*event*/) {
 }
 
 void Script::make_room(size_t bytes) {
-  const auto fits = [&](size_t limit) { return lua_bytes_ + *held_bytes_ + bytes <= limit; };
+  const auto fits = [&](size_t limit) { return lua_bytes_ + held_bytes() + bytes <= limit; };
   if (fits(kMaxScriptBytes)) return;
   lua_gc(lua_.get(), LUA_GCCOLLECT);
   // With less to spare, the script would do little but collect.
   if (!fits(kMaxScriptBytes - kMaxScriptBytes / 32)) throw Error(memory_fault());
 }
 
-void Script::charge(size_t bytes) {
+template <typename Read>
+auto Script::off_the_clock(bool is_model, const std::filesystem::path& path, const Read& read) {
+  // Only the first try is, or a script that catches the error could retry for ever.
+  std::exception_ptr& failure = unreadable_[{is_model, canonical(path)}];
+  if (failure) std::rethrow_exception(failure);
+  const TimeLimit::Pause pause(time_);
+  try {
+    return read();
+  } catch (const std::exception&) {
+    failure = std::current_exception();
+    throw;
+  }
+}
+
+NodePtr Script::read_model(const std::filesystem::path& path) {
+  return off_the_clock(true, path, [&] { return load_model(path, options_).root; });
+}
+
+AnyImage Script::read_image(const std::filesystem::path& path) {
+  if (options_.on_read) options_.on_read(path);
+  return off_the_clock(false, path, [&] { return raywright::read_image(path); });
+}
+
+void Script::before_holding(size_t bytes) {
   // The collector paces itself by Lua's own bytes, and a mesh has few of those.
   if (const auto kilobytes = static_cast<int>(bytes >> 10)) lua_gc(lua_.get(), LUA_GCSTEP, kilobytes);
   make_room(bytes);
-  *held_bytes_ += bytes;
 }
 
 /// A serial number stands before each block.
@@ -154,7 +176,7 @@ void* Script::allocate(void* script, void* block, size_t old_size, size_t new_si
     return nullptr;
   }
   const bool grows = block == nullptr || new_size > old_size;
-  if (grows && (new_size > kMaxScriptBytes || others + *self.held_bytes_ + new_size > kMaxScriptBytes))
+  if (grows && (new_size > kMaxScriptBytes || others + self.held_bytes() + new_size > kMaxScriptBytes))
     return nullptr;
   auto* moved = static_cast<uint64_t*>(std::realloc(start, sizeof(uint64_t) + new_size));
   if (moved == nullptr) return nullptr;

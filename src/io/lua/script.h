@@ -5,6 +5,7 @@
 
 #include "io/file_access.h"
 #include "io/lua/time_limit.h"
+#include "scene/builder/builder.h"
 
 namespace raywright {
 
@@ -12,13 +13,11 @@ namespace raywright {
 inline constexpr size_t kMaxScriptBytes = size_t{1} << 30;
 
 /// Lives in a shared_ptr, since an evaluation that will not stop keeps it.
-class Script : public std::enable_shared_from_this<Script> {
+class Script final : public Builder, public std::enable_shared_from_this<Script> {
  public:
   using Evaluation = std::function<std::vector<Scene>(lua_State*)>;
 
   Script(std::filesystem::path path, LoadOptions options);
-  Script(const Script&) = delete;
-  Script& operator=(const Script&) = delete;
 
   static Script& of(lua_State* lua) { return **static_cast<Script**>(lua_getextraspace(lua)); }
 
@@ -38,24 +37,8 @@ class Script : public std::enable_shared_from_this<Script> {
   /// The folder of that file.
   std::filesystem::path calling_folder(lua_State* lua) const;
 
-  /// Long loops outside Lua call this.
-  void check_time() const;
-  [[nodiscard]] TimeLimit::Pause pause_clock() { return TimeLimit::Pause(time_); }
-
-  /// Throws unless this many more bytes fit within the limit.
-  void make_room(size_t bytes);
-
-  /// Counts the value, with the bytes that it owns, against the limit for as long as it lives.
-  template <typename T>
-  Shared<T> hold(T value, size_t owned_bytes = 0) {
-    constexpr size_t kBookkeeping = 80;
-    const size_t bytes = sizeof(T) + owned_bytes + kBookkeeping;
-    charge(bytes);
-    return {new T(std::move(value)), [held = held_bytes_, bytes](const T* dying) {
-              delete dying;
-              *held -= bytes;
-            }};
-  }
+  void check_time() const override;
+  void make_room(size_t bytes) override;
 
   /// Numbers that rise with each thing made, and so are the same in every run, as addresses are not.
   uint64_t next_serial() { return ++serial_; }
@@ -65,7 +48,12 @@ class Script : public std::enable_shared_from_this<Script> {
  private:
   static void* allocate(void* script, void* block, size_t old_size, size_t new_size);
   static void watch_time(lua_State* lua, lua_Debug* event);
-  void charge(size_t bytes);
+  NodePtr read_model(const std::filesystem::path& path) override;
+  AnyImage read_image(const std::filesystem::path& path) override;
+  /// Reading a file does not count against the script's time.
+  template <typename Read>
+  auto off_the_clock(bool is_model, const std::filesystem::path& path, const Read& read);
+  void before_holding(size_t bytes) override;
   std::string time_fault() const;
   /// The message for the error that ended `lua`.
   std::string describe_failure(lua_State* lua, int status) const;
@@ -82,8 +70,7 @@ class Script : public std::enable_shared_from_this<Script> {
   std::optional<std::string> stopped_at_;
 
   size_t lua_bytes_ = 0;
-  /// Scenes outlive the script.
-  std::shared_ptr<std::atomic<size_t>> held_bytes_ = std::make_shared<std::atomic<size_t>>();
+  std::map<std::pair<bool, std::filesystem::path>, std::exception_ptr> unreadable_;
   uint64_t serial_ = 0;
   std::unique_ptr<lua_State, void (*)(lua_State*)> lua_;
 };

@@ -1,6 +1,6 @@
 #include "io/threemf/lattice.h"
 
-#include "io/model_limits.h"
+#include "scene/model_limits.h"
 #include "scene/shape_nodes.h"
 
 namespace raywright::threemf {

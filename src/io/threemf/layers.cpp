@@ -14,7 +14,7 @@ Rgba layer_at(const Layer& layer, int x, int y, Size size) {
         (layer.is_cut_off[1] && (y < 0 || y >= size.height))) {
       return {{}, 0};
     }
-    const Image<Rgba8>& image = layer.texture->image;
+    const Image<Rgba8>& image = *layer.texture;
     const auto scaled = [](int at, int from, int to) {
       return std::clamp(static_cast<int>((at + 0.5) * to / from), 0, to - 1);
     };
@@ -47,25 +47,25 @@ bool hides_all_below(const Layer& layer) {
   if (layer.texture == nullptr || layer.multiplies || layer.is_cut_off[0] || layer.is_cut_off[1])
     return false;
   return layer.is_opaque ||
-         std::ranges::all_of(layer.texture->image.pixels, [](Rgba8 pixel) { return pixel.a == 255; });
+         std::ranges::all_of(layer.texture->pixels, [](Rgba8 pixel) { return pixel.a == 255; });
 }
 
 Size coat_size(std::span<const Layer> layers) {
   Size size{1, 1};
   for (const Layer& layer : layers) {
-    if (layer.texture != nullptr && layer.texture->image.size.area() > size.area())
-      size = layer.texture->image.size;
+    if (layer.texture != nullptr && layer.texture->size.area() > size.area()) size = layer.texture->size;
   }
   return size;
 }
 
 void coat(Material& material, std::span<const Layer> layers, TextureLayout layout) {
+  Pbr& pbr = std::get<Pbr>(material.bsdf);
   const Size size = coat_size(layers);
   if (std::ranges::none_of(layers, &Layer::texture)) {
-    const auto [color, cover] = blend(material.color, layers, 0, 0, size);
+    const auto [color, cover] = blend(material.color.value, layers, 0, 0, size);
     material.color = color;
-    material.metallic *= 1 - cover;
-    material.transmission *= 1 - cover;
+    pbr.base.metallic.value *= 1 - cover;
+    pbr.transmission.value *= 1 - cover;
     return;
   }
   // Clamping spreads a margin of one pixel over all that lies outside.
@@ -77,29 +77,24 @@ void coat(Material& material, std::span<const Layer> layers, TextureLayout layou
   layout.v.y = share(size.height, full.height);
   layout.origin = {share(margin_x, full.width), share(margin_y, full.height)};
 
-  const bool shows_cover = material.metallic > 0 || material.transmission > 0;
-  Texture colors{Image<Rgba8>(full)};
-  Texture bare{Image<Rgba8>(shows_cover ? full : Size{})};
+  const bool shows_cover = pbr.base.metallic.value > 0 || pbr.transmission.value > 0;
+  Image<Rgba8> colors(full);
+  Image<Rgba8> bare(shows_cover ? full : Size{});
   parallel_for(full.height, 16, [&](size_t row) {
     const int y = static_cast<int>(row);
     for (int x = 0; x < full.width; ++x) {
-      const auto [color, cover] = blend(material.color, layers, x - margin_x, y - margin_y, size);
-      colors.image.at(x, y) = to_levels(linear_to_srgb(color));
-      if (shows_cover) bare.image.at(x, y) = {.r = to_level(1 - cover), .b = to_level(1 - cover)};
+      const auto [color, cover] = blend(material.color.value, layers, x - margin_x, y - margin_y, size);
+      colors.at(x, y) = to_levels(linear_to_srgb(color));
+      if (shows_cover) bare.at(x, y) = {.g = to_level(1 - cover)};
     }
   });
   material.color = Color::all(1);
-  material.maps[kColorMap] = {std::make_shared<Texture>(std::move(colors)), layout};
-  if (shows_cover) {
-    material.maps[kMetallicMap] =
-        material.maps[kTransmissionMap] = {std::make_shared<Texture>(std::move(bare)), layout};
-  }
-}
-
-TexturePtr converted(const Texture& texture, const std::function<Rgba8(Rgba8)>& convert) {
-  auto result = std::make_shared<Texture>(texture);
-  for (Rgba8& pixel : result->image.pixels) pixel = convert(pixel);
-  return result;
+  material.textures.attach(material.color,
+                           image_texture(std::make_shared<MipMap>(std::move(colors)), layout));
+  if (!shows_cover) return;
+  const TexturePtr uncovered = image_texture(std::make_shared<MipMap>(std::move(bare)), layout);
+  material.textures.attach(pbr.base.metallic, uncovered);
+  material.textures.attach(pbr.transmission, uncovered);
 }
 
 }  // namespace raywright::threemf

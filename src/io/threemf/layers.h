@@ -1,17 +1,16 @@
-// Textures for what the renderer's materials do not do themselves: layers, and 3MF's choice of channels.
+// Layers of colours and pictures, baked into one.
 #pragma once
 
-#include <functional>
 #include <span>
 
-#include "scene/material.h"
+#include "material/material.h"
 
 namespace raywright::threemf {
 
 struct Layer {
   /// Without a texture, the layer is this colour all over.
   Rgba color{};
-  const Texture* texture = nullptr;
+  const Image<Rgba8>* texture = nullptr;
   std::array<bool, 2> is_cut_off{};
   bool multiplies = false;
   /// Whether its alpha is to be ignored.
@@ -27,8 +26,5 @@ Size coat_size(std::span<const Layer> layers);
 /// Lays the layers over the material, from the first up. Where they cover it, it is plain plastic. Their
 /// textures all lie as `layout` says.
 void coat(Material& material, std::span<const Layer> layers, TextureLayout layout);
-
-/// A texture of the same size, with each pixel changed.
-TexturePtr converted(const Texture& texture, const std::function<Rgba8(Rgba8)>& convert);
 
 }  // namespace raywright::threemf

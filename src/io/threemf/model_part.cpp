@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/words.h"
-#include "io/model_limits.h"
+#include "scene/model_limits.h"
 
 namespace raywright::threemf {
 namespace {

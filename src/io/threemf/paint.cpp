@@ -6,8 +6,8 @@
 #include <charconv>
 #include <unordered_map>
 
-#include "io/model_limits.h"
 #include "scene/mesh.h"
+#include "scene/model_limits.h"
 
 namespace raywright::threemf {
 namespace {

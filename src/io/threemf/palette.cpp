@@ -5,8 +5,8 @@
 #include <unordered_map>
 
 #include "image/image_file.h"
-#include "io/model_limits.h"
 #include "io/threemf/layers.h"
+#include "scene/model_limits.h"
 
 namespace raywright::threemf {
 namespace {
@@ -142,7 +142,7 @@ Material Palette::base_material(uint32_t group_id, uint32_t entry) const {
     const std::vector<MaterialValues>& values = display->second.values;
     material = {values[entry < values.size() ? entry : 0]};
   }
-  if (has_entry && !material.solid) material.color *= group.entries[entry].color.color;
+  if (has_entry && !material.refracts()) material.color.value *= group.entries[entry].color.color;
   if (entry < group.names.size()) material.name = group.names[entry];
   return material;
 }
@@ -152,18 +152,21 @@ MaterialPtr Palette::material_for(const Recipe& recipe) {
   if (known) return known;
   Material material = base_material(recipe[0].group, recipe[0].entry);
   std::vector<Layer> layers;
-  TextureMap top;
+  MipMapPtr top;
+  TextureLayout layout;
   const PropertyGroup* top_group = nullptr;
   for (const Ingredient& ingredient : recipe) {
     const PropertyGroup& group = part_.resources.groups.at(ingredient.group);
     const bool is_first = &ingredient == recipe.data();
     if (group.kind == Kind::kCoordinates) {
-      const TexturePtr image = texture(group.texture);
+      const MipMapPtr image = texture(group.texture);
       if (!image) continue;
       const TextureSource& source = part_.resources.textures.at(group.texture);
-      top = {image, source.layout};
+      top = image;
+      layout = source.layout;
       top_group = &group;
-      layers.push_back({{}, image.get(), source.is_cut_off, ingredient.multiplies, is_first});
+      layers.push_back(
+          {{}, &std::get<Image<Rgba8>>(image->image), source.is_cut_off, ingredient.multiplies, is_first});
     } else if (group.kind == Kind::kColors && recipe.size() > 1) {
       const Rgba color =
           ingredient.entry == kNoId ? Rgba{Color::all(1)} : group.entries[ingredient.entry].color;
@@ -172,16 +175,16 @@ MaterialPtr Palette::material_for(const Recipe& recipe) {
   }
   const size_t cost = coat_size(layers).area();
   const bool is_affordable = pixels_ + cost <= kMaxTexturePixels;
-  if (top.texture && (!is_affordable || hides_all_below(layers.back()))) {
+  if (top && (!is_affordable || hides_all_below(layers.back()))) {
     if (!is_affordable && layers.size() > 1)
       warn_once("there are too many blends of textures; the rest show their top one alone");
     material = {kPrintedPlastic};
-    material.maps[kColorMap] = top;
+    material.textures.attach(material.color, image_texture(top, layout));
   } else {
     pixels_ += cost;
-    coat(material, layers, top.layout);
+    coat(material, layers, layout);
   }
-  if (top_group != nullptr) add_textured_display(*top_group, top.layout, material);
+  if (top_group != nullptr) add_textured_display(*top_group, layout, material);
   return known = std::make_shared<Material>(std::move(material));
 }
 
@@ -190,30 +193,28 @@ void Palette::add_textured_display(const PropertyGroup& group, const TextureLayo
   const auto found = part_.resources.displays.find(group.display);
   if (found == part_.resources.displays.end() || found->second.values.empty()) return;
   const Display& display = found->second;
-  static_cast<MaterialValues&>(material) = display.values[0];
-  const auto set_map = [&](MapSlot slot, uint32_t id, const auto& level_of) {
-    const TexturePtr image = id == kNoId ? nullptr : texture(id);
-    if (!image || pixels_ > kMaxTexturePixels) return false;
-    pixels_ += image->image.size.area();
-    const auto grey = [&](Rgba8 pixel) {
-      const auto level = static_cast<uint8_t>(level_of(pixel));
-      return Rgba8{level, level, level};
-    };
-    material.maps[slot] = {converted(*image, grey), layout};
-    return true;
+  const Textured<Color> color{display.values[0].color.value, material.textures[material.color].texture};
+  material = {display.values[0], material.name};
+  material.color = material.textures.add(color);
+
+  using Channel = ImageTexture::Channel;
+  const auto map = [&](uint32_t id, Channel channel) {
+    return id == kNoId ? nullptr : image_texture(texture(id), layout, channel);
   };
+  PbrBase& base = std::get<Pbr>(material.bsdf).base;
   // Each is in red, unless it shares its texture with the other of its pair.
-  set_map(kRoughnessMap, display.roughness, [](Rgba8 pixel) { return pixel.r; });
-  set_map(kMetallicMap, display.metallic,
-          [&](Rgba8 pixel) { return display.metallic == display.roughness ? pixel.g : pixel.r; });
-  const auto roughness = [&](Rgba8 pixel) {
-    return 255 - (1 - material.roughness) * (display.glossiness == display.specular ? pixel.a : pixel.r);
-  };
-  if (set_map(kRoughnessMap, display.glossiness, roughness)) material.roughness = 1;
-  if (display.specular != kNoId) material.maps[kSpecularColorMap] = {texture(display.specular), layout};
+  material.textures.attach(base.roughness, map(display.roughness, Channel::kRed));
+  material.textures.attach(
+      base.metallic,
+      map(display.metallic, display.metallic == display.roughness ? Channel::kGreen : Channel::kRed));
+  if (const TexturePtr glossiness =
+          map(display.glossiness, display.glossiness == display.specular ? Channel::kAlpha : Channel::kRed))
+    base.roughness =
+        material.textures.add(mixture({1}, Textured<float>{base.roughness.value}, {1, glossiness}));
+  material.textures.attach(base.specular_color, map(display.specular, Channel::kAll));
 }
 
-TexturePtr Palette::texture(uint32_t id) {
+MipMapPtr Palette::texture(uint32_t id) {
   const auto source = part_.resources.textures.find(id);
   if (source == part_.resources.textures.end()) {
     warn_once("some faces name a texture that is not defined, and show without it");
@@ -226,9 +227,9 @@ TexturePtr Palette::texture(uint32_t id) {
     if (pixels_ > kMaxTexturePixels)
       throw Error(package_.place(name),
                   fmt::format("the limit of {} pixels in all is passed", kMaxTexturePixels));
-    entry->second =
-        std::make_shared<Texture>(Texture{decode_image(package_.read(name), package_.place(name))});
-    pixels_ += entry->second->image.size.area();
+    Image<Rgba8> image = decode_image(package_.read(name), package_.place(name));
+    pixels_ += image.size.area();
+    entry->second = std::make_shared<MipMap>(std::move(image));
   } catch (const Error& error) {
     warn_(fmt::format("{}; this texture is left out", error.what()));
   }

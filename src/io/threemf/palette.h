@@ -44,7 +44,7 @@ class Palette {
   MaterialPtr material_for(const Recipe& recipe);
   Material base_material(uint32_t group_id, uint32_t entry) const;
   void add_textured_display(const PropertyGroup& group, const TextureLayout& layout, Material& material);
-  TexturePtr texture(uint32_t id);
+  MipMapPtr texture(uint32_t id);
   void warn_once(const std::string& cause);
 
   const Package& package_;
@@ -52,7 +52,7 @@ class Palette {
   WarningSink warn_;
   std::map<Recipe, MaterialPtr> materials_;
   /// By part_key.
-  std::map<std::string, TexturePtr> textures_;
+  std::map<std::string, MipMapPtr> textures_;
   /// Of all the textures read and made so far.
   size_t pixels_ = 0;
   std::set<std::string> warnings_;

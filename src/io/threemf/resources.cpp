@@ -8,7 +8,7 @@ namespace {
 using GroupKind = PropertyGroup::Kind;
 
 constexpr Rgba kWhite{Color::all(1)};
-constexpr Rgba kGrey{MaterialValues{}.color};
+constexpr Rgba kGrey{MaterialValues{}.color.value};
 /// What an index of refraction of 1.5 reflects head-on.
 constexpr float kUsualReflectance = 0.04F;
 constexpr size_t kMaxLayers = 64;
@@ -86,41 +86,42 @@ MaterialValues read_translucent(const Element& element, double unit) {
   attenuation.resize(3);
   ior.resize(3, ior.empty() ? 1 : ior.back());
   MaterialValues values = kPrintedPlastic;
-  values.roughness = fraction(element, "roughness", 0);
+  values.bsdf =
+      Pbr{.base = {.roughness = fraction(element, "roughness", 0)}, .transmission = 1, .solid = true};
   values.ior = static_cast<float>(std::clamp(ior[1], 1.0, 5.0));
-  values.transmission = 1;
-  values.solid = true;
   for (int i = 0; i < 3; ++i)
-    values.absorption[i] = static_cast<float>(std::clamp(attenuation[i] * unit, 0.0, 1e9));
+    values.interior.absorption[i] = static_cast<float>(std::clamp(attenuation[i] * unit, 0.0, 1e9));
   return values;
 }
 
 Children read_display(const Element& element, double unit, Display& display) {
   MaterialValues values = kPrintedPlastic;
+  PbrBase& base = std::get<Pbr>(values.bsdf).base;
   if (element.name() == "pbmetallictexturedisplayproperties") {
     values.color = element.color("basecolorfactor", kWhite).color;
-    values.metallic = fraction(element, "metallicfactor", 1);
-    values.roughness = fraction(element, "roughnessfactor", 1);
+    base.metallic = fraction(element, "metallicfactor", 1);
+    base.roughness = fraction(element, "roughnessfactor", 1);
     display = {.values = {values},
                .metallic = element.index("metallictextureid", kNoId),
                .roughness = element.index("roughnesstextureid", kNoId)};
   } else if (element.name() == "pbspeculartexturedisplayproperties") {
     values.color = element.color("diffusefactor", kWhite).color;
-    values.specular_color = element.color("specularfactor", kWhite).color / kUsualReflectance;
-    values.roughness = 1 - fraction(element, "glossinessfactor", 1);
+    base.specular_color = element.color("specularfactor", kWhite).color / kUsualReflectance;
+    base.roughness = 1 - fraction(element, "glossinessfactor", 1);
     display = {.values = {values},
                .specular = element.index("speculartextureid", kNoId),
                .glossiness = element.index("glossinesstextureid", kNoId)};
   }
   return {[&display, unit](const Element& entry) -> Children {
     MaterialValues own = kPrintedPlastic;
+    PbrBase& gloss = std::get<Pbr>(own.bsdf).base;
     if (entry.name() == "pbmetallic") {
-      own.metallic = fraction(entry, "metallicness", 0);
-      own.roughness = fraction(entry, "roughness", 1);
+      gloss.metallic = fraction(entry, "metallicness", 0);
+      gloss.roughness = fraction(entry, "roughness", 1);
     } else if (entry.name() == "pbspecular") {
-      own.specular_color =
+      gloss.specular_color =
           entry.color("specularcolor", {Color::all(kUsualReflectance)}).color / kUsualReflectance;
-      own.roughness = 1 - fraction(entry, "glossiness", 0);
+      gloss.roughness = 1 - fraction(entry, "glossiness", 0);
     } else if (entry.name() == "translucent") {
       own = read_translucent(entry, unit);
     }

@@ -4,7 +4,7 @@
 #include <array>
 
 #include "io/threemf/xml.h"
-#include "scene/material.h"
+#include "material/material.h"
 
 namespace raywright::threemf {
 
@@ -67,8 +67,8 @@ struct Resources {
 };
 
 /// For what has a colour and no more is known of.
-inline constexpr MaterialValues kPrintedPlastic{
-    .kind = MaterialValues::Kind::kPbr, .color = Color::all(1), .roughness = 0.4F};
+inline constexpr MaterialValues kPrintedPlastic{.bsdf = Pbr{.base = {.roughness = 0.4F}},
+                                                .color = Color::all(1)};
 
 /// Takes any child of <resources> but an object. `unit` is the model's, in metres.
 Children read_resource(const Element& element, double unit, Resources& resources);

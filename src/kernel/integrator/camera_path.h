@@ -5,6 +5,22 @@
 
 namespace raywright {
 
+/// The share of its pixel, and then of each lobe, that one path stands for. Images are filtered over that.
+/// All zeros filter nothing.
+struct RayCone {
+  /// At the camera, and for each unit of length from there.
+  float width = 0, spread = 0;
+  /// Of a lobe's angle.
+  float share = 0;
+
+  /// A direction that was sampled with this pdf stands for a solid angle of its inverse (Křivánek and Colbert
+  /// 2008).
+  template <typename F>
+  RW_KERNEL F spread_after(F pdf) const {
+    return spread + share / sqrt(pdf);
+  }
+};
+
 struct PathRules {
   int bounces;
   bool raw;
@@ -14,6 +30,7 @@ struct PathRules {
   /// For rays that gather light and are not the eye's: they are scattered, and ignore the glow of what they
   /// first hit.
   bool gathers = false;
+  RayCone cone{};
 
   /// Unless the picture is raw, light that has `bounced` is clamped. That stops fireflies.
   template <typename F>
@@ -32,12 +49,10 @@ enum PathFlag : uint8_t {
   /// It has met only delta BSDFs.
   kDeltaSoFar = 4,
   /// It has met only mirrors, so the denoiser's albedo and normal are still to be taken. Behind glass chance
-  /// would
-  /// pick them, and the denoiser would keep that noise as detail.
+  /// would pick them, and the denoiser would keep that noise as detail.
   kNeedsFeatures = 8,
   /// The lights that pass glass were sampled at a vertex with only glass since. If the path has also crossed
-  /// some
-  /// glass since, it must not count those lights again.
+  /// some glass since, it must not count those lights again.
   kLitThroughGlass = 16,
   kBehindGlass = 32,
 };
@@ -49,6 +64,8 @@ struct CameraPathStateOf : PathStateOf<F> {
   U flags = uint32_t{kDeltaSoFar | kNeedsFeatures};
   /// Where the lights that pass glass were sampled.
   Vec3<F> lit_at{};
+  /// How much wider its cone is than at the camera.
+  F cone_growth = 0;
 
   // Photons or patches may supply part of the light at a vertex. The path then carries on for the rest.
   /// How much of it counts once it has seen whether its next surface glows.

@@ -36,6 +36,17 @@ class PathIntegrator : public RandomWalk<PathIntegrator<F, Queues>, CameraPathSt
   RW_KERNEL PathIntegrator(const World& world, const PathRules& rules, Queues& queues)
       : Walk(world, rules.raw), rules_(rules), queues_(queues) {}
 
+  /// Before `arrive`, where the material is a blend.
+  RW_KERNEL void choose_material(const Path& path, SurfacePointOf<F>& surface) const {
+    surface.choose_material(world_, path.pair(Dimension::kHole).y);
+  }
+
+  RW_KERNEL void arrive(Path& path, const RayOf<F>& ray, const SurfacePointOf<F>& surface, F distance,
+                        Mask lanes = true) {
+    path.cone_growth += distance * rules_.cone.spread_after(path.pdf);
+    Walk::arrive(path, ray, surface, distance, lanes, rules_.cone.width + path.cone_growth);
+  }
+
   /// The ray has met nothing. The film adds the background of one that comes straight from the camera.
   RW_STAGE void escape(const Path& path, const RayOf<F>& ray, Mask lanes = true) {
     lanes = lanes && path.has(kHasSeen);
@@ -63,7 +74,7 @@ class PathIntegrator : public RandomWalk<PathIntegrator<F, Queues>, CameraPathSt
     if (!any(lanes)) return;
 
     const BsdfOf<F> bsdf(vertex);
-    const Mask is_delta = bsdf.is_delta(), is_glass = max_component(vertex.clear_share()) > 0;
+    const Mask is_delta = bsdf.is_delta(), is_glass = bsdf.is_clear();
     if (any(lanes && !is_delta)) {
       sample_lights(path, vertex.surface.just_off(vertex.side), lanes && !is_delta,
                     [&](const LightSampleOf<F>& light, const Vec3<F>* target) {
@@ -73,7 +84,7 @@ class PathIntegrator : public RandomWalk<PathIntegrator<F, Queues>, CameraPathSt
 
     Vec2<F> u = path.pair(Dimension::kBsdf);
     // Lights are still weighed against the BSDF's own pdf, which is as valid as any.
-    const F warp = bsdf.kind() == kDiffuseBsdf ? queues_.guide(vertex, u) : F(1);
+    const F warp = bsdf.is_lambertian() ? queues_.guide(vertex, u) : F(1);
     BsdfSampleOf<F> sample = bsdf.sample(u);
     sample.weight *= 1 / warp;
     path.guiding_scale *= warp;
@@ -82,22 +93,22 @@ class PathIntegrator : public RandomWalk<PathIntegrator<F, Queues>, CameraPathSt
     this->scatter(path, vertex, sample, path.has(kDeltaSoFar), lanes);
   }
 
-  RW_STAGE void in_medium(Path& path, const Vec3<F>& place, Mask lanes) {
-    update(path, lanes && !path.has(kHasSeen),
-           [](Sample& sample, int) { sample.seen = Sample::Seen::kSubject; });
-    path.flags = (path.flags & uint32_t{kSawCatcher}) | uint32_t{kHasSeen} |
-                 (rules_.raw ? 0U : kLitThroughGlass | kBehindGlass);
+  RW_STAGE void in_medium(Path& path, const RayOf<F>& ray, Mask lanes) {
+    note_medium(path, lanes);
+    path.flags =
+        (path.flags & uint32_t{kSawCatcher | kHasSeen}) | (rules_.raw ? 0U : kLitThroughGlass | kBehindGlass);
     path.throughput *= std::exchange(path.share, Rgb::all(1));
     path.caustic_share = Rgb::all(1);
-    path.lit_at = place;
-    sample_lights(path, place, lanes, [&](const LightSampleOf<F>& light, const Vec3<F>* target) {
-      light_medium(path, place, light, target, lanes);
+    path.lit_at = ray.origin;
+    sample_lights(path, ray.origin, lanes, [&](const LightSampleOf<F>& light, const Vec3<F>* target) {
+      light_medium(path, ray, light, target, lanes);
     });
   }
 
   /// A surface that is partly there guides the denoiser whether the path meets it or not, as glass does.
   RW_KERNEL void passing(Path& path, const VertexOf<F>& vertex, Mask lanes) {
     constexpr float kBarelyThere = 0.05F;
+    note_medium(path, lanes && vertex.medium != nullptr);
     const Mask shows = vertex.alpha >= kBarelyThere && vertex.alpha < 1;
     set_features(path, vertex, lanes && shows);
     path.set(kNeedsFeatures, path.has(kNeedsFeatures) && !shows);
@@ -139,10 +150,10 @@ class PathIntegrator : public RandomWalk<PathIntegrator<F, Queues>, CameraPathSt
   }
 
   /// The walk itself finds the larger lights.
-  RW_STAGE void light_medium(const Path& path, const Vec3<F>& place, const LightSampleOf<F>& light,
+  RW_STAGE void light_medium(const Path& path, const RayOf<F>& ray, const LightSampleOf<F>& light,
                              const Vec3<F>* target, Mask lanes) {
     const F weight = pick(light.pdf == kInfinity, F(1), 1 / light.pdf) * path.refraction_scale * (kInvPi / 4);
-    cast_shadow(path, {place, kInfinity, light.direction}, target,
+    cast_shadow(path, {ray.origin, kInfinity, light.direction, ray.time}, target,
                 rules_.clamped(path.throughput * light.radiance * weight, true), path.medium, !rules_.raw,
                 lanes && light.pdf >= (rules_.raw ? kInfinity : kSmallLight));
   }
@@ -202,6 +213,13 @@ class PathIntegrator : public RandomWalk<PathIntegrator<F, Queues>, CameraPathSt
     });
     path.set(kSawCatcher, path.has(kSawCatcher) || (is_first && catches));
     path.set(kHasSeen, true);
+  }
+
+  /// A medium changes what is seen through it, so that is no longer the plain background.
+  RW_KERNEL void note_medium(Path& path, Mask lanes) {
+    update(path, lanes && !path.has(kHasSeen),
+           [](Sample& sample, int) { sample.seen = Sample::Seen::kSubject; });
+    path.set(kHasSeen, path.has(kHasSeen) || lanes);
   }
 
   RW_KERNEL void set_features(const Path& path, const VertexOf<F>& vertex, Mask lanes) {

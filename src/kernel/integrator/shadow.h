@@ -1,7 +1,7 @@
 // Light that counts only if nothing blocks it, and what holes, glass and media leave of it.
 #pragma once
 
-#include "kernel/bsdf/classic.h"
+#include "kernel/classic_terms.h"
 #include "kernel/medium/medium.h"
 
 namespace raywright {
@@ -26,7 +26,7 @@ using ShadowLight = ShadowLightOf<float>;
 
 template <typename F>
 RW_KERNEL RayOf<F> ray_to(Vec3<F> target, const RayOf<F>& leaving) {
-  return {leaving.origin, 1, target - leaving.origin};
+  return {leaving.origin, 1, target - leaving.origin, leaving.time};
 }
 
 /// What a world has that a blocked shadow ray might yet get through.
@@ -40,7 +40,7 @@ struct SeeThrough {
     for (const WorldMaterial& material : world.materials) {
       holes = holes || material.uses_alpha;
       glass = glass || material.is(MaterialTrait::kClear);
-      emitters = emitters || material.emission != Color{};
+      emitters = emitters || material.emits();
     }
   }
 
@@ -60,10 +60,10 @@ RW_KERNEL Color left_at_end(const ShadowLight& light, const Ray& ray) {
 RW_KERNEL Color share_let_through(const ShadowLight& light, const Vertex& vertex) {
   if (vertex.lets_pass(0) || (light.passes_emitters != 0 && vertex.is(MaterialTrait::kEmissive)))
     return Color::all(1);
-  if (light.passes_glass == 0) return Color::all(1 - vertex.alpha);
+  if (light.passes_glass == 0 || !vertex.is(MaterialTrait::kClear)) return Color::all(1 - vertex.alpha);
   // The ray is not bent, so it must not be reflected totally either.
   const float reflectance = refraction(vertex.out.z, std::max(vertex.eta, 1 / vertex.eta)).reflectance;
-  return mix(Color::all(1), vertex.clear_share() * (1 - reflectance), vertex.alpha);
+  return mix(Color::all(1), bsdf_terms(vertex).clear * (1 - reflectance), vertex.alpha);
 }
 
 /// Takes a light through the surface that its ray has met at `t`, and makes that the ray onwards. `whole` is

@@ -1,7 +1,7 @@
 // One step of a random walk of light, from the eye or from the lights.
 #pragma once
 
-#include "kernel/bsdf/bsdf.h"
+#include "kernel/bsdf.h"
 #include "math/sobol.h"
 
 namespace raywright {
@@ -14,7 +14,7 @@ enum class Dimension : uint8_t {
   kEmitter,
   kBsdf,
   kFreePath,
-  kHole,
+  kHole,  ///< and the second of its pair chooses from a blend
   kRoulette,
   kCount
 };
@@ -70,7 +70,7 @@ inline float safe_throughput(size_t going, size_t started) {
 /// Self has these. Each takes the lanes that it is for, and may change the path in all of them.
 ///
 ///     at_surface(path, ray, vertex, lanes)   which may call scatter()
-///     in_medium(path, place, lanes)          as it scatters there
+///     in_medium(path, ray, lanes)            as it scatters, and leaves along that ray
 ///     passing(path, vertex, lanes)           through a hole
 ///     add(path, ray, lanes)                  to the queue for the next step
 template <typename Self, typename Path, typename F = float>
@@ -86,8 +86,8 @@ class RandomWalk {
 
   /// The ray has met the surface. Lanes that are left out must hold valid values too.
   RW_STAGE void arrive(Path& path, const RayOf<F>& ray, const SurfacePointOf<F>& surface, F distance,
-                       Mask lanes = true) {
-    VertexOf<F> vertex(world_, surface, ray.direction, path.medium);
+                       Mask lanes = true, F cone_width = 0) {
+    VertexOf<F> vertex(world_, surface, ray.direction, path.medium, cone_width);
     if (exact_) vertex.surface.sag = 0;
     if (any(vertex.medium != nullptr)) lanes = cross_medium(path, ray, vertex.medium, distance, lanes);
     if (any(lanes && vertex.may_let_pass())) lanes = pass_holes(path, ray, vertex, lanes);
@@ -122,9 +122,10 @@ class RandomWalk {
       scattered.medium = medium;
       scattered.last_place = ray.origin + ray.direction * free.distance;
       scattered.pdf = kInfinity;
-      self().in_medium(scattered, scattered.last_place, scatters);
-      go_on(scattered, {scattered.last_place, kInfinity, sample_cap(path.pair(Dimension::kBsdf), 2)}, false,
-            scatters);
+      const RayOf<F> onwards{scattered.last_place, kInfinity, sample_cap(path.pair(Dimension::kBsdf), 2),
+                             ray.time};
+      self().in_medium(scattered, onwards, scatters);
+      go_on(scattered, onwards, false, scatters);
     }
     return lanes && !free.scatters;
   }

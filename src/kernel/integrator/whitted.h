@@ -27,7 +27,7 @@ struct Branch {
   Sampler sampler;
   uint32_t slot = 0;
   Color weight = Color::all(1);
-  const WorldMaterial* medium = nullptr;
+  const Medium* medium = nullptr;
   int bounces = 0;
   /// Tells the branches of one sample apart.
   uint32_t key = 0;
@@ -54,11 +54,13 @@ class ClassicSteps {
     Vertex vertex(world_, surface, ray.direction, branch.medium);
     if (rules_.raw) vertex.surface.sag = 0;
     if (vertex.medium != nullptr) branch.weight *= transmittance(vertex.medium->absorption, distance);
+    Sample& sample = self().sample_at(branch.slot);
     if (vertex.may_let_pass() && vertex.lets_pass(branch.random_number())) {
+      if (vertex.medium != nullptr && sample.seen == Sample::Seen::kBackground)
+        sample.seen = Sample::Seen::kSubject;
       branch.medium = vertex.beyond;
       return self().add(branch, vertex.surface.ray_through(ray.direction));
     }
-    Sample& sample = self().sample_at(branch.slot);
     const bool first = sample.seen == Sample::Seen::kBackground;
     if (first)
       sample.seen =
@@ -71,7 +73,7 @@ class ClassicSteps {
       sample.light += branch.weight * vertex.surface.emission(world_, -ray.direction);
       return;
     }
-    const ClassicTerms terms(vertex);
+    const ClassicTerms terms = classic_terms(vertex);
     const Color unshadowed = light(branch, vertex, terms, sample);
     if (first) sample.unshadowed = unshadowed;
     if (terms.mirror != Color{} || terms.clear != Color{}) fork(branch, vertex, terms);

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "kernel/bsdf/classic.h"
+#include "kernel/classic_terms.h"
 #include "kernel/world.h"
 
 namespace raywright {
@@ -53,16 +53,17 @@ struct ClassicLights {
   RW_KERNEL Color ambient_shade(const World& world, const Vertex& vertex, const ClassicTerms& terms) const {
     Color shade = terms.diffuse * ambient_towards(vertex.frame.z);
     if (terms.glow_through != Color{}) shade += terms.glow_through * ambient_towards(-vertex.frame.z);
-    if (vertex.is(MaterialTrait::kEmissive))
-      shade += vertex.surface.emission(world, vertex.surface.normal * vertex.side);
-    return shade;
+    if (vertex.blend == nullptr && !vertex.is(MaterialTrait::kEmissive)) return shade;
+    SurfacePoint surface = vertex.surface;
+    if (vertex.blend != nullptr) surface.material = vertex.blend;
+    return shade + surface.emission(world, surface.normal * vertex.side);
   }
 
   /// For the methods that cast no further rays: mirrors and glass show the ambient light, and are partly
   /// matte.
   RW_KERNEL Color shade_alone(const World& world, const Vertex& vertex) const {
     constexpr float kMatteShare = 0.45F;
-    ClassicTerms terms(vertex);
+    ClassicTerms terms = classic_terms(vertex);
     const Color traced = terms.mirror + terms.clear;
     terms.diffuse += traced * kMatteShare;
     Color shade = ambient_shade(world, vertex, terms);

@@ -4,7 +4,7 @@
 
 namespace raywright {
 
-RW_KERNEL_CALL const WorldMaterial* medium_at(const World& world, Vec3f point) {
+RW_KERNEL_CALL const Medium* medium_at(const World& world, Vec3f point) {
   const Media& media = world.media;
   if (media.solids.empty()) return nullptr;
   // Any direction would do, but modellers line things up with the simple ones.
@@ -30,7 +30,7 @@ RW_KERNEL_CALL const WorldMaterial* medium_at(const World& world, Vec3f point) {
       if (list.full() && !first.entering) best = ref.index();
     }
   }
-  return best == kNone ? nullptr : &world.materials[media.solids[best].material];
+  return best == kNone ? nullptr : &world.materials[media.solids[best].material].interior;
 }
 
 }  // namespace raywright

@@ -1,16 +1,12 @@
-// What lies inside clear solids: which one holds a point, and what light does on its way through.
+// Media: which one holds a point, and what light does on its way through.
 #pragma once
 
 #include "kernel/world.h"
 
 namespace raywright {
 
-/// The material of the solid; null for air.
-template <typename F>
-using MediumOf = Like<const WorldMaterial*, F>;
-
-/// Of the world's touching or nested solids, the one that holds the point.
-RW_KERNEL_CALL const WorldMaterial* medium_at(const World& world, Vec3f point);
+/// Of the world's touching or nested solids, the medium of the one that holds the point.
+RW_KERNEL_CALL const Medium* medium_at(const World& world, Vec3f point);
 
 template <typename F>
 RW_KERNEL Vec3<F> transmittance(Vec3<F> extinction, F distance) {
@@ -21,7 +17,7 @@ RW_KERNEL Vec3<F> transmittance(Vec3<F> extinction, F distance) {
 }
 
 /// Of the light that neither scatters nor is absorbed.
-RW_KERNEL Color transmittance(const WorldMaterial* medium, float distance) {
+RW_KERNEL Color transmittance(const Medium* medium, float distance) {
   return medium != nullptr ? transmittance(medium->absorption + medium->scattering, distance) : Color::all(1);
 }
 
@@ -39,10 +35,10 @@ struct FreePathOf {
 template <typename F, typename Numbers>
 RW_KERNEL FreePathOf<F> sample_free_path(const MediumOf<F>& medium, Vec3<F> throughput, F limit,
                                          const Numbers& numbers) {
-  const auto rates = look_up(medium, [](const WorldMaterial* own) {
-    return own != nullptr ? std::array{own->absorption, own->scattering} : std::array<Color, 2>{};
-  });
-  const Vec3<F>&absorption = rates[0], &scattering = rates[1];
+  const auto rate_of = [&](Color Medium::*member) {
+    return look_up(medium, [&](const Medium* own) { return own != nullptr ? own->*member : Color{}; });
+  };
+  const Vec3<F> absorption = rate_of(&Medium::absorption), scattering = rate_of(&Medium::scattering);
   const MaskOf<F> is_cloudy = max_component(scattering) > 0;
   if (!any(is_cloudy)) return {false, limit, transmittance(absorption, limit)};
   const Vec2<F> u = numbers();

@@ -15,7 +15,8 @@ RW_KERNEL SurfacePoint surface_at(const World& world, const Ray& ray, const Hit&
           .clearance = rounding_error<float>(8) * (length(ray.origin) + length(ray.direction) * hit.t),
           .normal = facing,
           .shading_normal = facing,
-          .material = &world.materials[world.geometry.shapes[hit.leaf.index()].material]};
+          .material = &world.materials[world.geometry.shapes[hit.leaf.index()].material],
+          .time = ray.time};
 }
 
 }  // namespace raywright

@@ -38,14 +38,15 @@ RW_KERNEL SurfacePoint own_surface(const World& world, const PlacedShape& shape,
   surface.clearance = static_cast<float>(local.error + rounding_error<double>(256) * sizes);
   surface.uv = surface.second_uv = local.uv;
   surface.material = &world.materials[shape.material];
-  if (!surface.material->has_normal_map()) return surface;
+  if (!surface.material->needs_uv_gradients()) return surface;
 
   // By differences, which serve every shape. Coordinates that go round a shape jump by one at their seam.
   const Frame<double> tangents = Frame<double>::around(normalize(local.normal));
+  const double step = 0x1p-12 * std::max(max_component(abs(point)), 0x1p-4);
   for (const Vec3d tangent : {tangents.x, tangents.y}) {
-    const Vec2f change = surface_near(point + tangent * (0x1p-12 * max_component(abs(point)))).uv - local.uv;
-    surface.uv_gradients[0] += to_float(tangent) * (change.x - std::round(change.x));
-    surface.uv_gradients[1] += to_float(tangent) * (change.y - std::round(change.y));
+    const Vec2f change = surface_near(point + tangent * step).uv - local.uv;
+    surface.uv_gradients[0] += to_float(tangent / step) * (change.x - std::round(change.x));
+    surface.uv_gradients[1] += to_float(tangent / step) * (change.y - std::round(change.y));
   }
   return surface;
 }
@@ -123,6 +124,7 @@ RW_KERNEL_CALL std::optional<SurfacePoint> shape_surface(const World& world, uin
 
   SurfacePoint surface = crossing_surface(world, placed, line, first);
   surface.emitter = placed.emitter;
+  surface.time = ray.time;
   surface.carry_out_of(placed.to_object);
   if (instance != kNone) surface.carry_out_of(geometry.instances[instance].to_object);
   surface.set_position(line_in(geometry, kNone, ray).at(first.t));

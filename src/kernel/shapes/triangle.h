@@ -60,7 +60,7 @@ RW_KERNEL TriangleOf<float> triangle_of(const World& world, const Part& part, ui
                                         const std::array<Vec3f, 3>& corners, Vec3f normal) {
   const WorldMaterial& material = world.materials[world.material_slots[part.slot_of(number)]];
   uint32_t values = part.colors.empty() ? 0 : kCornerColors;
-  if (material.maps != nullptr)
+  if (material.is(MaterialTrait::kTextured))
     values |= (part.uvs.empty() ? 0 : kCornerUvs) | (part.second_uvs.empty() ? 0 : kCornerSecondUvs);
   return {&material,
           &part,
@@ -110,7 +110,7 @@ RW_KERNEL void read_attributes(const TriangleOf<F>& triangle, const Vec3<F>& wei
 template <typename F, typename D>
 RW_KERNEL std::array<Vec3<F>, 2> uv_gradients_of(const std::array<Vec2<F>, 3>& uvs, Vec3<D> edge1,
                                                  Vec3<D> edge2, Vec3<F> normal) {
-  const Vec3<D> scaled = to_double(normal) / (length(edge1) + length(edge2));
+  const Vec3<D> scaled = to_double(normal) * (1 / dot(to_double(normal), cross(edge1, edge2)));
   const Vec3<F> towards_b = to_float(cross(edge2, scaled)), towards_c = to_float(cross(scaled, edge1));
   return {towards_b * (uvs[1].x - uvs[0].x) + towards_c * (uvs[2].x - uvs[0].x),
           towards_b * (uvs[1].y - uvs[0].y) + towards_c * (uvs[2].y - uvs[0].y)};
@@ -119,13 +119,8 @@ RW_KERNEL std::array<Vec3<F>, 2> uv_gradients_of(const std::array<Vec2<F>, 3>& u
 template <typename F>
 RW_STAGE void find_uv_gradients(const TriangleOf<F>& triangle, SurfacePointOf<F>& surface) {
   using Uvs = std::array<Vec2<F>, 3>;
-  const MaskOf<F> second =
-      triangle.has(kCornerSecondUvs) && surface.of_material([](const WorldMaterial& own) {
-        return own.has_normal_map() && own.maps[kNormalMap].layout.second_uvs;
-      });
-  const MaskOf<F> first = triangle.has(kCornerUvs) && !second;
-  const Uvs uvs = pick(second, triangle.at_corners(&Part::second_uvs, second),
-                       pick(first, triangle.at_corners(&Part::uvs, first), Uvs{{{0, 0}, {1, 0}, {0, 1}}}));
+  const MaskOf<F> has_uvs = triangle.has(kCornerUvs);
+  const Uvs uvs = pick(has_uvs, triangle.at_corners(&Part::uvs, has_uvs), Uvs{{{0, 0}, {1, 0}, {0, 1}}});
   const auto edge = [&](int k) { return to_double(triangle.corners[k]) - to_double(triangle.corners[0]); };
   surface.uv_gradients = uv_gradients_of(uvs, edge(1), edge(2), surface.normal);
 }
@@ -158,7 +153,7 @@ RW_KERNEL Vec3<D> own_triangle_surface(const TriangleOf<F>& triangle, const Line
     surface.sag = pick(bends, interpolate(sags, weights), F(0));
   }
   read_attributes(triangle, weights, surface);
-  if (any(surface.has_normal_map())) find_uv_gradients(triangle, surface);
+  if (any(surface.needs_uv_gradients())) find_uv_gradients(triangle, surface);
   return first + from_first;
 }
 
@@ -175,6 +170,7 @@ RW_STAGE SurfacePointOf<F> triangle_surface(const TriangleOf<F>& triangle, Like<
   std::optional<TransformOf<D>> to_object;
   if (any(is_instanced)) line = line.through(*(to_object = transform(&Instance::to_object)));
   SurfacePointOf<F> surface;
+  surface.time = ray.time;
   const Vec3<D> position = own_triangle_surface(triangle, line, surface);
   if (!to_object) return surface;
   SurfacePointOf<F> placed = surface;

@@ -1,6 +1,6 @@
 #include "render/decoupled/decoupled.h"
 
-#include "kernel/bsdf/layered.h"
+#include "material/bsdf/pbr.h"
 #include "render/decoupled/painter.h"
 
 namespace raywright {
@@ -9,11 +9,11 @@ bool suits_decoupling(const Shot& shot) {
   constexpr float kRoughEnough = 0.3F;
   const World& world = shot.tracing.world;
   const auto is_dull = [](const WorldMaterial& material) {
-    if (material.uses_alpha || material.emission != Color{} || LayeredBsdf<float>::is_for(material))
-      return false;
-    return (material.kind == Material::Kind::kDiffuse ||
-            (material.kind == Material::Kind::kPbr && material.metallic == 0 &&
-             material.roughness >= kRoughEnough && !material.has_map(kRoughnessMap)));
+    const auto* base = std::get_if<PbrBase>(&material.bsdf);
+    return !material.uses_alpha && !material.emits() && !material.is(MaterialTrait::kBlend) &&
+           (std::holds_alternative<Diffuse>(material.bsdf) ||
+            (base != nullptr && base->metallic.value == 0 && base->roughness.value >= kRoughEnough &&
+             !base->roughness.is_textured()));
   };
   return shot.view.lens_radius == 0 && world.environment.is_soft() && world.suns.lights.empty() &&
          world.emitters.emitters.empty() && std::ranges::all_of(world.materials, is_dull);

@@ -1,5 +1,5 @@
 // Reading a light field: for its own frame's picture, and for other frames.
-#include "kernel/texture/texture.h"
+#include "image/bilinear.h"
 #include "render/decoupled/light_field.h"
 
 namespace raywright {

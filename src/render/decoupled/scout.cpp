@@ -59,9 +59,9 @@ Spot Scout::on_subject(const SurfacePoint& surface, Vec3f direction) const {
                 guess_(material, albedo, normal, -direction),
                 albedo};
   };
-  if (material.maps == nullptr)
+  if (!material.is(MaterialTrait::kTextured))
     return spot(surface.shading_normal * std::copysign(1.0F, -dot(direction, surface.normal)),
-                material.color * surface.tint);
+                material.color.value * surface.tint);
   const Vertex vertex(tracer_.world(), surface, direction);
   return spot(vertex.frame.z, vertex.color);
 }

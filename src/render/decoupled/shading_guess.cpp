@@ -30,7 +30,7 @@ Color ShadingGuess::operator()(const WorldMaterial& material, Color albedo, Vec3
   // A soft box sets slowly, while the cosine is within this of 0.
   constexpr float kSetting = 0.3F;
   const float facing = std::clamp(dot(normal, out), 0.0F, 1.0F);
-  const bool is_glossy = material.kind != Material::Kind::kDiffuse;
+  const bool is_glossy = !std::holds_alternative<Diffuse>(material.bsdf);
   Color matte = even_ + mix(below_, above_, 0.5F + 0.5F * normal.y), gloss;
   for (const Panel& panel : panels_) {
     const float cosine = dot(normal, panel.direction);
@@ -39,7 +39,8 @@ Color ShadingGuess::operator()(const WorldMaterial& material, Color albedo, Vec3
     matte += panel.light * std::max(cosine, kSetting * square(risen));
     if (!is_glossy) continue;
     // GGX with twice its exponent, as a soft box has no long tail, and so wider to match.
-    const float width = std::min(2.5F * square(square(material.roughness)) + panel.spread, 1.0F);
+    const float width =
+        std::min(2.5F * square(square(material.bsdf_traits().roughness.value)) + panel.spread, 1.0F);
     const float halfway = 2.001F + 2 * dot(out, panel.direction);
     const float peak = halfway / std::max(halfway - square(cosine + facing) * (1 - width), halfway * width);
     gloss += panel.light * (risen * plastic_reflectance(0.5F * std::sqrt(halfway)) * 3 * width *

@@ -12,7 +12,9 @@ namespace {
 class CpuPathIntegrator final : public Integrator {
  public:
   CpuPathIntegrator(const Shot& shot, const RenderSettings& settings)
-      : tracing_(shot.tracing), options_(PathOptions::of(settings)), guide_(learn_guide(shot, settings)) {
+      : tracing_(shot.tracing),
+        options_(PathOptions::of(settings, ray_cone(shot.view, settings))),
+        guide_(learn_guide(shot, settings)) {
     if (guide_) options_.guide = &*guide_;
   }
 
@@ -46,6 +48,14 @@ Color StoredLight::take(CameraPathState& path, const Vertex& vertex, const Bsdf&
   if (!all) return {};
   path.share = rest;
   return rules.clamped(path.throughput * *all, path.caustics_taken_at != 0 && path.bounces > 0);
+}
+
+RayCone ray_cone(const View& view, const RenderSettings& settings) {
+  // A lobe is far wider than a pixel, and so wide a filter would reach across the islands of an atlas.
+  constexpr float kOfLobe = 0.25F;
+  if (settings.raw) return {};
+  const float share = 1 / std::sqrt(static_cast<float>(settings.samples)), width = view.pixel * share;
+  return {view.orthographic ? width : 0, view.orthographic ? 0 : width, share * kOfLobe};
 }
 
 std::unique_ptr<IntegratorState> make_path_state(Tracing& tracing, const PathOptions& options,

@@ -37,10 +37,13 @@ struct Guide;
 struct PathOptions : PathRules {
   const Guide* guide = nullptr;
 
-  static PathOptions of(const RenderSettings& settings) {
-    return {{settings.bounces, settings.raw, settings.exposure, !settings.raw}};
+  static PathOptions of(const RenderSettings& settings, const RayCone& cone = {}) {
+    return {{settings.bounces, settings.raw, settings.exposure, !settings.raw, false, cone}};
   }
 };
+
+/// For the paths of a pixel's samples.
+RayCone ray_cone(const View& view, const RenderSettings& settings);
 
 /// One thread's. It uses the widest registers that there are, unless there is stored light.
 std::unique_ptr<IntegratorState> make_path_state(Tracing& tracing, const PathOptions& options,

@@ -1,5 +1,5 @@
 // Runs the path integrator over a batch on a CPU. Hits wait in a queue for their kind of BSDF until they fill
-// a register.
+// a register. Those on blends have a queue of their own, which chooses their materials and passes them on.
 #pragma once
 
 #include <array>
@@ -127,6 +127,7 @@ class PathTracer final : public IntegratorState {
         shade_misses();
       }
     }
+    shade_hits(blends_);
     for (HitQueue& queue : hits_) shade_hits(queue);
     shade_misses();
   }
@@ -137,31 +138,36 @@ class PathTracer final : public IntegratorState {
       __builtin_prefetch(&part.normals[world_.geometry.leaf(hit.leaf).triangle[hit.lane]]);
   }
 
+  HitQueue& queue_for(const WorldMaterial& material) {
+    return material.is(MaterialTrait::kBlend) ? blends_ : hits_[material.bsdf.index()];
+  }
+
   void queue_hit(int path, const Hit& hit) {
-    const auto join = [&](const TriangleOf<float>& triangle, const auto& add_surface) {
-      HitQueue& queue = hits_[triangle.material->bsdf_kind];
-      set_lane(queue.triangles, queue.count, triangle);
-      set_lane(queue.distances, queue.count, hit.t);
-      add_surface(queue);
-      if (queue.join(path)) shade_hits(queue);
-    };
-    if (hit.leaf.kind() == NodeRef::kTriangles) {
-      const uint32_t part = part_of(world_.geometry, hit);
-      return join(triangle_of(world_, world_.parts[part], world_.geometry.leaf(hit.leaf), hit.lane),
-                  [&](HitQueue& queue) {
-                    set_lane(queue.on_triangle, queue.count, true);
-                    set_lane(queue.instances, queue.count, instance_of(world_.geometry, hit));
-                    set_lane(queue.parts, queue.count, part);
-                  });
-    }
-    const SurfacePoint surface = tracer_.surface(rays_[path], hit);
+    if (hit.leaf.kind() != NodeRef::kTriangles)
+      return queue_surface(path, tracer_.surface(rays_[path], hit), hit.t);
+    const uint32_t part = part_of(world_.geometry, hit);
+    const TriangleOf<float> triangle =
+        triangle_of(world_, world_.parts[part], world_.geometry.leaf(hit.leaf), hit.lane);
+    HitQueue& queue = queue_for(*triangle.material);
+    set_lane(queue.parts, queue.count, part);
+    join(queue, path, hit.t, triangle, true, instance_of(world_.geometry, hit));
+  }
+
+  RW_STAGE void queue_surface(int path, const SurfacePoint& surface, float distance) {
+    HitQueue& queue = queue_for(*surface.material);
+    set_lane(queue.surfaces, queue.count, surface);
     TriangleOf<float> none{};
     none.material = surface.material;
-    join(none, [&](HitQueue& queue) {
-      set_lane(queue.on_triangle, queue.count, false);
-      set_lane(queue.instances, queue.count, static_cast<const Instance*>(nullptr));
-      set_lane(queue.surfaces, queue.count, surface);
-    });
+    join(queue, path, distance, none, false, nullptr);
+  }
+
+  void join(HitQueue& queue, int path, float distance, const TriangleOf<float>& triangle, bool on_triangle,
+            const Instance* instance) {
+    set_lane(queue.distances, queue.count, distance);
+    set_lane(queue.triangles, queue.count, triangle);
+    set_lane(queue.on_triangle, queue.count, on_triangle);
+    set_lane(queue.instances, queue.count, instance);
+    if (queue.join(path)) shade_hits(queue);
   }
 
   RW_STAGE void shade_hits(HitQueue& queue) {
@@ -171,11 +177,22 @@ class PathTracer final : public IntegratorState {
     queue.count = 0;
     const RayOf<F> ray = gather_struct(rays_.data(), queue.paths);
     CameraPathStateOf<F> path = gather_struct(paths_.data(), queue.paths);
-    if (!any(queue.on_triangle)) return integrator_.arrive(path, ray, queue.surfaces, queue.distances, lanes);
+    const auto arrive = [&](SurfacePointOf<F>& surface) {
+      if (&queue == &blends_) return pass_on_blends(path, surface, lanes);
+      integrator_.arrive(path, ray, surface, queue.distances, lanes);
+    };
+    if (!any(queue.on_triangle)) return arrive(queue.surfaces);
     SurfacePointOf<F> surface = triangle_surface(queue.triangles, queue.instances, ray);
     surface.part = queue.parts;
     if (any(!queue.on_triangle)) surface = pick(queue.on_triangle, surface, queue.surfaces);
-    integrator_.arrive(path, ray, surface, queue.distances, lanes);
+    arrive(surface);
+  }
+
+  RW_STAGE void pass_on_blends(const CameraPathStateOf<F>& path, SurfacePointOf<F>& surface, Mask lanes) {
+    integrator_.choose_material(path, surface);
+    for_each_lane(lanes, [&](int lane) {
+      queue_surface(lane_of(blends_.paths, lane), lane_of(surface, lane), lane_of(blends_.distances, lane));
+    });
   }
 
   /// With copies of the first, so that what they compute is valid, and adds no new branch or material.
@@ -208,6 +225,7 @@ class PathTracer final : public IntegratorState {
   std::vector<Ray> rays_, next_rays_;
   size_t going_ = 0;
   std::array<HitQueue, kBsdfKinds> hits_;
+  HitQueue blends_;
   Waiting misses_;
 };
 

@@ -1,9 +1,11 @@
 // The public interface, through the shared library.
 #include <gmock/gmock.h>
 
+#include <cstring>
 #include <future>
 #include <numbers>
 
+#include "image/image_file.h"
 #include "raywright/raywright.h"
 #include "support/program.h"
 
@@ -184,20 +186,58 @@ TEST_F(Library, WarningsPrintsAndProgressGoToTheCaller) {
                GaveUp);
 }
 
+TEST_F(Library, FramesAreThoseThatTheProgramWrites) {
+  const rw::Scene rolling = script(R"(return rw.animation{ seconds = 1, fps = 3, function(t)
+    return rw.studio{ rw.sphere{ center = {3 * t, 1, 0} } } end })");
+  for (const bool turns : {false, true}) {
+    ASSERT_EQ(shell(std::string("\"$RW\" ") + (turns ? "turntable" : "render") +
+                    " scene.lua --frames 3 --size 32x24 --spp 2 -o f_##.png")
+                  .status,
+              0);
+    std::vector<int> heard;
+    double done = 0;
+    const auto take = [&](int frame, const rw::Picture& picture) {
+      heard.push_back(frame);
+      const std::string name = "f_0" + std::to_string(frame) + ".png";
+      const auto written = raywright::decode_image(raywright::read_file(path() / name), name).pixels;
+      EXPECT_EQ(std::memcmp(picture.srgb().data(), written.data(), 4 * written.size()), 0) << turns << frame;
+    };
+    rw::render_frames(rolling, take, {.turntable = turns, .frames = 3},
+                      {.size = kSmall, .samples = 2, .progress = [&](double now) { done = now; }});
+    EXPECT_THAT(heard, ElementsAre(0, 1, 2));
+    EXPECT_NEAR(done, 1, 0.01);
+  }
+}
+
+TEST_F(Library, WritesAVideo) {
+  const rw::Scene model = wedge();
+  rw::render_video(model, path() / "turn.mp4", {.turntable = true, .frames = 5, .fps = 10},
+                   {.size = kSmall, .quality = rw::Quality::kDraft});
+  EXPECT_EQ(
+      shell("ffprobe -v error -show_entries stream=width,r_frame_rate,nb_frames -of csv=p=0 turn.mp4").out,
+      "32,10/1,5\n");
+  EXPECT_THAT([&] { rw::render_video(model, path() / "a.mp4"); }, refuses("nothing in it moves"));
+  EXPECT_THAT([&] { rw::render_video(model, path() / "a.png", {.turntable = true}); },
+              refuses("a video is .mp4"));
+  EXPECT_THAT([&] { rw::render_video(model, path() / "a.gif", {.turntable = true, .frames = 0}); },
+              refuses("'frames'"));
+}
+
 TEST_F(Library, ErrorsNameTheirCause) {
   EXPECT_THAT([&] { const rw::Scene absent(path() / "absent.stl"); }, refuses("absent.stl: cannot read"));
   EXPECT_THAT([&] { script("\nreturn rw.scene{ rw.sphere{ raduis = 1 } }"); }, refuses("scene.lua:2:"));
   const rw::Scene model = wedge();
   const std::vector<std::pair<rw::RenderOptions, std::string>> cases{
-      {{.size = rw::Size{0, 5}}, "size must be from 1"},
+      {{.size = rw::Size{0, 5}}, "'size[1]' must be a whole number from 1"},
       {{.method = static_cast<rw::Method>(40)}, "method"},
       {{.samples = 0}, "samples"},
       {{.camera = rw::Camera{}}, "from and to"},
       {{.camera = rw::Camera{{}, {0, 0, 1}, rw::Vector{0, 0, 2}}}, "line of sight"},
       {{.zoom = kNotANumber}, "zoom"},
-      {{.material = "cheese"}, "no material 'cheese'"},
+      {{.material = "cheese"}, "wax, not 'cheese'"},
       {{.lighting = "disco"}, "disco"},
       {{.environment = path() / "absent.hdr"}, "absent.hdr"},
+      {{.method = rw::Method::kPhoton, .device = rw::Device::kCuda}, "cuda"},
       {{.threads = -1}, "threads"}};
   for (const auto& bad : cases) EXPECT_THAT([&] { rw::render(model, bad.first); }, refuses(bad.second));
 

@@ -3,8 +3,9 @@
 #include <gtest/gtest.h>
 
 #include "bind/viewer/pace.h"
-#include "job/frame_renderer.h"
 #include "job/input.h"
+#include "job/session.h"
+#include "support/host_device.h"
 #include "support/program.h"
 
 namespace raywright {
@@ -22,9 +23,10 @@ class InTheViewRenderer : public testing::Test {
   void expect_same_as_render(ViewRenderer& renderer, int frame = 0) {
     const bool moving = renderer.set_up(request_, frame).frames > 0;
     EXPECT_EQ(renderer.sketch(0.5, {})->picture.subject.size.width, request_.size->width / 2);
-    Input input(request_);
-    FrameRenderer command(request_, input.scenes.front(), input.studio, ImageFormat::kPng, moving);
-    EXPECT_TRUE(renderer.encode(*renderer.finish({}), false) == command.render_encoded(frame));
+    InputFile input(request_);
+    Session command(request_, input.scenes.front(), moving ? Session::Kind::kFrames : Session::Kind::kStill);
+    EXPECT_TRUE(renderer.encode(*renderer.finish({}), false) ==
+                command.encoder().encode(command.render(frame), ImageFormat::kPng));
   }
 
   TempFolder folder_;
@@ -76,6 +78,23 @@ TEST_F(InTheViewRenderer, SoIsEachMethodOnAFrameOfAnAnimation) {
   }
 }
 
+TEST_F(InTheViewRenderer, SoIsEachOnADevice) {
+  request_.device = test_device;
+  ViewRenderer renderer(request_);
+  for (const MethodKind method :
+       {MethodKind::kPath, MethodKind::kWhitted, MethodKind::kRaycast, MethodKind::kPath}) {
+    SCOPED_TRACE(static_cast<int>(method));
+    request_.method = method;
+    request_.studio.orbit.azimuth += 25;
+    expect_same_as_render(renderer);
+  }
+  request_.samples = kMaxSamples;
+  request_.size = {4, 4};
+  renderer.set_up(request_, 0);
+  std::atomic<int> looks = 0;
+  EXPECT_FALSE(renderer.finish({.cancelled = [&] { return ++looks > 3; }}));
+}
+
 TEST_F(InTheViewRenderer, AMovingCameraReadsAndRunsNothing) {
   int events = 0;
   request_.input = folder_.write("ball.lua", kRollingBall);
@@ -99,7 +118,7 @@ TEST_F(InTheViewRenderer, AnEndlessRenderIsGivenUpAndLeavesNoTrace) {
     endless.samples = kMaxSamples;
     renderer.set_up(endless, 0);
     std::atomic<int> looks = 0;
-    EXPECT_FALSE(renderer.finish({.has_lost_interest = [&] { return ++looks > 3; }}));
+    EXPECT_FALSE(renderer.finish({.cancelled = [&] { return ++looks > 3; }}));
   }
   expect_same_as_render(renderer);
 }

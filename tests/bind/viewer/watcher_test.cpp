@@ -4,7 +4,7 @@
 
 #include <fstream>
 
-#include "support/temp_folder.h"
+#include "base/temp_folder.h"
 
 namespace raywright {
 namespace {

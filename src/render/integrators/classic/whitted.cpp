@@ -22,7 +22,7 @@ class ClassicTracer final : public IntegratorState, public ClassicSteps<ClassicT
 
   void shade(const CameraRays& camera, std::span<Sample> samples) override {
     samples_ = samples;
-    const WorldMaterial* medium = medium_at(tracer_.world(), camera.rays.front().origin);
+    const Medium* medium = medium_at(tracer_.world(), camera.rays.front().origin);
     const std::span<const Hit> first = tracer_.nearest_coherent(camera.rays);
     for (uint32_t i = 0; i < samples.size(); ++i) {
       if (first[i].found())

@@ -52,7 +52,7 @@ class PhotonMap {
     const Vec3f position = vertex.surface.position;
     const Vec3f normal = vertex.surface.normal * vertex.side;
     const Color matte = bsdf.matte();
-    const bool lambertian = vertex.surface.material->kind == Material::Kind::kDiffuse;
+    const bool lambertian = bsdf.is_lambertian();
     Color sum;
     for_each_near(position, [&](const Photon& photon) {
       const Vec3f offset = photon.position - position;

@@ -35,7 +35,7 @@ void Patches::add_triangles(const World& world, NodeRef ref, Welds& welds) {
         world.materials[world.material_slots[world.parts[part].slot_of(triangle)]];
     std::vector<uint32_t>& numbers = root_numbers_[part];
     if (numbers.size() <= triangle) numbers.resize(triangle + 1, kNone);
-    if (!has_matte_part(material) || numbers[triangle] != kNone) continue;
+    if (!material.is(MaterialTrait::kMatte) || numbers[triangle] != kNone) continue;
 
     Patch patch{{}, numbers[triangle] = static_cast<uint32_t>(roots_.size())};
     Vec3f sizes;

@@ -92,11 +92,4 @@ class Patches {
   std::unordered_map<uint64_t, uint32_t> midpoints_;
 };
 
-/// Whether any of the material is matte, so that it gets patches.
-inline bool has_matte_part(const MaterialValues& material) {
-  const bool metal = material.kind == Material::Kind::kPbr && material.metallic == 1;
-  return material.color != Color{} && material.kind != Material::Kind::kMirror &&
-         material.kind != Material::Kind::kGlass && !metal;
-}
-
 }  // namespace raywright

@@ -123,6 +123,7 @@ class DrawListMaker {
     Scene lit{.root = std::make_shared<Node>(std::move(emitters_)), .environment = scene_.environment};
     for (const Light& light : scene_.lights) lit.lights.push_back(transformed(light, recentre_));
     list_.lights = compile(lit);
+    list_.surfaces.origin = list_.lights.world.origin;
     list_.surfaces.tables = list_.lights.world.tables;
     materials_.finish(list_.surfaces);
   }

@@ -32,8 +32,9 @@ struct RasterPlan {
         draws_lines(settings.method == MethodKind::kWireframe && settings.pass == Pass::kPicture),
         line_reach(draws_lines ? line_width(settings.size) / 2 : 0),
         has_holes(std::ranges::any_of(list.surfaces.materials, &MaterialValues::uses_alpha)),
-        has_maps(std::ranges::any_of(list.surfaces.materials,
-                                     [](const WorldMaterial& material) { return material.maps != nullptr; })),
+        has_maps(std::ranges::any_of(
+            list.surfaces.materials,
+            [](const WorldMaterial& material) { return material.is(MaterialTrait::kTextured); })),
         bins(list, rows, line_reach),
         lights(classic_lights(list.lights.world, list.ambient, !settings.raw, storage)),
         style(list, settings) {
@@ -127,7 +128,7 @@ class StripPainter {
   }
 
   bool is_textured(DrawnTriangle drawn) const {
-    return plan_.has_maps && drawn.found() && plan_.list.material_of(drawn).maps != nullptr;
+    return plan_.has_maps && drawn.found() && plan_.list.material_of(drawn).is(MaterialTrait::kTextured);
   }
 
   void resolve(int column, int row, FilmPixel& pixel) {

@@ -28,15 +28,13 @@ void SurfaceReader::load(DrawnTriangle drawn) {
   edge2_ = c - a;
   flat_.material = &list_.material_of(drawn);
   flat_.normal = to_float(normalize(cross(edge1_, edge2_)));
-  if (flat_.material->maps != nullptr) {
+  if (flat_.material->is(MaterialTrait::kTextured)) {
     uvs_ = mesh.uvs.empty() ? std::array<Vec2f, 3>{{{0, 0}, {1, 0}, {0, 1}}}
                             : at_corners(mesh.uvs, drawn_mesh, drawn.triangle);
     second_uvs_ = mesh.second_uvs.empty() ? uvs_ : at_corners(mesh.second_uvs, drawn_mesh, drawn.triangle);
   }
-  if (flat_.material->has_normal_map()) {
-    const bool second = flat_.material->maps[kNormalMap].layout.second_uvs;
-    flat_.uv_gradients = uv_gradients_of(second ? second_uvs_ : uvs_, edge1_, edge2_, flat_.normal);
-  }
+  if (flat_.material->needs_uv_gradients())
+    flat_.uv_gradients = uv_gradients_of(uvs_, edge1_, edge2_, flat_.normal);
   if (placement.to_world.determinant() < 0) flat_.normal = -flat_.normal;
   colors_.reset();
   if (!mesh.colors.empty() && !placement.replaces_materials)
@@ -72,7 +70,7 @@ Vertex SurfaceReader::read(DrawnTriangle drawn, Vec2d place) {
   SurfacePoint surface = flat_;
   surface.position =
       to_float(first_corner_ + edge1_ * along.x + edge2_ * along.y - list_.lights.world.origin);
-  if (surface.material->maps != nullptr) {
+  if (surface.material->is(MaterialTrait::kTextured)) {
     surface.uv = interpolate(uvs_, weights);
     surface.second_uv = interpolate(second_uvs_, weights);
   }

@@ -1,0 +1,26 @@
+// From the public options to a Session.
+#pragma once
+
+#include "bind/cpp/inside.h"
+#include "job/session.h"
+#include "raywright/render.h"
+
+namespace rw {
+
+struct Picture::Data {
+  core::Picture picture;
+  core::PictureEncoder encoder;
+};
+
+core::Request request_for(const Scene& scene, const RenderOptions& options);
+
+/// With the options' camera, if they have one.
+core::Scene seen_with(const RenderOptions& options, core::Scene scene);
+
+/// Runs `use` on the threads and the device that the options ask for.
+void with_session(const core::Request& request, core::Scene scene, core::Session::Kind kind,
+                  const RenderOptions& options, const std::function<void(core::Session&)>& use);
+
+Picture render_frame(core::Session& session, int frame, const core::ProgressSink& progress);
+
+}  // namespace rw

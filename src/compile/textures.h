@@ -1,0 +1,32 @@
+// The textures of a world, each compiled once however many materials use it.
+#pragma once
+
+#include <map>
+
+#include "compile/storage.h"
+#include "texture/program.h"
+
+namespace raywright {
+
+class TextureList {
+ public:
+  explicit TextureList(Storage& storage) : storage_(storage) {}
+
+  /// The place of its program's first step.
+  uint32_t program_for(const TextureSlots::Slot& slot);
+  /// Nothing may be added after this.
+  std::span<const TextureStep> finish() { return storage_.keep(std::move(steps_)); }
+
+ private:
+  void add_steps(const Texture& texture, bool is_color);
+
+  Storage& storage_;
+  std::vector<TextureStep> steps_;
+  std::map<std::pair<TexturePtr, bool>, uint32_t> programs_;
+};
+
+/// Of those of its nodes that go by the position; infinite if none does.
+float finest_detail(const Texture& texture);
+bool has_image(const Texture& texture);
+
+}  // namespace raywright

@@ -1,0 +1,181 @@
+#include "job/session.h"
+
+#include "base/give_up.h"
+#include "compile/tessellate.h"
+#include "job/ignored_options.h"
+#include "render/postprocess.h"
+
+namespace raywright {
+namespace {
+
+/// Leaves a render that has been cancelled between two parallel loops, or on a device.
+struct Cancellation {};
+
+}  // namespace
+
+Session::Session(Request request, Scene scene, Kind kind)
+    : request_(std::move(request)),
+      kind_(kind),
+      from_course_(scene.from_course),
+      is_scripted_(scene.animation && is_lua_scene(request_.input)),
+      is_moving_(kind == Kind::kFrames || (kind == Kind::kLive && scene.animation)),
+      own_size_(scene.size) {
+  const Size size = size_for(request_, scene);
+  for (const std::string& cause : ignored_picture_options(request_, scene)) warn(cause);
+  const StudioOptions studio = studio_options();
+  naming_file(request_.input.string(), [&] {
+    sequence_.emplace(std::move(scene), studio, request_.motion, size.aspect(), is_moving_);
+    begin_sequence();
+  });
+  if (const auto warning = sequence_->framing_warning(size)) warn(*warning);
+  if (kind == Kind::kStill) sequence_.reset();
+}
+
+void Session::change(Request request) {
+  request_ = std::move(request);
+  sequence_->restage(studio_options(), size_for(request_, {.root = nullptr, .size = own_size_}).aspect());
+  begin_sequence();
+}
+
+StudioOptions Session::studio_options() {
+  StudioOptions studio = request_.studio;
+  studio.shows_environment = request_.background.kind == Background::Kind::kEnvironment;
+  if (request_.background.kind == Background::Kind::kColor) studio.ground_color = request_.background.color;
+  studio.surface_points = surface_points;
+  if (!request_.environment) return studio;
+  Shared<Image<Color>>& image = environment_maps_[*request_.environment];
+  if (!image) {
+    if (request_.load.on_read) request_.load.on_read(*request_.environment);
+    image = std::make_shared<const Image<Color>>(read_radiance_image(*request_.environment));
+  }
+  studio.environment = image;
+  return studio;
+}
+
+void Session::begin_sequence() {
+  frames_ = sequence_->frames();
+  fps_ = sequence_->fps();
+  staged_.reset();
+  const Scene& first = staged(0);
+  if (kind_ != Kind::kStill) series_ = {sequence_->moves_shapes(), *first.camera};
+  // Shapes that move are elsewhere in the next frame, so that has no light to lend them.
+  const bool orbits = is_moving_ && request_.motion.turns && !series_->moves_shapes;
+  use_settings(settings_for(request_, first, orbits ? frames_ : 0));
+}
+
+void Session::use_settings(const RenderSettings& settings) {
+  settings_ = settings;
+  current_ = nullptr;
+  prepared_[kForOneView].reset();
+}
+
+Scene& Session::staged(int frame) {
+  if (!staged_ || staged_->first != frame) staged_.emplace(frame, sequence_->frame(frame));
+  return staged_->second;
+}
+
+Bearings Session::bearings(int frame) {
+  staged(frame);
+  return sequence_->bearings();
+}
+
+void Session::read_files_of(int first_frame, int last_frame) {
+  naming_file(request_.input.string(), [&] {
+    for (int frame = first_frame; is_scripted_ && frame <= last_frame; ++frame) sequence_->frame(frame);
+  });
+}
+
+bool Session::is_for_one_view() const {
+  return settings_.method == MethodKind::kRadiosity || is_raster(settings_.method);
+}
+
+PreparedScene& Session::prepared_for(int frame) {
+  if (current_ != nullptr && frame == current_frame_) return *current_;
+  current_ = nullptr;
+  naming_file(request_.input.string(), [&] {
+    const bool is_live = kind_ == Kind::kLive;
+    std::optional<PreparedScene>& prepared =
+        prepared_[is_for_one_view()                         ? kForOneView
+                  : is_live && bearings(frame).under_ground ? kUnderGround
+                                                            : kUsual];
+    Scene scene = staged(frame);
+    if (!is_live) staged_.reset();
+    if (prepared) {
+      prepared->change_to(std::move(scene), settings_);
+    } else {
+      prepared.emplace(
+          std::move(scene), settings_, [this](const std::string& cause) { warn(cause); }, series_,
+          request_.device != nullptr ? &request_.device() : nullptr);
+    }
+    current_ = &*prepared;
+  });
+  current_frame_ = frame;
+  return *current_;
+}
+
+bool Session::is_decoupled(int frame) {
+  return settings_.decoupled && suits_decoupling(prepared_for(frame).shot());
+}
+
+Picture Session::render(int frame, const RenderHooks& hooks) {
+  PreparedScene& prepared = prepared_for(frame);
+  settings_.clean_guides = prepared.has_clean_guides();
+  if (is_raster(settings_.method)) return postprocess(prepared.render(hooks.progress));
+  if (!is_decoupled(frame)) return postprocess(render_film(prepared, hooks));
+  Picture picture = decoupled_.render(frame, settings_,
+                                      [&](int number) -> const Shot& { return prepared_for(number).shot(); });
+  if (hooks.progress) hooks.progress(1);
+  return picture;
+}
+
+std::optional<Picture> Session::render_unless(const std::function<bool()>& cancelled, int frame,
+                                              const RenderHooks& hooks) {
+  // What is kept must not be left half made.
+  if (!is_for_one_view()) prepared_for(frame);
+  cancelled_ = cancelled;
+  std::optional<Picture> picture;
+  try {
+    unless_given_up(cancelled, [&] { picture = render(frame, hooks); });
+  } catch (const Cancellation&) {
+    picture.reset();
+  }
+  cancelled_ = nullptr;
+  if (!picture) use_settings(settings_);
+  return picture;
+}
+
+Film Session::render_film(PreparedScene& prepared, const RenderHooks& hooks) {
+  using Clock = std::chrono::steady_clock;
+  std::optional<SchedulerState> so_far = hooks.resume ? hooks.resume() : std::nullopt;
+  const double share = prepared.share_of_integrator();
+  Scheduler scheduler(prepared.shot(), prepared.integrator(part_of(hooks.progress, 0, share)),
+                      prepared.settings(), std::move(so_far));
+  std::chrono::duration<double> wait = hooks.interval;
+  for (bool is_finished = false; !is_finished;) {
+    hooks.around([&] {
+      const auto should_pause = [&, due = Clock::now() + wait] {
+        return (cancelled_ && cancelled_()) ||
+               (hooks.on_pause && (hooks.interrupted() || Clock::now() > due));
+      };
+      is_finished = scheduler.run(part_of(hooks.progress, share, 1), should_pause, hooks.processes);
+      if (cancelled_ && cancelled_()) throw Cancellation();
+      const Clock::time_point start = Clock::now();
+      if (hooks.on_pause) hooks.on_pause(scheduler.state(), is_finished);
+      wait = std::max<decltype(wait)>(hooks.interval, (Clock::now() - start) / hooks.most_share);
+    });
+  }
+  return std::move(scheduler.state().film);
+}
+
+Picture Session::postprocess(const Film& film, bool quickly) {
+  RenderSettings settings = settings_;
+  if (settings.denoise && quickly) settings.denoise = DenoiseQuality::kFast;
+  if (settings.denoise && !denoiser_) denoiser_.emplace([this] { return cancelled_ && cancelled_(); });
+  return raywright::postprocess(film, settings, denoiser_ ? &*denoiser_ : nullptr);
+}
+
+void Session::warn(const std::string& cause) const {
+  request_.load.warn(request_.input.string() + ": " + cause);
+}
+
+}  // namespace raywright

@@ -1,0 +1,55 @@
+// The BSDF of any material at a vertex. material/bsdf/lobe.h says what its functions mean.
+#pragma once
+
+#include "kernel/vertex.h"
+
+namespace raywright {
+
+inline constexpr uint32_t kBsdfKinds = std::variant_size_v<AnyBsdf>;
+
+template <typename F, typename Kinds = AnyBsdf>
+class BsdfOf;
+
+template <typename F, typename... Kinds>
+class BsdfOf<F, std::variant<Kinds...>> {
+ public:
+  /// The materials of all lanes must have the same kind of BSDF.
+  RW_KERNEL explicit BsdfOf(const VertexOf<F>& vertex) : any_(make(vertex)) {}
+
+  RW_KERNEL bool is_lambertian() const { return std::holds_alternative<Diffuse::Bsdf<F>>(any_); }
+  RW_KERNEL MaskOf<F> is_delta() const {
+    return std::visit([](const auto& bsdf) { return bsdf.is_delta(); }, any_);
+  }
+  RW_KERNEL MaskOf<F> is_clear() const {
+    return std::visit([](const auto& bsdf) { return bsdf.is_clear(); }, any_);
+  }
+  RW_KERNEL Vec3<F> matte() const {
+    return std::visit([](const auto& bsdf) { return bsdf.matte(); }, any_);
+  }
+  RW_STAGE_CALL BsdfEvalOf<F> eval(const Vec3<F>& in) const {
+    return std::visit([&](const auto& bsdf) { return bsdf.eval(in); }, any_);
+  }
+  RW_STAGE_CALL BsdfSampleOf<F> sample(const Vec2<F>& u) const {
+    return std::visit([&](const auto& bsdf) { return bsdf.sample(u); }, any_);
+  }
+
+ private:
+  using Any = std::variant<typename Kinds::template Bsdf<F>...>;
+
+  RW_STAGE_CALL static Any make(const VertexOf<F>& vertex) {
+    return make<0>(lane_of(vertex.surface.material, 0)->bsdf.index(), vertex);
+  }
+
+  template <size_t kFirst>
+  RW_KERNEL static Any make(size_t kind, const VertexOf<F>& vertex) {
+    if constexpr (kFirst + 1 < kBsdfKinds) {
+      if (kind != kFirst) return make<kFirst + 1>(kind, vertex);
+    }
+    return std::variant_alternative_t<kFirst, Any>(vertex);
+  }
+
+  Any any_;
+};
+using Bsdf = BsdfOf<float>;
+
+}  // namespace raywright

@@ -1,0 +1,51 @@
+// Any material in the terms of the classic methods.
+#pragma once
+
+#include "kernel/vertex.h"
+
+namespace raywright {
+
+/// Of the vertex's BSDF alone.
+RW_KERNEL ClassicTerms bsdf_terms(const Vertex& vertex) {
+  return std::visit([&](const auto& kind) { return kind.classic(vertex); }, vertex.surface.material->bsdf);
+}
+
+/// The mean over a blend's parts, where choosing one would speckle a picture that has one ray a pixel.
+RW_KERNEL ClassicTerms blended_terms(const Vertex& vertex) {
+  const World& world = vertex.world();
+  SurfacePoint surface = vertex.surface;
+  ClassicTerms sum;
+  for (const WorldBlendPart& part : vertex.blend->parts) {
+    const float weight = surface.weight_of(world, *vertex.blend, part);
+    surface.material = &world.materials[part.material];
+    const ClassicTerms own = bsdf_terms({world, surface, -vertex.frame.to_world(vertex.out)});
+    sum.diffuse += own.diffuse * weight;
+    sum.glow_through += own.glow_through * weight;
+    sum.mirror += own.mirror * weight;
+    sum.shininess = mix(sum.shininess, own.shininess,
+                        share_of(max_component(own.highlight) * weight, max_component(sum.highlight)));
+    sum.highlight += own.highlight * weight;
+  }
+  return sum;
+}
+
+RW_KERNEL ClassicTerms classic_terms(const Vertex& vertex) {
+  // Whether a ray goes through is left to the part that it chose.
+  if (vertex.blend != nullptr && !vertex.blend->is(MaterialTrait::kClear) && !vertex.blend->uses_alpha)
+    return blended_terms(vertex);
+  ClassicTerms terms = bsdf_terms(vertex);
+  const Medium& interior = vertex.surface.material->interior;
+  if (!vertex.is(MaterialTrait::kRefracting) || interior.scattering == Color{} || vertex.side < 0)
+    return terms;
+  // A solid that scatters within is shown as matte, with the colour of a thick piece of it (van de Hulst
+  // 1980).
+  for (int i = 0; i < 3; ++i) {
+    const float total = interior.absorption[i] + interior.scattering[i];
+    const float s = total > 0 ? std::sqrt(interior.absorption[i] / total) : 0;
+    terms.diffuse[i] += 0.9F * terms.clear[i] * (1 - s) * (1 - 0.139F * s) / (1 + 1.17F * s);
+  }
+  terms.clear = {};
+  return terms;
+}
+
+}  // namespace raywright

@@ -1,0 +1,64 @@
+// Shading normals, bent by normal maps and bump maps.
+#pragma once
+
+#include "kernel/surface_point.h"
+
+namespace raywright {
+
+/// `programs` are those of the maps, or kNone. The map's x runs along the texture, if it is a plain image,
+/// and else along u.
+template <typename F>
+RW_STAGE_CALL Vec3<F> normal_mapped(const World& world, const SurfacePointOf<F>& surface,
+                                    const TexturePointOf<F>& point, Like<uint32_t, F> programs) {
+  const Vec3<F>& normal = surface.shading_normal;
+  const auto axes = look_up(programs, [&](uint32_t program) {
+    const auto* image =
+        program != kNone ? std::get_if<ImageTexture>(&world.texture_steps[program].node) : nullptr;
+    const TextureLayout layout = image != nullptr ? image->layout : TextureLayout{};
+    return std::array{layout.u, layout.v};
+  });
+  const auto& [of_u, of_v] = surface.uv_gradients;
+  const Vec3<F> x_gradient = of_u * axes[0].x + of_v * axes[1].x,
+                y_gradient = of_u * axes[0].y + of_v * axes[1].y;
+  // The picture's x runs where its y stays the same.
+  const Vec3<F> level = cross(y_gradient, normal);
+  const Vec3<F> tangent = normalize(level) * copysign(F(1), dot(level, x_gradient));
+  const Vec3<F> bitangent = cross(normal, tangent) * copysign(F(1), dot(cross(normal, tangent), y_gradient));
+  // Level 128 is flat.
+  const Vec3<F> slope = read_textures(world, programs, point) * (255.0F / 127) - Vec3<F>::all(128.0F / 127);
+  const F scale = surface.of_material([](const WorldMaterial& own) { return own.normal_map.value; });
+  const Vec3<F> bent = normalize((tangent * slope.x + bitangent * slope.y) * scale + normal * slope.z);
+  return pick(programs != kNone && dot(bent, surface.normal) > 0, bent, normal);
+}
+
+/// As if the surface were raised by the material's bump map (Blinn 1978). Slopes are found by differences,
+/// which serve every texture.
+template <typename F>
+RW_STAGE_CALL Vec3<F> bump_mapped(const World& world, const SurfacePointOf<F>& surface,
+                                  const TexturePointOf<F>& point, Like<uint32_t, F> programs,
+                                  const Vec3<F>& normal) {
+  const F height = read_textures(world, programs, point).y;
+  const auto slope = [&](Vec2<F> in_uv, Vec3<F> in_space, F step) {
+    TexturePointOf<F> moved = point;
+    moved.uv = moved.uv + in_uv * step;
+    moved.position += in_space * step;
+    return (read_textures(world, programs, moved).y - height) / step;
+  };
+  // A texel of a large image, and well above the rounding of u and v.
+  const F uv_step = max(F(0x1p-12F), max(abs(point.uv.x), abs(point.uv.y)) * 0x1p-18F);
+  Vec3<F> gradient = surface.uv_gradients[0] * slope({1, 0}, {}, uv_step) +
+                     surface.uv_gradients[1] * slope({0, 1}, {}, uv_step);
+  const auto [scale, step] = surface.of_material([](const WorldMaterial& own) {
+    return Vec2f{own.bump.value, own.bump_step};
+  });
+  if (any(step > 0)) {
+    const Frame<F> tangents = Frame<F>::around(normal);
+    const F space_step = max(step, max_component(abs(point.position)) * 0x1p-18F);
+    gradient +=
+        tangents.x * slope({}, tangents.x, space_step) + tangents.y * slope({}, tangents.y, space_step);
+  }
+  const Vec3<F> bent = normalize(normal - (gradient - normal * dot(gradient, normal)) * scale);
+  return pick(programs != kNone && dot(bent, surface.normal) > 0, bent, normal);
+}
+
+}  // namespace raywright

@@ -1,0 +1,37 @@
+// How light divides at a smooth boundary between two clear media.
+#pragma once
+
+#include "math/vector.h"
+
+namespace raywright {
+
+template <typename F>
+struct RefractionOf {
+  /// The share of unpolarised light that is reflected; 1 beyond the critical angle.
+  F reflectance;
+  /// Of the refracted ray's angle to the normal.
+  F cosine;
+
+  RW_KERNEL Vec3<F> direction(Vec3<F> out, Vec3<F> normal, F eta) const {
+    return normal * (dot(out, normal) / eta - cosine) - out / eta;
+  }
+};
+
+using Refraction = RefractionOf<float>;
+
+/// By the laws of Snell and Fresnel. `eta` is the far side's index of refraction over the near side's.
+template <typename F>
+RW_KERNEL RefractionOf<F> refraction(std::type_identity_t<F> cosine, F eta) {
+  const F beyond = safe_sqrt(1 - (1 - square(cosine)) / square(eta));
+  const F across = (cosine - eta * beyond) / (cosine + eta * beyond);
+  const F along = (eta * cosine - beyond) / (eta * cosine + beyond);
+  return {pick(beyond > 0, (square(across) + square(along)) * 0.5F, F(1)), beyond};
+}
+
+/// Of a boundary with air.
+template <typename F>
+RW_KERNEL F head_on_reflectance(F ior) {
+  return square((ior - 1) / (ior + 1));
+}
+
+}  // namespace raywright

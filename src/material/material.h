@@ -1,0 +1,97 @@
+// What a surface is made of: a BSDF, what any BSDF may have over it, and the media on its two sides.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "material/bsdf/diffuse.h"
+#include "material/bsdf/glass.h"
+#include "material/bsdf/mirror.h"
+#include "material/bsdf/pbr.h"
+#include "material/bsdf/phong.h"
+#include "material/bsdf/translucent.h"
+#include "material/medium.h"
+#include "texture/texture.h"
+
+namespace raywright {
+
+/// The one list of them. bsdf/lobe.h says what each has.
+using AnyBsdf = std::variant<Diffuse, Mirror, PbrBase, Pbr, Glass, Translucent, Phong>;
+
+/// All of a material that the kernel uses as it is.
+struct MaterialValues {
+  AnyBsdf bsdf{};
+  /// Every BSDF has one. A mesh's own colours multiply it.
+  Input<Color> color = Color::all(0.8F);
+  /// Of what lies under the surface, for a BSDF that has gloss or refracts.
+  float ior = 1.5F;
+
+  /// It counts if the BSDF refracts, and then has the index above; or with `holds_medium`.
+  Medium interior{};
+  bool holds_medium = false;
+  /// Without one, it is that of the solid around this one, or air.
+  std::optional<Medium> exterior{};
+
+  /// The share of rays that meet the surface at all. With a cutoff, that is rounded to none or all. Without
+  /// `uses_alpha`, all do.
+  bool uses_alpha = false;
+  Input<float> alpha = 1;
+  float alpha_cutoff = 0;
+
+  /// Each counts only with a texture. That of the first has red along u, green along v and blue outwards, and
+  /// the constant scales its slopes. The second is a height.
+  Input<float> normal_map = 1, bump = 1;
+
+  /// Radiance leaving the front.
+  Input<Color> emission{};
+  bool two_sided_emission = false;
+  /// It reflects nothing and is no emitter, but shows its emission times a mesh's own colours.
+  bool is_unlit = false;
+
+  /// The camera sees only the shadows that fall on such a surface, laid over the background.
+  bool catches_shadows = false;
+  /// Rays from the camera pass through the back of a sheet (see ShadingMesh) that is made of it.
+  bool one_sided = false;
+
+  BsdfTraits bsdf_traits() const {
+    return std::visit([](const auto& kind) { return kind.traits(); }, bsdf);
+  }
+  bool refracts() const { return bsdf_traits().refracts; }
+  bool has_interior() const { return holds_medium || refracts(); }
+  bool emits() const { return emission.value != Color{}; }
+
+  bool operator==(const MaterialValues&) const = default;
+};
+
+struct Material;
+using MaterialPtr = std::shared_ptr<const Material>;
+
+/// It is no blend itself.
+struct BlendPart {
+  MaterialPtr material;
+  Input<float> weight;
+};
+
+struct Material : MaterialValues {
+  std::string name{};
+  TextureSlots textures{};
+  /// If there are any, it is a blend: each ray meets one of these, chosen by weights that add up to 1. Its
+  /// own values then say only what it emits and holds, and whether it has holes.
+  std::vector<BlendPart> parts{};
+
+  bool has_matte_lobe() const;
+};
+
+inline constexpr size_t kMaxBlendParts = 32;
+
+/// `share` is the second's. Throws past the limit, or if both emit and only one from both sides.
+Material blend(const MaterialPtr& first, const MaterialPtr& second, const Textured<float>& share);
+
+/// With these in place of its own, where they are given. A null material stands for a boundary that does
+/// nothing to light.
+Material with_media(const Material* material, const Medium* interior, const Medium* exterior);
+
+/// Plastic, for what has a colour or a texture and no more is known of.
+MaterialPtr painted_material(Color color = Color::all(1), TexturePtr texture = {});
+
+}  // namespace raywright

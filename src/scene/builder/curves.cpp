@@ -1,0 +1,103 @@
+// The constructor of curves.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "scene/builder/placing.h"
+
+namespace raywright {
+namespace {
+
+constexpr int kMaxCurveDegree = 64;
+
+/// Sets one field of every control, from a list with a number for each.
+void read_for_each_control(const Value& list, const NumberRange& range, double Curve::Control::*field,
+                           Curve& curve) {
+  if (list.size() != curve.controls.size())
+    list.fail_expecting(fmt::format("a list of {}, one for each point", curve.controls.size()));
+  auto control = curve.controls.begin();
+  list.each([&](const Value& item) { *control++.*field = item.number(range); });
+}
+
+std::vector<double> read_knots(const Value& list, size_t count, size_t degree) {
+  if (list.size() != count + degree + 1) {
+    list.fail_expecting(
+        fmt::format("a list of {} for {} points of degree {}", count + degree + 1, count, degree));
+  }
+  std::vector<double> knots;
+  list.each([&](const Value& item) {
+    const double knot = item.number();
+    if (!knots.empty() && knot < knots.back()) item.fail("is less than the knot before it");
+    if (knots.size() > degree && knot == knots[knots.size() - degree - 1])
+      item.fail(fmt::format("repeats a knot more than {} times, which is the degree plus 1", degree + 1));
+    knots.push_back(knot);
+  });
+  if (knots[degree] == knots[count])
+    list.fail(
+        fmt::format("leave the curve no length: it runs from knot {} to knot {}", degree + 1, count + 1));
+  return knots;
+}
+
+struct MakeCurve {
+  static constexpr Heading kHeading{"curve", "All that lies within a radius of a [curve](#curves)"};
+  enum class Basis : uint8_t { kBezier, kBSpline, kNurbs };
+
+  Value points, radius, knots, weights;
+  Basis basis = Basis::kBezier;
+  size_t degree = 3;
+
+  void declare(Schema& schema) {
+    points = schema.required().value({"points"}, "Vector[]");
+    radius = schema.required().value({"radius", "One, or one for each point"}, "number|number[]");
+    schema.choice({"basis"}, basis, {"bezier", "bspline", "nurbs"});
+    schema.integer({"degree"}, degree, 1, kMaxCurveDegree);
+    knots = schema.value({"knots"}, "number[]");
+    weights = schema.value({"weights", "One for each point"}, "number[]");
+  }
+
+  Node make(const Call& call) const {
+    const bool is_bezier = basis == Basis::kBezier;
+    const size_t count = points.size();
+    if (count <= degree)
+      points.fail(
+          fmt::format("has {}, but a curve of 'degree' {} needs at least {}", count, degree, degree + 1));
+    if (is_bezier && (count - 1) % degree != 0) {
+      points.fail(fmt::format("has {}, but a Bezier chain of 'degree' {} needs {}, {}, {} and so on", count,
+                              degree, degree + 1, 2 * degree + 1, 3 * degree + 1));
+    }
+    if (is_bezier && knots) knots.fail("are for a 'basis' of 'bspline' or 'nurbs'");
+
+    Curve curve{static_cast<int>(degree), {}, {}};
+    call.builder.make_room(count * sizeof(Curve::Control));
+    curve.controls.reserve(count);
+    const bool varies = radius.type() == Value::Type::kTable;
+    const double one_radius = varies ? 0 : radius.number(kPositiveNumber);
+    points.each([&](const Value& point) { curve.controls.push_back({point.vector(), one_radius}); });
+    if (varies) read_for_each_control(radius, kZeroOrMore, &Curve::Control::radius, curve);
+    if (std::ranges::all_of(curve.controls,
+                            [](const Curve::Control& control) { return control.radius == 0; }))
+      radius.fail("is 0 at every point");
+    if (weights) read_for_each_control(weights, kPositiveNumber, &Curve::Control::weight, curve);
+
+    if (knots) {
+      curve.knots = read_knots(knots, count, degree);
+    } else {
+      // A Bézier chain has each knot `degree` times, and those at the ends once more.
+      curve.knots.resize(count + degree + 1);
+      for (size_t i = 0; i < curve.knots.size(); ++i) {
+        const size_t knot = is_bezier ? (std::clamp(i, size_t{1}, count) - 1) / degree : i;
+        curve.knots[i] = static_cast<double>(knot);
+      }
+    }
+    const size_t bytes = bytes_of(curve.controls) + bytes_of(curve.knots);
+    return {.shape = call.builder.hold(std::move(curve), bytes)};
+  }
+};
+
+}  // namespace
+
+Constructors curve_constructors() {
+  return placed_constructors<MakeCurve>("shapes");
+}
+
+}  // namespace raywright

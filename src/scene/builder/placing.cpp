@@ -1,0 +1,83 @@
+#include "scene/builder/placing.h"
+
+#include <tuple>
+
+namespace raywright {
+namespace {
+
+/// Three rows of four numbers, and perhaps the fourth that every affine transform has.
+Transform read_matrix(const Value& matrix) {
+  const size_t count = matrix.size();
+  if (count != 3 && count != 4) matrix.fail_expecting("3 or 4 rows of 4 numbers");
+  Transform transform;
+  int axis = 0;
+  matrix.each([&](const Value& item) {
+    std::array<double, 4> row{};
+    item.read(row);
+    if (axis == 3) {
+      if (row != std::array<double, 4>{0, 0, 0, 1}) item.fail("must be {0, 0, 0, 1}");
+      return;
+    }
+    std::tie(transform.x[axis], transform.y[axis], transform.z[axis], transform.origin[axis]) =
+        std::tuple_cat(row);
+    ++axis;
+  });
+  if (transform.determinant() == 0) matrix.fail("flattens space: its determinant is zero");
+  return transform;
+}
+
+}  // namespace
+
+void GroupContents::add(const SceneItem& item) {
+  size.add(item.size);
+  if (item.node) nodes.push_back(item.node);
+  if (item.lights) lights.push_back(item.lights);
+}
+
+void Placing::declare(Schema& schema) {
+  schema.begin_section("Placement");
+  matrix = schema.value(
+      {"matrix", "Any affine transform: three rows of four numbers, and perhaps {0, 0, 0, 1}"}, "number[][]");
+  schema.triple({"scale", "Negative mirrors, and zero is an error"}, scale, kAnyNumber);
+  schema.vector({"rotate", "About x, then y, then z"}, rotate);
+  schema.vector({"translate"}, translate);
+  schema.object({"material", "Inherited by whatever inside has none of its own"}, material);
+  schema.object(
+      {"interior", "The medium inside. With no `material` beside it, the surface itself is not seen"},
+      interior);
+  schema.object({"exterior", "The medium outside, in place of air or the solid around it"}, exterior);
+  schema.text({"name", "A label"}, name);
+}
+
+SceneItem Placing::place(const Call& call, Unplaced unplaced) const {
+  auto& [node, contents] = unplaced;
+  Transform transform = matrix ? read_matrix(matrix) : Transform{};
+  if (min_component(abs(scale)) == 0) call["scale"].fail("must not be zero on any axis");
+  if (scale != Vec3d::all(1)) transform = Transform::scaling(scale) * transform;
+  if (rotate != Vec3d{}) transform = Transform::euler_rotation(rotate) * transform;
+  transform.origin += translate;
+  node.transform = transform * node.transform;
+
+  if (material) node.material = material;
+  if (interior || exterior)
+    node.material = call.builder.hold(with_media(material.get(), interior.get(), exterior.get()));
+  node.replaces_materials = node.replaces_materials && node.material;
+  node.name = name;
+  node.children = std::move(contents.nodes);
+
+  SceneItem item{.size = contents.size.enclosed(node.transform)};
+  if (const size_t bytes = bytes_of(contents.lights))
+    item.lights =
+        call.builder.hold(LightGroup{.transform = transform, .children = std::move(contents.lights)}, bytes);
+  const size_t bytes = bytes_of(node.children) + node.name.size();
+  item.node = call.builder.hold(std::move(node), bytes);
+  return item;
+}
+
+Vec3d axis_between(const Call& call, Vec3d from, Vec3d to) {
+  if (length(to - from) == 0)
+    call["to"].fail("is the point that it starts from, so the axis has zero length");
+  return to - from;
+}
+
+}  // namespace raywright

@@ -1,0 +1,27 @@
+// A texture's graph as the kernel runs it: its nodes in postfix order, over a stack.
+#pragma once
+
+#include "texture/texture.h"
+
+namespace raywright {
+
+struct TextureStep {
+  AnyTexture node;
+  /// How many values it takes off the stack, in the order of its slots.
+  uint32_t inputs = 0;
+  bool is_last = false;
+};
+
+template <typename F>
+RW_STAGE_CALL Vec3<F> run_texture(const TextureStep* step, const TexturePointOf<F>& point) {
+  std::array<F, 3 * kMaxTextureStack> stack;
+  for (F* top = stack.data();; ++step) {
+    top -= size_t{3} * step->inputs;
+    const Vec3<F> value =
+        std::visit([&](const auto& node) { return node.eval(point, TextureInputsOf<F>{top}); }, step->node);
+    if (step->is_last) return value;
+    for (int channel = 0; channel < 3; ++channel) *top++ = value[channel];
+  }
+}
+
+}  // namespace raywright
