@@ -57,10 +57,10 @@ struct SubdivisionRun {
           viewpoint_of(camera, size));
     });
     const World& world = compiled.world;
-    Tracing tracing(world);
-    const Shot shot{tracing, compile_view(camera, size, world)};
+    TraceContext tracing(world);
+    const RenderContext context{tracing, compile_view(camera, size, world)};
     render_seconds = seconds_of(
-        [&] { render_film(shot, *make_integrator(shot, kSubdivisionSettings), kSubdivisionSettings); });
+        [&] { render_film(context, *make_integrator(context, kSubdivisionSettings), kSubdivisionSettings); });
     bytes = compiled.bvhs.size() + world.parts[0].normals.size_bytes() + world.parts[0].uvs.size_bytes();
     if (world.patches != nullptr) bytes += tracing.patches.arena()->diced_bytes();
   }

@@ -69,9 +69,9 @@ Efficiency efficiency_of(const Scene& scene, RenderSettings settings, Device* de
   for (int run = 0; run < kGpuRuns; ++run) {
     Film film;
     settings.seed = run;
-    result.seconds =
-        std::min(result.seconds,
-                 preparing + seconds_of([&] { film = render_film(set.shot(), set.integrator(), settings); }));
+    result.seconds = std::min(result.seconds, preparing + seconds_of([&] {
+                                                film = render_film(set.context(), set.integrator(), settings);
+                                              }));
     Image<Rgba> picture = postprocess(film, settings).subject;
     for (size_t i = 0; i < earlier.pixels.size(); ++i) {
       const float one = luminance(earlier.pixels[i].color), other = luminance(picture.pixels[i].color);

@@ -78,12 +78,12 @@ class OpenFile {
 };
 
 /// Files and folders made on the way to a write, and removed again unless it succeeds.
-class Scaffolding {
+class PartialOutputs {
  public:
-  Scaffolding() = default;
-  Scaffolding(const Scaffolding&) = delete;
-  Scaffolding& operator=(const Scaffolding&) = delete;
-  ~Scaffolding() {
+  PartialOutputs() = default;
+  PartialOutputs(const PartialOutputs&) = delete;
+  PartialOutputs& operator=(const PartialOutputs&) = delete;
+  ~PartialOutputs() {
     std::error_code ignored;
     std::for_each(made_.rbegin(), made_.rend(), [&](const fs::path& path) { fs::remove(path, ignored); });
   }
@@ -205,7 +205,7 @@ void check_writable(const fs::path& path) {
   naming_errors(path, "write", [&] {
     const Destination destination = find_destination(path);
     if (destination.is_stream) return;
-    Scaffolding trial;
+    PartialOutputs trial;
     trial.make_file_beside(destination.path, {});
     find_destination(path);  // A name that is too long shows only once its folder exists.
   });
@@ -218,9 +218,9 @@ void write_file(const fs::path& path, std::string_view bytes) {
       OpenFile(destination.path, O_WRONLY | O_APPEND).write_all(bytes);
       return;
     }
-    Scaffolding scaffolding;
-    fs::rename(scaffolding.make_file_beside(destination.path, bytes), destination.path);
-    scaffolding.keep();
+    PartialOutputs partial;
+    fs::rename(partial.make_file_beside(destination.path, bytes), destination.path);
+    partial.keep();
   });
 }
 

@@ -23,7 +23,7 @@ namespace {
 /// For a standard stream that leads nowhere.
 constexpr int kNowhere = -1;
 
-struct Spawning {
+struct SpawnActions {
   std::string program;
   /// Standard input, output and error. The child gets no other descriptor.
   std::array<int, 3> streams{kNowhere, kNowhere, kNowhere};
@@ -32,7 +32,7 @@ struct Spawning {
 };
 
 /// Returns 0, or the reason why not.
-int spawn(std::vector<std::string>& command, const Spawning& how, pid_t& child) {
+int spawn(std::vector<std::string>& command, const SpawnActions& how, pid_t& child) {
   std::vector<char*> words;
   words.reserve(command.size() + 1);
   for (std::string& word : command) words.push_back(word.data());
@@ -98,7 +98,7 @@ bool launch(std::vector<std::string> command) {
   return true;
 }
 
-Twin::Twin(std::vector<std::string> command) {
+ChildProcess::ChildProcess(std::vector<std::string> command) {
   std::array<int, 2> ends{};
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
     fail_to_start(command.front(), errno);
@@ -110,7 +110,7 @@ Twin::Twin(std::vector<std::string> command) {
   fail_to_start(command.front(), refusal);
 }
 
-Twin::~Twin() {
+ChildProcess::~ChildProcess() {
   kill(process_, SIGKILL);
   wait_for(process_);
   close(socket_);

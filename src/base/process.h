@@ -24,13 +24,13 @@ std::optional<ProcessResult> run_process(std::vector<std::string> command,
 bool launch(std::vector<std::string> command);
 
 /// This program once more, with a socket to it for its standard input. It is killed when this object goes.
-class Twin {
+class ChildProcess {
  public:
   /// `command[0]` is only the name that it goes by.
-  explicit Twin(std::vector<std::string> command);
-  Twin(const Twin&) = delete;
-  Twin& operator=(const Twin&) = delete;
-  ~Twin();
+  explicit ChildProcess(std::vector<std::string> command);
+  ChildProcess(const ChildProcess&) = delete;
+  ChildProcess& operator=(const ChildProcess&) = delete;
+  ~ChildProcess();
 
   int socket() const { return socket_; }
 

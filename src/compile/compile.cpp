@@ -107,7 +107,7 @@ class SceneCompiler {
 
  private:
   /// A shape or a group, with the material that it inherits.
-  using Dressed = std::tuple<const void*, const Material*, bool>;
+  using ShapeAndMaterial = std::tuple<const void*, const Material*, bool>;
 
   struct GroupBvh {
     Bvh bvh;
@@ -284,8 +284,8 @@ class SceneCompiler {
   std::vector<Instance> instances_;
   std::vector<PlacedShape> shapes_;
   std::unordered_set<const CurveView*> long_curves_;
-  std::map<Dressed, GroupBvh> groups_;
-  std::map<Dressed, std::optional<Piece>> solids_;
+  std::map<ShapeAndMaterial, GroupBvh> groups_;
+  std::map<ShapeAndMaterial, std::optional<Piece>> solids_;
 };
 
 void change_environment(const Environment& environment, World& world, CompileCache& kept) {

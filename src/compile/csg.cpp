@@ -53,12 +53,12 @@ class CsgCompiler {
   }
 
   void collect(const MeshPtr& mesh, const Placement& placement, Terms& members) {
-    const auto& [tree, part, center, storage] = context_.bvh_of(mesh);
+    const auto& [bvh, part, center, storage] = context_.bvh_of(mesh);
     const Transform to_world = placement.to_world * Transform::translation(center);
     add_operand({{to_world.inverse(), {}, context_.materials.index_of(placement.material)},
-                 tree.root,
+                 bvh.root,
                  context_.add_part(part, *mesh, placement)},
-                to_world.bounds({to_double(tree.bounds.lower), to_double(tree.bounds.upper)}), placement,
+                to_world.bounds({to_double(bvh.bounds.lower), to_double(bvh.bounds.upper)}), placement,
                 members);
   }
 

@@ -23,10 +23,10 @@ const void* DeviceArena::add(std::span<const std::byte> bytes) {
 }
 
 const void* DeviceArena::pack(std::span<const std::byte> bytes) {
-  if (open_crate_ < crates_.size() && crates_[open_crate_].packed.size() + bytes.size() > kCrateBytes)
-    ++open_crate_;
-  if (open_crate_ == crates_.size()) crates_.push_back({DeviceArray<std::byte>(device_)});
-  auto& [memory, packed] = crates_[open_crate_];
+  if (open_chunk_ < chunks_.size() && chunks_[open_chunk_].packed.size() + bytes.size() > kCrateBytes)
+    ++open_chunk_;
+  if (open_chunk_ == chunks_.size()) chunks_.push_back({DeviceArray<std::byte>(device_)});
+  auto& [memory, packed] = chunks_[open_chunk_];
   const std::byte* const place = memory.resize(kCrateBytes) + packed.size();
   packed.insert(packed.end(), bytes.begin(), bytes.end());
   packed.resize((packed.size() + kPackedAlignment - 1) / kPackedAlignment * kPackedAlignment);
@@ -34,8 +34,8 @@ const void* DeviceArena::pack(std::span<const std::byte> bytes) {
 }
 
 void DeviceArena::send() {
-  for (Crate& crate : crates_) crate.memory.assign(std::exchange(crate.packed, {}));
-  open_crate_ = 0;
+  for (Chunk& chunk : chunks_) chunk.memory.assign(std::exchange(chunk.packed, {}));
+  open_chunk_ = 0;
   shared_.clear();
   earlier_ = std::exchange(wanted_, {});
 }

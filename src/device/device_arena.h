@@ -36,21 +36,21 @@ class DeviceArena {
 
  private:
   /// Small arrays go together, as each allocation and each copy takes microseconds.
-  struct Crate {
+  struct Chunk {
     DeviceArray<std::byte> memory;
     std::vector<std::byte> packed{};
   };
   /// By the digest and size of their contents. An address may have been used again.
-  using Stock = std::map<std::pair<uint64_t, size_t>, DeviceArray<std::byte>>;
+  using ArrayCache = std::map<std::pair<uint64_t, size_t>, DeviceArray<std::byte>>;
 
   const void* add(std::span<const std::byte> bytes);
   const void* pack(std::span<const std::byte> bytes);
 
   Device& device_;
   std::map<std::pair<const void*, size_t>, const void*> shared_;
-  Stock wanted_, earlier_;
-  std::vector<Crate> crates_;
-  size_t open_crate_ = 0;
+  ArrayCache wanted_, earlier_;
+  std::vector<Chunk> chunks_;
+  size_t open_chunk_ = 0;
 };
 
 }  // namespace raywright

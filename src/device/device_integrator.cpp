@@ -47,7 +47,7 @@ class WavefrontIntegrator final : public DeviceIntegrator, public RemoteFilm {
   void load(const Film& film) override { film_.assign(film.pixels); }
   void fetch(Film& film) override { film_.fetch(film.pixels); }
 
-  void sample(const Shot& shot, const RenderSettings& settings, std::span<const Block> batch,
+  void sample(const RenderContext& context, const RenderSettings& settings, std::span<const Block> batch,
               Round round) override {
     std::vector<uint32_t> starts{0};
     for (const Block& block : batch) starts.push_back(starts.back() + pixel_count(block, settings.size));
@@ -56,11 +56,12 @@ class WavefrontIntegrator final : public DeviceIntegrator, public RemoteFilm {
     device_.run(
         {ListStage{blocks_.assign(batch), starts_.assign(starts), settings.size, pixels_.resize(count)}},
         static_cast<uint32_t>(batch.size()));
-    const Wave wave{shot.view, pixels_.data(), round, settings.seed, settings.has_box_filter()};
-    if constexpr (std::is_same_v<Thread, PathThread>) plan_->rules.cone = ray_cone(shot.view, settings);
+    const Wave wave{context.view, pixels_.data(), round, settings.seed, settings.has_box_filter()};
+    if constexpr (std::is_same_v<Thread, PathThread>) plan_->rules.cone = ray_cone(context.view, settings);
     const Sample* const samples = wavefront_.run(wave, count * round.count, *plan_);
     device_.run(
-        {RecordStage{world_.world(), shot.backdrop, settings, wave, samples, {film_.data(), settings.size}}},
+        {RecordStage{
+            world_.world(), context.backdrop, settings, wave, samples, {film_.data(), settings.size}}},
         count);
   }
 

@@ -20,7 +20,7 @@ struct StepResult {
 /// One thread's places in the queues. Shadow rays lie `stride` apart, so that those to one light are
 /// neighbours.
 template <typename Path>
-struct Outbox {
+struct ThreadOutput {
   StepResult result;
   const Queue<Path>& next;
   const Queue<ShadowLight>& shadows;
@@ -33,15 +33,16 @@ struct Outbox {
   }
 };
 
-class PathThread : public Outbox<CameraPathState>, public PathHooks<float> {
+class PathThread : public ThreadOutput<CameraPathState>, public PathHooks<float> {
  public:
   using Path = CameraPathState;
   using Rules = PathRules;
   /// How many paths one step can leave.
   static constexpr uint32_t kForks = 1;
 
-  RW_KERNEL PathThread(const Outbox& outbox, const World& world, const Rules& rules, float safe_throughput)
-      : Outbox(outbox), integrator_(world, rules, *this) {
+  RW_KERNEL PathThread(const ThreadOutput& output, const World& world, const Rules& rules,
+                       float safe_throughput)
+      : ThreadOutput(output), integrator_(world, rules, *this) {
     integrator_.spare_from(safe_throughput);
   }
 
@@ -52,24 +53,24 @@ class PathThread : public Outbox<CameraPathState>, public PathHooks<float> {
   RW_KERNEL void escaped(const Path& path, const Ray& ray) { integrator_.escape(path, ray); }
 
   // For the integrator, which calls these only for a lane that is in use.
-  RW_KERNEL void add(const Path& path, const Ray& ray, bool /*lanes*/) { Outbox::add(path, ray); }
+  RW_KERNEL void add(const Path& path, const Ray& ray, bool /*lanes*/) { ThreadOutput::add(path, ray); }
   RW_KERNEL void cast_shadow(const Ray& ray, const ShadowLight& light, bool /*lanes*/) {
-    Outbox::cast_shadow(ray, light);
+    ThreadOutput::cast_shadow(ray, light);
   }
 
  private:
   PathIntegrator<float, PathThread> integrator_;
 };
 
-class ClassicThread : public Outbox<Branch>, public ClassicSteps<ClassicThread> {
+class ClassicThread : public ThreadOutput<Branch>, public ClassicSteps<ClassicThread> {
  public:
   using Path = Branch;
   using Rules = ClassicRules;
   static constexpr uint32_t kForks = 2;
 
-  RW_KERNEL ClassicThread(const Outbox& outbox, const World& world, const Rules& rules,
+  RW_KERNEL ClassicThread(const ThreadOutput& output, const World& world, const Rules& rules,
                           float /*safe_throughput*/)
-      : Outbox(outbox), ClassicSteps(world, rules) {}
+      : ThreadOutput(output), ClassicSteps(world, rules) {}
 };
 
 /// For a run of the listed paths.

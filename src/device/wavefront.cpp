@@ -4,11 +4,11 @@ namespace raywright {
 namespace {
 
 /// In the version that suits the geometry.
-template <template <bool> typename Tracing, typename... Arguments>
+template <template <bool> typename TraceContext, typename... Arguments>
 void run_tracing(Device& device, uint32_t count, const CompressedGeometry& geometry,
                  const Arguments&... arguments) {
-  device.run(geometry.source.shape_count > 0 ? DeviceStage{Tracing<true>{geometry, arguments...}}
-                                             : DeviceStage{Tracing<false>{geometry, arguments...}},
+  device.run(geometry.source.shape_count > 0 ? DeviceStage{TraceContext<true>{geometry, arguments...}}
+                                             : DeviceStage{TraceContext<false>{geometry, arguments...}},
              count);
 }
 

@@ -34,7 +34,7 @@ class FrameWriter {
       const int frames = range_.last - range_.first + 1;
       const std::string bytes =
           stamped(encode_video(video, checkpoint_.folder(), range_.first, frames), task_.stamp(0));
-      hooks_.sheltered([&] {
+      hooks_.uninterrupted([&] {
         path = task_.write(task_.output, bytes);
         checkpoint_.remove();
       });
@@ -51,7 +51,7 @@ class FrameWriter {
     const std::map<int, std::filesystem::path> earlier = task_.output.existing_frames();
     if (task_.job.keeps_current() && !earlier.empty()) task_.session.read_files_of(range_.first, range_.last);
     render(missing_frames());
-    hooks_.sheltered([&] {
+    hooks_.uninterrupted([&] {
       finish_stamps();
       if (range_.last + 1 == task_.session.frames()) remove_frames_past_the_end(earlier);
       checkpoint_.remove();
@@ -71,7 +71,7 @@ class FrameWriter {
       if (!is_video_ && digest_of_file(path_of(frame)) != contents) {
         for (const auto& place : {checkpoint_.kept_frame(frame), checkpoint_.output().frame(frame)}) {
           if (digest_of_file(place) == contents)
-            hooks_.sheltered([&, n = frame] { write(n, read_file(place)); });
+            hooks_.uninterrupted([&, n = frame] { write(n, read_file(place)); });
         }
       }
       if (digest_of_file(path_of(frame)) == contents) done_[frame] = contents;
@@ -116,7 +116,7 @@ class FrameWriter {
   void store(int frame, std::string bytes) {
     const std::lock_guard lock(storing_);
     if (!is_video_) bytes = stamped(std::move(bytes), task_.stamp(frame));
-    hooks_.sheltered([&] {
+    hooks_.uninterrupted([&] {
       if (done_.empty()) checkpoint_.save(done_);
       write(frame, bytes);
       done_[frame] = digest(bytes);

@@ -29,7 +29,7 @@ struct JobHooks {
 
   /// Runs work that an interruption must wait for, and does not return if there was one. Long work asks
   /// `interrupted`.
-  std::function<void(const std::function<void()>&)> sheltered = [](const auto& work) { work(); };
+  std::function<void(const std::function<void()>&)> uninterrupted = [](const auto& work) { work(); };
   std::function<bool()> interrupted = [] { return false; };
 };
 

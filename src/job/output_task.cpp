@@ -92,7 +92,7 @@ std::string RankWorker::answer(std::string_view question) {
     return parts.bytes + frame;
   }
   PreparedScene& prepared = session_->prepared_for(number);
-  if (!sampler_) sampler_.emplace(prepared.shot(), prepared.integrator(), session_->settings());
+  if (!sampler_) sampler_.emplace(prepared.context(), prepared.integrator(), session_->settings());
   return sampler_->answer(asked.rest());
 }
 

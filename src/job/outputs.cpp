@@ -114,8 +114,8 @@ Output Outputs::named_after(size_t number, bool moves) const {
 
 /// Where several inputs name one picture, as a class's scenes do, each gets a folder like its own.
 fs::path Outputs::named_by_scene(size_t number, const fs::path& name) {
-  const auto entry = survey().named_by.find(name);
-  if (entry == survey().named_by.end() || entry->second.size() < 2 || !entry->second.contains(number))
+  const auto entry = summary().named_by.find(name);
+  if (entry == summary().named_by.end() || entry->second.size() < 2 || !entry->second.contains(number))
     return name;
   std::vector<fs::path> files{job_.inputs[number]};
   for (const size_t rival : entry->second) {
@@ -192,7 +192,7 @@ std::optional<std::string> Outputs::obstacle_at(const fs::path& path, bool may_r
 
 bool Outputs::is_source(const fs::path& path, const InputFile& input) {
   const std::optional<FileIdentity> identity = identity_of(path);
-  return identity && (input.files->holds(path) || survey().sources.contains(*identity));
+  return identity && (input.files->holds(path) || summary().sources.contains(*identity));
 }
 
 void Outputs::claim(const fs::path& path) {
@@ -210,9 +210,9 @@ std::optional<Outputs::FileIdentity> Outputs::identity_of(const fs::path& path) 
   return FileIdentity{facts.st_dev, facts.st_ino};
 }
 
-const Outputs::Survey& Outputs::survey() {
-  if (survey_) return *survey_;
-  Survey& found = survey_.emplace();
+const Outputs::InputSummary& Outputs::summary() {
+  if (summary_) return *summary_;
+  InputSummary& found = summary_.emplace();
   if (job_.inputs.size() == 1) return found;
   // A script that overruns its time may go on reading.
   const auto files = std::make_shared<FilesRead>();

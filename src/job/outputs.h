@@ -37,14 +37,14 @@ class Outputs {
   using FileIdentity = std::pair<uint64_t, uint64_t>;
 
   /// What only reading every input shows.
-  struct Survey {
+  struct InputSummary {
     std::set<FileIdentity> sources;
     /// The inputs whose scenes name each picture.
     std::map<std::filesystem::path, std::set<size_t>> named_by;
   };
 
   static std::optional<FileIdentity> identity_of(const std::filesystem::path& path);
-  const Survey& survey();
+  const InputSummary& summary();
   Output named_after(size_t number, bool moves) const;
   std::filesystem::path named_by_scene(size_t number, const std::filesystem::path& name);
   bool is_claimed(const std::filesystem::path& path) const;
@@ -60,7 +60,7 @@ class Outputs {
   std::set<std::filesystem::path> reserved_;
   std::set<FileIdentity> claimed_;
   /// Made only once it matters.
-  std::optional<Survey> survey_;
+  std::optional<InputSummary> summary_;
 };
 
 }  // namespace raywright

@@ -68,7 +68,7 @@ PreparedScene::PreparedScene(Scene scene, const RenderSettings& settings, const 
   if (!warn || settings.pass != Pass::kPicture || settings.method == MethodKind::kWireframe) return;
   if (is_unlit(scene_, (draw_list_ ? draw_list_->lights : compiled_).world, settings.method)) {
     warn("nothing gives light, so the picture is black; add rw.environment{ color = 1 }, or use rw.studio");
-  } else if (const auto advice = tracing_ ? method_advice(*shot_, settings) : std::nullopt) {
+  } else if (const auto advice = tracing_ ? method_advice(*context_, settings) : std::nullopt) {
     warn(*advice);
   }
 }
@@ -98,8 +98,8 @@ void PreparedScene::change_to(Scene scene, const RenderSettings& settings) {
   const bool has_glass = std::ranges::any_of(compiled_.world.materials, &MaterialValues::refracts);
   if (has_glass) settings_.bounces = settings.bounces_with_glass.value_or(settings.bounces);
   tracing_.emplace(compiled_.world, settings_.patch_cap);
-  shot_.emplace(Shot{*tracing_, compile_view(*scene_.camera, settings_.size, compiled_.world),
-                     scene_.backdrop, scene_.ambient});
+  context_.emplace(RenderContext{*tracing_, compile_view(*scene_.camera, settings_.size, compiled_.world),
+                                 scene_.backdrop, scene_.ambient});
   if (device_integrator_) device_integrator_->change_to(compiled_, scene_.ambient, kept && device_is_ready);
 }
 
@@ -120,8 +120,8 @@ void PreparedScene::compile_shapes() {
 Integrator& PreparedScene::integrator(const ProgressSink& progress) {
   if (device_integrator_) return *device_integrator_;
   if (!integrator_) {
-    integrator_ = uses_patches(settings_) ? make_radiosity_viewer(*shot_, settings_, radiosity(progress))
-                                          : make_integrator(*shot_, settings_);
+    integrator_ = uses_patches(settings_) ? make_radiosity_viewer(*context_, settings_, radiosity(progress))
+                                          : make_integrator(*context_, settings_);
   }
   return *integrator_;
 }
@@ -133,7 +133,8 @@ double PreparedScene::share_of_integrator() const {
 Film PreparedScene::render(const ProgressSink& progress) {
   if (draw_list_) return rasterise(*draw_list_, settings_, progress);
   const double share = share_of_integrator();
-  return render_film(*shot_, integrator(part_of(progress, 0, share)), settings_, part_of(progress, share, 1));
+  return render_film(*context_, integrator(part_of(progress, 0, share)), settings_,
+                     part_of(progress, share, 1));
 }
 
 /// Guides are noisy where chance decides which surface they are taken from.

@@ -37,7 +37,7 @@ class PreparedScene {
   Film render(const ProgressSink& progress = {});
 
   /// For the methods that cast rays, in place of `render`. Both are good until the next change.
-  const Shot& shot() const { return *shot_; }
+  const RenderContext& context() const { return *context_; }
   Integrator& integrator(const ProgressSink& progress = {});
   /// The share of the work that making the method takes.
   double share_of_integrator() const;
@@ -58,8 +58,8 @@ class PreparedScene {
   std::optional<Series> series_;
   Scene scene_;
   CompiledWorld compiled_;
-  std::optional<Tracing> tracing_;
-  std::optional<Shot> shot_;
+  std::optional<TraceContext> tracing_;
+  std::optional<RenderContext> context_;
   std::unique_ptr<RadiositySolution> radiosity_;
   std::unique_ptr<Integrator> integrator_;
   /// In place of that, and good for every frame.

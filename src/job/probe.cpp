@@ -12,7 +12,7 @@ double scale_of(Vec3d direction) {
 
 }  // namespace
 
-std::vector<std::optional<ProbeHit>> probe(Tracing& tracing, std::span<const ProbeRay> rays) {
+std::vector<std::optional<ProbeHit>> probe(TraceContext& tracing, std::span<const ProbeRay> rays) {
   std::vector<std::optional<ProbeHit>> answers(rays.size());
   parallel_chunks(rays.size(), kProbeBatch, [&](size_t begin, size_t end) {
     std::vector<Ray> batch;

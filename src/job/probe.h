@@ -25,6 +25,6 @@ struct ProbeHit {
   Vec3d normal;
 };
 
-std::vector<std::optional<ProbeHit>> probe(Tracing& tracing, std::span<const ProbeRay> rays);
+std::vector<std::optional<ProbeHit>> probe(TraceContext& tracing, std::span<const ProbeRay> rays);
 
 }  // namespace raywright

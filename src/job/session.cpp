@@ -74,9 +74,9 @@ Scene& Session::staged(int frame) {
   return staged_->second;
 }
 
-Bearings Session::bearings(int frame) {
+OrbitFrame Session::orbit_frame(int frame) {
   staged(frame);
-  return sequence_->bearings();
+  return sequence_->orbit_frame();
 }
 
 void Session::read_files_of(int first_frame, int last_frame) {
@@ -95,9 +95,9 @@ PreparedScene& Session::prepared_for(int frame) {
   naming_file(request_.input.string(), [&] {
     const bool is_live = kind_ == Kind::kLive;
     std::optional<PreparedScene>& prepared =
-        prepared_[is_for_one_view()                         ? kForOneView
-                  : is_live && bearings(frame).under_ground ? kUnderGround
-                                                            : kUsual];
+        prepared_[is_for_one_view()                            ? kForOneView
+                  : is_live && orbit_frame(frame).under_ground ? kUnderGround
+                                                               : kUsual];
     Scene scene = staged(frame);
     if (!is_live) staged_.reset();
     if (prepared) {
@@ -114,7 +114,7 @@ PreparedScene& Session::prepared_for(int frame) {
 }
 
 bool Session::is_decoupled(int frame) {
-  return settings_.decoupled && suits_decoupling(prepared_for(frame).shot());
+  return settings_.decoupled && suits_decoupling(prepared_for(frame).context());
 }
 
 Picture Session::render(int frame, const RenderHooks& hooks) {
@@ -122,8 +122,8 @@ Picture Session::render(int frame, const RenderHooks& hooks) {
   settings_.clean_guides = prepared.has_clean_guides();
   if (is_raster(settings_.method)) return postprocess(prepared.render(hooks.progress));
   if (!is_decoupled(frame)) return postprocess(render_film(prepared, hooks));
-  Picture picture = decoupled_.render(frame, settings_,
-                                      [&](int number) -> const Shot& { return prepared_for(number).shot(); });
+  Picture picture = decoupled_.render(
+      frame, settings_, [&](int number) -> const RenderContext& { return prepared_for(number).context(); });
   if (hooks.progress) hooks.progress(1);
   return picture;
 }
@@ -148,7 +148,7 @@ Film Session::render_film(PreparedScene& prepared, const RenderHooks& hooks) {
   using Clock = std::chrono::steady_clock;
   std::optional<SchedulerState> so_far = hooks.resume ? hooks.resume() : std::nullopt;
   const double share = prepared.share_of_integrator();
-  Scheduler scheduler(prepared.shot(), prepared.integrator(part_of(hooks.progress, 0, share)),
+  Scheduler scheduler(prepared.context(), prepared.integrator(part_of(hooks.progress, 0, share)),
                       prepared.settings(), std::move(so_far));
   std::chrono::duration<double> wait = hooks.interval;
   for (bool is_finished = false; !is_finished;) {

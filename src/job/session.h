@@ -56,7 +56,7 @@ class Session {
   int frames() const { return frames_; }
   double fps() const { return fps_; }
   /// For a live one.
-  Bearings bearings(int frame);
+  OrbitFrame orbit_frame(int frame);
 
   /// Runs a script for these frames, and so reads any file that only one of them needs.
   void read_files_of(int first_frame, int last_frame);

@@ -44,7 +44,7 @@ class StillWriter {
     if (task_.output.kind == Output::Kind::kPrinted) {
       hooks_.print(bytes);
     } else {
-      hooks_.sheltered([&] {
+      hooks_.uninterrupted([&] {
         path = task_.write(task_.output, bytes);
         checkpoint_.remove();
       });
@@ -52,7 +52,7 @@ class StillWriter {
     if (task_.job.patches_output.empty()) return path;
     const std::string patches =
         stamped(encode_lit_ply(task_.session.prepared_for(frame_).lit_patches()), stamp);
-    hooks_.sheltered([&] { write_file(task_.job.patches_output, patches); });
+    hooks_.uninterrupted([&] { write_file(task_.job.patches_output, patches); });
     return path;
   }
 
@@ -73,7 +73,7 @@ class StillWriter {
                  .interval = kBetweenCheckpoints,
                  .most_share = kMostSavingShare,
                  .interrupted = hooks_.interrupted,
-                 .around = hooks_.sheltered});
+                 .around = hooks_.uninterrupted});
   }
 
   /// The render is worth more than its checkpoint, so a failure here does not end it.

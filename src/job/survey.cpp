@@ -20,7 +20,7 @@ namespace {
 /// Where a grid of rays from each side of a box first meets the world.
 std::vector<Vec3d> points_seen(const World& world, const Bounds3d& box) {
   constexpr int kGrid = 128;
-  Tracing tracing(world);
+  TraceContext tracing(world);
   std::array<std::vector<Vec3d>, 6> sides;
   parallel_for(sides.size(), 1, [&](size_t side) {
     const int axis = static_cast<int>(side / 2);
@@ -50,7 +50,7 @@ std::vector<Vec3d> points_seen(const World& world, const Bounds3d& box) {
 
 /// Cauchy and Crofton: random lines through a sphere cross a surface inside it in proportion to its area.
 double traced_area(const World& world, const Bounds3d& box, uint32_t lines) {
-  Tracing tracing(world);
+  TraceContext tracing(world);
   const double radius = 0.51 * length(box.size());
   std::vector<size_t> crossings(lines / 1024);
   parallel_chunks(lines, 1024, [&](size_t begin, size_t end) {

@@ -34,16 +34,16 @@ struct View {
             normalize(frame.to_world({slope.x, slope.y, -1}))};
   }
 
-  struct Sighting {
+  struct Projected {
     Vec2f place;
     /// Where its light meets the lens.
     Vec3f eye;
     /// From the point's intensity towards the eye to what that adds to the pixel.
-    float response;
+    float importance;
   };
 
   /// The inverse of `ray`. Nothing for a point behind the camera.
-  RW_KERNEL std::optional<Sighting> sight(Vec3f point, Vec2f lens) const {
+  RW_KERNEL std::optional<Projected> project(Vec3f point, Vec2f lens) const {
     const Vec3f local = axes.to_local(point - eye);
     const float depth = -local.z;
     if (!(depth > 0)) return std::nullopt;
@@ -52,9 +52,9 @@ struct View {
     const Vec2f off_axis = orthographic ? shifted : shifted * (1 / depth);
     const Vec2f start = orthographic ? off_axis + on_lens : on_lens;
     const float secant = length(local - Vec3f{start.x, start.y, 0}) / depth;
-    return Sighting{{middle.x + off_axis.x / pixel, middle.y - off_axis.y / pixel},
-                    eye + axes.to_world({start.x, start.y, 0}),
-                    secant / square(orthographic ? pixel : pixel * depth)};
+    return Projected{{middle.x + off_axis.x / pixel, middle.y - off_axis.y / pixel},
+                     eye + axes.to_world({start.x, start.y, 0}),
+                     secant / square(orthographic ? pixel : pixel * depth)};
   }
 };
 

@@ -8,15 +8,15 @@ namespace {
 
 /// Of the light that lands anywhere, the share that comes from a light of no size and lands on a perfect
 /// mirror or, if `or_glass`, on smooth glass. No ray from the eye can find the light behind that.
-float share_behind_mirrors(const Shot& shot, bool or_glass) {
+float share_behind_mirrors(const RenderContext& context, bool or_glass) {
   constexpr uint32_t kRays = 1024;
-  const World& world = shot.tracing.world;
-  const auto is_sharp = [&](const WorldMaterial& material) {
+  const World& world = context.tracing.world;
+  const auto is_specular = [&](const WorldMaterial& material) {
     return Ggx{square(material.bsdf_traits().roughness.value)}.smooth();
   };
-  if (std::ranges::none_of(world.materials, is_sharp)) return 0;
+  if (std::ranges::none_of(world.materials, is_specular)) return 0;
   // Unaimed, each ray stands for as much light as any other.
-  const LightSources sources(world, probe_view(shot), /*aims=*/false);
+  const LightSources sources(world, probe_view(context), /*aims=*/false);
   std::vector<Ray> rays;
   std::vector<bool> sizeless;
   for (uint32_t i = 0; i < kRays; ++i) {
@@ -28,7 +28,7 @@ float share_behind_mirrors(const Shot& shot, bool or_glass) {
                          return sun.depth == 0 && sun.axes.z == -start.ray.direction;
                        }));
   }
-  Tracer tracer(shot.tracing);
+  Tracer tracer(context.tracing);
   const std::span<const Hit> hits = tracer.nearest(rays);
   float landed = 0;
   float hidden = 0;
@@ -44,16 +44,16 @@ float share_behind_mirrors(const Shot& shot, bool or_glass) {
 
 }  // namespace
 
-std::optional<std::string> method_advice(const Shot& shot, const RenderSettings& settings) {
+std::optional<std::string> method_advice(const RenderContext& context, const RenderSettings& settings) {
   if (settings.pass != Pass::kPicture) return std::nullopt;
-  if (settings.method == MethodKind::kLight && probe_view(shot).sharp.radius > 0) {
+  if (settings.method == MethodKind::kLight && probe_view(context).specular.radius > 0) {
     return "paths from the lights cannot reach the eye through a mirror or smooth glass, so those are black; "
            "use --method photon";
   }
   const bool from_the_eye = settings.method == MethodKind::kPath ||
                             settings.method == MethodKind::kRadiosity ||
                             settings.method == MethodKind::kWhitted;
-  if (from_the_eye && share_behind_mirrors(shot, settings.raw) > 0.6F) {
+  if (from_the_eye && share_behind_mirrors(context, settings.raw) > 0.6F) {
     return "most of the light comes from a point or a sun by way of a mirror or glass, which this method "
            "cannot follow; use --method photon";
   }

@@ -9,6 +9,6 @@
 namespace raywright {
 
 /// What the picture will lack, and which method to use; nothing if all is well.
-std::optional<std::string> method_advice(const Shot& shot, const RenderSettings& settings);
+std::optional<std::string> method_advice(const RenderContext& context, const RenderSettings& settings);
 
 }  // namespace raywright

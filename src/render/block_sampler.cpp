@@ -9,22 +9,22 @@ namespace raywright {
 /// One thread's share of the work.
 class BlockSampler::Worker {
  public:
-  Worker(const Shot& shot, Integrator& integrator, const RenderSettings& settings)
-      : shot_(shot), settings_(settings), state_(integrator.make_state()) {}
+  Worker(const RenderContext& context, Integrator& integrator, const RenderSettings& settings)
+      : context_(context), settings_(settings), state_(integrator.make_state()) {}
 
   std::span<const FilmPixel> sample(std::span<const Block> blocks, Round round) {
     pixels_.clear();
     for (const Block& block : blocks)
       for_each_pixel(block, settings_.size, [&](Pixel pixel, uint64_t) { pixels_.push_back(pixel); });
-    CameraRayGenerator{shot_.view, pixels_, round, settings_.seed, settings_.has_box_filter()}.aim(rays_,
-                                                                                                   samplers_);
+    CameraRayGenerator{context_.view, pixels_, round, settings_.seed, settings_.has_box_filter()}.aim(
+        rays_, samplers_);
     samples_.assign(rays_.size(), {});
     state_->shade({rays_, samplers_}, samples_);
 
     sums_.clear();
     size_t first = 0;
     for (const Pixel pixel : pixels_) {
-      sums_.push_back(sum_of_samples(shot_.tracing.world, shot_.backdrop, settings_, pixel.y,
+      sums_.push_back(sum_of_samples(context_.tracing.world, context_.backdrop, settings_, pixel.y,
                                      std::span(samples_).subspan(first, round.count),
                                      [&](uint32_t i) { return rays_[first + i].direction; }));
       first += round.count;
@@ -33,7 +33,7 @@ class BlockSampler::Worker {
   }
 
  private:
-  const Shot& shot_;
+  const RenderContext& context_;
   const RenderSettings& settings_;
   std::unique_ptr<IntegratorState> state_;
   std::vector<Pixel> pixels_;
@@ -58,10 +58,11 @@ std::vector<size_t> batch_starts(std::span<const Block> blocks, Round round, int
   return starts;
 }
 
-BlockSampler::BlockSampler(const Shot& shot, Integrator& integrator, const RenderSettings& settings)
+BlockSampler::BlockSampler(const RenderContext& context, Integrator& integrator,
+                           const RenderSettings& settings)
     : integrator_(integrator) {
   for (int i = 0; i < thread_count(); ++i)
-    workers_.push_back(std::make_unique<Worker>(shot, integrator, settings));
+    workers_.push_back(std::make_unique<Worker>(context, integrator, settings));
 }
 
 BlockSampler::~BlockSampler() = default;

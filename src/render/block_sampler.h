@@ -14,7 +14,7 @@ std::vector<size_t> batch_starts(std::span<const Block> blocks, Round round, int
 class BlockSampler {
  public:
   /// All three must outlive this.
-  BlockSampler(const Shot& shot, Integrator& integrator, const RenderSettings& settings);
+  BlockSampler(const RenderContext& context, Integrator& integrator, const RenderSettings& settings);
   BlockSampler(const BlockSampler&) = delete;
   BlockSampler& operator=(const BlockSampler&) = delete;
   ~BlockSampler();

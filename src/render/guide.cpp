@@ -11,8 +11,8 @@
 namespace raywright {
 namespace {
 
-constexpr int kScoutBounces = 4;
-constexpr size_t kMostScouts = 1 << 19;
+constexpr int kTrainingPathBounces = 4;
+constexpr size_t kMostTrainingPaths = 1 << 19;
 
 struct GuideLink {
   uint16_t from, bin, to;
@@ -29,24 +29,25 @@ int bin_of(Vec2f u) {
 }
 
 /// One batch of walks.
-std::vector<GuideLink> scout(const Shot& shot, const Guide& guide, uint32_t batch, uint32_t seed) {
-  const World& world = shot.tracing.world;
-  Tracer tracer(shot.tracing);
+std::vector<GuideLink> training_path(const RenderContext& context, const Guide& guide, uint32_t batch,
+                                     uint32_t seed) {
+  const World& world = context.tracing.world;
+  Tracer tracer(context.tracing);
   std::unique_ptr<IntegratorState> direct;
   if (world.environment.sampled() || !world.suns.lights.empty() || !world.emitters.emitters.empty())
     direct = make_path_state(
-        shot.tracing,
+        context.tracing,
         PathOptions{{.bounces = 1, .raw = true, .exposure = 1, .lights_pass_glass = true, .gathers = true}});
   std::vector<Ray> rays;
   std::vector<Sampler> samplers;
   for (uint32_t i = 0; i < kBatchRays; ++i) {
     const Vec2f u = samplers.emplace_back(kNone, batch * kBatchRays + i, seed).pair(0);
-    rays.push_back(shot.view.ray(
-        {u.x * static_cast<float>(shot.view.size.width), u.y * static_cast<float>(shot.view.size.height)}));
+    rays.push_back(context.view.ray({u.x * static_cast<float>(context.view.size.width),
+                                     u.y * static_cast<float>(context.view.size.height)}));
   }
   std::vector<GuideLink> links;
   std::vector<Sample> lit;
-  for (int bounce = 0; bounce <= kScoutBounces && !rays.empty(); ++bounce) {
+  for (int bounce = 0; bounce <= kTrainingPathBounces && !rays.empty(); ++bounce) {
     lit.assign(rays.size(), {});
     if (direct && bounce > 0) direct->shade({rays, samplers}, lit);
     const std::span<const Hit> hits = tracer.nearest(rays);
@@ -64,7 +65,7 @@ std::vector<GuideLink> scout(const Shot& shot, const Guide& guide, uint32_t batc
         GuideLink& link = links[first_link + i];
         link = {link.from, link.bin, slot, luminance(lit[i].light), std::min(luminance(vertex.color), 1.0F)};
       }
-      if (bounce == kScoutBounces) continue;
+      if (bounce == kTrainingPathBounces) continue;
       const Vec2f u = samplers[i].pair(1 + bounce);
       const Vec3f in = sample_cosine_hemisphere(u);
       links.push_back({slot, static_cast<uint16_t>(bin_of(u)), 0, 0, 0});
@@ -96,7 +97,7 @@ class GuideBuilder {
  public:
   explicit GuideBuilder(std::span<const std::vector<GuideLink>> batches) : batches_(batches) {
     for_each_link([&](const GuideLink& link) { counts_[link.from] += 1; });
-    for (int pass = 0; pass < kScoutBounces; ++pass) {
+    for (int pass = 0; pass < kTrainingPathBounces; ++pass) {
       std::vector<float> gathered(Guide::kSlots);
       for_each_link([&](const GuideLink& link) { gathered[link.from] += worth(link); });
       for (size_t slot = 0; slot < gathered.size(); ++slot)
@@ -106,15 +107,15 @@ class GuideBuilder {
 
   void build(Guide& guide) const {
     constexpr float kFewLinks = 32;
-    guide.bvh_starts.assign(Guide::kSlots, 0);
+    guide.tree_starts.assign(Guide::kSlots, 0);
     int end = Guide::kBins;
     for (size_t slot = 0; slot < counts_.size(); ++slot) {
       if (counts_[slot] >= kFewLinks && arriving_[slot] > 0)
-        guide.bvh_starts[slot] = std::exchange(end, end + Guide::kBins);
+        guide.tree_starts[slot] = std::exchange(end, end + Guide::kBins);
     }
     std::vector<Tally> bins(end);
     for_each_link([&](const GuideLink& link) {
-      Tally& bin = bins[guide.bvh_starts[link.from] + link.bin];
+      Tally& bin = bins[guide.tree_starts[link.from] + link.bin];
       bin = {bin.squares + square(static_cast<double>(worth(link))), bin.count + 1};
     });
     guide.lower_chances.assign(end, 0.5F);
@@ -166,31 +167,32 @@ class GuideBuilder {
 
 }  // namespace
 
-std::optional<Guide> learn_guide(const Shot& shot, const RenderSettings& settings) {
-  constexpr size_t kSamplesPerScout = 32;
-  constexpr size_t kFewestScouts = 8 * kBatchRays;
+std::optional<Guide> learn_guide(const RenderContext& context, const RenderSettings& settings) {
+  constexpr size_t kSamplesPerTrainingPath = 32;
+  constexpr size_t kFewestTrainingPaths = 8 * kBatchRays;
   // A render by the clock does not know its samples.
-  constexpr double kScoutsPerSecond = 20'000;
-  const auto affordable =
-      static_cast<size_t>(settings.seconds ? *settings.seconds * kScoutsPerSecond : kMostScouts);
-  const size_t scouts =
-      std::min({settings.size.area() * settings.samples / kSamplesPerScout, affordable, kMostScouts});
+  constexpr double kTrainingPathsPerSecond = 20'000;
+  const auto affordable = static_cast<size_t>(settings.seconds ? *settings.seconds * kTrainingPathsPerSecond
+                                                               : kMostTrainingPaths);
+  const size_t training_paths = std::min(
+      {settings.size.area() * settings.samples / kSamplesPerTrainingPath, affordable, kMostTrainingPaths});
   const auto is_matte = [](const WorldMaterial& material) {
     return std::holds_alternative<Diffuse>(material.bsdf) && !material.uses_alpha && !material.emits() &&
            !material.catches_shadows;
   };
-  if (scouts < kFewestScouts || std::ranges::none_of(shot.tracing.world.materials, is_matte))
+  if (training_paths < kFewestTrainingPaths ||
+      std::ranges::none_of(context.tracing.world.materials, is_matte))
     return std::nullopt;
-  const float radius = probe_view(shot).seen.radius;
+  const float radius = probe_view(context).seen.radius;
   if (!(radius > 0)) return std::nullopt;
   // More walks can fill more cells.
-  constexpr float kRootOfScoutsPerCell = 128;
-  Guide guide{std::sqrt(static_cast<float>(scouts)) / (kRootOfScoutsPerCell * radius)};
-  std::vector<std::vector<GuideLink>> batches(scouts / kBatchRays);
-  batches.front() = scout(shot, guide, 0, settings.seed);
+  constexpr float kRootOfTrainingPathsPerCell = 128;
+  Guide guide{std::sqrt(static_cast<float>(training_paths)) / (kRootOfTrainingPathsPerCell * radius)};
+  std::vector<std::vector<GuideLink>> batches(training_paths / kBatchRays);
+  batches.front() = training_path(context, guide, 0, settings.seed);
   if (!is_hard_to_find(batches.front())) return std::nullopt;
   parallel_for(batches.size() - 1, 1, [&](size_t i) {
-    batches[i + 1] = scout(shot, guide, static_cast<uint32_t>(i + 1), settings.seed);
+    batches[i + 1] = training_path(context, guide, static_cast<uint32_t>(i + 1), settings.seed);
   });
   GuideBuilder(batches).build(guide);
   return guide;

@@ -37,7 +37,7 @@ struct Guide {
   /// Returns the pdf of the new numbers.
   template <typename F>
   F warp(Vec3<F> position, Vec3<F> normal, Vec2<F>& u) const {
-    const Like<int, F> tree = gather(bvh_starts.data(), slot_of(position, normal));
+    const Like<int, F> tree = gather(tree_starts.data(), slot_of(position, normal));
     Like<int, F> node = 1;
     Vec2<F> corner;
     F pdf = kBins;
@@ -56,12 +56,12 @@ struct Guide {
 
   float cells_per_unit;
   /// For each slot. The first tree is even.
-  std::vector<int> bvh_starts{};
+  std::vector<int> tree_starts{};
   /// kBins for each tree, whose root is at 1.
   std::vector<float> lower_chances{};
 };
 
 /// Nothing where it would not repay the time. It does not depend on the number of threads.
-std::optional<Guide> learn_guide(const Shot& shot, const RenderSettings& settings);
+std::optional<Guide> learn_guide(const RenderContext& context, const RenderSettings& settings);
 
 }  // namespace raywright

@@ -25,8 +25,8 @@ inline ProgressSink part_of(const ProgressSink& whole, double from, double to) {
 inline constexpr int kBatchRays = 2048;
 
 /// What is to be seen, and from where.
-struct Shot {
-  Tracing& tracing;
+struct RenderContext {
+  TraceContext& tracing;
   View view;
   std::optional<Backdrop> backdrop{};
   /// The scene's own, for the classic methods.
@@ -66,13 +66,13 @@ class RemoteFilm {
 
   virtual int batch_rays() const = 0;
   /// Adds a round's samples.
-  virtual void sample(const Shot& shot, const RenderSettings& settings, std::span<const Block> batch,
-                      Round round) = 0;
+  virtual void sample(const RenderContext& context, const RenderSettings& settings,
+                      std::span<const Block> batch, Round round) = 0;
   /// Does revise_needs for each block.
   virtual void revise(const RenderSettings& settings, std::span<Block> blocks, int taken) = 0;
 };
 
-/// What all threads share of a method. The shot and the settings that it is made from must outlive it.
+/// What all threads share of a method. The context and the settings that it is made from must outlive it.
 class Integrator {
  public:
   Integrator() = default;
@@ -92,11 +92,11 @@ class Integrator {
   virtual int largest_round() const { return kBatchRays; }
 };
 
-std::unique_ptr<Integrator> make_pass_reader(const Shot& shot, const RenderSettings& settings);
-std::unique_ptr<Integrator> make_path_tracer(const Shot& shot, const RenderSettings& settings);
+std::unique_ptr<Integrator> make_pass_reader(const RenderContext& context, const RenderSettings& settings);
+std::unique_ptr<Integrator> make_path_tracer(const RenderContext& context, const RenderSettings& settings);
 /// Whitted's method or plain ray casting, as the settings say.
-std::unique_ptr<Integrator> make_classic_tracer(const Shot& shot, const RenderSettings& settings);
-std::unique_ptr<Integrator> make_light_tracer(const Shot& shot, const RenderSettings& settings);
-std::unique_ptr<Integrator> make_photon_mapper(const Shot& shot, const RenderSettings& settings);
+std::unique_ptr<Integrator> make_classic_tracer(const RenderContext& context, const RenderSettings& settings);
+std::unique_ptr<Integrator> make_light_tracer(const RenderContext& context, const RenderSettings& settings);
+std::unique_ptr<Integrator> make_photon_mapper(const RenderContext& context, const RenderSettings& settings);
 
 }  // namespace raywright

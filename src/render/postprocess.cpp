@@ -81,9 +81,9 @@ void spread_over_edges(Image<Color>& image, const Film& film, const Known& known
   });
 }
 
-class Developer {
+class Postprocessor {
  public:
-  Developer(const Film& film, const RenderSettings& settings, Denoiser* denoiser)
+  Postprocessor(const Film& film, const RenderSettings& settings, Denoiser* denoiser)
       : film_(film),
         settings_(settings),
         shadow_of_(film, settings.raw && !is_classic(settings.method)),
@@ -172,8 +172,8 @@ void fade_shadow(Image<Color>& shadow) {
 Picture postprocess(const Film& film, const RenderSettings& settings, Denoiser* denoiser) {
   std::optional<Denoiser> own;
   if (settings.denoise && denoiser == nullptr) denoiser = &own.emplace();
-  Developer developer(film, settings, settings.denoise ? denoiser : nullptr);
-  return settings.cut_out ? developer.cut_out() : developer.whole();
+  Postprocessor postprocessor(film, settings, settings.denoise ? denoiser : nullptr);
+  return settings.cut_out ? postprocessor.cut_out() : postprocessor.whole();
 }
 
 }  // namespace raywright

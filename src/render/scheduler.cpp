@@ -17,21 +17,21 @@ bool takes_only_centres(const RenderSettings& settings) {
 
 }  // namespace
 
-std::unique_ptr<Integrator> make_integrator(const Shot& shot, const RenderSettings& settings) {
-  if (settings.pass != Pass::kPicture) return make_pass_reader(shot, settings);
-  if (is_classic(settings.method)) return make_classic_tracer(shot, settings);
-  if (settings.method == MethodKind::kLight) return make_light_tracer(shot, settings);
-  return settings.method == MethodKind::kPhoton ? make_photon_mapper(shot, settings)
-                                                : make_path_tracer(shot, settings);
+std::unique_ptr<Integrator> make_integrator(const RenderContext& context, const RenderSettings& settings) {
+  if (settings.pass != Pass::kPicture) return make_pass_reader(context, settings);
+  if (is_classic(settings.method)) return make_classic_tracer(context, settings);
+  if (settings.method == MethodKind::kLight) return make_light_tracer(context, settings);
+  return settings.method == MethodKind::kPhoton ? make_photon_mapper(context, settings)
+                                                : make_path_tracer(context, settings);
 }
 
-Scheduler::Scheduler(const Shot& shot, Integrator& integrator, const RenderSettings& settings,
+Scheduler::Scheduler(const RenderContext& context, Integrator& integrator, const RenderSettings& settings,
                      std::optional<SchedulerState> so_far)
-    : shot_(shot),
+    : context_(context),
       integrator_(integrator),
       remote_(integrator.remote_film()),
       settings_(settings),
-      sampler_(shot, integrator, settings) {
+      sampler_(context, integrator, settings) {
   if (so_far) {
     state_ = std::move(*so_far);
     if (remote_ != nullptr) remote_->load(state_.film);
@@ -131,7 +131,7 @@ void Scheduler::sample_round_remotely(const std::function<bool()>& pause) {
     const std::span<Block> batch = std::span(state_.blocks).subspan(starts[i], starts[i + 1] - starts[i]);
     if (batch.front().sampled != 0) continue;
     if (pause()) return;
-    remote_->sample(shot_, settings_, batch, state_.round);
+    remote_->sample(context_, settings_, batch, state_.round);
     mark_sampled(batch);
   }
 }
@@ -202,9 +202,9 @@ double Scheduler::elapsed() const {
   return state_.seconds + std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
 }
 
-Film render_film(const Shot& shot, Integrator& integrator, const RenderSettings& settings,
+Film render_film(const RenderContext& context, Integrator& integrator, const RenderSettings& settings,
                  const ProgressSink& progress) {
-  Scheduler scheduler(shot, integrator, settings);
+  Scheduler scheduler(context, integrator, settings);
   scheduler.run(progress);
   return std::move(scheduler.state().film);
 }

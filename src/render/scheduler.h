@@ -11,9 +11,9 @@
 namespace raywright {
 
 /// For every method but radiosity and those that rasterise.
-std::unique_ptr<Integrator> make_integrator(const Shot& shot, const RenderSettings& settings);
+std::unique_ptr<Integrator> make_integrator(const RenderContext& context, const RenderSettings& settings);
 
-/// All that an exposure has done so far.
+/// All that a scheduler has done so far.
 struct SchedulerState {
   Film film;
   /// The one under way.
@@ -25,15 +25,15 @@ struct SchedulerState {
 };
 
 /// Works in rounds, each of which samples the blocks of pixels that the rounds before left noisy. The result
-/// does not depend on the threads, the crew, or where it paused.
+/// does not depend on the threads, the ranks, or where it paused.
 class Scheduler {
  public:
   /// The first three must outlive this.
-  Scheduler(const Shot& shot, Integrator& integrator, const RenderSettings& settings,
+  Scheduler(const RenderContext& context, Integrator& integrator, const RenderSettings& settings,
             std::optional<SchedulerState> so_far = {});
 
   /// Goes on until it is finished, and returns true; or until `pause`, which any thread may call, is true.
-  /// The crew's other processes answer with BlockSampler::answer, unless the method has a remote film.
+  /// Other ranks answer with BlockSampler::answer, unless the method has a remote film.
   bool run(const ProgressSink& progress = {}, const std::function<bool()>& pause = {},
            ProcessGroup* processes = nullptr);
 
@@ -51,7 +51,7 @@ class Scheduler {
   void plan();
   double elapsed() const;
 
-  const Shot& shot_;
+  const RenderContext& context_;
   Integrator& integrator_;
   /// If there is one, the state has a copy that is up to date between runs.
   RemoteFilm* remote_;
@@ -67,7 +67,7 @@ class Scheduler {
   std::mutex reporting_;
 };
 
-Film render_film(const Shot& shot, Integrator& integrator, const RenderSettings& settings,
+Film render_film(const RenderContext& context, Integrator& integrator, const RenderSettings& settings,
                  const ProgressSink& progress = {});
 
 }  // namespace raywright

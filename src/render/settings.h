@@ -1,6 +1,7 @@
 // How a picture is to be rendered, with nothing left open.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 
 #include "image/image.h"
@@ -45,6 +46,9 @@ struct Decoupling {
   bool draft;
   /// How many frames there are, if they make one turn of the camera and the lights round shapes that stay.
   int orbit_frames;
+
+  /// How many frames on each side are reprojected into one.
+  int neighbours() const { return std::min(orbit_frames / kLeastOrbitFrames, draft ? 1 : 2); }
 };
 
 struct RenderSettings {
@@ -68,7 +72,7 @@ struct RenderSettings {
   /// The plain estimate: a box filter, and nothing that is biased.
   bool raw = false;
   std::optional<DenoiseQuality> denoise{};
-  /// If set, this is used for a shot that suits it, in place of the samples above and the denoiser.
+  /// If set, this is used for a context that suits it, in place of the samples above and the denoiser.
   std::optional<Decoupling> decoupled{};
   /// Whether the albedo and normals that guide the denoiser are free of noise.
   bool clean_guides = true;

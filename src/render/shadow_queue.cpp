@@ -4,7 +4,7 @@
 
 namespace raywright {
 
-ShadowQueue::ShadowQueue(Tracing& tracing, Receiver receiver, bool coherent)
+ShadowQueue::ShadowQueue(TraceContext& tracing, Receiver receiver, bool coherent)
     : tracer_(tracing), receiver_(std::move(receiver)), coherent_(coherent), see_through_(tracing.world) {}
 
 void ShadowQueue::flush() {

@@ -14,7 +14,7 @@ class ShadowQueue {
   using Receiver = std::function<void(std::span<const ShadowLight> arrived)>;
 
   /// `coherent` says that neighbouring rays will make narrow bundles.
-  ShadowQueue(Tracing& tracing, Receiver receiver, bool coherent = false);
+  ShadowQueue(TraceContext& tracing, Receiver receiver, bool coherent = false);
 
   /// A ray that is not endless has t_max = 1. The receiver may be called at once.
   template <typename F = float>

@@ -13,9 +13,9 @@
 namespace raywright {
 
 /// What all threads that trace one world share. The world must outlive it.
-class Tracing {
+class TraceContext {
  public:
-  explicit Tracing(const World& world, size_t patch_cap = kDefaultPatchCap)
+  explicit TraceContext(const World& world, size_t patch_cap = kDefaultPatchCap)
       : world(world), patches(world, patch_cap) {}
 
   const World& world;
@@ -26,7 +26,7 @@ class Tracing {
 /// One thread's means of tracing, best used with a few thousand rays at a time.
 class Tracer {
  public:
-  explicit Tracer(Tracing& tracing) : tracing_(tracing) {}
+  explicit Tracer(TraceContext& tracing) : tracing_(tracing) {}
 
   const World& world() const { return tracing_.world; }
 
@@ -48,7 +48,7 @@ class Tracer {
 
   std::span<const Hit> find(Search search, std::span<const Ray> rays);
 
-  Tracing& tracing_;
+  TraceContext& tracing_;
   std::vector<Hit> hits_;
   std::vector<uint8_t> blocked_;
   /// Those of the hits on patches, which the cache may drop at any time.

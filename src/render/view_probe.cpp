@@ -25,31 +25,31 @@ ViewProbe::Ball ball_around(std::span<const Vec3f> points, double share) {
 
 }  // namespace
 
-ViewProbe probe_view(const Shot& shot) {
+ViewProbe probe_view(const RenderContext& context) {
   constexpr uint32_t kRays = 4096;
-  const View& view = shot.view;
+  const View& view = context.view;
   std::vector<Ray> rays;
   for (uint32_t i = 0; i < kRays; ++i) {
     const Vec2f u = Sampler(0, i, 0).pair(0);
     rays.push_back(
         view.ray({u.x * static_cast<float>(view.size.width), u.y * static_cast<float>(view.size.height)}));
   }
-  Tracer tracer(shot.tracing);
+  Tracer tracer(context.tracing);
   const std::span<const Hit> hits = tracer.nearest(rays);
   std::vector<Vec3f> points;
-  std::vector<Vec3f> sharp;
+  std::vector<Vec3f> specular;
   for (size_t i = 0; i < rays.size(); ++i) {
     if (!hits[i].found()) continue;
     const Vertex vertex(tracer.world(), tracer.surface(rays[i], hits[i]), rays[i].direction);
     points.push_back(vertex.surface.position);
-    if (vertex.color != Color{} && Bsdf(vertex).is_delta()) sharp.push_back(points.back());
+    if (vertex.color != Color{} && Bsdf(vertex).is_delta()) specular.push_back(points.back());
   }
   if (points.empty()) return {};
   const float distance = quantile(points, 0.5, [&](Vec3f point) { return length(point - view.eye); });
-  ViewProbe result{ball_around(points, 0.8), ball_around(sharp, 0.98),
+  ViewProbe result{ball_around(points, 0.8), ball_around(specular, 0.98),
                    view.pixel * (view.orthographic ? 1 : distance)};
   // Only their fronts were seen.
-  result.sharp.radius *= 1.3F;
+  result.specular.radius *= 1.3F;
   return result;
 }
 

@@ -12,12 +12,12 @@ struct ViewProbe {
   };
 
   /// Around most of what is in view, and around most of the perfect mirrors and smooth glass in it.
-  Ball seen{}, sharp{};
+  Ball seen{}, specular{};
   /// The width of a pixel on a typical surface in view.
   float pixel_size = 0;
 };
 
 /// If nothing is in view, the sizes are 0.
-ViewProbe probe_view(const Shot& shot);
+ViewProbe probe_view(const RenderContext& context);
 
 }  // namespace raywright

@@ -13,7 +13,7 @@ namespace raywright {
 template <typename Visitor, typename Path>
 class Walk : public RandomWalk<Walk<Visitor, Path>, Path> {
  public:
-  Walk(Tracing& tracing, Visitor& visitor, bool exact)
+  Walk(TraceContext& tracing, Visitor& visitor, bool exact)
       : RandomWalk<Walk, Path>(tracing.world, exact), tracer_(tracing), visitor_(visitor) {}
 
   /// The direction must have unit length.

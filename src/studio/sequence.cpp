@@ -53,8 +53,8 @@ Sequence::Sequence(Scene scene, const StudioOptions& studio, const MotionOptions
     path_.emplace(motion.through, std::move(targets), motion.linear);
   }
   const bool changes = moving && (motion.turns || moves_shapes());
-  stage_.emplace(moving ? scene_ : unstaged(0), studio, aspect,
-                 changes ? Stage::Poses([this] { return all_poses(); }) : nullptr);
+  studio_.emplace(moving ? scene_ : unstaged(0), studio, aspect,
+                  changes ? Studio::Poses([this] { return all_poses(); }) : nullptr);
 }
 
 bool Sequence::moves_shapes() const {
@@ -147,7 +147,7 @@ Scene Sequence::frame(int number) {
   Scene scene = unstaged(share);
   if (motion_.turns && !orbits()) scene.root = group_of({scene.root}, turn_at(share));
   const Vec3d up = pose_.transposed({0, 1, 0});
-  scene = (*stage_)(std::move(scene), path_ ? std::optional(path_->at(share, up)) : std::nullopt);
+  scene = (*studio_)(std::move(scene), path_ ? std::optional(path_->at(share, up)) : std::nullopt);
   if (orbits()) carry_round(scene, pose_ * turn_at(-share) * pose_.inverse());
   return scene;
 }

@@ -46,11 +46,11 @@ class Sequence {
   /// It depends on the number alone. Frame 0 must be the first that is asked for.
   Scene frame(int number);
 
-  /// See Stage::change. Frame 0 must again come first.
-  void restage(StudioOptions studio, double aspect) { stage_->change(std::move(studio), aspect); }
+  /// See Studio::change. Frame 0 must again come first.
+  void restage(StudioOptions studio, double aspect) { studio_->change(std::move(studio), aspect); }
   /// Of the last frame that was asked for.
-  Bearings bearings() { return stage_->bearings(); }
-  std::optional<std::string> framing_warning(Size picture) { return stage_->framing_warning(picture); }
+  OrbitFrame orbit_frame() { return studio_->orbit_frame(); }
+  std::optional<std::string> framing_warning(Size picture) { return studio_->framing_warning(picture); }
 
  private:
   void break_up();
@@ -76,7 +76,7 @@ class Sequence {
   Burst full_burst_;
   Vec3d axis_{}, center_{};
   bool upright_axis_ = true;
-  std::optional<Stage> stage_;
+  std::optional<Studio> studio_;
 };
 
 }  // namespace raywright

@@ -52,7 +52,7 @@ Transform pose_on_stage(const Scene& scene, const StudioOptions& options) {
   return upright(options.up.value_or(scene.up)) * Transform::euler_rotation(options.rotation);
 }
 
-Stage::Stage(const Scene& first, StudioOptions options, double aspect, Poses poses)
+Studio::Studio(const Scene& first, StudioOptions options, double aspect, Poses poses)
     : options_(std::move(options)),
       aspect_(aspect),
       pose_(pose_on_stage(first, options_)),
@@ -61,7 +61,7 @@ Stage::Stage(const Scene& first, StudioOptions options, double aspect, Poses pos
   if (options_.environment) environment_map_ = environment_map_lights(options_.environment);
 }
 
-void Stage::change(StudioOptions options, double aspect) {
+void Studio::change(StudioOptions options, double aspect) {
   if (options.environment != options_.environment)
     environment_map_ =
         options.environment ? std::optional(environment_map_lights(options.environment)) : std::nullopt;
@@ -73,30 +73,30 @@ void Stage::change(StudioOptions options, double aspect) {
   light_azimuth_.reset();
 }
 
-const NodePtr& Stage::Subject::model() {
+const NodePtr& Studio::Subject::model() {
   if (!split) split = split_off_strays(whole);
   return split->model;
 }
 
-Outline& Stage::Subject::outline() {
+Outline& Studio::Subject::outline() {
   if (!known_outline) known_outline.emplace(model(), surface_points);
   return *known_outline;
 }
 
-const Bounds3d& Stage::Subject::bounds() {
+const Bounds3d& Studio::Subject::bounds() {
   if (known_bounds.empty()) known_bounds = outline().bounds();
   if (known_bounds.empty() || known_bounds.size() == Vec3d{})
     throw Error("there is nothing to see: no shape has any size");
   return known_bounds;
 }
 
-Stage::Subject& Stage::all_poses() {
+Studio::Subject& Studio::all_poses() {
   if (!poses_) return first_;
   if (!all_poses_) all_poses_.emplace(group_of({poses_()}, pose_), options_);
   return *all_poses_;
 }
 
-Scene Stage::operator()(Scene scene, const std::optional<CameraPath::Sight>& sight) {
+Scene Studio::operator()(Scene scene, const std::optional<CameraPath::Sight>& sight) {
   Node posed{.transform = pose_,
              .replaces_materials = options_.material || options_.color,
              .children = {scene.root}};
@@ -121,7 +121,7 @@ Scene Stage::operator()(Scene scene, const std::optional<CameraPath::Sight>& sig
   return scene;
 }
 
-Camera Stage::camera_for(const Scene& scene, const std::optional<CameraPath::Sight>& sight) {
+Camera Studio::camera_for(const Scene& scene, const std::optional<CameraPath::Sight>& sight) {
   if (sight) {
     Camera camera = scene.camera.value_or(Camera{});
     camera.from = pose_.point(sight->from);
@@ -139,7 +139,7 @@ Camera Stage::camera_for(const Scene& scene, const std::optional<CameraPath::Sig
   return *framed_;
 }
 
-std::optional<Focus> Stage::focus_for(const Scene& first) {
+std::optional<Focus> Studio::focus_for(const Scene& first) {
   if (!own_camera_) {
     const Bounds3d& bounds = all_poses().bounds();
     return Focus{bounds.center(), length(bounds.size()) / 2};
@@ -150,7 +150,7 @@ std::optional<Focus> Stage::focus_for(const Scene& first) {
   return Focus{camera.to, length(camera.to - camera.from)};
 }
 
-std::optional<std::string> Stage::framing_warning(Size picture) {
+std::optional<std::string> Studio::framing_warning(Size picture) {
   if (!framed_ || options_.target) return std::nullopt;
   Subject& subject = all_poses();
   if (is_too_sparse_to_see(*subject.model(), subject.bounds(), std::min(picture.width, picture.height))) {
@@ -168,7 +168,7 @@ std::optional<std::string> Stage::framing_warning(Size picture) {
       own.lower.x, own.lower.y, own.lower.z, own.upper.x, own.upper.y, own.upper.z);
 }
 
-Camera Stage::aim(Camera camera) {
+Camera Studio::aim(Camera camera) {
   if (options_.target) {
     const Vec3d target = pose_.point(*options_.target);
     camera.from += target - camera.to;
@@ -192,7 +192,7 @@ Camera Stage::aim(Camera camera) {
 
 /// Some files give a camera only a direction, and its target lies in thin air. Such a one goes round the
 /// point of its line of sight that is nearest to the subject's middle.
-Vec3d Stage::pivot() {
+Vec3d Studio::pivot() {
   const Camera& camera = before_orbit_;
   if (!own_camera_ || options_.target) return camera.to;
   if (!rough_bounds_) rough_bounds_ = BoundsCache().of(*first_.model());
@@ -202,7 +202,7 @@ Vec3d Stage::pivot() {
   return !is_inside && distance > 0 && std::isfinite(distance) ? camera.from + ahead * distance : camera.to;
 }
 
-Bearings Stage::bearings() {
+OrbitFrame Studio::orbit_frame() {
   const Frame<double> axes = camera_axes(aimed_);
   const double distance = length(pivot() - before_orbit_.from);
   const double height =
@@ -215,11 +215,11 @@ Bearings Stage::bearings() {
 }
 
 /// No real floor is as white as a page, or as black.
-Color Stage::ground_color() const {
+Color Studio::ground_color() const {
   return min(max(options_.ground_color.value_or(kGroundColor), Color::all(0.03F)), Color::all(0.78F));
 }
 
-void Stage::add_ground(Scene& scene) {
+void Studio::add_ground(Scene& scene) {
   const Bounds3d& bounds = all_poses().bounds();
   under_ground_ = options_.ground && scene.camera->from.y <= bounds.lower.y;
   if (!options_.ground || under_ground_) return;
@@ -227,7 +227,7 @@ void Stage::add_ground(Scene& scene) {
   scene.root = group_of({scene.root, ground_});
 }
 
-void Stage::light(Scene& scene) {
+void Studio::light(Scene& scene) {
   // The lights go by the first camera, so that every view is lit alike.
   const Vec3d right = camera_axes(*scene.camera).x;
   if (!light_azimuth_) light_azimuth_ = std::atan2(-right.z, right.x) / radians(1);

@@ -43,7 +43,7 @@ struct StudioOptions {
 };
 
 /// What is needed to turn a drag across a picture into an orbit or a pan.
-struct Bearings {
+struct OrbitFrame {
   /// In the model's coordinates. Each is as long as the picture is high at the orbit's centre, before any
   /// zoom.
   Vec3d right{}, up{};
@@ -58,13 +58,13 @@ Transform pose_on_stage(const Scene& scene, const StudioOptions& options);
 
 /// Gives scenes a camera and y for up. Those that want a studio are also stood on a ground and lit. The
 /// framing, the ground and the lights are settled once, so that they hold still through an animation.
-class Stage {
+class Studio {
  public:
   /// Gives every pose that the subject takes, under one node, in the scene's coordinates.
   using Poses = std::function<NodePtr()>;
 
   /// `aspect` is the picture's width over its height. Without `poses`, the subject holds still.
-  Stage(const Scene& first, StudioOptions options, double aspect, Poses poses = {});
+  Studio(const Scene& first, StudioOptions options, double aspect, Poses poses = {});
 
   /// `sight`, in the subject's coordinates, moves the camera.
   Scene operator()(Scene scene, const std::optional<CameraPath::Sight>& sight = {});
@@ -74,7 +74,7 @@ class Stage {
   void change(StudioOptions options, double aspect);
 
   /// Of the last scene that was staged.
-  Bearings bearings();
+  OrbitFrame orbit_frame();
   /// What a user should know if the camera that was framed for it does not show all of the subject.
   std::optional<std::string> framing_warning(Size picture);
 

@@ -51,19 +51,20 @@ TEST(Device, AResumedRenderGivesTheSameBytes) {
   const RenderSettings settings{
       .size = {40, 30}, .samples = 16, .noise_target = 0.1F, .most_samples = 16, .bounces = 6};
   const CompiledWorld compiled = compile(scene);
-  Tracing tracing(compiled.world);
-  const Shot shot{tracing, compile_view(*scene.camera, settings.size, compiled.world), scene.backdrop};
+  TraceContext tracing(compiled.world);
+  const RenderContext context{tracing, compile_view(*scene.camera, settings.size, compiled.world),
+                              scene.backdrop};
   const auto fresh_integrator = [&] {
     std::unique_ptr<DeviceIntegrator> method = make_device_integrator(test_device(), settings, 2000);
     method->change_to(compiled, {}, false);
     return method;
   };
-  const Film whole = render_film(shot, *fresh_integrator(), settings);
+  const Film whole = render_film(context, *fresh_integrator(), settings);
   std::optional<SchedulerState> state;
   int runs = 0;
   for (bool finished = false; !finished && runs < 100; ++runs) {
     const auto method = fresh_integrator();
-    Scheduler scheduler(shot, *method, settings, std::move(state));
+    Scheduler scheduler(context, *method, settings, std::move(state));
     finished = scheduler.run({}, [calls = 0]() mutable { return ++calls > 3; });
     state = std::move(scheduler.state());
   }

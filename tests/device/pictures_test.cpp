@@ -18,10 +18,11 @@ CompiledWorld compile_for_device(const Scene& scene) {
 }
 
 /// The host's world is gone before the device starts, so a pointer that was not followed would dangle.
-Film film_on_device(const Scene& scene, const Shot& shot, const RenderSettings& settings, int wave_rays) {
+Film film_on_device(const Scene& scene, const RenderContext& context, const RenderSettings& settings,
+                    int wave_rays) {
   const std::unique_ptr<DeviceIntegrator> method = make_device_integrator(test_device(), settings, wave_rays);
   method->change_to(compile_for_device(scene), scene.ambient, false);
-  return render_film(shot, *method, settings);
+  return render_film(context, *method, settings);
 }
 
 size_t pixels_that_differ(const Film& one, const Film& other) {
@@ -41,9 +42,9 @@ class OnADevice : public testing::TestWithParam<NamedScene> {
  public:
   const Scene scene = GetParam().make();
   const CompiledWorld compiled = compile_for_device(scene);
-  Tracing tracing{compiled.world};
-  const Shot shot{tracing, compile_view(*scene.camera, kDevicePicture, compiled.world), scene.backdrop,
-                  scene.ambient};
+  TraceContext tracing{compiled.world};
+  const RenderContext context{tracing, compile_view(*scene.camera, kDevicePicture, compiled.world),
+                              scene.backdrop, scene.ambient};
 };
 
 TEST_P(OnADevice, RaysFindTheHitsThatTheyDoOnTheCpu) {
@@ -51,7 +52,7 @@ TEST_P(OnADevice, RaysFindTheHitsThatTheyDoOnTheCpu) {
   std::vector<Ray> rays;
   Tracer tracer(tracing);
   while (rays.size() < 4000) {
-    const Ray ray = shot.view.ray<float>({random.next_float() * 44, random.next_float() * 33});
+    const Ray ray = context.view.ray<float>({random.next_float() * 44, random.next_float() * 33});
     const Hit hit = tracer.nearest({&ray, 1}).front();
     if (!hit.found()) continue;
     Ray onwards = tracer.surface(ray, hit).ray_through(to_float(random_direction(random)));
@@ -85,8 +86,8 @@ TEST_P(OnADevice, EachPathIsTheOneThatTheCpuFollows) {
         RenderSettings{
             .size = kDevicePicture, .samples = 8, .noise_target = 0.1F, .most_samples = 8, .bounces = 2}}) {
     // With one lane and no guiding, a path takes the same steps as on a device.
-    EXPECT_LE(pixels_that_differ(film_with(shot, settings, supported_kernels().back()),
-                                 film_on_device(scene, shot, settings, kBatchRays)),
+    EXPECT_LE(pixels_that_differ(film_with(context, settings, supported_kernels().back()),
+                                 film_on_device(scene, context, settings, kBatchRays)),
               kDevicePicture.area() / 200)
         << settings.raw;
   }
@@ -97,8 +98,8 @@ TEST_P(OnADevice, TheClassicMethodsGiveThePicturesOfTheCpu) {
     const RenderSettings settings{
         .size = kDevicePicture, .method = method, .samples = 2, .samples_only_edges = true, .bounces = 6};
     // So small a wave has its lights shaded in several runs.
-    EXPECT_LE(pixels_that_differ(render_film(shot, *make_integrator(shot, settings), settings),
-                                 film_on_device(scene, shot, settings, 1024)),
+    EXPECT_LE(pixels_that_differ(render_film(context, *make_integrator(context, settings), settings),
+                                 film_on_device(scene, context, settings, 1024)),
               kDevicePicture.area() / 200)
         << static_cast<int>(method);
   }
@@ -135,9 +136,9 @@ TEST_P(OnADevice, PathTracingAgreesWithTheCpuAtItsFastest) {
   method->change_to(compiled, scene.ambient, false);
   for (uint32_t seed = 0; seed < kSeeds; ++seed) {
     settings.seed = seed;
-    cpu.push_back(postprocess(render_film(shot, *make_integrator(shot, settings), settings), settings));
+    cpu.push_back(postprocess(render_film(context, *make_integrator(context, settings), settings), settings));
     settings.seed = kSeeds + seed;
-    device.push_back(postprocess(render_film(shot, *method, settings), settings));
+    device.push_back(postprocess(render_film(context, *method, settings), settings));
   }
   EXPECT_LT(greatest_t(cpu, device, 1), kCriticalT);
   EXPECT_GT(greatest_t(cpu, device, 1.1F), kCriticalT) << "the test must be able to fail";

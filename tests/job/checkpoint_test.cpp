@@ -39,7 +39,7 @@ class Resuming : public testing::Test, public TempFolder {
     job_.output = path() / output;
     job_.hooks.progress = [this](double) { ++reports_; };
     job_.hooks.interrupted = [this, last_report] { return reports_ >= last_report; };
-    job_.hooks.sheltered = [this](const std::function<void()>& work) {
+    job_.hooks.uninterrupted = [this](const std::function<void()>& work) {
       work();
       if (job_.hooks.interrupted()) throw Stop();
     };

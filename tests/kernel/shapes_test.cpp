@@ -73,7 +73,7 @@ TEST(Shapes, RaysFromInsideNeverEscapeAndSpawnedRaysNeverHitTheirOwnSurface) {
     for (const Pose pose : kPoses) {
       SCOPED_TRACE(fmt::format("{} at scale {} and distance {}", solid.lua, pose.scale, pose.distance));
       const CompiledWorld compiled = posed(solid.lua, pose);
-      Tracing tracing(compiled.world);
+      TraceContext tracing(compiled.world);
       Tracer tracer(tracing);
       std::vector<Ray> rays(1500);
       for (Ray& ray : rays) {
@@ -145,7 +145,7 @@ TEST(Shapes, EveryTraversalAgreesWithTryingEachShapeInTurn) {
 /// Negative for a miss.
 double distance_along(const std::string& shape, Vec3d origin, Vec3d direction) {
   const CompiledWorld compiled = compile(lua_scene(shape));
-  Tracing tracing(compiled.world);
+  TraceContext tracing(compiled.world);
   const auto hit = probe(tracing, std::array{ProbeRay{origin, direction}}).front();
   return hit ? hit->t : -1;
 }

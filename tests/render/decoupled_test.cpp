@@ -5,7 +5,7 @@
 
 #include "base/parallel.h"
 #include "job/session.h"
-#include "render/decoupled/spot.h"
+#include "render/decoupled/visibility_sample.h"
 #include "support/meshes.h"
 #include "support/rendering.h"
 #include "support/shapes.h"
@@ -20,11 +20,11 @@ Scene ball_and_block() {
               Node{.shape = std::make_shared<const Mesh>(sphere(16) + cube({0.6, -1, -0.5}, 1))})};
 }
 
-/// Of a turn, but with the same shot for the frames on each side.
+/// Of a turn, but with the same context for the frames on each side.
 Picture turntable_frame(const Scene& scene, const Request& request) {
   const RenderSettings settings = settings_for(request, scene, kDefaultFrames);
   const PreparedScene set(scene, settings);
-  return DecoupledRenderer().render(0, settings, [&](int) -> const Shot& { return set.shot(); });
+  return DecoupledRenderer().render(0, settings, [&](int) -> const RenderContext& { return set.context(); });
 }
 
 /// The references' noise is independent, so it averages out of the product.
@@ -44,21 +44,21 @@ TEST(Decoupling, ADraftAndATurntableAreCloseToTheConvergedPicture) {
     Request request{.size = Size{90, 60}, .quality = Quality::kDraft, .background = {background}};
     const RenderSettings draft = settings_for(request, scene);
     const PreparedScene set(scene, draft);
-    ASSERT_TRUE(suits_decoupling(set.shot()));
+    ASSERT_TRUE(suits_decoupling(set.context()));
     const auto reference = [&](uint32_t seed) {
       return render_scene(
           scene, {.size = draft.size, .samples = 32, .bounces = 12, .seed = seed, .cut_out = draft.cut_out});
     };
     const std::array references{reference(1), reference(2)};
     request.quality = Quality::kGood;
-    for (const auto& [picture, most] :
-         {std::pair{render_decoupled(set.shot(), draft), 0.025}, {turntable_frame(scene, request), 0.009}}) {
+    for (const auto& [picture, most] : {std::pair{render_decoupled(set.context(), draft), 0.025},
+                                        {turntable_frame(scene, request), 0.009}}) {
       EXPECT_LT(rms_error(picture, references), most);
       EXPECT_NEAR(mean_color(picture).z / mean_color(references[0]).z, 1, 0.01);
     }
   }
   const Scene glass = stage({.root = scene.root}, {.material = "glass"}, 1);
-  EXPECT_FALSE(suits_decoupling(PreparedScene(glass, {.size = {8, 8}}).shot()));
+  EXPECT_FALSE(suits_decoupling(PreparedScene(glass, {.size = {8, 8}}).context()));
 }
 
 TEST(Decoupling, LightFromACameraThatWasElsewhereLowersTheError) {
@@ -68,8 +68,8 @@ TEST(Decoupling, LightFromACameraThatWasElsewhereLowersTheError) {
   const Scene scene = turn.frame(kFrame);
   const RenderSettings settings = settings_for(request, scene, turn.frames());
   std::optional<PreparedScene> prepared;
-  const auto shot_of = [&](int frame) -> const Shot& {
-    return prepared.emplace(turn.frame(frame), settings).shot();
+  const auto shot_of = [&](int frame) -> const RenderContext& {
+    return prepared.emplace(turn.frame(frame), settings).context();
   };
   const auto reference = [&](uint32_t seed) {
     return render_scene(scene, {.size = settings.size, .samples = 64, .bounces = 12, .seed = seed});
@@ -82,9 +82,11 @@ TEST(Decoupling, LightFromACameraThatWasElsewhereLowersTheError) {
 
 TEST(Decoupling, AFacetThatIsShadedAsCurvedSharesLightEveryWay) {
   // The facet is the plane z = 0, and its shading leans by 30 degrees.
-  const Site site{{}, {0.5F, 0, std::sqrt(0.75F)}, Site::layer_of(Sample::Seen::kSubject), 0.25F};
+  const ShadingPoint shading_point{
+      {}, {0.5F, 0, std::sqrt(0.75F)}, ShadingPoint::layer_of(Sample::Seen::kSubject), 0.25F};
   const auto kinship_at = [&](Vec3f position) {
-    return kinship(site, {position, site.normal, site.layer, site.tilt}, 1);
+    return similarity(shading_point,
+                      {position, shading_point.normal, shading_point.layer, shading_point.tilt}, 1);
   };
   EXPECT_NEAR(kinship_at({2, 0, 0}), 1, 1e-4);
   EXPECT_NEAR(kinship_at({0, 2, 0}), 1, 1e-4);

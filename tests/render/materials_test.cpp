@@ -179,10 +179,10 @@ TEST(Time, EveryRayOfAPathHasTheSame) {
     rw.sun{ direction = {0, -1, -1}, irradiance = 1 }, rw.sphere{ center = {0, 0, 3}, radius = 0.5, material = rw.glass{} },
     rw.sphere{ center = {0, 0, 1}, radius = 0.9, interior = rw.medium{ scattering = 0.5 } })"),
                                {.size = {1, 1}});
-  Tracer tracer(prepared.shot().tracing);
+  Tracer tracer(prepared.context().tracing);
   RayRecorder queues;
   PathIntegrator<float, RayRecorder> integrator(tracer.world(), {8, false, 1, true}, queues);
-  Ray first = prepared.shot().view.ray(Vec2f{0.5F, 0.5F});
+  Ray first = prepared.context().view.ray(Vec2f{0.5F, 0.5F});
   first.time = 0.375F;
   for (uint32_t i = 0; i < 64; ++i) queues.add({{.sampler = Sampler(0, i, 0)}}, first, true);
   for (size_t i = 0; i < queues.paths.size(); ++i) {

@@ -65,12 +65,12 @@ TEST(PatchCache, NoRaySlipsThroughASeamOrHitsWhatItLeaves) {
     const std::vector<Ray> rays = scene.rays_at_seams(random);
     ASSERT_GT(rays.size(), 4000);
     // Each kind of query starts with nothing diced.
-    Tracing for_shadows(scene.compiled.world);
+    TraceContext for_shadows(scene.compiled.world);
     EXPECT_EQ(std::ranges::count(Tracer(for_shadows).occluded(rays), 1), rays.size());
-    Tracing for_packets(scene.compiled.world);
+    TraceContext for_packets(scene.compiled.world);
     EXPECT_TRUE(std::ranges::all_of(Tracer(for_packets).nearest_coherent(rays), &Hit::found));
 
-    Tracing tracing(scene.compiled.world);
+    TraceContext tracing(scene.compiled.world);
     Tracer tracer(tracing);
     const std::span<const Hit> hits = tracer.nearest(rays);
     for (size_t i = 0; i < rays.size(); ++i) {
@@ -110,7 +110,7 @@ TEST(PatchCache, TheNearestInstanceIsWithinAQuarterOfAPixel) {
     Random random(1);
     std::vector<Ray> rays(500, {to_float(viewpoint.eye - compiled.world.origin), kInfinity, {-1, 0, 0}});
     for (Ray& ray : std::span(rays).subspan(1)) ray.direction += to_float(any_direction(random) * 0.3);
-    Tracing tracing(compiled.world);
+    TraceContext tracing(compiled.world);
     Tracer tracer(tracing);
     std::vector<double> found;
     for (const Hit& hit : tracer.nearest(rays)) found.push_back(hit.t);
@@ -140,7 +140,7 @@ TEST(PatchCache, FarFinerDiceBearOutTheErrorOfRefiningAhead) {
       rays.push_back(
           {to_float(-fine.world.origin), kInfinity, to_float((corners[0] + corners[1] + corners[2]) / 3.0)});
     }
-    Tracing tracing(fine.world);
+    TraceContext tracing(fine.world);
     Tracer tracer(tracing);
     const std::span<const Hit> hits = tracer.nearest(rays);
     for (size_t i = 0; i < rays.size(); ++i) {
@@ -156,7 +156,7 @@ TEST(PatchCache, DicesOnlyWhatRaysReachAndLetsGoPastTheCap) {
   std::vector<Ray> rays(1500, {to_float(-scene.compiled.world.origin), kInfinity, {}});
   for (Ray& ray : rays) ray.direction = to_float(any_direction(random));
   const auto bytes_after = [&](size_t count, size_t cap) {
-    Tracing tracing(scene.compiled.world, cap);
+    TraceContext tracing(scene.compiled.world, cap);
     Tracer(tracing).nearest(std::span(rays).first(count));
     return tracing.patches.arena()->diced_bytes();
   };

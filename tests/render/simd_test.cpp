@@ -74,9 +74,9 @@ TEST(Simd, EachWidthFollowsThePathsThatGoOneAtATime) {
                             : stage({.root = scene.root}, {}, 1).environment;
     const RenderSettings settings{.size = {101, 75}, .samples = 1, .bounces = 5, .raw = raw};
     const PreparedScene set(scene, settings);
-    const Film plain = film_with(set.shot(), settings, all.back());
+    const Film plain = film_with(set.context(), settings, all.back());
     for (const CpuKernels& kernels : std::span(all).first(all.size() - 1)) {
-      const Film wide = film_with(set.shot(), settings, kernels);
+      const Film wide = film_with(set.context(), settings, kernels);
       // Rounding sends the odd path another way.
       size_t different = 0;
       for (size_t i = 0; i < plain.pixels.size(); ++i) {
@@ -111,17 +111,17 @@ TEST(Guiding, AShaftsFloorKeepsItsBrightnessWithLessNoise) {
     rw.cylinder{ from = {0, 0, 0}, to = {0, 5, 0}, radius = 1, caps = false, material = rw.diffuse{ color = 0 } })");
   const RenderSettings settings{.size = {48, 48}, .samples = 1, .bounces = 1, .raw = true};
   const PreparedScene set(shaft, settings);
-  const std::optional<Guide> guide = learn_guide(set.shot(), {.size = {1024, 1024}});
+  const std::optional<Guide> guide = learn_guide(set.context(), {.size = {1024, 1024}});
   ASSERT_TRUE(guide);
   with_threads(1, [&] {
-    EXPECT_EQ(learn_guide(set.shot(), {.size = {1024, 1024}})->lower_chances, guide->lower_chances);
+    EXPECT_EQ(learn_guide(set.context(), {.size = {1024, 1024}})->lower_chances, guide->lower_chances);
   });
   const auto brightness = [&](const Guide* used) {
     Estimate estimate;
     for (uint32_t seed = 0; seed < 8; ++seed) {
       RenderSettings seeded = settings;
       seeded.seed = seed;
-      for (const FilmPixel& pixel : film_with(set.shot(), seeded, best_kernels(), used).pixels)
+      for (const FilmPixel& pixel : film_with(set.context(), seeded, best_kernels(), used).pixels)
         estimate.add(pixel.subject.x);
     }
     return estimate;

@@ -24,7 +24,7 @@ double widest_reach(Sequence& sequence) {
     const View view = compile_view(*scene.camera, {200, 100}, {});
     for_each_placement(*scene.root->children.front(), [&](const Placement& part) {
       for (const Vec3d corner : std::get<MeshPtr>(*part.shape)->positions) {
-        const Vec2f seen = view.sight(to_float(part.to_world.point(corner)), {})->place;
+        const Vec2f seen = view.project(to_float(part.to_world.point(corner)), {})->place;
         most = std::max<double>({most, std::abs(seen.x / 100 - 1), std::abs(seen.y / 50 - 1)});
       }
     });

@@ -87,13 +87,13 @@ TEST(Studio, OrbitsTheSubjectIfTheCameraAimsAtThinAir) {
 TEST(Studio, BearingsSpanThePictureInTheModelsOwnAxes) {
   Scene scene = tower(Axis::kZ);
   scene.camera = Camera{.from = {0, -8, 8}, .up = {0, 0, 1}, .fov = 90};
-  Stage stage(scene, {.zoom = 3, .orbit = {0, -45}}, 1);
+  Studio stage(scene, {.zoom = 3, .orbit = {0, -45}}, 1);
   stage(scene);
-  const Bearings bearings = stage.bearings();
+  const OrbitFrame orbit_frame = stage.orbit_frame();
   const double height = 16 * std::numbers::sqrt2;
-  EXPECT_LT(length(bearings.right - Vec3d{height, 0, 0}), 1e-12);
-  EXPECT_LT(length(bearings.up - Vec3d{0, 0, height}), 1e-12);
-  EXPECT_NEAR(bearings.elevation, 45, 1e-12);
+  EXPECT_LT(length(orbit_frame.right - Vec3d{height, 0, 0}), 1e-12);
+  EXPECT_LT(length(orbit_frame.up - Vec3d{0, 0, height}), 1e-12);
+  EXPECT_NEAR(orbit_frame.elevation, 45, 1e-12);
 }
 
 TEST(Studio, HoldsBackOnlyWhiteThatWouldWashOut) {

@@ -7,23 +7,24 @@
 
 namespace raywright {
 
-inline Film film_with(const Shot& shot, const RenderSettings& settings, const CpuKernels& kernels,
+inline Film film_with(const RenderContext& context, const RenderSettings& settings, const CpuKernels& kernels,
                       const Guide* guide = nullptr) {
   class Paths final : public Integrator {
    public:
-    Paths(Tracing& tracing, const PathOptions& options, const CpuKernels& kernels)
+    Paths(TraceContext& tracing, const PathOptions& options, const CpuKernels& kernels)
         : tracing_(tracing), options_(options), kernels_(kernels) {}
     std::unique_ptr<IntegratorState> make_state() override {
       return kernels_.make_path_tracer(tracing_, options_);
     }
 
    private:
-    Tracing& tracing_;
+    TraceContext& tracing_;
     PathOptions options_;
     const CpuKernels& kernels_;
   };
-  Paths method(shot.tracing, {PathOptions::of(settings, ray_cone(shot.view, settings)), guide}, kernels);
-  return render_film(shot, method, settings);
+  Paths method(context.tracing, {PathOptions::of(settings, ray_cone(context.view, settings)), guide},
+               kernels);
+  return render_film(context, method, settings);
 }
 
 }  // namespace raywright

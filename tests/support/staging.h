@@ -6,7 +6,7 @@
 namespace raywright {
 
 inline Scene stage(Scene scene, const StudioOptions& options, double aspect) {
-  Stage once(scene, options, aspect);
+  Studio once(scene, options, aspect);
   return once(std::move(scene));
 }
 

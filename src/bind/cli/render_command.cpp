@@ -60,7 +60,7 @@ void run_render(const Arguments& arguments) {
                .note = [](std::string_view note) { print_message("note", note); },
                .failed = [](std::string_view message) { print_message("error", message); },
                .print = print_result,
-               .sheltered = without_interruption,
+               .uninterrupted = without_interruption,
                .interrupted = was_interrupted};
   ProcessGroup alone;
   run_job(job, ranks ? *ranks : alone);

@@ -34,7 +34,7 @@ std::optional<ProbeRay> parse_ray(std::string_view line, size_t number) {
   return ray;
 }
 
-void answer(Tracing& tracing, std::span<const ProbeRay> rays) {
+void answer(TraceContext& tracing, std::span<const ProbeRay> rays) {
   std::string text;
   for (const std::optional<ProbeHit>& hit : probe(tracing, rays)) {
     // Adding zero turns -0 into 0.
@@ -60,7 +60,7 @@ bool read_more(std::string& text) {
 /// Answers each line as soon as it has come, so that a script can choose its next ray by the last answer.
 void run_trace(const Arguments& arguments) {
   const CompiledWorld compiled = compile(load_input(arguments));
-  Tracing tracing(compiled.world);
+  TraceContext tracing(compiled.world);
   std::string pending;
   size_t line_number = 0;
   for (bool more = true; more;) {

@@ -7,8 +7,8 @@
 
 #include "bind/cli/console.h"
 #include "bind/cli/options.h"
-#include "bind/viewer/painter.h"
 #include "bind/viewer/site.h"
+#include "bind/viewer/worker.h"
 #include "device/device_integrator.h"
 #include "job/options.h"
 
@@ -16,19 +16,19 @@ namespace raywright {
 namespace {
 
 /// The viewer starts this program again under this name, with the same input, to do its rendering.
-constexpr const char* kPainterName = "raywright-paint";
+constexpr const char* kWorkerName = "raywright-view";
 
-void be_painter(const Request& request) {
-  prctl(PR_SET_NAME, kPainterName);
-  run_painter({.socket = STDIN_FILENO,
-               .input = request.input,
-               .read_choices = request_with,
-               .print = request.load.print,
-               .dismissed = [] { _exit(0); }});
+void be_worker(const Request& request) {
+  prctl(PR_SET_NAME, kWorkerName);
+  run_worker({.socket = STDIN_FILENO,
+              .input = request.input,
+              .read_choices = request_with,
+              .print = request.load.print,
+              .dismissed = [] { _exit(0); }});
 }
 
-std::vector<std::string> painter_command(const Arguments& arguments) {
-  std::vector<std::string> command{kPainterName, "view"};
+std::vector<std::string> worker_command(const Arguments& arguments) {
+  std::vector<std::string> command{kWorkerName, "view"};
   if (arguments.threads > 0) command.push_back("--threads=" + std::to_string(arguments.threads));
   const std::string input = arguments.request.input.string();
   command.push_back(input.starts_with('-') ? "./" + input : input);
@@ -54,7 +54,7 @@ bool has_display() {
 
 void run_view(const Arguments& arguments) {
   const Request& request = arguments.request;
-  if (std::string_view(program_invocation_name) == kPainterName) return be_painter(request);
+  if (std::string_view(program_invocation_name) == kWorkerName) return be_worker(request);
   check_viewable(request.input);
   for (const auto& [option, value] : arguments.given) {
     if (option == "--environment") check_viewable(*value);
@@ -66,7 +66,7 @@ void run_view(const Arguments& arguments) {
   std::signal(SIGPIPE, SIG_IGN);
   Viewer viewer({.input = request.input,
                  .choices = arguments.given,
-                 .painter_command = painter_command(arguments),
+                 .worker_command = worker_command(arguments),
                  .warn = request.load.warn,
                  .failed = [](const std::string& message) { print_message("error", message); }});
   const Controls controls(request.input, arguments.given, words_of_option("method"), request_with);

@@ -13,7 +13,7 @@ struct RayCaster::Data {
   explicit Data(const core::Scene& scene) : compiled(core::compile(scene)), tracing(compiled.world) {}
 
   core::CompiledWorld compiled;
-  core::Tracing tracing;
+  core::TraceContext tracing;
 };
 
 RayCaster::RayCaster(const Scene& scene)

@@ -48,7 +48,7 @@ Controls::Controls(std::filesystem::path input, const Choices& given, std::vecto
   }
 }
 
-void Controls::apply(const std::multimap<std::string, std::string>& changes, Order& order) const {
+void Controls::apply(const std::multimap<std::string, std::string>& changes, ViewRequest& order) const {
   for (const auto& [control, value] : changes) {
     if (control == "frame") {
       order.frame = static_cast<int>(number_below(kMaxFrames, value));
@@ -86,7 +86,7 @@ std::string Controls::picture_name() const {
 }
 
 std::string Controls::command_for(const ViewState& state) const {
-  const SceneFacts facts = state.painting ? state.painting->facts : SceneFacts{};
+  const SceneFacts facts = state.view_picture ? state.view_picture->facts : SceneFacts{};
   Choices choices = state.order.choices;
   set_choice(choices, "--environment", value_of(choices, "--environment"));
   if (value_of(choices, "--method") != "radiosity") {
@@ -119,24 +119,24 @@ std::string Controls::describe(const ViewState& state) const {
   for (const std::string control : kPlainControls) controls[control] = value_of(choices, "--" + control);
   // The page knows colours only by their numbers.
   if (const std::optional<Color> color = read_(choices).studio.color) controls["color"] = hex_code(*color);
-  json all{{"revision", state.revision},   {"order", state.order.number},
-           {"controls", controls},         {"command", command_for(state)},
-           {"reading", state.is_reading},  {"finished", state.is_finished()},
-           {"progress", state.progress},   {"error", state.error},
-           {"warnings", state.warnings},   {"picture", nullptr},
-           {"painting", state.has_painter}};
-  if (state.painting) {
-    const SceneFacts& facts = state.painting->facts;
+  json all{{"revision", state.revision},  {"order", state.order.number},
+           {"controls", controls},        {"command", command_for(state)},
+           {"reading", state.is_reading}, {"finished", state.is_finished()},
+           {"progress", state.progress},  {"error", state.error},
+           {"warnings", state.warnings},  {"picture", nullptr},
+           {"painting", state.has_worker}};
+  if (state.view_picture) {
+    const SceneFacts& facts = state.view_picture->facts;
     all["picture"] = {{"number", state.paintings},
-                      {"order", state.painting->order},
-                      {"finished", state.painting->finished},
+                      {"order", state.view_picture->order},
+                      {"finished", state.view_picture->finished},
                       {"width", facts.size.width},
                       {"height", facts.size.height},
                       {"frames", facts.frames},
                       {"fps", facts.fps},
-                      {"right", list_of(facts.bearings.right)},
-                      {"up", list_of(facts.bearings.up)},
-                      {"elevation", facts.bearings.elevation}};
+                      {"right", list_of(facts.orbit_frame.right)},
+                      {"up", list_of(facts.orbit_frame.up)},
+                      {"elevation", facts.orbit_frame.elevation}};
   }
   return text_of(all);
 }

@@ -15,7 +15,7 @@ class Controls {
 
   /// Each control's name and its new value, of which an empty one means the default. Throws if there is no
   /// such control or value.
-  void apply(const std::multimap<std::string, std::string>& changes, Order& order) const;
+  void apply(const std::multimap<std::string, std::string>& changes, ViewRequest& order) const;
 
   /// As JSON: what never changes; and all else that the page shows.
   std::string describe_menus() const;

@@ -8,7 +8,7 @@
 namespace raywright {
 namespace {
 
-enum class ReportKind : uint8_t { kPainting, kProgress, kNotice };
+enum class ReportKind : uint8_t { kViewPicture, kProgress, kNotice };
 
 void send_message(int socket, const Packer& message) {
   const std::string bytes = Packer().put_list(message.bytes).bytes;
@@ -36,7 +36,7 @@ std::optional<std::string> receive_message(int socket) {
 
 }  // namespace
 
-void send_order(int socket, const Order& order) {
+void send_request(int socket, const ViewRequest& order) {
   Packer message;
   message.put(order.number).put(order.frame);
   for (const auto& [option, value] : order.choices) {
@@ -46,11 +46,11 @@ void send_order(int socket, const Order& order) {
   send_message(socket, message);
 }
 
-std::optional<Order> receive_order(int socket) {
+std::optional<ViewRequest> receive_request(int socket) {
   const std::optional<std::string> bytes = receive_message(socket);
   if (!bytes) return std::nullopt;
   Unpacker message(*bytes);
-  Order order{.number = message.get<uint64_t>(), .frame = message.get<int>()};
+  ViewRequest order{.number = message.get<uint64_t>(), .frame = message.get<int>()};
   while (!message.rest().empty()) {
     Choice& choice = order.choices.emplace_back();
     choice.option = message.get_text();
@@ -61,9 +61,12 @@ std::optional<Order> receive_order(int socket) {
 
 void send_report(int socket, const Report& report) {
   Packer message;
-  if (const auto* painting = std::get_if<Painting>(&report)) {
-    message.put(ReportKind::kPainting).put(painting->order).put(painting->facts).put(painting->finished);
-    message.put_list(painting->bytes);
+  if (const auto* view_picture = std::get_if<ViewPicture>(&report)) {
+    message.put(ReportKind::kViewPicture)
+        .put(view_picture->order)
+        .put(view_picture->facts)
+        .put(view_picture->finished);
+    message.put_list(view_picture->bytes);
   } else if (const auto* notice = std::get_if<Notice>(&report)) {
     message.put(ReportKind::kNotice).put(notice->kind).put_list(notice->text).put(notice->order);
   } else {
@@ -77,9 +80,9 @@ std::optional<Report> receive_report(int socket) {
   if (!bytes) return std::nullopt;
   Unpacker message(*bytes);
   switch (message.get<ReportKind>()) {
-    case ReportKind::kPainting:
-      return Painting{message.get<uint64_t>(), message.get<SceneFacts>(), message.get<bool>(),
-                      std::string(message.get_text())};
+    case ReportKind::kViewPicture:
+      return ViewPicture{message.get<uint64_t>(), message.get<SceneFacts>(), message.get<bool>(),
+                         std::string(message.get_text())};
     case ReportKind::kNotice:
       return Notice{message.get<Notice::Kind>(), std::string(message.get_text()), message.get<uint64_t>()};
     default: return message.get<Progress>();

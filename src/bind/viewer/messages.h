@@ -1,4 +1,4 @@
-// What the viewer and its painter say to each other, over a socket.
+// What the viewer and its worker say to each other, over a socket.
 #pragma once
 
 #include <variant>
@@ -9,7 +9,7 @@
 namespace raywright {
 
 /// It replaces any that came before.
-struct Order {
+struct ViewRequest {
   /// Rises with each.
   uint64_t number = 0;
   Choices choices{};
@@ -17,7 +17,7 @@ struct Order {
   int frame = 0;
 };
 
-/// What the painter has learnt of its input, and of the view.
+/// What the worker has learnt of its input, and of the view.
 struct SceneFacts {
   /// 0 unless it is an animation.
   int frames = 0;
@@ -26,10 +26,10 @@ struct SceneFacts {
   size_t pictures = 1;
   /// Of the finished picture.
   Size size{};
-  Bearings bearings{};
+  OrbitFrame orbit_frame{};
 };
 
-struct Painting {
+struct ViewPicture {
   /// The order's number.
   uint64_t order = 0;
   SceneFacts facts{};
@@ -48,7 +48,7 @@ struct Notice {
   enum class Kind : uint8_t {
     kFileRead,
     kWarning,
-    kFailure,  ///< the painter's last word
+    kFailure,  ///< the worker's last word
   };
 
   Kind kind;
@@ -57,14 +57,14 @@ struct Notice {
   uint64_t order;
 };
 
-using Report = std::variant<Painting, Progress, Notice>;
+using Report = std::variant<ViewPicture, Progress, Notice>;
 
 /// If the other end has gone, the message is dropped.
-void send_order(int socket, const Order& order);
+void send_request(int socket, const ViewRequest& order);
 void send_report(int socket, const Report& report);
 
 /// These wait. Nothing if the other end has gone.
-std::optional<Order> receive_order(int socket);
+std::optional<ViewRequest> receive_request(int socket);
 std::optional<Report> receive_report(int socket);
 
 }  // namespace raywright

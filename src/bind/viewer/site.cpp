@@ -58,7 +58,7 @@ HttpResponse WebSite::answer(const HttpRequest& request) {
     if (request.method == "GET") return get(name->empty() ? "index.html" : *name, request);
     if (request.method != "POST" || *name != "controls")
       return plain(kNotFound, "There is no such thing here.\n");
-    const auto edit = [&](Order& order) { controls_.apply(request.query, order); };
+    const auto edit = [&](ViewRequest& order) { controls_.apply(request.query, order); };
     return plain(kOk, std::to_string(viewer_.change_order(edit)));
   } catch (const std::exception& error) {
     return plain(kBadRequest, error.what());
@@ -73,9 +73,10 @@ HttpResponse WebSite::get(const std::string& name, const HttpRequest& request) c
         after != request.query.end() ? std::strtoull(after->second.c_str(), nullptr, 10) : 0;
     return {kOk, "application/json", controls_.describe(viewer_.state_after(revision, kLongestWait))};
   }
-  if (const auto painting = viewer_.state().painting;
-      painting && (name == "picture" || (name == "finished" && painting->finished)))
-    return {kOk, painting->bytes.starts_with("\x89PNG") ? "image/png" : "image/jpeg", painting->bytes};
+  if (const auto view_picture = viewer_.state().view_picture;
+      view_picture && (name == "picture" || (name == "finished" && view_picture->finished)))
+    return {kOk, view_picture->bytes.starts_with("\x89PNG") ? "image/png" : "image/jpeg",
+            view_picture->bytes};
   for (const char* const* file = kPageFiles; *file != nullptr; file += 2) {
     if (name == file[0]) return {kOk, type_of(name), file[1]};
   }

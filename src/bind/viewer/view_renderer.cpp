@@ -11,7 +11,7 @@ using ViewClock = std::chrono::steady_clock;
 
 constexpr std::chrono::seconds kBetweenPicturesSoFar{3};
 constexpr double kMostPostprocessShare = 1.0 / 8;
-constexpr int kSketchSamples = 4;
+constexpr int kPreviewSamples = 4;
 
 /// The others prepare too much for each camera.
 MethodKind stand_in_for(MethodKind method) {
@@ -51,11 +51,11 @@ SceneFacts ViewRenderer::set_up(Request request, int frame) {
     facts_.fps = session_->fps();
   }
   frame_ = std::min(frame, session_->frames() - 1);
-  facts_.bearings = session_->bearings(frame_);
+  facts_.orbit_frame = session_->orbit_frame(frame_);
   return facts_;
 }
 
-std::optional<ViewRenderer::Sketch> ViewRenderer::sketch(double scale, const Observer& observer) {
+std::optional<ViewRenderer::Preview> ViewRenderer::preview(double scale, const Observer& observer) {
   Request draft = session_->request();
   draft.method = stand_in_for(settings_.method);
   draft.quality = Quality::kDraft;
@@ -65,14 +65,14 @@ std::optional<ViewRenderer::Sketch> ViewRenderer::sketch(double scale, const Obs
   RenderSettings settings = settings_for(draft, scene_);
   const auto scaled = [&](int pixels) { return std::max(static_cast<int>(std::lround(pixels * scale)), 1); };
   settings.size = {scaled(facts_.size.width), scaled(facts_.size.height)};
-  settings.samples = settings.most_samples = kSketchSamples;
+  settings.samples = settings.most_samples = kPreviewSamples;
   session_->use_settings(settings);
 
   session_->prepared_for(frame_);
   const ViewClock::time_point start = ViewClock::now();
   std::optional<Picture> picture = session_->render_unless(observer.cancelled, frame_, {});
   if (!picture) return std::nullopt;
-  return Sketch{std::move(*picture), std::chrono::duration<double>(ViewClock::now() - start).count()};
+  return Preview{std::move(*picture), std::chrono::duration<double>(ViewClock::now() - start).count()};
 }
 
 std::optional<Picture> ViewRenderer::finish(const Observer& observer) {

@@ -8,7 +8,7 @@ namespace raywright {
 
 class ViewRenderer {
  public:
-  struct Sketch {
+  struct Preview {
     Picture picture;
     /// Spent on what grows with its pixels.
     double seconds;
@@ -29,7 +29,7 @@ class ViewRenderer {
   SceneFacts set_up(Request request, int frame);
 
   /// A draft, at a share of the width and height, by a method that is quick and looks much the same.
-  std::optional<Sketch> sketch(double scale, const Observer& observer);
+  std::optional<Preview> preview(double scale, const Observer& observer);
   /// The same picture as `render` makes.
   std::optional<Picture> finish(const Observer& observer);
 

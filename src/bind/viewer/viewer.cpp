@@ -15,7 +15,7 @@ constexpr size_t kMostWarnings = 100;
 
 }  // namespace
 
-Viewer::Viewer(SessionJob job) : job_(std::move(job)) {
+Viewer::Viewer(ViewerJob job) : job_(std::move(job)) {
   state_.order = {.number = 1, .choices = job_.choices};
   start_successor();
 }
@@ -25,15 +25,15 @@ void Viewer::start_successor() {
   successors_warnings_.clear();
   watcher_.begin_reading();
   watcher_.add(job_.input);
-  successor_ = std::make_unique<Twin>(job_.painter_command);
-  send_order(successor_->socket(), state_.order);
+  successor_ = std::make_unique<ChildProcess>(job_.worker_command);
+  send_request(successor_->socket(), state_.order);
   state_.is_reading = true;
   announce();
 }
 
 void Viewer::tend() {
-  const auto listening_to = [](const std::unique_ptr<Twin>& painter) {
-    return pollfd{painter ? painter->socket() : -1, POLLIN, 0};
+  const auto listening_to = [](const std::unique_ptr<ChildProcess>& worker) {
+    return pollfd{worker ? worker->socket() : -1, POLLIN, 0};
   };
   std::array sockets{listening_to(at_work_), listening_to(successor_)};
   poll(sockets.data(), sockets.size(), static_cast<int>(kBetweenLooks.count()));
@@ -50,23 +50,23 @@ void Viewer::tend() {
   if (saved || retries) start_successor();
 }
 
-void Viewer::hear(std::unique_ptr<Twin>& painter) {
-  std::optional<Report> report = receive_report(painter->socket());
+void Viewer::hear(std::unique_ptr<ChildProcess>& worker) {
+  std::optional<Report> report = receive_report(worker->socket());
   const std::lock_guard lock(mutex_);
   if (!report) {
     const std::string cause = job_.input.string() + ": the renderer ended, perhaps for want of memory";
-    take(Notice{Notice::Kind::kFailure, cause, state_.order.number}, painter);
-  } else if (auto* painting = std::get_if<Painting>(&*report)) {
-    take(std::move(*painting), painter == successor_);
+    take(Notice{Notice::Kind::kFailure, cause, state_.order.number}, worker);
+  } else if (auto* view_picture = std::get_if<ViewPicture>(&*report)) {
+    take(std::move(*view_picture), worker == successor_);
   } else if (const auto* notice = std::get_if<Notice>(&*report)) {
-    take(*notice, painter);
+    take(*notice, worker);
   } else {
     state_.progress = std::get<Progress>(*report).done;
     announce();
   }
 }
 
-void Viewer::take(Painting painting, bool from_successor) {
+void Viewer::take(ViewPicture view_picture, bool from_successor) {
   if (from_successor) {
     at_work_ = std::move(successor_);
     watcher_.reading_succeeded();
@@ -74,23 +74,23 @@ void Viewer::take(Painting painting, bool from_successor) {
     state_.error.clear();
     state_.warnings = std::move(successors_warnings_);
   }
-  if (from_successor || painting.order != state_.painting->order) state_.progress = 0;
-  state_.painting = std::make_shared<const Painting>(std::move(painting));
+  if (from_successor || view_picture.order != state_.view_picture->order) state_.progress = 0;
+  state_.view_picture = std::make_shared<const ViewPicture>(std::move(view_picture));
   ++state_.paintings;
   announce();
 }
 
-void Viewer::take(const Notice& notice, std::unique_ptr<Twin>& painter) {
+void Viewer::take(const Notice& notice, std::unique_ptr<ChildProcess>& worker) {
   if (notice.kind == Notice::Kind::kFileRead) return watcher_.add(notice.text);
   if (notice.kind == Notice::Kind::kWarning) {
-    std::vector<std::string>& known = painter == successor_ ? successors_warnings_ : state_.warnings;
+    std::vector<std::string>& known = worker == successor_ ? successors_warnings_ : state_.warnings;
     if (known.size() == kMostWarnings || std::ranges::count(known, notice.text) > 0) return;
     known.push_back(notice.text);
     job_.warn(notice.text);
     return announce();
   }
   // Any thread that its script left running goes with it.
-  painter.reset();
+  worker.reset();
   watcher_.reading_failed();
   if (notice.text != state_.error) job_.failed(notice.text);
   state_.error = notice.text;
@@ -100,7 +100,7 @@ void Viewer::take(const Notice& notice, std::unique_ptr<Twin>& painter) {
 }
 
 void Viewer::announce() {
-  state_.has_painter = at_work_ != nullptr;
+  state_.has_worker = at_work_ != nullptr;
   ++state_.revision;
   changed_.notify_all();
 }
@@ -116,9 +116,9 @@ ViewState Viewer::state_after(uint64_t revision, std::chrono::milliseconds patie
   return state_;
 }
 
-uint64_t Viewer::change_order(const std::function<void(Order&)>& edit) {
+uint64_t Viewer::change_order(const std::function<void(ViewRequest&)>& edit) {
   const std::lock_guard lock(mutex_);
-  Order order = state_.order;
+  ViewRequest order = state_.order;
   edit(order);
   if (order.choices == state_.order.choices && order.frame == state_.order.frame) return order.number;
   ++order.number;
@@ -126,8 +126,8 @@ uint64_t Viewer::change_order(const std::function<void(Order&)>& edit) {
   state_.order = std::move(order);
   state_.progress = 0;
   ordered_ = Clock::now();
-  for (const Twin* painter : {at_work_.get(), successor_.get()}) {
-    if (painter != nullptr) send_order(painter->socket(), state_.order);
+  for (const ChildProcess* worker : {at_work_.get(), successor_.get()}) {
+    if (worker != nullptr) send_request(worker->socket(), state_.order);
   }
   // During a drag the next picture brings the news, which spares the browser most of its work.
   if (was_finished || !at_work_) announce();

@@ -1,6 +1,6 @@
 // What the viewer shows, and the painters that make it.
 //
-// One painter is at work. When a file is saved, a successor starts reading, and takes over with its first
+// One worker is at work. When a file is saved, a successor starts reading, and takes over with its first
 // picture. If it fails, the one at work goes on with the last good scene.
 #pragma once
 
@@ -18,32 +18,34 @@ namespace raywright {
 struct ViewState {
   /// Rises with every change.
   uint64_t revision = 1;
-  Order order{};
+  ViewRequest order{};
   /// The latest, and how many there have been. Null at first.
-  std::shared_ptr<const Painting> painting{};
+  std::shared_ptr<const ViewPicture> view_picture{};
   uint64_t paintings = 0;
   double progress = 0;
   bool is_reading = false;
   /// Whether anyone is left to picture a new view.
-  bool has_painter = false;
+  bool has_worker = false;
   /// It stands until the input has been read and pictured again.
   std::string error{};
   std::vector<std::string> warnings{};
 
-  bool is_finished() const { return painting && painting->finished && painting->order == order.number; }
+  bool is_finished() const {
+    return view_picture && view_picture->finished && view_picture->order == order.number;
+  }
 };
 
-struct SessionJob {
+struct ViewerJob {
   std::filesystem::path input;
   Choices choices;
-  /// Makes this program call run_painter.
-  std::vector<std::string> painter_command;
+  /// Makes this program call run_worker.
+  std::vector<std::string> worker_command;
   WarningSink warn, failed;
 };
 
 class Viewer {
  public:
-  explicit Viewer(SessionJob job);
+  explicit Viewer(ViewerJob job);
 
   /// Hears the painters and watches the files, for a moment. One thread calls this over and over.
   void tend();
@@ -53,23 +55,23 @@ class Viewer {
   /// Waits for a state that is newer than `revision`, but no longer than `patience`.
   ViewState state_after(uint64_t revision, std::chrono::milliseconds patience) const;
   /// Returns the order's number. If `edit` throws, nothing changes.
-  uint64_t change_order(const std::function<void(Order&)>& edit);
+  uint64_t change_order(const std::function<void(ViewRequest&)>& edit);
 
  private:
   using Clock = std::chrono::steady_clock;
 
   void start_successor();
-  void hear(std::unique_ptr<Twin>& painter);
-  void take(Painting painting, bool from_successor);
-  void take(const Notice& notice, std::unique_ptr<Twin>& painter);
+  void hear(std::unique_ptr<ChildProcess>& worker);
+  void take(ViewPicture view_picture, bool from_successor);
+  void take(const Notice& notice, std::unique_ptr<ChildProcess>& worker);
   void announce();
 
-  SessionJob job_;
+  ViewerJob job_;
   mutable std::mutex mutex_;
   mutable std::condition_variable changed_;
   ViewState state_;
   /// Only `tend` replaces them.
-  std::unique_ptr<Twin> at_work_, successor_;
+  std::unique_ptr<ChildProcess> at_work_, successor_;
   std::vector<std::string> successors_warnings_;
   Watcher watcher_;
   Clock::time_point next_look_{};

@@ -16,7 +16,7 @@ Vec3f unit_or_zero(Vec3d normal) {
   return is_finite(unit) ? to_float(unit) : Vec3f{};
 }
 
-Transform blend(std::span<const DeformableMesh::Bond> bonds, std::span<const Transform> joints) {
+Transform blend(std::span<const DeformableMesh::JointWeight> bonds, std::span<const Transform> joints) {
   // What is bound to nothing goes with the first joint, and so stays with the body.
   if (bonds.empty()) return joints.front();
   Transform sum = Transform::scaling({});
@@ -46,7 +46,7 @@ MeshPtr deform(const DeformableMesh& mesh, const Deformation& deformation) {
   parallel_for(bent.positions.size(), size_t{1} << 14, [&](size_t i) {
     Transform skin;
     if (!deformation.joints.empty()) {
-      std::span<const DeformableMesh::Bond> bonds = mesh.bonds;
+      std::span<const DeformableMesh::JointWeight> bonds = mesh.bonds;
       if (!bonds.empty()) bonds = bonds.first(mesh.bond_ends[i]).subspan(i == 0 ? 0 : mesh.bond_ends[i - 1]);
       skin = blend(bonds, deformation.joints);
     }

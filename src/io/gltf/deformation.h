@@ -14,7 +14,7 @@ struct DeformableMesh {
   };
 
   /// A joint's share of a vertex. The shares of one vertex add up to 1, unless it has none.
-  struct Bond {
+  struct JointWeight {
     uint32_t joint;
     float share;
   };
@@ -23,7 +23,7 @@ struct DeformableMesh {
   MeshPtr rest;
   std::vector<Offset> offsets{};
   /// Those of each vertex in turn, and where each vertex's end. Both are empty if no vertex has any.
-  std::vector<Bond> bonds{};
+  std::vector<JointWeight> bonds{};
   std::vector<size_t> bond_ends{};
 };
 

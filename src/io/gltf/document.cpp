@@ -145,7 +145,7 @@ std::string_view Document::range_of_buffer(const Json& range) {
   return bytes.substr(offset, length);
 }
 
-void Allowance::spend(size_t count) {
+void LimitCounter::spend(size_t count) {
   // Held down, so that the sum cannot overflow.
   spent_ += std::min(count, limit_ + 1);
   check_limit(spent_, limit_, things_);

@@ -34,7 +34,7 @@ class Document {
 
   const ModelFile& file_;
   FileAccess access_;
-  Json::Bvh tree_;
+  Json::Tree tree_;
   std::optional<std::string_view> binary_chunk_;
   std::map<size_t, std::string_view> buffers_;
   std::map<size_t, std::string> unpacked_views_;
@@ -44,9 +44,9 @@ class Document {
 };
 
 /// Counts things against one of the limits.
-class Allowance {
+class LimitCounter {
  public:
-  Allowance(size_t limit, std::string_view things) : limit_(limit), things_(things) {}
+  LimitCounter(size_t limit, std::string_view things) : limit_(limit), things_(things) {}
 
   void spend(size_t count);
 

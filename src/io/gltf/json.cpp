@@ -26,7 +26,7 @@ std::optional<std::string> way_to(const nlohmann::json* goal, const nlohmann::js
 
 }  // namespace
 
-Json::Bvh Json::parse(std::string_view text, const std::string& file) {
+Json::Tree Json::parse(std::string_view text, const std::string& file) {
   try {
     return std::make_shared<const nlohmann::json>(nlohmann::json::parse(text));
   } catch (const nlohmann::json::parse_error& error) {

@@ -17,10 +17,10 @@ namespace raywright::gltf {
 class Json {
  public:
   /// Owns what every Json made from it points to.
-  using Bvh = std::shared_ptr<const nlohmann::json>;
+  using Tree = std::shared_ptr<const nlohmann::json>;
 
-  static Bvh parse(std::string_view text, const std::string& file);
-  explicit Json(const Bvh& tree) : root_(tree.get()), value_(tree.get()) {}
+  static Tree parse(std::string_view text, const std::string& file);
+  explicit Json(const Tree& tree) : root_(tree.get()), value_(tree.get()) {}
 
   explicit operator bool() const { return absent_.empty(); }
   Json operator[](std::string_view key) const;

@@ -20,7 +20,7 @@ class MaterialReader {
   MaterialReader(Document& document, Textures& textures, Json source)
       : document_(document), textures_(textures), source_(std::move(source)) {}
 
-  Finish read() {
+  BoundMaterial read() {
     material_.name = source_["name"].text("");
     const std::string_view mode = source_["alphaMode"].text("OPAQUE");
     if (mode == "MASK") material_.alpha_cutoff = factor_of(source_["alphaCutoff"], 0.5, 2);
@@ -186,11 +186,11 @@ Color color_of(const Json& numbers, double fallback, double greatest) {
   return to_float(min(max(Vec3d{red, green, blue}, Vec3d{}), Vec3d::all(greatest)));
 }
 
-const Finish& Materials::of(const Json& primitive) {
+const BoundMaterial& Materials::of(const Json& primitive) {
   const Json index = primitive["material"];
   if (!index) return none_;
   const Json source = index.follow("materials");
-  Finish& finish = known_[index.whole()];
+  BoundMaterial& finish = known_[index.whole()];
   if (!finish.material) finish = MaterialReader(document_, textures_, source).read();
   return finish;
 }

@@ -8,7 +8,7 @@ namespace raywright::gltf {
 /// Three numbers, each held between 0 and `greatest`.
 Color color_of(const Json& numbers, double fallback, double greatest = 1);
 
-struct Finish {
+struct BoundMaterial {
   /// Null for a primitive that has none.
   MaterialPtr material{};
   /// The n of the TEXCOORD_n that its maps take as a mesh's first and second coordinates, if any.
@@ -19,15 +19,15 @@ class Materials {
  public:
   explicit Materials(Document& document) : document_(document), textures_(document) {}
 
-  const Finish& of(const Json& primitive);
+  const BoundMaterial& of(const Json& primitive);
   /// Gives the materials their textures.
   void finish() { textures_.finish(); }
 
  private:
   Document& document_;
   Textures textures_;
-  std::map<size_t, Finish> known_;
-  Finish none_;
+  std::map<size_t, BoundMaterial> known_;
+  BoundMaterial none_;
 };
 
 }  // namespace raywright::gltf

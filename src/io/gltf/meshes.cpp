@@ -35,7 +35,7 @@ class MeshReader {
         if (primitive["mode"].whole(4) < 4) document_.leave_out("points and lines");
         continue;
       }
-      const Finish& finish = materials_.of(primitive);
+      const BoundMaterial& finish = materials_.of(primitive);
       const Material* solid =
           finish.material && finish.material->refracts() ? finish.material.get() : nullptr;
       const auto [entry, is_new] = part_of_solid.try_emplace(solid, parts.size());
@@ -59,7 +59,7 @@ class MeshReader {
  private:
   static constexpr uint32_t kUnused = UINT32_MAX;
 
-  void add(const Json& source, const Finish& finish, GrowingPart& part) {
+  void add(const Json& source, const BoundMaterial& finish, GrowingPart& part) {
     std::vector<std::string> uv_names, names{"NORMAL", "COLOR_0"};
     for (const size_t set : finish.uv_sets) uv_names.push_back(fmt::format("TEXCOORD_{}", set));
     names.insert(names.end(), uv_names.begin(), uv_names.end());
@@ -185,7 +185,7 @@ class MeshReader {
           total += weight;
         }
       }
-      for (DeformableMesh::Bond& bond : std::span(mesh.bonds).subspan(first))
+      for (DeformableMesh::JointWeight& bond : std::span(mesh.bonds).subspan(first))
         bond.share = static_cast<float>(bond.share / total);
       mesh.bond_ends.push_back(mesh.bonds.size());
     }
@@ -211,8 +211,8 @@ class MeshReader {
 
   Document& document_;
   Materials materials_;
-  Allowance triangles_{kMaxTriangles, "triangles"};
-  Allowance deformers_{kMaxVertices, "vertices of morph targets and skins"};
+  LimitCounter triangles_{kMaxTriangles, "triangles"};
+  LimitCounter deformers_{kMaxVertices, "vertices of morph targets and skins"};
   size_t dropped_faces_ = 0;
 
   /// Of the current primitive: where its vertices start in the mesh, those in use, and where each went.
@@ -225,7 +225,7 @@ class MeshReader {
 std::vector<MeshParts> read_meshes(Document& document, const std::set<size_t>& wanted) {
   const Json sources = document.root()["meshes"];
   // A small file can use one array many times over.
-  Allowance declared(kMaxTriangles, "triangles");
+  LimitCounter declared(kMaxTriangles, "triangles");
   for (const size_t index : wanted) {
     for (const Json& primitive : sources.item(index)["primitives"].items())
       declared.spend(declared_triangles(primitive));

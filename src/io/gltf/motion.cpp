@@ -69,7 +69,7 @@ Track::Interpolation interpolation_of(const Json& name) {
   name.fail("must be LINEAR, STEP or CUBICSPLINE");
 }
 
-void read_keys(Document& document, const Json& sampler, Track& track, Allowance& allowance) {
+void read_keys(Document& document, const Json& sampler, Track& track, LimitCounter& allowance) {
   const Accessor times(document, sampler["input"], 1);
   const size_t values = times.size() * (track.interpolation == Track::Interpolation::kCubic ? 3 : 1);
   allowance.spend(values);
@@ -87,7 +87,8 @@ void read_keys(Document& document, const Json& sampler, Track& track, Allowance&
     track.numbers[i] = static_cast<float>(output.at(i / element_width, i % element_width));
 }
 
-void add_tracks(Document& document, const Json& animation, std::vector<Track>& tracks, Allowance& allowance) {
+void add_tracks(Document& document, const Json& animation, std::vector<Track>& tracks,
+                LimitCounter& allowance) {
   constexpr std::array<std::string_view, 4> kPaths{"translation", "rotation", "scale", "weights"};
   for (const Json& channel : animation["channels"].items()) {
     const Json node = channel["target"]["node"];
@@ -146,7 +147,7 @@ void Track::apply(double seconds, Pose& pose) const {
 
 std::vector<Track> read_tracks(Document& document, std::optional<size_t> animation) {
   const Json animations = document.root()["animations"];
-  Allowance allowance(kMaxKeyNumbers, "numbers in keyframes");
+  LimitCounter allowance(kMaxKeyNumbers, "numbers in keyframes");
   std::vector<Track> tracks;
   if (animation) {
     add_tracks(document, animations.item(*animation), tracks, allowance);

@@ -61,7 +61,7 @@ double Player::seconds() const {
 Scene Player::scene_at(double seconds) {
   pose_nodes(seconds);
   earlier_figures_ = std::exchange(figures_, {});
-  Allowance vertices(kMaxVertices, "vertices in deformed meshes");
+  LimitCounter vertices(kMaxVertices, "vertices in deformed meshes");
   std::for_each(rig_.order.rbegin(), rig_.order.rend(), [&](size_t index) { make_node(index, vertices); });
   earlier_figures_.clear();
 
@@ -104,10 +104,10 @@ void Player::pose_nodes(double seconds) {
   }
 }
 
-const Player::Figure& Player::figure_of(const RigNode& node, Allowance& vertices) {
+const Player::PosedMesh& Player::figure_of(const RigNode& node, LimitCounter& vertices) {
   const FigureKey key{*node.mesh, node.skin, node.pose.weights};
   const auto [entry, is_new] = figures_.try_emplace(key);
-  Figure& figure = entry->second;
+  PosedMesh& figure = entry->second;
   if (!is_new) return figure;
 
   figure.deformation.weights = node.pose.weights;
@@ -126,11 +126,11 @@ const Player::Figure& Player::figure_of(const RigNode& node, Allowance& vertices
 }
 
 /// Its children must have been made.
-void Player::make_node(size_t index, Allowance& vertices) {
+void Player::make_node(size_t index, LimitCounter& vertices) {
   const RigNode& source = rig_.nodes[index];
   Made& made = made_[index];
   if (source.mesh) {
-    const Figure& figure = figure_of(source, vertices);
+    const PosedMesh& figure = figure_of(source, vertices);
     if (figure.parts != made.parts)
       made.body = body_of(made.parts = figure.parts, source.instances, source.name);
   }

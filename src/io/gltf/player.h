@@ -19,7 +19,7 @@ class Player {
   using FigureKey = std::tuple<size_t, std::optional<size_t>, std::vector<double>>;
 
   /// A mesh, deformed.
-  struct Figure {
+  struct PosedMesh {
     Deformation deformation;
     std::vector<MeshPtr> parts;
   };
@@ -32,12 +32,12 @@ class Player {
   };
 
   void pose_nodes(double seconds);
-  const Figure& figure_of(const RigNode& node, Allowance& vertices);
-  void make_node(size_t index, Allowance& vertices);
+  const PosedMesh& figure_of(const RigNode& node, LimitCounter& vertices);
+  void make_node(size_t index, LimitCounter& vertices);
 
   Rig rig_;
   std::vector<Transform> to_world_;
-  std::map<FigureKey, Figure> figures_, earlier_figures_;
+  std::map<FigureKey, PosedMesh> figures_, earlier_figures_;
   std::vector<Made> made_;
   NodePtr root_;
   /// Of the lights. It is found at the start, and holds throughout.

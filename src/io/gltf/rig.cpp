@@ -59,7 +59,7 @@ void mark_shown(Document& document, Rig& rig) {
   }
 }
 
-std::vector<Transform> read_instances(Document& document, const Json& attributes, Allowance& allowance) {
+std::vector<Transform> read_instances(Document& document, const Json& attributes, LimitCounter& allowance) {
   std::optional<size_t> count;
   const auto open = [&](std::string_view name, size_t width) {
     std::optional<Accessor> accessor;
@@ -97,7 +97,8 @@ std::vector<Joint> read_skin(Document& document, const Json& skin) {
 size_t joints_needed(const MeshParts& parts) {
   size_t count = 0;
   for (const DeformableMesh& part : parts) {
-    for (const DeformableMesh::Bond& bond : part.bonds) count = std::max(count, size_t{bond.joint} + 1);
+    for (const DeformableMesh::JointWeight& bond : part.bonds)
+      count = std::max(count, size_t{bond.joint} + 1);
   }
   return count;
 }
@@ -131,7 +132,7 @@ Rig read_rig(Document& document) {
 
   std::set<size_t> meshes;
   std::vector<bool> hidden(rig.nodes.size());
-  Allowance instances(kMaxInstances, "instances"), weights(kMaxKeyNumbers, "weights of morph targets");
+  LimitCounter instances(kMaxInstances, "instances"), weights(kMaxKeyNumbers, "weights of morph targets");
   for (const size_t index : rig.order) {
     RigNode& node = rig.nodes[index];
     const Json source = sources.item(index);
@@ -150,7 +151,7 @@ Rig read_rig(Document& document) {
   }
   rig.meshes = read_meshes(document, meshes);
 
-  Allowance placements(kMaxPlacements, "placed meshes");
+  LimitCounter placements(kMaxPlacements, "placed meshes");
   for (const RigNode& node : rig.nodes) {
     if (node.mesh)
       placements.spend(std::max<size_t>(node.instances.size(), 1) * rig.meshes[*node.mesh].size());

@@ -195,7 +195,7 @@ Builder::Built Builder::build_mesh(Object& object, size_t first_triangle, size_t
   };
   const std::span<const PaintCode> codes(code_at(first_triangle), code_at(end_triangle));
   if (codes.empty()) {
-    source.palette.dress(mesh, object, first_triangle);
+    source.palette.apply_materials(mesh, object, first_triangle);
   } else {
     paint(mesh, codes, first_triangle);
   }

@@ -44,20 +44,20 @@ bool needs_corner_colors(const PropertyGroup& group, const Property& property) {
 
 }  // namespace
 
-void Palette::dress(Mesh& mesh, const Object& object, size_t first_triangle) {
+void Palette::apply_materials(Mesh& mesh, const Object& object, size_t first_triangle) {
   if (object.properties.empty() && object.property.group == kNoId) return;
   std::unordered_map<MaterialPtr, uint16_t> slots;
-  Look look;
+  Appearance appearance;
   for (size_t i = 0; i < mesh.face_count(); ++i) {
     const Property& property = object.property_of(first_triangle + i);
     if (i == 0 || property != object.property_of(first_triangle + i - 1))
-      look = look_of(property, object.property);
-    const auto [slot, is_new] = slots.try_emplace(look.material, static_cast<uint16_t>(slots.size()));
-    if (is_new) mesh.materials.push_back(look.material);
+      appearance = appearance_of(property, object.property);
+    const auto [slot, is_new] = slots.try_emplace(appearance.material, static_cast<uint16_t>(slots.size()));
+    if (is_new) mesh.materials.push_back(appearance.material);
     naming_file(part_.place, [&] { check_limit(slots.size(), kMaxMaterials, "materials"); });
     mesh.face_materials.push_back(slot->second);
-    if (look.colors) set_corners(mesh.colors, i, *look.colors, Color::all(1), mesh);
-    if (look.uvs) set_corners(mesh.uvs, i, *look.uvs, Vec2f{}, mesh);
+    if (appearance.colors) set_corners(mesh.colors, i, *appearance.colors, Color::all(1), mesh);
+    if (appearance.uvs) set_corners(mesh.uvs, i, *appearance.uvs, Vec2f{}, mesh);
   }
   if (mesh.materials.size() == 1) mesh.face_materials = std::vector<uint16_t>();
   // Among corner colours, a face with no material would be white.
@@ -72,13 +72,13 @@ MaterialPtr Palette::plain_material(const Property& property) {
   const PropertyGroup* group = group_of(property);
   if (group != nullptr && !group->entries.empty())
     return material_for({{property.group, property.entries[0], false}});
-  return look_of(property, {}).material;
+  return appearance_of(property, {}).material;
 }
 
-Palette::Look Palette::look_of(const Property& property, const Property& of_object) {
+Palette::Appearance Palette::appearance_of(const Property& property, const Property& of_object) {
   const PropertyGroup* group = group_of(property);
   if (group == nullptr) return {};
-  if (group->kind == Kind::kLayers) return layered_look(*group, property);
+  if (group->kind == Kind::kLayers) return layered_appearance(*group, property);
   if (needs_corner_colors(*group, property))
     return {.material = material_for({{property.group, kNoId, false}}),
             .colors = colors_of(*group, property)};
@@ -86,15 +86,15 @@ Palette::Look Palette::look_of(const Property& property, const Property& of_obje
     return {material_for({{property.group, property.entries[0], false}})};
 
   // The object's own colour shows where the texture does not.
-  Recipe recipe{{property.group, kNoId, false}};
+  LayerStack stack{{property.group, kNoId, false}};
   if (const PropertyGroup* under = group_of(of_object); under != nullptr && !under->entries.empty())
-    recipe.insert(recipe.begin(), {of_object.group, of_object.entries[0], false});
-  return {.material = material_for(recipe), .uvs = uvs_of(*group, property)};
+    stack.insert(stack.begin(), {of_object.group, of_object.entries[0], false});
+  return {.material = material_for(stack), .uvs = uvs_of(*group, property)};
 }
 
-Palette::Look Palette::layered_look(const PropertyGroup& group, const Property& property) {
-  Look look;
-  Recipe recipe;
+Palette::Appearance Palette::layered_appearance(const PropertyGroup& group, const Property& property) {
+  Appearance appearance;
+  LayerStack stack;
   for (size_t layer = group.layers.size(); layer-- > 0;) {
     Property own{group.layers[layer]};
     for (size_t corner = 0; corner < 3; ++corner) {
@@ -103,24 +103,24 @@ Palette::Look Palette::layered_look(const PropertyGroup& group, const Property& 
     }
     const PropertyGroup* source = group_of(own);
     if (source == nullptr || source->kind == Kind::kLayers) continue;
-    Ingredient ingredient{own.group, own.entries[0], group.multiplies[layer]};
+    LayerSource layer_source{own.group, own.entries[0], group.multiplies[layer]};
     if (source->kind == Kind::kCoordinates) {
-      ingredient.entry = kNoId;
-      if (!look.uvs) look.uvs = uvs_of(*source, own);
-      if (look.uvs != uvs_of(*source, own)) {
+      layer_source.entry = kNoId;
+      if (!appearance.uvs) appearance.uvs = uvs_of(*source, own);
+      if (appearance.uvs != uvs_of(*source, own)) {
         warn_once("textures that lie under another, with other coordinates, are left out");
         continue;
       }
     } else if (needs_corner_colors(*source, own) && source->entries[own.entries[0]].color.alpha == 1 &&
-               std::ranges::all_of(recipe, &Ingredient::multiplies)) {
+               std::ranges::all_of(stack, &LayerSource::multiplies)) {
       // Nothing is mixed over these colours, so they can multiply the finished material.
-      ingredient.entry = kNoId;
-      look.colors = colors_of(*source, own);
+      layer_source.entry = kNoId;
+      appearance.colors = colors_of(*source, own);
     }
-    recipe.insert(recipe.begin(), ingredient);
+    stack.insert(stack.begin(), layer_source);
   }
-  if (!recipe.empty()) look.material = material_for(recipe);
-  return look;
+  if (!stack.empty()) appearance.material = material_for(stack);
+  return appearance;
 }
 
 const PropertyGroup* Palette::group_of(const Property& property) {
@@ -147,17 +147,17 @@ Material Palette::base_material(uint32_t group_id, uint32_t entry) const {
   return material;
 }
 
-MaterialPtr Palette::material_for(const Recipe& recipe) {
-  MaterialPtr& known = materials_[recipe];
+MaterialPtr Palette::material_for(const LayerStack& stack) {
+  MaterialPtr& known = materials_[stack];
   if (known) return known;
-  Material material = base_material(recipe[0].group, recipe[0].entry);
+  Material material = base_material(stack[0].group, stack[0].entry);
   std::vector<Layer> layers;
   MipMapPtr top;
   TextureLayout layout;
   const PropertyGroup* top_group = nullptr;
-  for (const Ingredient& ingredient : recipe) {
-    const PropertyGroup& group = part_.resources.groups.at(ingredient.group);
-    const bool is_first = &ingredient == recipe.data();
+  for (const LayerSource& layer_source : stack) {
+    const PropertyGroup& group = part_.resources.groups.at(layer_source.group);
+    const bool is_first = &layer_source == stack.data();
     if (group.kind == Kind::kCoordinates) {
       const MipMapPtr image = texture(group.texture);
       if (!image) continue;
@@ -166,11 +166,11 @@ MaterialPtr Palette::material_for(const Recipe& recipe) {
       layout = source.layout;
       top_group = &group;
       layers.push_back(
-          {{}, &std::get<Image<Rgba8>>(image->image), source.is_cut_off, ingredient.multiplies, is_first});
-    } else if (group.kind == Kind::kColors && recipe.size() > 1) {
+          {{}, &std::get<Image<Rgba8>>(image->image), source.is_cut_off, layer_source.multiplies, is_first});
+    } else if (group.kind == Kind::kColors && stack.size() > 1) {
       const Rgba color =
-          ingredient.entry == kNoId ? Rgba{Color::all(1)} : group.entries[ingredient.entry].color;
-      layers.push_back({.color = color, .multiplies = ingredient.multiplies, .is_opaque = is_first});
+          layer_source.entry == kNoId ? Rgba{Color::all(1)} : group.entries[layer_source.entry].color;
+      layers.push_back({.color = color, .multiplies = layer_source.multiplies, .is_opaque = is_first});
     }
   }
   const size_t cost = coat_size(layers).area();

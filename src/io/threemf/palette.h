@@ -15,33 +15,33 @@ class Palette {
       : package_(package), part_(part), warn_(std::move(warn)) {}
 
   /// For a mesh of the object's triangles from `first_triangle` on.
-  void dress(Mesh& mesh, const Object& object, size_t first_triangle);
+  void apply_materials(Mesh& mesh, const Object& object, size_t first_triangle);
 
   /// For a shape that has no corners. Null if there is no property.
   MaterialPtr plain_material(const Property& property);
 
  private:
-  struct Look {
+  struct Appearance {
     MaterialPtr material{};
     std::optional<std::array<Color, 3>> colors{};
     std::optional<std::array<Vec2f, 3>> uvs{};
   };
 
   /// What decides a material: for each layer, its group and, unless it has coordinates, its entry.
-  struct Ingredient {
+  struct LayerSource {
     uint32_t group, entry;
     bool multiplies;
 
-    auto operator<=>(const Ingredient&) const = default;
+    auto operator<=>(const LayerSource&) const = default;
   };
-  using Recipe = std::vector<Ingredient>;
+  using LayerStack = std::vector<LayerSource>;
 
-  Look look_of(const Property& property, const Property& of_object);
-  Look layered_look(const PropertyGroup& group, const Property& property);
+  Appearance appearance_of(const Property& property, const Property& of_object);
+  Appearance layered_appearance(const PropertyGroup& group, const Property& property);
   /// Null unless the group and its entries exist.
   const PropertyGroup* group_of(const Property& property);
 
-  MaterialPtr material_for(const Recipe& recipe);
+  MaterialPtr material_for(const LayerStack& stack);
   Material base_material(uint32_t group_id, uint32_t entry) const;
   void add_textured_display(const PropertyGroup& group, const TextureLayout& layout, Material& material);
   MipMapPtr texture(uint32_t id);
@@ -50,7 +50,7 @@ class Palette {
   const Package& package_;
   const ModelPart& part_;
   WarningSink warn_;
-  std::map<Recipe, MaterialPtr> materials_;
+  std::map<LayerStack, MaterialPtr> materials_;
   /// By part_key.
   std::map<std::string, MipMapPtr> textures_;
   /// Of all the textures read and made so far.

@@ -37,10 +37,10 @@ struct Passage {
 };
 
 /// The depth and z at some u, with their derivatives. Those of the depth are halved.
-struct Sighting {
+struct Projected {
   double depth, depth_slope, depth_bend, z_slope, z_bend;
 
-  RW_KERNEL Sighting(const Sweep& seen, double u) {
+  RW_KERNEL Projected(const Sweep& seen, double u) {
     const auto product = [](const Ball& a, const Ball& b) {
       return a.radius * b.radius - a.center.x * b.center.x - a.center.y * b.center.y;
     };
@@ -82,12 +82,12 @@ RW_KERNEL bool is_seen_sideways(const CurveSegment& segment, const Sweep& seen) 
 
 /// Seen sideways, the depth has one peak, and the passage has one extreme of each kind near to it.
 RW_KERNEL Passage only_passage(const Sweep& seen) {
-  const double rise = Sighting(seen, 0).depth_slope;
-  const double fall = Sighting(seen, 1).depth_slope;
+  const double rise = Projected(seen, 0).depth_slope;
+  const double fall = Projected(seen, 1).depth_slope;
   double peak = rise > 0 ? 1 : 0;
   if (rise > 0 && fall < 0) {
     const auto slope = [&](double u) {
-      const Sighting sighting(seen, u);
+      const Projected sighting(seen, u);
       return Dual<double>{sighting.depth_slope, sighting.depth_bend};
     };
     peak = bracketed_root(slope, 1, 0, rise / (rise - fall), kCurveResolution);
@@ -95,9 +95,9 @@ RW_KERNEL Passage only_passage(const Sweep& seen) {
   Passage passage;
   if (!passage.extend(seen, peak)) return passage;
 
-  const Sighting deepest(seen, peak);
+  const Projected deepest(seen, peak);
   for (const double side : {-1.0, 1.0}) {
-    const auto climb = [&](double u) { return Sighting(seen, u).climb(side); };
+    const auto climb = [&](double u) { return Projected(seen, u).climb(side); };
     const bool onwards = deepest.climb(side).value > 0;
     const double low = onwards ? peak : 0;
     const double high = onwards ? 1 : peak;
@@ -128,7 +128,8 @@ RW_KERNEL void for_each_passage(const Sweep& seen, const Visit& visit) {
   turns.add(0);
   for (const double u : roots_of(slope)) turns.add(u);
   turns.add(1);
-  if (std::none_of(turns.begin(), turns.end(), [&](double u) { return Sighting(seen, u).depth > 0; })) return;
+  if (std::none_of(turns.begin(), turns.end(), [&](double u) { return Projected(seen, u).depth > 0; }))
+    return;
 
   Passage passage;
   const auto include = [&](double u) {

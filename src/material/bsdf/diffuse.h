@@ -13,7 +13,7 @@ struct Diffuse {
     schema.input({"color"}, material.color, kZeroToOne);
     schema.flag({"catches_shadows", "The camera sees only the shadows on it"}, material.catches_shadows);
   }
-  static BsdfTraits traits() { return {}; }
+  static BsdfTraits traits() { return {.is_dull = true}; }
   RW_KERNEL static ClassicTerms classic(const auto& vertex) { return {.diffuse = vertex.color}; }
 
   template <typename F>

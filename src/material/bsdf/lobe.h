@@ -31,6 +31,8 @@ struct BsdfTraits {
   /// Some light may go through it and not be diffused.
   bool is_clear = false;
   bool has_matte_lobe = true;
+  /// It is mostly matte, and any gloss is broad, so its light changes slowly over a surface.
+  bool is_dull = false;
   /// Of its main lobe, from 0 for a delta lobe to 1 for a diffuse one.
   Input<float> roughness = 1;
 };

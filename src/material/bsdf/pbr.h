@@ -45,6 +45,7 @@ struct Pbr {
     BsdfTraits traits = base.traits();
     traits.is_clear = transmission.value > 0;
     traits.refracts = traits.is_clear && solid;
+    traits.is_dull = traits.is_dull && !has_layers();
     return traits;
   }
 
@@ -52,7 +53,7 @@ struct Pbr {
     const GlossOf<float> gloss = PbrBase::gloss_at(vertex, &Pbr::base);
     const float cosine = vertex.out.z, clear = vertex.read(&Pbr::transmission) * (1 - gloss.metallic);
     const float coat = vertex.read(&Pbr::clear_coat) * mix(kCoatF0, 1.0F, schlick_weight(cosine)) *
-                       smoothstep(0.3F, 0.0F, vertex.read(&Pbr::clear_coat_roughness));
+                       smoothstep(kBlurringRoughness, 0.0F, vertex.read(&Pbr::clear_coat_roughness));
     ClassicTerms terms = classic_gloss(gloss, vertex.color, cosine, 1 - clear, coat);
     terms.diffuse += vertex.read(&Pbr::sheen) * square(1 - cosine) * 0.5F;
     terms.clear = vertex.color * clear;

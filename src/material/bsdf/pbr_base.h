@@ -19,6 +19,9 @@ struct GlossOf {
   Vec3<F> f0;
 };
 
+/// From this roughness up, what is not metal mirrors nothing that can be made out.
+inline constexpr float kBlurringRoughness = 0.3F;
+
 /// Rough reflections cannot be traced with one ray, so they turn diffuse by degrees. `opaque` is the share
 /// that is not clear, and `coat` what a coat above reflects.
 RW_KERNEL ClassicTerms classic_gloss(const GlossOf<float>& gloss, Color color, float cosine, float opaque = 1,
@@ -26,7 +29,7 @@ RW_KERNEL ClassicTerms classic_gloss(const GlossOf<float>& gloss, Color color, f
   const auto [roughness, metallic, specular, gloss_f0] = gloss;
   const Color f0 = mix(gloss_f0, color, metallic);
   const Color fresnel = mix(f0, Color::all(mix(specular, 1.0F, metallic)), schlick_weight(cosine));
-  const float sharp = smoothstep(mix(0.3F, 0.6F, metallic), 0.0F, roughness);
+  const float sharp = smoothstep(kBlurringRoughness * (1 + metallic), 0.0F, roughness);
   const Color mirror = mix(fresnel * (sharp * opaque), Color::all(1), coat);
   const Color diffuse =
       color * ((opaque - metallic) * (1 - max_component(mirror))) + f0 * (opaque * (1 - sharp) * 0.6F);
@@ -49,7 +52,12 @@ struct PbrBase {
     schema.input({"color"}, material.color, kZeroToOne);
     schema.input({"roughness"}, roughness, kZeroToOne);
   }
-  BsdfTraits traits() const { return {.has_matte_lobe = metallic != 1, .roughness = roughness}; }
+  BsdfTraits traits() const {
+    return {
+        .has_matte_lobe = metallic != 1,
+        .is_dull = metallic.value == 0 && !roughness.is_textured() && roughness.value >= kBlurringRoughness,
+        .roughness = roughness};
+  }
   RW_KERNEL static ClassicTerms classic(const auto& vertex) {
     return classic_gloss(gloss_at(vertex), vertex.color, vertex.out.z);
   }
@@ -118,14 +126,14 @@ class PbrBase::Bsdf {
     if (!any(in.z > 0)) return {};
     const GgxAlbedoOf<F> inwards = table_->at(roughness_, max(in.z, F(0)));
     const F lambert = in.z * kInvPi;
-    BsdfEvalOf<F> response{(base_ * through_gloss(inwards) + bounces_ * (1 - inwards.total)) * lambert,
-                           (1 - glossy_chance_) * lambert};
+    BsdfEvalOf<F> sum{(base_ * through_gloss(inwards) + bounces_ * (1 - inwards.total)) * lambert,
+                      (1 - glossy_chance_) * lambert};
     if (any(!ggx_.smooth())) {
       const auto [share, pdf, cosine] = ggx_.reflection(out_, in);
-      response +=
+      sum +=
           pick(ggx_.smooth(), BsdfEvalOf<F>{}, BsdfEvalOf<F>{fresnel(cosine) * share, glossy_chance_ * pdf});
     }
-    return pick(in.z > 0, response, BsdfEvalOf<F>{});
+    return pick(in.z > 0, sum, BsdfEvalOf<F>{});
   }
 
   RW_STAGE BsdfSampleOf<F> sample(Vec2<F> u) const {

@@ -78,10 +78,10 @@ class Phong::Bsdf {
   }
 
   RW_KERNEL BsdfSampleOf<F> sample(Vec2<F> u) const {
-    const MaskOf<F> is_sharp = choose(delta_chance_, u.x);
+    const MaskOf<F> on_delta = choose(delta_chance_, u.x);
     BsdfSampleOf<F> result;
-    if (any(!is_sharp)) result = sample_broad(u);
-    if (any(is_sharp)) result = pick(is_sharp, sample_delta(u.x), result);
+    if (any(!on_delta)) result = sample_broad(u);
+    if (any(on_delta)) result = pick(on_delta, sample_delta(u.x), result);
     return result;
   }
 

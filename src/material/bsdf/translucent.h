@@ -16,7 +16,7 @@ struct Translucent {
     schema.input({"color", "What it scatters back"}, material.color, kZeroToOne);
     schema.input({"transmit", "What it scatters onwards"}, transmit, kZeroToOne);
   }
-  static BsdfTraits traits() { return {}; }
+  static BsdfTraits traits() { return {.is_dull = true}; }
   RW_KERNEL static ClassicTerms classic(const auto& vertex) {
     return {.diffuse = vertex.color, .glow_through = vertex.read(&Translucent::transmit)};
   }

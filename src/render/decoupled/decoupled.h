@@ -5,8 +5,8 @@
 // cheap camera rays wherever there is an edge, each taking the light of the points that are like it (Chajdas,
 // McGuire and Luebke 2011).
 //
-// A Survey traces the paths of a LightField. That borrows from other frames' fields and goes through a
-// LightFilter, and `paint` makes the picture from it.
+// A GridSampler traces the paths of a ShadingCache. That reprojects other frames' caches and goes through an
+// AtrousFilter, and `resolve` makes the picture from it.
 #pragma once
 
 #include <map>
@@ -16,24 +16,24 @@
 
 namespace raywright {
 
-class LightField;
+class ShadingCache;
 
-bool suits_decoupling(const Shot& shot);
+bool suits_decoupling(const RenderContext& context);
 
 /// With no light from other frames. `settings.decoupled` is set.
-Picture render_decoupled(const Shot& shot, const RenderSettings& settings);
+Picture render_decoupled(const RenderContext& context, const RenderSettings& settings);
 
 /// Makes a still, or the frames of one video. It keeps the light of the frames around the last, but a frame
 /// is the same whichever were made before it.
 class DecoupledRenderer {
  public:
-  /// Each shot is good until the next is asked for.
-  using Shots = std::function<const Shot&(int frame)>;
+  /// Each context is good until the next is asked for.
+  using Contexts = std::function<const RenderContext&(int frame)>;
 
-  Picture render(int frame, const RenderSettings& settings, const Shots& shots);
+  Picture render(int frame, const RenderSettings& settings, const Contexts& contexts);
 
  private:
-  std::map<int, std::shared_ptr<const LightField>> fields_;
+  std::map<int, std::shared_ptr<const ShadingCache>> caches_;
 };
 
 }  // namespace raywright

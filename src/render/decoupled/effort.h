@@ -18,8 +18,6 @@ struct DecoupledEffort {
   int backdrop_samples;
   /// At most 4.
   int smoothing_passes;
-  /// How many frames on each side lend their light.
-  int neighbours;
   /// Camera rays for a pixel's worth of the strongest edges: a power of two, from 4 to 64.
   int edge_samples;
   /// Whether faint detail is spared in smoothing, and what is thinner than a pixel is lit by paths of its
@@ -28,25 +26,21 @@ struct DecoupledEffort {
 
   static DecoupledEffort of(const RenderSettings& settings) {
     constexpr size_t kSmallPicture = 300'000;
-    const auto [draft, orbit_frames] = *settings.decoupled;
-    const int neighbours = std::min(orbit_frames / Decoupling::kLeastOrbitFrames, draft ? 1 : 2);
-    if (!draft) {
+    if (!settings.decoupled->draft) {
       return {.stride = 1,
               .samples = 4,
               .more_samples = 1.5F,
               .backdrop_samples = 64,
               .smoothing_passes = 4,
-              .neighbours = neighbours,
               .edge_samples = 64,
               .is_thorough = true};
     }
     const bool large = settings.size.area() > kSmallPicture;
     return {.stride = large ? 2 : 1,
-            .samples = large && neighbours > 0 ? 2 : 4,
+            .samples = large && settings.decoupled->neighbours() > 0 ? 2 : 4,
             .more_samples = 0,
             .backdrop_samples = 16,
             .smoothing_passes = large ? 3 : 4,
-            .neighbours = neighbours,
             .edge_samples = 8,
             .is_thorough = false};
   }

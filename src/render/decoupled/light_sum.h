@@ -6,7 +6,8 @@
 namespace raywright {
 
 struct LightEstimate {
-  /// On the subject, radiance over the spot's tint. On a shadow catcher, the share of the light that is left.
+  /// On the subject, radiance over the sample's baseline. On a shadow catcher, the share of the light that is
+  /// left.
   Color light{};
   /// The sum of the three channels'.
   float variance = 0;
@@ -47,8 +48,8 @@ struct LightSum {
 
   Color share_left() const { return min_component(unshadowed) > 0 ? light / unshadowed : Color::all(1); }
 
-  LightEstimate on_subject(Color tint) const {
-    const Color scale = Color::all(1) / (tint * count);
+  LightEstimate on_subject(Color baseline) const {
+    const Color scale = Color::all(1) / (baseline * count);
     const float variance = dot(light_squared - light * light * (1 / count), scale * scale);
     return {light * scale, std::max(variance, 0.0F) * count / std::max(count - 1, 1.0F)};
   }

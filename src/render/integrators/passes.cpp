@@ -8,7 +8,7 @@ namespace {
 
 class PassReader final : public IntegratorState {
  public:
-  PassReader(Tracing& tracing, const RenderSettings& settings)
+  PassReader(TraceContext& tracing, const RenderSettings& settings)
       : settings_(settings), walk_(tracing, *this, true) {}
 
   void shade(const CameraRays& camera, std::span<Sample> samples) override {
@@ -35,14 +35,15 @@ class PassReader final : public IntegratorState {
 
 class PassIntegrator final : public Integrator {
  public:
-  PassIntegrator(Tracing& tracing, const RenderSettings& settings) : tracing_(tracing), settings_(settings) {}
+  PassIntegrator(TraceContext& tracing, const RenderSettings& settings)
+      : tracing_(tracing), settings_(settings) {}
 
   std::unique_ptr<IntegratorState> make_state() override {
     return std::make_unique<PassReader>(tracing_, settings_);
   }
 
  private:
-  Tracing& tracing_;
+  TraceContext& tracing_;
   const RenderSettings& settings_;
 };
 
@@ -56,8 +57,8 @@ Sample read_pass(const RenderSettings& settings, const Vertex& vertex, Vec3f eye
   return {.seen = Sample::Seen::kSubject, .light = value};
 }
 
-std::unique_ptr<Integrator> make_pass_reader(const Shot& shot, const RenderSettings& settings) {
-  return std::make_unique<PassIntegrator>(shot.tracing, settings);
+std::unique_ptr<Integrator> make_pass_reader(const RenderContext& context, const RenderSettings& settings) {
+  return std::make_unique<PassIntegrator>(context.tracing, settings);
 }
 
 }  // namespace raywright

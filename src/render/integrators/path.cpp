@@ -11,17 +11,17 @@ namespace {
 
 class CpuPathIntegrator final : public Integrator {
  public:
-  CpuPathIntegrator(const Shot& shot, const RenderSettings& settings)
-      : tracing_(shot.tracing),
-        options_(PathOptions::of(settings, ray_cone(shot.view, settings))),
-        guide_(learn_guide(shot, settings)) {
+  CpuPathIntegrator(const RenderContext& context, const RenderSettings& settings)
+      : tracing_(context.tracing),
+        options_(PathOptions::of(settings, ray_cone(context.view, settings))),
+        guide_(learn_guide(context, settings)) {
     if (guide_) options_.guide = &*guide_;
   }
 
   std::unique_ptr<IntegratorState> make_state() override { return make_path_state(tracing_, options_); }
 
  private:
-  Tracing& tracing_;
+  TraceContext& tracing_;
   PathOptions options_;
   std::optional<Guide> guide_;
 };
@@ -58,14 +58,14 @@ RayCone ray_cone(const View& view, const RenderSettings& settings) {
   return {view.orthographic ? width : 0, view.orthographic ? 0 : width, share * kOfLobe};
 }
 
-std::unique_ptr<IntegratorState> make_path_state(Tracing& tracing, const PathOptions& options,
+std::unique_ptr<IntegratorState> make_path_state(TraceContext& tracing, const PathOptions& options,
                                                  std::unique_ptr<StoredLight> stored) {
   if (stored) return std::make_unique<PathTracer<float>>(tracing, options, std::move(stored));
   return best_kernels().make_path_tracer(tracing, options);
 }
 
-std::unique_ptr<Integrator> make_path_tracer(const Shot& shot, const RenderSettings& settings) {
-  return std::make_unique<CpuPathIntegrator>(shot, settings);
+std::unique_ptr<Integrator> make_path_tracer(const RenderContext& context, const RenderSettings& settings) {
+  return std::make_unique<CpuPathIntegrator>(context, settings);
 }
 
 }  // namespace raywright

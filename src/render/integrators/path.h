@@ -46,7 +46,7 @@ struct PathOptions : PathRules {
 RayCone ray_cone(const View& view, const RenderSettings& settings);
 
 /// One thread's. It uses the widest registers that there are, unless there is stored light.
-std::unique_ptr<IntegratorState> make_path_state(Tracing& tracing, const PathOptions& options,
+std::unique_ptr<IntegratorState> make_path_state(TraceContext& tracing, const PathOptions& options,
                                                  std::unique_ptr<StoredLight> stored = nullptr);
 
 }  // namespace raywright

@@ -14,7 +14,7 @@ struct PathOptions;
 
 struct CpuKernels {
   std::string_view name;
-  std::unique_ptr<IntegratorState> (*make_path_tracer)(Tracing& tracing, const PathOptions& options);
+  std::unique_ptr<IntegratorState> (*make_path_tracer)(TraceContext& tracing, const PathOptions& options);
   void (*generate_camera_rays)(const CameraRayGenerator& generator, std::span<Ray> rays,
                                std::span<Sampler> samplers);
 };

@@ -29,7 +29,7 @@ RW_STAGE void generate_camera_rays(const CameraRayGenerator& generator, std::spa
 
 template <typename F>
 CpuKernels kernels_for(std::string_view name) {
-  const auto make_tracer = [](Tracing& tracing,
+  const auto make_tracer = [](TraceContext& tracing,
                               const PathOptions& options) -> std::unique_ptr<IntegratorState> {
     return std::make_unique<PathTracer<F>>(tracing, options);
   };

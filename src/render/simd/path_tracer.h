@@ -18,7 +18,7 @@ class PathTracer final : public IntegratorState {
   using Index = Like<int, F>;
 
   /// Stored light is looked up a point at a time, so F must then be float.
-  PathTracer(Tracing& tracing, const PathOptions& options, std::unique_ptr<StoredLight> stored = nullptr)
+  PathTracer(TraceContext& tracing, const PathOptions& options, std::unique_ptr<StoredLight> stored = nullptr)
       : world_(tracing.world),
         options_(options),
         stored_(std::move(stored)),

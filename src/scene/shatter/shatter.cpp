@@ -5,7 +5,7 @@
 #include "math/random.h"
 #include "scene/extent.h"
 #include "scene/placement.h"
-#include "scene/shatter/offcut.h"
+#include "scene/shatter/clipping.h"
 #include "scene/solid.h"
 
 namespace raywright {
@@ -31,13 +31,13 @@ std::vector<Node> unfold_shapes(const NodePtr& whole) {
 }
 
 /// A convex block a little larger than the shape.
-Offcut block_around(const NodePtr& shape) {
+ClippedMesh block_around(const NodePtr& shape) {
   constexpr int kFacets = 48;
   constexpr double kGoldenAngle = 137.50776;
   Outline outline(shape);
   const Bounds3d box = outline.bounds();
   const double margin = length(box.size()) / 4096;
-  Offcut block = Offcut::of({box.lower - Vec3d::all(margin), box.upper + Vec3d::all(margin)});
+  ClippedMesh block = ClippedMesh::of({box.lower - Vec3d::all(margin), box.upper + Vec3d::all(margin)});
   for (int i = 0; i < kFacets; ++i) {
     const double y = (2 * i + 1.0) / kFacets - 1;
     const Vec3d normal =
@@ -59,21 +59,21 @@ class Breakable {
       cuttable_ = !solids.fault_of(node_->shape);
     }
     for (const Vec3d point : whole().positions) box_.extend(point);
-    for (const Offcut::Face& face : whole().faces) areas_.push_back(area() + length(area_vector(face)));
+    for (const ClippedMesh::Face& face : whole().faces) areas_.push_back(area() + length(area_vector(face)));
   }
 
-  const Offcut& whole() const { return mesh_ ? mesh_->whole() : block_; }
+  const ClippedMesh& whole() const { return mesh_ ? mesh_->whole() : block_; }
   double area() const { return areas_.empty() ? 0 : areas_.back(); }
 
   /// Somewhere on the way from a point of the surface to the surface opposite.
   Vec3d random_point(Random& random) const {
-    const Offcut::Face& start =
+    const ClippedMesh::Face& start =
         whole().faces[std::ranges::lower_bound(areas_, random.between(0, area())) - areas_.begin()];
     const auto [a, b, c] = corners(start);
     const Vec3d origin = mix(a, mix(b, c, random.next_double()), std::sqrt(random.next_double()));
     const Vec3d inwards = -normalize(area_vector(start));
     double depth = kInfinityOf<double>;
-    for (const Offcut::Face& face : whole().faces) {
+    for (const ClippedMesh::Face& face : whole().faces) {
       const auto [p, q, r] = corners(face);
       const auto passes = [&](Vec3d from, Vec3d to) {
         return dot(cross(from - origin, to - origin), inwards) > 0;
@@ -89,7 +89,7 @@ class Breakable {
   /// Adds what lies within all the planes.
   void add_part(std::span<const CuttingPlane> cell, const MaterialPtr& inside, Node& group,
                 Shard& shard) const {
-    std::optional<Offcut> left;
+    std::optional<ClippedMesh> left;
     for (const CuttingPlane& plane : cell) {
       const double height = dot(box_.center(), plane.normal) - plane.offset;
       const double reach = cuttable_ ? dot(box_.size() / 2, abs(plane.normal)) : 0;
@@ -103,7 +103,7 @@ class Breakable {
     group.children.push_back(left ? node_of(*left, inside) : node_);
   }
 
-  NodePtr node_of(const Offcut& offcut, const MaterialPtr& inside) const {
+  NodePtr node_of(const ClippedMesh& offcut, const MaterialPtr& inside) const {
     if (!mesh_) {
       const auto cell =
           std::make_shared<Node>(Node{.material = inside ? inside : node_->material,
@@ -123,22 +123,22 @@ class Breakable {
                                        .shape = std::make_shared<const Mesh>(std::move(mesh))});
   }
 
-  std::vector<Offcut> shells() const { return mesh_ ? mesh_->shells() : std::vector<Offcut>{}; }
+  std::vector<ClippedMesh> shells() const { return mesh_ ? mesh_->shells() : std::vector<ClippedMesh>{}; }
 
  private:
-  std::array<Vec3d, 3> corners(const Offcut::Face& face) const {
+  std::array<Vec3d, 3> corners(const ClippedMesh::Face& face) const {
     const std::vector<Vec3d>& positions = whole().positions;
     return {positions[face.vertices[0]], positions[face.vertices[1]], positions[face.vertices[2]]};
   }
 
-  Vec3d area_vector(const Offcut::Face& face) const {
+  Vec3d area_vector(const ClippedMesh::Face& face) const {
     const auto [a, b, c] = corners(face);
     return cross(b - a, c - a);
   }
 
   NodePtr node_;
   std::optional<CuttableMesh> mesh_;
-  Offcut block_;
+  ClippedMesh block_;
   /// What is neither a mesh nor a solid goes whole with the cell that has its middle.
   bool cuttable_ = true;
   Bounds3d box_;
@@ -173,14 +173,14 @@ std::vector<Shard> own_parts(const NodePtr& whole) {
   if (shapes.size() == 1 && std::holds_alternative<MeshPtr>(shapes.front().shape)) {
     SolidCheck solids;
     const Breakable mesh(shapes.front(), solids);
-    for (const Offcut& shell : mesh.shells())
+    for (const ClippedMesh& shell : mesh.shells())
       shards.push_back({mesh.node_of(shell, nullptr), shell.positions, {}});
     return centred(std::move(shards));
   }
   for (const Node& shape : shapes) {
     const auto node = std::make_shared<Node>(shape);
     const Bounds3d box = Outline(node).bounds();
-    if (!box.empty()) shards.push_back({node, Offcut::of(box).positions, {}});
+    if (!box.empty()) shards.push_back({node, ClippedMesh::of(box).positions, {}});
   }
   return centred(std::move(shards));
 }

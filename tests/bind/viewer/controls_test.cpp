@@ -62,9 +62,9 @@ TEST_F(PageControls, GiveTheCommandAFrameThatExistsAndAPlainOutput) {
   after({{"frame", "50"}});
   EXPECT_THAT(controls_.describe(state_),
               HasSubstr("'/part #1.stl' --environment /b.hdr --zoom 2 -o 'part _1-view.png'"));
-  state_.painting = std::make_shared<Painting>(Painting{.facts = {.frames = 20}});
+  state_.view_picture = std::make_shared<ViewPicture>(ViewPicture{.facts = {.frames = 20}});
   EXPECT_THAT(controls_.describe(state_), HasSubstr("--zoom 2 --frame-range 19 -o"));
-  state_.painting = std::make_shared<Painting>(Painting{.facts = {.pictures = 2}});
+  state_.view_picture = std::make_shared<ViewPicture>(ViewPicture{.facts = {.pictures = 2}});
   EXPECT_THAT(controls_.describe(state_), HasSubstr("-o 'part _1-view/'"));
 }
 

@@ -49,7 +49,7 @@ class Viewer:
         self.process.terminate()
         self.process.communicate(timeout=PATIENCE_SECONDS)
 
-    def painters(self) -> list[int]:
+    def workers(self) -> list[int]:
         found = subprocess.run(["pgrep", "-P", str(self.process.pid), "raywright"], capture_output=True, check=False)
         return [int(number) for number in found.stdout.split()]
 

@@ -204,20 +204,20 @@ def test_scripts_that_never_end_leave_nothing_running(page: Page, view: View, tm
     scene = tmp_path / "ball.lua"
     viewer = open_scene(page, view, scene, "return " + ball(RED), "--script-seconds", "1000")
     _, _, radius = spot(page)
-    seen = set(viewer.painters())
+    seen = set(viewer.workers())
     for _ in range(4):
         scene.write_text(STUCK)
         for _ in range(20 * PATIENCE_SECONDS):
-            if fresh := set(viewer.painters()) - seen:
+            if fresh := set(viewer.workers()) - seen:
                 break
             page.wait_for_timeout(50)
-        assert fresh and len(viewer.painters()) <= 2
+        assert fresh and len(viewer.workers()) <= 2
         seen |= fresh
     page.locator("#surface").press("+")
     scene.write_text("return " + ball(GREEN))
     expect_colour(page, 1)
     assert spot(page)[2] == pytest.approx(1.2 * radius, abs=2)
-    assert len(viewer.painters()) == 1
+    assert len(viewer.workers()) == 1
 
     viewer.process.terminate()
     expect(page.get_by_role("alert")).to_contain_text("The viewer does not answer")

@@ -91,19 +91,19 @@ def test_it_opens_a_browser_only_with_a_display(view: View, tmp_path: Path) -> N
     assert ask(viewer, urlsplit(invitation).path).status == 403
 
 
-def test_a_stuck_painter_does_not_outlive_a_killed_viewer(view: View, tmp_path: Path) -> None:
+def test_a_stuck_worker_does_not_outlive_a_killed_viewer(view: View, tmp_path: Path) -> None:
     (tmp_path / "stuck.lua").write_text("while true do end")
     viewer = view("stuck.lua", "--script-seconds", "1000")
-    eventually(viewer.painters)
-    painter = os.pidfd_open(viewer.painters()[0])
+    eventually(viewer.workers)
+    worker = os.pidfd_open(viewer.workers()[0])
     viewer.process.kill()
-    assert select.select([painter], [], [], PATIENCE_SECONDS)[0]
+    assert select.select([worker], [], [], PATIENCE_SECONDS)[0]
 
 
-def test_it_survives_its_painter(view: View) -> None:
+def test_it_survives_its_worker(view: View) -> None:
     viewer = view(IMPELLER)
     eventually(lambda: json.load(ask(viewer, "/TOKEN/state"))["finished"])
-    os.kill(viewer.painters()[0], 9)
+    os.kill(viewer.workers()[0], 9)
     eventually(lambda: "the renderer ended" in json.load(ask(viewer, "/TOKEN/state"))["error"])
     assert ask(viewer, "/TOKEN/finished").status == 200
     ask(viewer, "/TOKEN/controls?zoom=2", "POST")

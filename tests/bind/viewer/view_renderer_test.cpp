@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "bind/viewer/pace.h"
+#include "bind/viewer/preview_scale.h"
 #include "job/input.h"
 #include "job/session.h"
 #include "support/host_device.h"
@@ -19,10 +19,10 @@ constexpr std::string_view kRollingBall = R"(
 
 class InTheViewRenderer : public testing::Test {
  protected:
-  /// After a sketch, as in the viewer.
+  /// After a preview, as in the viewer.
   void expect_same_as_render(ViewRenderer& renderer, int frame = 0) {
     const bool moving = renderer.set_up(request_, frame).frames > 0;
-    EXPECT_EQ(renderer.sketch(0.5, {})->picture.subject.size.width, request_.size->width / 2);
+    EXPECT_EQ(renderer.preview(0.5, {})->picture.subject.size.width, request_.size->width / 2);
     InputFile input(request_);
     Session command(request_, input.scenes.front(), moving ? Session::Kind::kFrames : Session::Kind::kStill);
     EXPECT_TRUE(renderer.encode(*renderer.finish({}), false) ==
@@ -105,7 +105,7 @@ TEST_F(InTheViewRenderer, AMovingCameraReadsAndRunsNothing) {
   EXPECT_GT(std::exchange(events, 0), 2);
   request_.studio.orbit = {30, 0};
   renderer.set_up(request_, 2);
-  renderer.sketch(1, {});
+  renderer.preview(1, {});
   EXPECT_EQ(events, 0);
 }
 
@@ -123,14 +123,14 @@ TEST_F(InTheViewRenderer, AnEndlessRenderIsGivenUpAndLeavesNoTrace) {
   expect_same_as_render(renderer);
 }
 
-TEST(Pace, SettlesOnTheSizeThatCanBeAfforded) {
+TEST(PreviewScale, SettlesOnTheSizeThatCanBeAfforded) {
   constexpr Size kFull{1280, 720};
   for (const double affordable : {0.1, 0.4, 3.0}) {
-    Pace pace;
-    for (int sketch = 0; sketch < 12; ++sketch) {
+    PreviewScale pace;
+    for (int preview = 0; preview < 12; ++preview) {
       const double scale = pace.scale_for(kFull);
       pace.learn({static_cast<int>(kFull.width * scale), static_cast<int>(kFull.height * scale)},
-                 Pace::kSeconds * square(scale / affordable));
+                 PreviewScale::kSeconds * square(scale / affordable));
     }
     EXPECT_NEAR(pace.scale_for(kFull) / std::min(affordable, 1.0), 1, 0.1);
   }

@@ -10,7 +10,7 @@ constexpr size_t kMostBundledLights = 8;
 
 class ClassicTracer final : public IntegratorState, public ClassicSteps<ClassicTracer> {
  public:
-  ClassicTracer(Tracing& tracing, const ClassicRules& rules)
+  ClassicTracer(TraceContext& tracing, const ClassicRules& rules)
       : ClassicSteps(tracing.world, rules), most_steps_(rules.most_steps()), tracer_(tracing) {
     const auto receive = [this](std::span<const ShadowLight> arrived) {
       for (const ShadowLight& light : arrived) samples_[light.slot].light += light.color;
@@ -67,23 +67,25 @@ class ClassicTracer final : public IntegratorState, public ClassicSteps<ClassicT
 
 class ClassicIntegrator final : public Integrator {
  public:
-  ClassicIntegrator(const Shot& shot, const RenderSettings& settings)
-      : tracing_(shot.tracing), rules_(classic_rules(shot.tracing.world, shot.ambient, settings, storage_)) {}
+  ClassicIntegrator(const RenderContext& context, const RenderSettings& settings)
+      : tracing_(context.tracing),
+        rules_(classic_rules(context.tracing.world, context.ambient, settings, storage_)) {}
 
   std::unique_ptr<IntegratorState> make_state() override {
     return std::make_unique<ClassicTracer>(tracing_, rules_);
   }
 
  private:
-  Tracing& tracing_;
+  TraceContext& tracing_;
   Storage storage_;
   ClassicRules rules_;
 };
 
 }  // namespace
 
-std::unique_ptr<Integrator> make_classic_tracer(const Shot& shot, const RenderSettings& settings) {
-  return std::make_unique<ClassicIntegrator>(shot, settings);
+std::unique_ptr<Integrator> make_classic_tracer(const RenderContext& context,
+                                                const RenderSettings& settings) {
+  return std::make_unique<ClassicIntegrator>(context, settings);
 }
 
 }  // namespace raywright

@@ -16,16 +16,16 @@ using Splats = std::vector<std::pair<uint32_t, Color>>;
 /// One thread's light paths.
 class Splatter {
  public:
-  Splatter(const Shot& shot, const LightSources& sources, const RenderSettings& settings)
-      : world_(shot.tracing.world),
-        view_(shot.view),
+  Splatter(const RenderContext& context, const LightSources& sources, const RenderSettings& settings)
+      : world_(context.tracing.world),
+        view_(context.view),
         raw_(settings.raw),
-        paths_(shot.tracing, sources, settings,
+        paths_(context.tracing, sources, settings,
                {[this](const auto& path, Vec3f direction, const Vertex& vertex, const Bsdf&) {
                   join(path, direction, vertex);
                 },
                 [this](const auto& path, Vec3f place) { join(path, place); }}),
-        shadows_(shot.tracing, [this](std::span<const ShadowLight> arrived) {
+        shadows_(context.tracing, [this](std::span<const ShadowLight> arrived) {
           for (const ShadowLight& light : arrived) {
             if (light.color != Color{}) splats_.emplace_back(light.slot, light.color);
           }
@@ -38,13 +38,13 @@ class Splatter {
   }
 
  private:
-  struct Sighting : View::Sighting {
+  struct Projected : View::Projected {
     uint32_t pixel;
   };
 
-  std::optional<Sighting> sight(const PathState& path, Vec3f point) const {
+  std::optional<Projected> project(const PathState& path, Vec3f point) const {
     const auto seen =
-        view_.sight(point, view_.lens_radius > 0 ? sample_disk(path.pair(Dimension::kEmitter)) : Vec2f{});
+        view_.project(point, view_.lens_radius > 0 ? sample_disk(path.pair(Dimension::kEmitter)) : Vec2f{});
     if (!seen) return std::nullopt;
     Vec2f place = seen->place;
     // A box moved at random within a box is the tent that camera rays use.
@@ -53,12 +53,12 @@ class Splatter {
     if (!(place.x >= 0 && place.x < static_cast<float>(width) && place.y >= 0 &&
           place.y < static_cast<float>(height)))
       return std::nullopt;
-    return Sighting{*seen, static_cast<uint32_t>(place.y) * width + static_cast<uint32_t>(place.x)};
+    return Projected{*seen, static_cast<uint32_t>(place.y) * width + static_cast<uint32_t>(place.x)};
   }
 
   /// The surface is shaded as the eye sees it, so it looks just as it does to a path from there.
   void join(const LightPaths::Path& path, Vec3f direction, const Vertex& landing) {
-    const std::optional<Sighting> seen = sight(path, landing.surface.position);
+    const std::optional<Projected> seen = project(path, landing.surface.position);
     if (!seen) return;
     const Vec3f from_eye = normalize(landing.surface.position - seen->eye);
     const Vertex vertex(world_, landing.surface, from_eye, landing.medium);
@@ -66,7 +66,7 @@ class Splatter {
     if ((in.z > 0) != (vertex.side == landing.side)) return;
     const Vec3f normal = landing.surface.normal;
     const Color light = path.flux() * Bsdf(vertex).eval(in).value *
-                        (std::abs(dot(from_eye, normal) / dot(direction, normal)) * seen->response);
+                        (std::abs(dot(from_eye, normal) / dot(direction, normal)) * seen->importance);
     if (!(max_component(light) > 0 && is_finite(light))) return;
     shadows_.add(ray_to(seen->eye, {vertex.surface.just_off(vertex.side), 1, {}}),
                  {light, 2 * seen->pixel + static_cast<uint32_t>(vertex.surface.material->catches_shadows),
@@ -74,9 +74,9 @@ class Splatter {
   }
 
   void join(const LightPaths::Path& path, Vec3f place) {
-    if (const std::optional<Sighting> seen = sight(path, place)) {
+    if (const std::optional<Projected> seen = project(path, place)) {
       shadows_.add({place, 1, seen->eye - place},
-                   {path.flux() * (seen->response * kInvPi / 4), 2 * seen->pixel, path.medium});
+                   {path.flux() * (seen->importance * kInvPi / 4), 2 * seen->pixel, path.medium});
     }
   }
 
@@ -91,7 +91,7 @@ class Splatter {
 /// Sees what glows, and tells a shadow catcher what the lights would give it with nothing in the way.
 class GlowState final : public IntegratorState {
  public:
-  explicit GlowState(Tracing& tracing)
+  explicit GlowState(TraceContext& tracing)
       : glow_(make_path_state(tracing, exactly(0))), direct_(make_path_state(tracing, exactly(1))) {}
 
   void shade(const CameraRays& camera, std::span<Sample> samples) override {
@@ -112,9 +112,9 @@ class GlowState final : public IntegratorState {
 
 class LightTracer final : public Integrator {
  public:
-  LightTracer(const Shot& shot, const RenderSettings& settings)
-      : tracing_(shot.tracing), settings_(settings), sources_(shot.tracing.world, probe_view(shot)) {
-    for (int i = 0; i < thread_count(); ++i) splatters_.emplace_back(shot, sources_, settings);
+  LightTracer(const RenderContext& context, const RenderSettings& settings)
+      : tracing_(context.tracing), settings_(settings), sources_(context.tracing.world, probe_view(context)) {
+    for (int i = 0; i < thread_count(); ++i) splatters_.emplace_back(context, sources_, settings);
   }
 
   std::unique_ptr<IntegratorState> make_state() override { return std::make_unique<GlowState>(tracing_); }
@@ -138,7 +138,7 @@ class LightTracer final : public Integrator {
   }
 
  private:
-  Tracing& tracing_;
+  TraceContext& tracing_;
   const RenderSettings& settings_;
   LightSources sources_;
   std::deque<Splatter> splatters_;
@@ -146,8 +146,8 @@ class LightTracer final : public Integrator {
 
 }  // namespace
 
-std::unique_ptr<Integrator> make_light_tracer(const Shot& shot, const RenderSettings& settings) {
-  return std::make_unique<LightTracer>(shot, settings);
+std::unique_ptr<Integrator> make_light_tracer(const RenderContext& context, const RenderSettings& settings) {
+  return std::make_unique<LightTracer>(context, settings);
 }
 
 }  // namespace raywright

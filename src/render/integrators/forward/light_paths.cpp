@@ -4,7 +4,7 @@
 
 namespace raywright {
 
-LightPaths::LightPaths(Tracing& tracing, const LightSources& sources, const RenderSettings& settings,
+LightPaths::LightPaths(TraceContext& tracing, const LightSources& sources, const RenderSettings& settings,
                        Listener listener)
     : world_(tracing.world),
       sources_(sources),

@@ -16,19 +16,20 @@ class LightPaths {
     Color power;
     /// Until it first lands, if it comes from a point light whose falloff may not be physical.
     const PointEmitter* point;
-    /// Whether it has met only sharp surfaces, and is from a light that makes caustics.
+    /// Whether it has met only delta BSDFs, and is from a light that makes caustics.
     bool caustic;
 
     Color flux() const { return power * throughput; }
   };
 
-  /// Hears of each landing on a surface that is not perfectly sharp, and of each scattering within a medium.
+  /// Hears of each landing on a surface that has more than delta lobes, and of each scattering within a
+  /// medium.
   struct Listener {
     std::function<void(const Path& path, Vec3f direction, const Vertex& vertex, const Bsdf& bsdf)> on_surface;
     std::function<void(const Path& path, Vec3f place)> on_medium;
   };
 
-  LightPaths(Tracing& tracing, const LightSources& sources, const RenderSettings& settings,
+  LightPaths(TraceContext& tracing, const LightSources& sources, const RenderSettings& settings,
              Listener listener);
 
   /// Traces these paths of the picture's sample `sample`. Each sample has as many paths as the picture has

@@ -136,7 +136,7 @@ class PhotonGatherer final : public StoredLight {
 /// One thread's light paths.
 class PhotonShooter {
  public:
-  PhotonShooter(Tracing& tracing, const LightSources& sources, const RenderSettings& settings)
+  PhotonShooter(TraceContext& tracing, const LightSources& sources, const RenderSettings& settings)
       : paths_(
             tracing, sources, settings,
             {[this](const LightPaths::Path& path, Vec3f direction, const Vertex& vertex, const Bsdf& bsdf) {
@@ -159,11 +159,11 @@ class PhotonShooter {
 
 class PhotonMapper final : public Integrator {
  public:
-  PhotonMapper(const Shot& shot, const RenderSettings& settings)
-      : tracing_(shot.tracing),
+  PhotonMapper(const RenderContext& context, const RenderSettings& settings)
+      : tracing_(context.tracing),
         settings_(settings),
-        view_probe_(probe_view(shot)),
-        sources_(shot.tracing.world, view_probe_) {
+        view_probe_(probe_view(context)),
+        sources_(context.tracing.world, view_probe_) {
     for (int i = 0; i < thread_count(); ++i) shooters_.emplace_back(tracing_, sources_, settings);
   }
 
@@ -197,7 +197,7 @@ class PhotonMapper final : public Integrator {
   }
 
  private:
-  Tracing& tracing_;
+  TraceContext& tracing_;
   const RenderSettings& settings_;
   ViewProbe view_probe_;
   LightSources sources_;
@@ -208,8 +208,8 @@ class PhotonMapper final : public Integrator {
 
 }  // namespace
 
-std::unique_ptr<Integrator> make_photon_mapper(const Shot& shot, const RenderSettings& settings) {
-  return std::make_unique<PhotonMapper>(shot, settings);
+std::unique_ptr<Integrator> make_photon_mapper(const RenderContext& context, const RenderSettings& settings) {
+  return std::make_unique<PhotonMapper>(context, settings);
 }
 
 }  // namespace raywright

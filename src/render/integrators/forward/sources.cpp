@@ -6,7 +6,7 @@ namespace raywright {
 
 LightSources::LightSources(const World& world, const ViewProbe& probe_view, bool aims)
     : world_(world), center_(probe_view.seen.center) {
-  for (const ViewProbe::Ball& ball : {probe_view.seen, probe_view.sharp}) {
+  for (const ViewProbe::Ball& ball : {probe_view.seen, probe_view.specular}) {
     if (aims && ball.radius > 0) targets_.push_back(ball);
   }
   const Bounds3f& box = world.bounds;

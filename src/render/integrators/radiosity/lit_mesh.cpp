@@ -27,7 +27,7 @@ std::vector<uint32_t> sides_to_show(const RadiositySolution& solution) {
 }
 
 /// Three for each side, as an eye just above each corner sees them.
-std::vector<Color> corner_colors(Tracing& tracing, const RenderSettings& settings,
+std::vector<Color> corner_colors(TraceContext& tracing, const RenderSettings& settings,
                                  const RadiositySolution& solution, std::span<const uint32_t> sides) {
   constexpr uint32_t kSamples = 8;
   constexpr float kInset = 0.05F;
@@ -56,7 +56,8 @@ std::vector<Color> corner_colors(Tracing& tracing, const RenderSettings& setting
 
 }  // namespace
 
-Mesh radiosity_mesh(Tracing& tracing, const RenderSettings& settings, const RadiositySolution& solution) {
+Mesh radiosity_mesh(TraceContext& tracing, const RenderSettings& settings,
+                    const RadiositySolution& solution) {
   const Patches& patches = solution.patches();
   const std::vector<uint32_t> sides = sides_to_show(solution);
   const std::vector<Color> colors = corner_colors(tracing, settings, solution, sides);

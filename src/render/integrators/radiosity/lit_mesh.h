@@ -7,6 +7,6 @@
 namespace raywright {
 
 /// The patches in the scene's coordinates, with the radiance of each corner as its colour.
-Mesh radiosity_mesh(Tracing& tracing, const RenderSettings& settings, const RadiositySolution& solution);
+Mesh radiosity_mesh(TraceContext& tracing, const RenderSettings& settings, const RadiositySolution& solution);
 
 }  // namespace raywright

@@ -115,7 +115,7 @@ class RadiositySolution::Gatherer {
   std::vector<Link> links_;
 };
 
-RadiositySolution::RadiositySolution(Tracing& tracing, const RenderSettings& settings,
+RadiositySolution::RadiositySolution(TraceContext& tracing, const RenderSettings& settings,
                                      const ProgressSink& progress)
     : tracing_(tracing), settings_(settings), patches_(tracing.world), focus_(focus_of(patches_)) {
   // Half of the patches are spread evenly. A first solution then shows where the rest are needed.

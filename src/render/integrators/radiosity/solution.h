@@ -15,7 +15,7 @@ namespace raywright {
 class RadiositySolution {
  public:
   /// The world must have no instances. Only its triangles get patches; light finds its own way off the rest.
-  RadiositySolution(Tracing& tracing, const RenderSettings& settings, const ProgressSink& progress = {});
+  RadiositySolution(TraceContext& tracing, const RenderSettings& settings, const ProgressSink& progress = {});
 
   /// Of a white surface there, from light that has bounced. Nothing if the place has no patch that can say.
   std::optional<Color> radiance_at(const Vertex& vertex) const;
@@ -62,7 +62,7 @@ class RadiositySolution {
   /// How long a patch's edges should be there, for even patches.
   float edge_near(Vec3f point) const;
 
-  Tracing& tracing_;
+  TraceContext& tracing_;
   const RenderSettings& settings_;
   Patches patches_;
   /// Around what the scene is of, without vast floors. Patches grow with their distance from it.

@@ -24,8 +24,8 @@ class PatchLight final : public StoredLight {
 /// Draws the patches' edges over another shader's samples.
 class PatchOutliner final : public IntegratorState {
  public:
-  PatchOutliner(const Shot& shot, const Patches& patches, std::unique_ptr<IntegratorState> state)
-      : view_(shot.view), patches_(patches), tracer_(shot.tracing), state_(std::move(state)) {}
+  PatchOutliner(const RenderContext& context, const Patches& patches, std::unique_ptr<IntegratorState> state)
+      : view_(context.view), patches_(patches), tracer_(context.tracing), state_(std::move(state)) {}
 
   void shade(const CameraRays& camera, std::span<Sample> samples) override {
     constexpr float kInk = 0.3F;
@@ -62,31 +62,33 @@ class PatchOutliner final : public IntegratorState {
 
 class RadiosityViewer final : public Integrator {
  public:
-  RadiosityViewer(const Shot& shot, const RenderSettings& settings, const RadiositySolution& solution)
-      : shot_(shot), settings_(settings), solution_(solution) {}
+  RadiosityViewer(const RenderContext& context, const RenderSettings& settings,
+                  const RadiositySolution& solution)
+      : context_(context), settings_(settings), solution_(solution) {}
 
   std::unique_ptr<IntegratorState> make_state() override {
-    std::unique_ptr<IntegratorState> tracer = make_patch_tracer(shot_.tracing, settings_, solution_);
+    std::unique_ptr<IntegratorState> tracer = make_patch_tracer(context_.tracing, settings_, solution_);
     if (!settings_.shows_patches) return tracer;
-    return std::make_unique<PatchOutliner>(shot_, solution_.patches(), std::move(tracer));
+    return std::make_unique<PatchOutliner>(context_, solution_.patches(), std::move(tracer));
   }
 
  private:
-  const Shot& shot_;
+  const RenderContext& context_;
   const RenderSettings& settings_;
   const RadiositySolution& solution_;
 };
 
 }  // namespace
 
-std::unique_ptr<IntegratorState> make_patch_tracer(Tracing& tracing, const RenderSettings& settings,
+std::unique_ptr<IntegratorState> make_patch_tracer(TraceContext& tracing, const RenderSettings& settings,
                                                    const RadiositySolution& solution) {
   return make_path_state(tracing, PathOptions::of(settings), std::make_unique<PatchLight>(solution));
 }
 
-std::unique_ptr<Integrator> make_radiosity_viewer(const Shot& shot, const RenderSettings& settings,
+std::unique_ptr<Integrator> make_radiosity_viewer(const RenderContext& context,
+                                                  const RenderSettings& settings,
                                                   const RadiositySolution& solution) {
-  return std::make_unique<RadiosityViewer>(shot, settings, solution);
+  return std::make_unique<RadiosityViewer>(context, settings, solution);
 }
 
 }  // namespace raywright

@@ -61,9 +61,9 @@ struct RasterPlan {
 };
 
 /// One thread's share of the work.
-class StripPainter {
+class StripRenderer {
  public:
-  explicit StripPainter(const RasterPlan& plan)
+  explicit StripRenderer(const RasterPlan& plan)
       : plan_(plan),
         strip_(plan.pattern, plan.settings.size.width),
         surfaces_(plan.list, plan.settings.seed),
@@ -201,7 +201,7 @@ class StripPainter {
 Film rasterise(const DrawList& list, const RenderSettings& settings, const ProgressSink& progress) {
   const RasterPlan plan(list, settings);
   Film film(settings.size);
-  std::deque<StripPainter> painters;
+  std::deque<StripRenderer> painters;
   for (int i = 0; i < thread_count(); ++i) painters.emplace_back(plan);
   std::mutex reporting;
   double finished = 0;

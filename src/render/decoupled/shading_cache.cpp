@@ -1,7 +1,7 @@
-// Tracing a light field's paths.
-#include "render/decoupled/light_field.h"
+// TraceContext a shading cache's paths.
+#include "render/decoupled/shading_cache.h"
 
-#include "render/decoupled/survey.h"
+#include "render/decoupled/grid_sampler.h"
 
 namespace raywright {
 namespace {
@@ -26,37 +26,37 @@ void for_each_around(const Image<Value>& image, int x, int y, const Visit& visit
 
 }  // namespace
 
-LightField::LightField(const Shot& shot, const RenderSettings& settings, uint32_t seed)
+ShadingCache::ShadingCache(const RenderContext& context, const RenderSettings& settings, uint32_t seed)
     : effort_(DecoupledEffort::of(settings)),
       busy_({(settings.size.width + kTileSide - 1) / kTileSide,
              (settings.size.height + kTileSide - 1) / kTileSide}),
       faint_(busy_.size) {
-  std::vector<Scout> scouts;
-  scouts.reserve(thread_count());
-  for (int i = 0; i < thread_count(); ++i) scouts.emplace_back(shot, settings, seed);
-  grid_.emplace(coarser(shot.view, effort_.stride), kTileSide / effort_.stride,
-                find_busy_tiles(shot.view, scouts));
-  traced_ = Lighting(grid_->count());
-  Survey survey(*grid_, scouts, effort_, traced_);
+  std::vector<CameraTracer> tracers;
+  tracers.reserve(thread_count());
+  for (int i = 0; i < thread_count(); ++i) tracers.emplace_back(context, settings, seed);
+  grid_.emplace(coarser(context.view, effort_.stride), kTileSide / effort_.stride,
+                find_busy_tiles(context.view, tracers));
+  traced_ = LightEstimates(grid_->count());
+  GridSampler sampler(*grid_, tracers, effort_, traced_);
   filter_.emplace(*grid_, effort_.smoothing_passes);
-  if (effort_.more_samples > 0) survey.finish(filter_->smoothed(traced_), settings.exposure);
+  if (effort_.more_samples > 0) sampler.finish(filter_->smoothed(traced_), settings.exposure);
 }
 
-std::vector<Pixel> LightField::find_busy_tiles(const View& view, std::span<Scout> scouts) {
+std::vector<Pixel> ShadingCache::find_busy_tiles(const View& view, std::span<CameraTracer> tracers) {
   const Size tiles = busy_.size;
   Image<uint8_t> has_subject(tiles);
   Image<LightSum> sums(tiles);
   parallel_for(tiles.height, 1, [&](size_t row) {
-    Scout& scout = scouts[thread_index()];
+    CameraTracer& tracer = tracers[thread_index()];
     std::vector<Pixel> plain, pixels;
     for (Pixel tile{0, static_cast<int>(row)}; tile.x < tiles.width; ++tile.x) {
       pixels.clear();
       list_square({tile.x * kTileSide, tile.y * kTileSide}, kTileSide, pixels);
-      has_subject.at(tile.x, tile.y) = static_cast<uint8_t>(scout.sees_subject({view, pixels, {0, 1, 1}}));
+      has_subject.at(tile.x, tile.y) = static_cast<uint8_t>(tracer.sees_subject({view, pixels, {0, 1, 1}}));
       if (has_subject.at(tile.x, tile.y) == 0) plain.push_back(tile);
     }
-    scout.sample(coarser(view, kTileSide), plain, {0, effort_.backdrop_samples},
-                 [&](size_t i) -> LightSum& { return sums.at(plain[i].x, plain[i].y); });
+    tracer.sample(coarser(view, kTileSide), plain, {0, effort_.backdrop_samples},
+                  [&](size_t i) -> LightSum& { return sums.at(plain[i].x, plain[i].y); });
   });
   for (int y = 0; y < tiles.height; ++y) {
     for (int x = 0; x < tiles.width; ++x) {

@@ -1,7 +1,7 @@
-#include "render/decoupled/painter.h"
+#include "render/decoupled/resolve.h"
 
 #include "render/background.h"
-#include "render/decoupled/strays.h"
+#include "render/decoupled/cache_misses.h"
 
 namespace raywright {
 namespace {
@@ -37,28 +37,28 @@ Vec2f lattice_point(int i, int count) {
 /// One thread's share of the work. It looks at the middle of each pixel, and then closely at each cell, the
 /// square between four middles, that has an edge in it. The tent filter shares a cell among those four
 /// pixels.
-class Painter {
+class Resolver {
  public:
-  Painter(const Shot& shot, const LightField& field, const Lighting& lighting, const RenderSettings& settings,
-          Picture& picture)
-      : shot_(shot),
-        field_(field),
+  Resolver(const RenderContext& context, const ShadingCache& cache, const LightEstimates& lighting,
+           const RenderSettings& settings, Picture& picture)
+      : context_(context),
+        cache_(cache),
         lighting_(lighting),
         settings_(settings),
         effort_(DecoupledEffort::of(settings)),
         picture_(picture),
-        scout_(shot, settings, settings.seed) {}
+        tracer_(context, settings, settings.seed) {}
 
-  void paint(Pixel tile) {
+  void resolve(Pixel tile) {
     corner_ = {tile.x * kTileSide, tile.y * kTileSide};
-    if (!field_.is_busy(tile.x, tile.y)) {
-      for_each_pixel([&](Pixel pixel) { put(pixel, {.left = field_.faint_shadow_at(centre_of(pixel))}); });
+    if (!cache_.is_busy(tile.x, tile.y)) {
+      for_each_pixel([&](Pixel pixel) { put(pixel, {.left = cache_.faint_shadow_at(centre_of(pixel))}); });
       return;
     }
     look_at_centres();
     find_edges();
     look_at_edges();
-    if (effort_.is_thorough) light_strays(scout_, cells_, rays_, spots_, readings_, settings_.seed);
+    if (effort_.is_thorough) trace_cache_misses(tracer_, cells_, rays_, visible_, lookups_, settings_.seed);
     shares_.clear();
     for (const Cell& cell : cells_) shares_.push_back(shares_of(cell));
     for_each_pixel([&](Pixel pixel) {
@@ -89,29 +89,30 @@ class Painter {
     }
   }
 
-  Layers layers_of(const Spot& spot, Color estimate) const {
+  Layers layers_of(const VisibilitySample& sample, Color estimate) const {
     const Color light = max(estimate, Color{});
-    return spot.is(Sample::Seen::kSubject) ? Layers{light * spot.tint * settings_.exposure, 1, {}}
-                                           : Layers{.left = light};
+    return sample.is(Sample::Seen::kSubject) ? Layers{light * sample.baseline * settings_.exposure, 1, {}}
+                                             : Layers{.left = light};
   }
 
   void look_at_centres() {
     for (int i = 0; i < kSide * kSide; ++i)
       pixels_[i] = {corner_.x - 1 + i % kSide, corner_.y - 1 + i / kSide};
-    spots_ = scout_.look({shot_.view, pixels_, {0, 1, 1}});
-    for (size_t i = 0; i < spots_.size(); ++i) {
-      centres_[i] = layers_of(spots_[i], field_.light_at(lighting_, spots_[i], centre_of(pixels_[i])).light);
+    visible_ = tracer_.look({context_.view, pixels_, {0, 1, 1}});
+    for (size_t i = 0; i < visible_.size(); ++i) {
+      centres_[i] =
+          layers_of(visible_[i], cache_.light_at(lighting_, visible_[i], centre_of(pixels_[i])).light);
     }
   }
 
   /// Whether two middles are on different surfaces, or differ in colour.
   bool are_parted(int one, int other) const {
     constexpr float kSmooth = 0.7F, kSameColor = 0.02F;
-    const Spot &a = spots_[one], &b = spots_[other];
-    if (a.layer != b.layer || a.sheltered || b.sheltered) return true;
+    const VisibilitySample &a = visible_[one], &b = visible_[other];
+    if (a.layer != b.layer || a.under_rim || b.under_rim) return true;
     return !a.is(Sample::Seen::kBackground) &&
            (max_component(abs(a.albedo - b.albedo)) > kSameColor ||
-            kinship(a, b, 1 / pixel_at(shot_.view, a.position)) < kSmooth);
+            similarity(a, b, 1 / pixel_at(context_.view, a.position)) < kSmooth);
   }
 
   /// For the cell with this first middle: none unless it has an edge, and then by its contrast.
@@ -121,7 +122,7 @@ class Painter {
       return 0;
     Color least = Color::all(kInfinity), most = -least;
     for (const int corner : kCorners) {
-      if (spots_[first + corner].sheltered) return effort_.edge_samples;
+      if (visible_[first + corner].under_rim) return effort_.edge_samples;
       const Color shown = centres_[first + corner].shown();
       least = min(least, shown);
       most = max(most, shown);
@@ -150,13 +151,13 @@ class Painter {
   void look_at_edges() {
     rays_.clear();
     for (const Cell& cell : cells_) {
-      for (int i = 0; i < cell.count; ++i) rays_.push_back(shot_.view.ray(place_of(cell, i)));
+      for (int i = 0; i < cell.count; ++i) rays_.push_back(context_.view.ray(place_of(cell, i)));
     }
-    spots_ = scout_.look(rays_);
-    readings_.clear();
+    visible_ = tracer_.look(rays_);
+    lookups_.clear();
     for (const Cell& cell : cells_) {
       for (int i = 0; i < cell.count; ++i)
-        readings_.push_back(field_.light_at(lighting_, spots_[cell.first + i], place_of(cell, i)));
+        lookups_.push_back(cache_.light_at(lighting_, visible_[cell.first + i], place_of(cell, i)));
     }
   }
 
@@ -171,7 +172,7 @@ class Painter {
     for (int i = 0; i < cell.count; ++i) {
       const auto [x, y] = lattice_point(i, cell.count);
       const std::array weights{(1 - x) * (1 - y), x * (1 - y), (1 - x) * y, x * y};
-      const Layers layers = layers_of(spots_[cell.first + i], readings_[cell.first + i].light);
+      const Layers layers = layers_of(visible_[cell.first + i], lookups_[cell.first + i].light);
       for (size_t k = 0; k < 4; ++k) {
         sums[k] = sums[k] + layers * weights[k];
         totals[k] += weights[k];
@@ -205,19 +206,20 @@ class Painter {
           layers.coverage < 1 ? layers.left * (1 / (1 - layers.coverage)) : Color::all(1);
       return;
     }
-    const Vec3f direction = shot_.backdrop ? Vec3f{} : shot_.view.ray(centre_of(pixel)).direction;
-    const Color behind = background_of(shot_.tracing.world, shot_.backdrop, settings_, pixel.y, direction) *
-                         settings_.exposure;
+    const Vec3f direction = context_.backdrop ? Vec3f{} : context_.view.ray(centre_of(pixel)).direction;
+    const Color behind =
+        background_of(context_.tracing.world, context_.backdrop, settings_, pixel.y, direction) *
+        settings_.exposure;
     shown = {layers.subject + layers.left * behind};
   }
 
-  const Shot& shot_;
-  const LightField& field_;
-  const Lighting& lighting_;
+  const RenderContext& context_;
+  const ShadingCache& cache_;
+  const LightEstimates& lighting_;
   const RenderSettings& settings_;
   DecoupledEffort effort_;
   Picture& picture_;
-  Scout scout_;
+  CameraTracer tracer_;
   Pixel corner_{};
   PerPixel<Pixel> pixels_;
   PerPixel<Layers> centres_;
@@ -227,22 +229,22 @@ class Painter {
   std::vector<Cell> cells_;
   std::vector<Ray> rays_;
   /// Of the middles, and then of the cells' samples.
-  std::span<const Spot> spots_;
-  std::vector<LightField::Reading> readings_;
+  std::span<const VisibilitySample> visible_;
+  std::vector<ShadingCache::Lookup> lookups_;
 };
 
 }  // namespace
 
-Picture paint(const Shot& shot, const LightField& field, const Lighting& lighting,
-              const RenderSettings& settings) {
+Picture resolve(const RenderContext& context, const ShadingCache& cache, const LightEstimates& lighting,
+                const RenderSettings& settings) {
   Picture picture{Image<Rgba>(settings.size),
                   settings.cut_out ? Image<Color>(settings.size) : Image<Color>{}};
   const int columns = (settings.size.width + kTileSide - 1) / kTileSide;
   const int rows = (settings.size.height + kTileSide - 1) / kTileSide;
   parallel_chunks(static_cast<size_t>(columns) * rows, 16, [&](size_t begin, size_t end) {
-    Painter painter(shot, field, lighting, settings, picture);
+    Resolver resolver(context, cache, lighting, settings, picture);
     for (auto i = static_cast<int>(begin); i < static_cast<int>(end); ++i)
-      painter.paint({i % columns, i / columns});
+      resolver.resolve({i % columns, i / columns});
   });
   if (settings.cut_out) fade_shadow(picture.shadow);
   return picture;

@@ -1,4 +1,4 @@
-#include "render/decoupled/light_filter.h"
+#include "render/decoupled/atrous_filter.h"
 
 namespace raywright {
 namespace {
@@ -11,7 +11,7 @@ constexpr size_t kRun = 8;
 /// A LightMean for each point of a run, member by member.
 class RunMeans {
  public:
-  RunMeans(const Lighting& own, size_t first) {
+  RunMeans(const LightEstimates& own, size_t first) {
     for (size_t i = 0; i < kRun; ++i) {
       const auto [light, variance] = own[first + i];
       red_[i] = light.x;
@@ -42,11 +42,11 @@ class RunMeans {
 
 }  // namespace
 
-LightFilter::LightFilter(const LightGrid& grid, int passes) : grid_(grid) {
+AtrousFilter::AtrousFilter(const ShadingGrid& grid, int passes) : grid_(grid) {
   for (int pass = 0; pass < passes; ++pass) links_.push_back(links_for(pass));
 }
 
-LightFilter::Links LightFilter::links_for(int pass) const {
+AtrousFilter::Links AtrousFilter::links_for(int pass) const {
   Links links;
   for (std::vector<uint8_t>& plane : links) plane.resize(grid_.count());
   // Farther points may stray farther from a plane.
@@ -56,16 +56,17 @@ LightFilter::Links LightFilter::links_for(int pass) const {
       std::array<float, kRun> closeness;
       for (size_t i = 0; i < kRun; ++i) {
         // An unused point, whose layer is 0, may be level with the eye.
-        const Site site = grid_.sites[first + i];
-        closeness[i] = site.layer / (site.layer * slack * pixel_at(grid_.view, site.position) +
-                                     std::numeric_limits<float>::min());
+        const ShadingPoint shading_point = grid_.points[first + i];
+        closeness[i] = shading_point.layer /
+                       (shading_point.layer * slack * pixel_at(grid_.view, shading_point.position) +
+                        std::numeric_limits<float>::min());
       }
       for (size_t way = 0; way < kWays.size(); ++way) {
         const ptrdiff_t step = grid_.step(kWays[way]) * (1 << pass);
         std::array<int, kRun> run;
         for (size_t i = 0; i < kRun; ++i)
           run[i] = static_cast<int>(
-              kinship(grid_.sites[first + i], grid_.sites[first + i + step], closeness[i]) * kFullLink);
+              similarity(grid_.points[first + i], grid_.points[first + i + step], closeness[i]) * kFullLink);
         if (pass > 0) {
           // No step leaps over something else.
           const uint8_t* halves = &links_.back()[way][first];
@@ -79,17 +80,17 @@ LightFilter::Links LightFilter::links_for(int pass) const {
   return links;
 }
 
-Lighting LightFilter::smoothed(const Lighting& noisy) const {
+LightEstimates AtrousFilter::smoothed(const LightEstimates& noisy) const {
   return filtered<false>(noisy, noisy);
 }
 
-Lighting LightFilter::refined(const Lighting& noisy, const Lighting& rough) const {
+LightEstimates AtrousFilter::refined(const LightEstimates& noisy, const LightEstimates& rough) const {
   return filtered<true>(noisy, rough);
 }
 
 template <bool kRefines>
-Lighting LightFilter::filtered(const Lighting& noisy, const Lighting& rough) const {
-  Lighting last(grid_.count()), next(grid_.count());
+LightEstimates AtrousFilter::filtered(const LightEstimates& noisy, const LightEstimates& rough) const {
+  LightEstimates last(grid_.count()), next(grid_.count());
   for (int pass = 0; pass < std::ssize(links_); ++pass) {
     grid_.for_each_row([&](size_t row) {
       for (size_t first = row; first < row + grid_.tile_side; first += kRun)
@@ -101,8 +102,8 @@ Lighting LightFilter::filtered(const Lighting& noisy, const Lighting& rough) con
 }
 
 template <bool kRefines>
-void LightFilter::filter_run(int pass, size_t first, const Lighting& from, const Lighting& rough,
-                             Lighting& to) const {
+void AtrousFilter::filter_run(int pass, size_t first, const LightEstimates& from, const LightEstimates& rough,
+                              LightEstimates& to) const {
   // How many times its variance a squared difference may be, for a pair and for one point. In the rough
   // result it may be only a fraction.
   constexpr float kTolerance = kRefines ? 90 : 24, kLoneTolerance = kRefines ? 60 : 7;
@@ -125,15 +126,17 @@ void LightFilter::filter_run(int pass, size_t first, const Lighting& from, const
                     faint = rough_rise * of_one + rough_fall * of_other;
         return kRefines ? dot(plain, plain) + rough_weight * dot(faint, faint) : dot(plain, plain);
       };
-      // Two opposite points leave an even slope as it is, however steep. One that is more akin also counts
+      // Two opposite points leave an even slope as it is, however steep. One that is more similar also counts
       // alone.
       const float lead = ahead[i] - behind[i], is_one = 0.5F + std::copysign(0.5F, lead);
       const float paired =
           share * (ahead[i] - lead * is_one) *
-          trust(detail(0.5F, 0.5F), kTolerance * (own.variance + (one.variance + other.variance) / 4));
-      const float alone = share * std::abs(lead) *
-                          trust(detail(is_one, 1 - is_one),
-                                kLoneTolerance * (own.variance + mix(other.variance, one.variance, is_one)));
+          edge_stopping_weight(detail(0.5F, 0.5F),
+                               kTolerance * (own.variance + (one.variance + other.variance) / 4));
+      const float alone =
+          share * std::abs(lead) *
+          edge_stopping_weight(detail(is_one, 1 - is_one),
+                               kLoneTolerance * (own.variance + mix(other.variance, one.variance, is_one)));
       sums.add(i, one, paired + alone * is_one, other, paired + alone * (1 - is_one));
     }
   }

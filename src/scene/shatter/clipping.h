@@ -14,7 +14,7 @@ struct CuttingPlane {
   double offset;
 };
 
-struct Offcut {
+struct ClippedMesh {
   struct Face {
     Triangle vertices;
     /// The triangle that it is part of, or kNone for a cap.
@@ -23,10 +23,10 @@ struct Offcut {
     std::array<Vec2f, 3> places{{{0, 0}, {1, 0}, {0, 1}}};
   };
 
-  static Offcut of(const Bounds3d& box);
+  static ClippedMesh of(const Bounds3d& box);
 
   /// Nothing if the plane takes nothing away.
-  std::optional<Offcut> cut(const CuttingPlane& plane) const;
+  std::optional<ClippedMesh> cut(const CuttingPlane& plane) const;
 
   /// Only those that the faces use.
   std::vector<Vec3d> positions;
@@ -38,22 +38,22 @@ class CuttableMesh {
  public:
   CuttableMesh(MeshPtr mesh, const Transform& transform);
 
-  const Offcut& whole() const { return whole_; }
+  const ClippedMesh& whole() const { return whole_; }
 
   /// One offcut for each connected piece. A cavity stays with the solid around it.
-  std::vector<Offcut> shells() const;
+  std::vector<ClippedMesh> shells() const;
 
   /// Without `cap_material`, caps have that of one of the offcut's other faces.
-  Mesh mesh_of(const Offcut& offcut, const MaterialPtr& cap_material) const;
+  Mesh mesh_of(const ClippedMesh& offcut, const MaterialPtr& cap_material) const;
 
  private:
   MeshPtr mesh_;
   Transform inverse_;
   ShadingMesh shading_;
-  Offcut whole_;
+  ClippedMesh whole_;
 };
 
 /// An offcut of a box, with flat faces.
-Mesh plain_mesh(const Offcut& offcut);
+Mesh plain_mesh(const ClippedMesh& offcut);
 
 }  // namespace raywright

@@ -1,26 +1,27 @@
 // Spends the paths for a grid's points where they do most good.
 #pragma once
 
+#include "render/decoupled/atrous_filter.h"
+#include "render/decoupled/camera_tracer.h"
 #include "render/decoupled/effort.h"
-#include "render/decoupled/light_filter.h"
-#include "render/decoupled/scout.h"
 
 namespace raywright {
 
-class Survey {
+class GridSampler {
  public:
-  /// Finds the grid's sites, and takes the first paths of each. There is a scout for each thread.
-  Survey(LightGrid& grid, std::span<Scout> scouts, const DecoupledEffort& effort, Lighting& traced);
+  /// Finds the grid's points, and takes the first paths of each. There is a tracer for each thread.
+  GridSampler(ShadingGrid& grid, std::span<CameraTracer> tracers, const DecoupledEffort& effort,
+              LightEstimates& traced);
 
   /// Takes the rest, by the noise that smoothing has left in the first.
-  void finish(const Lighting& smoothed, float exposure);
+  void finish(const LightEstimates& smoothed, float exposure);
 
  private:
   struct Point {
     /// In the grid's view.
     Pixel place{};
     Sample::Seen seen = Sample::Seen::kBackground;
-    Color tint{};
+    Color baseline{};
     LightSum sum{};
   };
 
@@ -31,10 +32,10 @@ class Survey {
   /// How many more paths each point of each quad is to have: none, or a power of two.
   std::vector<int> share_out(std::span<const float> needs) const;
 
-  LightGrid& grid_;
-  std::span<Scout> scouts_;
+  ShadingGrid& grid_;
+  std::span<CameraTracer> tracers_;
   DecoupledEffort effort_;
-  Lighting& traced_;
+  LightEstimates& traced_;
   /// Tile by tile.
   std::vector<Point> points_;
 };

@@ -7,9 +7,9 @@
 namespace raywright {
 
 /// A place on a surface. One that is all zeros is on none.
-struct Site {
+struct ShadingPoint {
   Vec3f position{}, normal{};
-  /// A Sample::Seen. It is a float like the rest, so that sites can be compared many at a time.
+  /// A Sample::Seen. It is a float like the rest, so that points can be compared many at a time.
   float layer = 0;
   /// The squared sine of the angle between the normal, which is for shading, and the facet's own.
   float tilt = 0;
@@ -18,18 +18,18 @@ struct Site {
   bool is(Sample::Seen seen) const { return layer == layer_of(seen); }
 };
 
-struct Spot : Site {
-  /// On the subject, what its light is multiplied by: see ShadingGuess.
-  Color tint = Color::all(1);
+struct VisibilitySample : ShadingPoint {
+  /// On the subject, what its light is multiplied by: see Baseline.
+  Color baseline = Color::all(1);
   Color albedo{};
   /// Whether it is on a shadow catcher, with something just above it. Such a strip under a model's rim looks
   /// thinner than a pixel, and is much darker than the ground beside it.
-  bool sheltered = false;
+  bool under_rim = false;
 };
 
-/// From 1 for two sites on one plane down to 0 for two that a crease or a step parts. `closeness` is one over
-/// how far apart they may be along the surface.
-inline float kinship(const Site& one, const Site& other, float closeness) {
+/// From 1 for two points on one plane down to 0 for two that a crease or a step parts. `closeness` is one
+/// over how far apart they may be along the surface.
+inline float similarity(const ShadingPoint& one, const ShadingPoint& other, float closeness) {
   const auto if_positive = [](float x) { return (x + std::abs(x)) * 0.5F; };
   const float alike =
       if_positive(1 - 16 * (1 - dot(one.normal, other.normal)) - std::abs(one.layer - other.layer));

@@ -1,4 +1,4 @@
-#include "scene/shatter/offcut.h"
+#include "scene/shatter/clipping.h"
 
 #include <map>
 #include <set>
@@ -13,11 +13,11 @@ namespace raywright {
 namespace {
 
 /// Gathers faces, with only the positions that they use.
-class OffcutBuilder {
+class ClippedMeshBuilder {
  public:
-  explicit OffcutBuilder(std::span<const Vec3d> positions) : positions_(positions) {}
+  explicit ClippedMeshBuilder(std::span<const Vec3d> positions) : positions_(positions) {}
 
-  void add(Offcut::Face face) {
+  void add(ClippedMesh::Face face) {
     for (uint32_t& vertex : face.vertices) {
       const auto [entry, added] = numbers_.try_emplace(vertex, result.positions.size());
       if (added) result.positions.push_back(positions_[vertex]);
@@ -26,7 +26,7 @@ class OffcutBuilder {
     result.faces.push_back(face);
   }
 
-  Offcut result;
+  ClippedMesh result;
 
  private:
   std::span<const Vec3d> positions_;
@@ -35,9 +35,9 @@ class OffcutBuilder {
 
 /// Each vertex is on one side or the other, and each edge is split once for both its faces. So however the
 /// numbers round, the rim of the cut is made of closed loops.
-class Knife {
+class PlaneClipper {
  public:
-  Knife(const Offcut& whole, std::vector<double> heights)
+  PlaneClipper(const ClippedMesh& whole, std::vector<double> heights)
       : whole_(whole), heights_(std::move(heights)), numbers_(heights_.size(), kNone) {
     for (size_t i = 0; i < heights_.size(); ++i) {
       if (heights_[i] > 0) continue;
@@ -46,8 +46,8 @@ class Knife {
     }
   }
 
-  Offcut cut(Vec3d normal) && {
-    for (const Offcut::Face& face : whole_.faces) clip(face);
+  ClippedMesh cut(Vec3d normal) && {
+    for (const ClippedMesh::Face& face : whole_.faces) clip(face);
     Mesh caps{};
     caps.face_starts = {0};
     for (const Loop& cap : bridge_holes(rim_loops(), left_.positions, normal)) {
@@ -63,7 +63,7 @@ class Knife {
   }
 
  private:
-  void clip(const Offcut::Face& face) {
+  void clip(const ClippedMesh::Face& face) {
     std::array<uint32_t, 4> vertices{};
     std::array<Vec2f, 4> places{};
     size_t count = 0;
@@ -122,14 +122,14 @@ class Knife {
     return loops;
   }
 
-  const Offcut& whole_;
+  const ClippedMesh& whole_;
   std::vector<double> heights_;
   /// Each vertex's number in what is left, or kNone.
   std::vector<uint32_t> numbers_;
   std::unordered_map<uint64_t, uint32_t> splits_;
   /// The edges of the caps, from and to.
   std::multimap<uint32_t, uint32_t> rim_;
-  Offcut left_;
+  ClippedMesh left_;
 };
 
 template <typename Value>
@@ -139,30 +139,30 @@ Value blend(const std::array<Value, 3>& corners, Vec2f place) {
 
 }  // namespace
 
-Offcut Offcut::of(const Bounds3d& box) {
+ClippedMesh ClippedMesh::of(const Bounds3d& box) {
   constexpr std::array<std::array<uint32_t, 4>, 6> kSides{
       {{0, 4, 6, 2}, {1, 3, 7, 5}, {0, 1, 5, 4}, {2, 6, 7, 3}, {0, 2, 3, 1}, {4, 5, 7, 6}}};
-  Offcut result;
+  ClippedMesh result;
   for (int i = 0; i < 8; ++i) result.positions.push_back(box.corner(i));
   for (const auto& [a, b, c, d] : kSides) result.faces.insert(result.faces.end(), {{{a, b, c}}, {{a, c, d}}});
   return result;
 }
 
-std::optional<Offcut> Offcut::cut(const CuttingPlane& plane) const {
+std::optional<ClippedMesh> ClippedMesh::cut(const CuttingPlane& plane) const {
   const auto height = [&](Vec3d point) { return dot(point, plane.normal) - plane.offset; };
   if (std::ranges::none_of(positions, [&](Vec3d point) { return height(point) > 0; })) return std::nullopt;
   std::vector<double> heights(positions.size());
   std::ranges::transform(positions, heights.begin(), height);
-  return Knife(*this, std::move(heights)).cut(plane.normal);
+  return PlaneClipper(*this, std::move(heights)).cut(plane.normal);
 }
 
 CuttableMesh::CuttableMesh(MeshPtr mesh, const Transform& transform)
     : mesh_(std::move(mesh)), inverse_(transform.inverse()), shading_(prepare_for_shading(*mesh_)) {
   const Surface surface = join_triangles(mesh_->positions, shading_.triangles);
-  OffcutBuilder builder(mesh_->positions);
+  ClippedMeshBuilder builder(mesh_->positions);
   for (uint32_t i = 0; i < surface.triangle_count(); ++i) {
     if (surface.roles[i] == Surface::Role::kLeftOut) continue;
-    Offcut::Face face{surface.triangles[i], i};
+    ClippedMesh::Face face{surface.triangles[i], i};
     if (transform.determinant() < 0) {
       std::swap(face.vertices[1], face.vertices[2]);
       std::swap(face.places[1], face.places[2]);
@@ -173,39 +173,39 @@ CuttableMesh::CuttableMesh(MeshPtr mesh, const Transform& transform)
   for (Vec3d& position : whole_.positions) position = transform.point(position);
 }
 
-std::vector<Offcut> CuttableMesh::shells() const {
+std::vector<ClippedMesh> CuttableMesh::shells() const {
   std::vector<Triangle> triangles;
   triangles.reserve(whole_.faces.size());
-  for (const Offcut::Face& face : whole_.faces) triangles.push_back(face.vertices);
+  for (const ClippedMesh::Face& face : whole_.faces) triangles.push_back(face.vertices);
   Surface surface = join_triangles(whole_.positions, std::move(triangles));
   const Shells shells = orient(surface).shells;
   std::vector<uint32_t> owners(shells.list.size(), kNone);
   for (const auto [shell, container] : nest_shells(surface, shells)) {
     if (shells.list[shell].volume < 0) owners[shell] = container;
   }
-  std::map<uint32_t, OffcutBuilder> builders;
+  std::map<uint32_t, ClippedMeshBuilder> builders;
   for (size_t i = 0; i < whole_.faces.size(); ++i) {
     const uint32_t shell = shells.of_triangle[i];
     if (shell == kNone) continue;
     builders.try_emplace(owners[shell] != kNone ? owners[shell] : shell, whole_.positions)
         .first->second.add(whole_.faces[i]);
   }
-  std::vector<Offcut> pieces;
+  std::vector<ClippedMesh> pieces;
   pieces.reserve(builders.size());
   for (auto& [shell, builder] : builders) pieces.push_back(std::move(builder.result));
   return pieces;
 }
 
-Mesh CuttableMesh::mesh_of(const Offcut& offcut, const MaterialPtr& cap_material) const {
+Mesh CuttableMesh::mesh_of(const ClippedMesh& offcut, const MaterialPtr& cap_material) const {
   Mesh mesh = plain_mesh(offcut);
   if (!shading_.normals.empty()) mesh.crease_angle = mesh_->crease_angle;
   const auto outer =
       std::ranges::find_if(offcut.faces, [](const auto& face) { return face.source != kNone; });
   // A cap looks all over like one corner of the old surface.
-  const Offcut::Face stand_in{{}, outer != offcut.faces.end() ? outer->source : 0, {}};
+  const ClippedMesh::Face stand_in{{}, outer != offcut.faces.end() ? outer->source : 0, {}};
   const auto carry = [&]<typename Value>(const CornerAttribute<Value>& from, CornerAttribute<Value>& to) {
     for (size_t i = 0; i < offcut.faces.size() && !from.empty(); ++i) {
-      const Offcut::Face& face = offcut.faces[i].source != kNone ? offcut.faces[i] : stand_in;
+      const ClippedMesh::Face& face = offcut.faces[i].source != kNone ? offcut.faces[i] : stand_in;
       std::array<Value, 3> corners;
       for (int k = 0; k < 3; ++k)
         corners[k] = from.at(shading_.corners[face.source][k], shading_.triangles[face.source][k]);
@@ -222,7 +222,7 @@ Mesh CuttableMesh::mesh_of(const Offcut& offcut, const MaterialPtr& cap_material
   mesh.materials = mesh_->materials;
   if (mesh.materials.empty()) mesh.materials.emplace_back();
   if (cap_material) mesh.materials.push_back(cap_material);
-  for (const Offcut::Face& face : offcut.faces) {
+  for (const ClippedMesh::Face& face : offcut.faces) {
     const bool cap = face.source == kNone;
     const uint32_t source = cap ? stand_in.source : face.source;
     const size_t own = shading_.faces.empty() ? 0 : mesh_->face_materials[shading_.faces[source]];
@@ -243,11 +243,11 @@ Mesh CuttableMesh::mesh_of(const Offcut& offcut, const MaterialPtr& cap_material
   return mesh;
 }
 
-Mesh plain_mesh(const Offcut& offcut) {
+Mesh plain_mesh(const ClippedMesh& offcut) {
   Mesh mesh{};
   mesh.positions = offcut.positions;
   mesh.crease_angle = 0;
-  for (const Offcut::Face& face : offcut.faces)
+  for (const ClippedMesh::Face& face : offcut.faces)
     mesh.corners.insert(mesh.corners.end(), face.vertices.begin(), face.vertices.end());
   return mesh;
 }

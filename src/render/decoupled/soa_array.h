@@ -11,10 +11,10 @@
 namespace raywright {
 
 template <typename Value>
-class Planes {
+class SoaArray {
  public:
   /// All members start at 0.
-  explicit Planes(size_t count = 0) : stride_(count + kStagger) {
+  explicit SoaArray(size_t count = 0) : stride_(count + kStagger) {
     reserve_in_huge_pages(floats_, stride_ * kMembers);
     floats_.resize(stride_ * kMembers);
   }

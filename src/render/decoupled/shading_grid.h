@@ -3,8 +3,8 @@
 
 #include "base/parallel.h"
 #include "render/camera_rays.h"
-#include "render/decoupled/planes.h"
-#include "render/decoupled/spot.h"
+#include "render/decoupled/soa_array.h"
+#include "render/decoupled/visibility_sample.h"
 
 namespace raywright {
 
@@ -12,20 +12,20 @@ namespace raywright {
 inline constexpr int kTileSide = 16;
 
 /// Its points are numbered by rows. Only those of some tiles are used; the rest are on no surface.
-class LightGrid {
+class ShadingGrid {
  public:
   /// This many unused points lie all round, so that near neighbours need no check.
   static constexpr int kMargin = 16;
 
   /// The pixels of `view` are the points, and a tile has `tile_side` of them a side. The tiles are in rows.
-  LightGrid(const View& view, int tile_side, std::vector<Pixel> tiles)
+  ShadingGrid(const View& view, int tile_side, std::vector<Pixel> tiles)
       : view(view), tile_side(tile_side), tiles(std::move(tiles)) {
     if (this->tiles.empty()) return;
     const auto [left, right] = std::ranges::minmax(this->tiles, {}, &Pixel::x);
     corner_ = {left.x * tile_side - kMargin, this->tiles.front().y * tile_side - kMargin};
     size_ = {(right.x + 1) * tile_side + kMargin - corner_.x,
              (this->tiles.back().y + 1) * tile_side + kMargin - corner_.y};
-    sites = Planes<Site>(count());
+    points = SoaArray<ShadingPoint>(count());
   }
 
   size_t count() const { return size_.area(); }
@@ -64,22 +64,22 @@ class LightGrid {
                    {at.x - static_cast<float>(first.x), at.y - static_cast<float>(first.y)}};
   }
 
-  /// Calls `visit(number, weight)` for the four, by their nearness and their kinship with the site there.
+  /// Calls `visit(number, weight)` for the four, by their nearness and their similarity with the point there.
   template <typename Visit>
-  void for_each_kin(const Site& site, Between place, const Visit& visit) const {
-    const float closeness = 1 / pixel_at(view, site.position);
+  void for_each_similar(const ShadingPoint& shading_point, Between place, const Visit& visit) const {
+    const float closeness = 1 / pixel_at(view, shading_point.position);
     for (int i = 0; i < 4; ++i) {
       const size_t number = place.first + step({i % 2, i / 2});
       const float nearness =
           (i % 2 == 0 ? 1 - place.past.x : place.past.x) * (i / 2 == 0 ? 1 - place.past.y : place.past.y);
-      if (nearness > 0) visit(number, nearness * kinship(site, sites[number], closeness));
+      if (nearness > 0) visit(number, nearness * similarity(shading_point, points[number], closeness));
     }
   }
 
   View view;
   int tile_side;
   std::vector<Pixel> tiles;
-  Planes<Site> sites;
+  SoaArray<ShadingPoint> points;
 
  private:
   Pixel corner_{};

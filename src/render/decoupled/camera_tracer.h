@@ -2,25 +2,27 @@
 #pragma once
 
 #include "render/camera_rays.h"
+#include "render/decoupled/baseline.h"
 #include "render/decoupled/light_sum.h"
-#include "render/decoupled/shading_guess.h"
-#include "render/decoupled/spot.h"
+#include "render/decoupled/visibility_sample.h"
 #include "render/integrator.h"
 
 namespace raywright {
 
-class Scout {
+class CameraTracer {
  public:
-  /// The shot and the settings must outlive this.
-  Scout(const Shot& shot, const RenderSettings& settings, uint32_t seed);
+  /// The context and the settings must outlive this.
+  CameraTracer(const RenderContext& context, const RenderSettings& settings, uint32_t seed);
 
   /// Whether any ray does.
   bool sees_subject(const CameraRayGenerator& generator);
-  std::span<const Spot> look(const CameraRayGenerator& generator) { return look(aim(generator).rays); }
+  std::span<const VisibilitySample> look(const CameraRayGenerator& generator) {
+    return look(aim(generator).rays);
+  }
   /// They come in narrow bundles.
-  std::span<const Spot> look(std::span<const Ray> rays);
+  std::span<const VisibilitySample> look(std::span<const Ray> rays);
 
-  /// A path from each ray. It leaves the last spots as they are.
+  /// A path from each ray. It leaves the last samples as they are.
   std::span<const Sample> follow(const CameraRays& camera);
   /// Adds a round's paths from the middle of each pixel to `sum_for(its place in the list)`.
   void sample(const View& view, std::span<const Pixel> pixels, Round round,
@@ -29,19 +31,19 @@ class Scout {
  private:
   CameraRays aim(const CameraRayGenerator& generator);
   bool is_catcher(const Hit& hit) const;
-  Spot on_subject(const SurfacePoint& surface, Vec3f direction) const;
-  void find_shelter(std::span<const Ray> rays);
+  VisibilitySample on_subject(const SurfacePoint& surface, Vec3f direction) const;
+  void find_rims(std::span<const Ray> rays);
 
-  const Shot& shot_;
+  const RenderContext& context_;
   const RenderSettings& settings_;
   uint32_t seed_;
   Tracer tracer_;
-  ShadingGuess guess_;
+  Baseline baseline_;
   /// Made when it is first needed.
   std::unique_ptr<IntegratorState> paths_;
   std::vector<Ray> rays_, probes_;
   std::vector<Sampler> samplers_;
-  std::vector<Spot> spots_;
+  std::vector<VisibilitySample> visible_;
   std::vector<Sample> samples_;
 };
 

@@ -1,4 +1,4 @@
-#include "render/decoupled/survey.h"
+#include "render/decoupled/grid_sampler.h"
 
 #include <bit>
 #include <numeric>
@@ -12,8 +12,9 @@ constexpr int kMostMoreSamples = 128;
 
 }  // namespace
 
-Survey::Survey(LightGrid& grid, std::span<Scout> scouts, const DecoupledEffort& effort, Lighting& traced)
-    : grid_(grid), scouts_(scouts), effort_(effort), traced_(traced) {
+GridSampler::GridSampler(ShadingGrid& grid, std::span<CameraTracer> tracers, const DecoupledEffort& effort,
+                         LightEstimates& traced)
+    : grid_(grid), tracers_(tracers), effort_(effort), traced_(traced) {
   const auto per_tile = static_cast<size_t>(square(grid.tile_side));
   // A draft has no need of them afterwards.
   const bool keeps = effort.more_samples > 0;
@@ -34,20 +35,21 @@ Survey::Survey(LightGrid& grid, std::span<Scout> scouts, const DecoupledEffort& 
                   });
 }
 
-void Survey::look(std::span<const Pixel> tiles, std::span<Point> points) {
+void GridSampler::look(std::span<const Pixel> tiles, std::span<Point> points) {
   std::vector<Pixel> places;
   for (const Pixel tile : tiles)
     list_square({tile.x * grid_.tile_side, tile.y * grid_.tile_side}, grid_.tile_side, places);
-  const std::span<const Spot> spots = scouts_[thread_index()].look({grid_.view, places, {0, 1, 1}});
+  const std::span<const VisibilitySample> samples =
+      tracers_[thread_index()].look({grid_.view, places, {0, 1, 1}});
   for (size_t i = 0; i < points.size(); ++i) {
     // Its darkness would spread to the ground beside it.
-    if (spots[i].sheltered) continue;
-    points[i] = {places[i], static_cast<Sample::Seen>(spots[i].layer), spots[i].tint};
-    grid_.sites.set(grid_.number_of(places[i]), spots[i]);
+    if (samples[i].under_rim) continue;
+    points[i] = {places[i], static_cast<Sample::Seen>(samples[i].layer), samples[i].baseline};
+    grid_.points.set(grid_.number_of(places[i]), samples[i]);
   }
 }
 
-void Survey::trace(std::span<Point> points, Round round, const std::function<bool(size_t)>& chosen) {
+void GridSampler::trace(std::span<Point> points, Round round, const std::function<bool(size_t)>& chosen) {
   std::vector<Pixel> places;
   std::vector<LightSum*> sums;
   for (size_t i = 0; i < points.size(); ++i) {
@@ -55,10 +57,10 @@ void Survey::trace(std::span<Point> points, Round round, const std::function<boo
     places.push_back(points[i].place);
     sums.push_back(&points[i].sum);
   }
-  scouts_[thread_index()].sample(grid_.view, places, round, [&](size_t i) -> LightSum& { return *sums[i]; });
+  tracers_[thread_index()].sample(grid_.view, places, round, [&](size_t i) -> LightSum& { return *sums[i]; });
 }
 
-void Survey::estimate(std::span<const Point> points) {
+void GridSampler::estimate(std::span<const Point> points) {
   for (size_t first = 0; first < points.size(); first += kNeighbourhood) {
     const std::span<const Point> near = points.subspan(first, kNeighbourhood);
     LightSum caught;
@@ -71,13 +73,13 @@ void Survey::estimate(std::span<const Point> points) {
     for (const Point& point : near) {
       if (point.seen == Sample::Seen::kBackground) continue;
       traced_.set(grid_.number_of(point.place), point.seen == Sample::Seen::kSubject
-                                                    ? point.sum.on_subject(point.tint)
+                                                    ? point.sum.on_subject(point.baseline)
                                                     : point.sum.on_catcher(caught));
     }
   }
 }
 
-void Survey::finish(const Lighting& smoothed, float exposure) {
+void GridSampler::finish(const LightEstimates& smoothed, float exposure) {
   // Against noise alone, paths would go as the root of the variance that is left. But noisy places are also
   // blurred most.
   constexpr float kPower = 0.65F;
@@ -91,7 +93,7 @@ void Survey::finish(const Lighting& smoothed, float exposure) {
       const auto [light, variance] = smoothed[grid_.number_of(point.place)];
       // Roughly as a display shows it.
       const Color scale =
-          point.seen == Sample::Seen::kSubject ? point.tint * exposure : Color::all(kCatcherWeight);
+          point.seen == Sample::Seen::kSubject ? point.baseline * exposure : Color::all(kCatcherWeight);
       sum += variance * dot(scale, scale / (max(light, Color{}) * scale + Color::all(kBlack)));
     }
     needs[quad] = std::pow(sum / kQuad, kPower);
@@ -106,7 +108,7 @@ void Survey::finish(const Lighting& smoothed, float exposure) {
   });
 }
 
-std::vector<int> Survey::share_out(std::span<const float> needs) const {
+std::vector<int> GridSampler::share_out(std::span<const float> needs) const {
   std::vector<int> more(needs.size());
   const auto first = static_cast<float>(effort_.samples);
   const auto spend = [&](float rate) {

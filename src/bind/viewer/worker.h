@@ -8,7 +8,7 @@
 
 namespace raywright {
 
-struct PainterJob {
+struct WorkerJob {
   /// Orders come in over it, and reports go out.
   int socket;
   std::filesystem::path input;
@@ -19,8 +19,8 @@ struct PainterJob {
   std::function<void()> dismissed;
 };
 
-/// Answers each order with a sketch at once, and then with better pictures until the next comes. After a
+/// Answers each order with a preview at once, and then with better pictures until the next comes. After a
 /// failure it only waits to be dismissed.
-void run_painter(const PainterJob& job);
+void run_worker(const WorkerJob& job);
 
 }  // namespace raywright

@@ -1,11 +1,11 @@
-#include "bind/viewer/painter.h"
+#include "bind/viewer/worker.h"
 
 #include <atomic>
 #include <condition_variable>
 #include <mutex>
 #include <thread>
 
-#include "bind/viewer/pace.h"
+#include "bind/viewer/preview_scale.h"
 #include "bind/viewer/view_renderer.h"
 
 namespace raywright {
@@ -14,14 +14,14 @@ namespace {
 /// Holds the latest order. Those that were never begun are dropped.
 class Inbox {
  public:
-  void put(Order order) {
+  void put(ViewRequest order) {
     const std::lock_guard lock(mutex_);
     latest_ = std::move(order);
     full_ = true;
     filled_.notify_one();
   }
 
-  Order take() {
+  ViewRequest take() {
     std::unique_lock lock(mutex_);
     filled_.wait(lock, [&] { return is_full(); });
     full_ = false;
@@ -38,13 +38,13 @@ class Inbox {
  private:
   std::mutex mutex_;
   std::condition_variable filled_;
-  Order latest_;
+  ViewRequest latest_;
   std::atomic<bool> full_ = false;
 };
 
-class Painter {
+class ViewWorker {
  public:
-  Painter(const PainterJob& job, Inbox& inbox) : job_(job), inbox_(inbox) {}
+  ViewWorker(const WorkerJob& job, Inbox& inbox) : job_(job), inbox_(inbox) {}
 
   void work() {
     const std::string name = job_.input.string();
@@ -60,10 +60,10 @@ class Painter {
  private:
   /// A hand that is still moving sends its next order within this time.
   static constexpr std::chrono::milliseconds kRest{60};
-  /// The second sketch is as much wider as this time allows, within these bounds.
+  /// The second preview is as much wider as this time allows, within these bounds.
   static constexpr double kSharperSeconds = 0.6, kLeastSharper = 1.3, kMostSharper = 3;
 
-  void carry_out(const Order& order) {
+  void carry_out(const ViewRequest& order) {
     order_ = order.number;
     Request request = job_.read_choices(order.choices);
     request.input = job_.input;
@@ -72,25 +72,25 @@ class Painter {
     request.load.on_read = [this](const auto& path) { notify(Notice::Kind::kFileRead, path); };
     request.load.on_sought = request.load.on_read;
     if (!renderer_) renderer_.emplace(request);
-    naming_file(job_.input.string(), [&] { paint(renderer_->set_up(request, order.frame)); });
+    naming_file(job_.input.string(), [&] { render_view(renderer_->set_up(request, order.frame)); });
   }
 
-  void paint(const SceneFacts& facts) {
+  void render_view(const SceneFacts& facts) {
     const auto show = [&](const Picture& picture, bool finished) {
-      report(Painting{order_, facts, finished, renderer_->encode(picture, !finished)});
+      report(ViewPicture{order_, facts, finished, renderer_->encode(picture, !finished)});
     };
     // The first is never given up, or a steady hand would see nothing.
-    const double scale = pace_.scale_for(facts.size);
-    const ViewRenderer::Sketch first = *renderer_->sketch(scale, {});
+    const double scale = preview_scale_.scale_for(facts.size);
+    const ViewRenderer::Preview first = *renderer_->preview(scale, {});
     show(first.picture, false);
-    pace_.learn(first.picture.subject.size, first.seconds);
+    preview_scale_.learn(first.picture.subject.size, first.seconds);
     if (inbox_.fills_within(kRest)) return;
 
     ViewRenderer::Observer observer{.cancelled = [&] { return inbox_.is_full(); }};
     const double sharper =
         std::clamp(std::sqrt(kSharperSeconds / first.seconds), kLeastSharper, kMostSharper);
     if (scale < 1) {
-      const auto second = renderer_->sketch(std::min(scale * sharper, 1.0), observer);
+      const auto second = renderer_->preview(std::min(scale * sharper, 1.0), observer);
       if (!second) return;
       show(second->picture, false);
     }
@@ -111,24 +111,24 @@ class Painter {
     send_report(job_.socket, report);
   }
 
-  const PainterJob& job_;
+  const WorkerJob& job_;
   Inbox& inbox_;
   std::mutex sending_;
   uint64_t order_ = 0;
   std::optional<ViewRenderer> renderer_;
-  Pace pace_;
+  PreviewScale preview_scale_;
 };
 
 }  // namespace
 
-void run_painter(const PainterJob& job) {
+void run_worker(const WorkerJob& job) {
   Inbox inbox;
   std::thread listener([&] {
-    while (std::optional<Order> order = receive_order(job.socket)) inbox.put(std::move(*order));
+    while (std::optional<ViewRequest> order = receive_request(job.socket)) inbox.put(std::move(*order));
     job.dismissed();
   });
-  Painter painter(job, inbox);
-  painter.work();
+  ViewWorker worker(job, inbox);
+  worker.work();
   listener.join();
 }
 
