@@ -81,7 +81,7 @@ std::string EmbreeScene::version() {
 }
 
 EmbreeScene::EmbreeScene(const Traversal& opponent)
-    : device_(rtcNewDevice(opponent.name == "AVX2" ? "max_isa=avx2" : nullptr), rtcReleaseDevice) {}
+    : device_(rtcNewDevice(opponent.name == "avx2" ? "max_isa=avx2" : nullptr), rtcReleaseDevice) {}
 
 EmbreeScene::EmbreeScene(const TriangleScene& scene, const Traversal& opponent) : EmbreeScene(opponent) {
   geometry_ = new_mesh(scene);

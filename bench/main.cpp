@@ -49,7 +49,7 @@ int run(int argc, char** argv) {
   app.add_option("--runs", runs, "Runs to take the best of")
       ->check(CLI::PositiveNumber)
       ->capture_default_str();
-  app.add_option("--traversal", traversal, "Instruction set; AVX2 holds Embree to it too")
+  app.add_option("--traversal", traversal, "Instruction set; avx2 holds Embree to it too")
       ->check(CLI::IsMember(traversals))
       ->capture_default_str();
   app.add_flag("--json", as_json, "Report on models as JSON");

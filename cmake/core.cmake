@@ -30,7 +30,8 @@ target_link_libraries(raywright-core
   PRIVATE FastFloat::fast_float nlohmann_json::nlohmann_json meshoptimizer::meshoptimizer
     PkgConfig::raywright_codecs PkgConfig::raywright_lua PkgConfig::raywright_packages
     ${OpenSubdiv_LIBRARY} ${Draco_LIBRARY} ${CMAKE_DL_LIBS})
-raywright_compile_for_each_isa(raywright-core src/render/simd/kernels.isa.cpp raywright_kernels)
+raywright_compile_for_each_isa(raywright-core src/render/simd/kernels.isa.cpp raywright_kernels ${shading_options})
+raywright_compile_for_each_isa(raywright-core src/kernel/bvh/cpu/traversal.isa.cpp raywright_traversal)
 raywright_embed_text(raywright-core src/io/lua/sandbox.lua kSandboxSource)
 raywright_embed_text(raywright-core src/io/lua/gr.lua kCourseSource)
 raywright_embed_text(raywright-core src/io/lua/keyframes.lua kKeyframesSource)

@@ -10,7 +10,11 @@ set(avx2_flags ${sse4_flags} -mavx2 -mfma -mbmi -mbmi2)
 set(avx512_flags ${avx2_flags} -mavx512f -mavx512vl -mavx512dq -mavx512bw)
 set(neon_flags)
 
-# raywright_compile_for_each_isa(TARGET SOURCE NAME) adds the objects to TARGET. Each keeps one global symbol, NAME_ISA.
+# Shading, unlike traversal, may fuse a multiply and an add. Clang flattens only one level of calls.
+set(shading_options -ffp-contract=fast -fno-trapping-math
+  "$<$<AND:${in_release},$<CXX_COMPILER_ID:Clang>>:SHELL:-mllvm -inline-threshold=5000>")
+
+# raywright_compile_for_each_isa(TARGET SOURCE NAME [OPTION...]) adds the objects to TARGET. Each keeps one global symbol, NAME_ISA.
 # Their copies of inline functions are made local, or the linker could hand everyone a copy that needs AVX-512.
 function(raywright_compile_for_each_isa target source name)
   foreach(isa IN LISTS isas)
@@ -20,11 +24,8 @@ function(raywright_compile_for_each_isa target source name)
     set_target_properties(${objects} PROPERTIES UNITY_BUILD OFF INTERPROCEDURAL_OPTIMIZATION OFF)
     target_include_directories(${objects} PRIVATE "$<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>")
     target_compile_definitions(${objects} PRIVATE RW_ISA=${isa} RW_ISA_NAME="${isa}")
-    # Shading, unlike traversal, may fuse a multiply and an add.
-    target_compile_options(${objects} PRIVATE ${${isa}_flags} -ffp-contract=fast -fno-trapping-math -fno-lto
-      $<$<CXX_COMPILER_ID:GNU>:-fno-gnu-unique>
-      # Clang flattens only one level of calls.
-      "$<$<AND:${in_release},$<CXX_COMPILER_ID:Clang>>:SHELL:-mllvm -inline-threshold=5000>")
+    target_compile_options(${objects} PRIVATE ${${isa}_flags} ${ARGN} -fno-lto
+      $<$<CXX_COMPILER_ID:GNU>:-fno-gnu-unique>)
     set(private "${CMAKE_CURRENT_BINARY_DIR}/${objects}.o")
     add_custom_command(OUTPUT "${private}"
       COMMAND "${CMAKE_OBJCOPY}" --remove-section=.group --keep-global-symbol=${name}_${isa}

@@ -5,7 +5,7 @@ raywright_glob(test_sources tests/*.cpp)
 add_executable(raywright-tests ${test_sources})
 set_target_properties(raywright-tests PROPERTIES UNITY_BUILD_MODE GROUP)
 target_include_directories(raywright-tests PRIVATE tests)
-raywright_compile_for_each_isa(raywright-tests tests/support/bsdf_probe.isa.cpp raywright_probes)
+raywright_compile_for_each_isa(raywright-tests tests/support/bsdf_probe.isa.cpp raywright_probes ${shading_options})
 target_link_libraries(raywright-tests
   PRIVATE raywright-core raywright::raywright GTest::gtest_main GTest::gmock nlohmann_json::nlohmann_json)
 target_link_libraries(raywright-tests PRIVATE PkgConfig::raywright_codecs)

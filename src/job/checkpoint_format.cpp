@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <tuple>
+
 #include "base/digest.h"
 #include "job/request.h"
 
@@ -12,9 +14,48 @@ constexpr std::string_view kCheckpointMagic = "Raywright checkpoint\n";
 
 /// A change to anything that is stored needs a new version, and a way to read the old ones.
 constexpr uint32_t kCheckpointVersion = 1;
-static_assert(sizeof(FilmPixel) == 92 && sizeof(Block) == 24 && sizeof(Round) == 12);
 
 constexpr uint32_t kOfStill = 0, kOfFrames = 1;
+
+/// What the file holds of each, in order. So the structs may change, and the format stay.
+template <typename Value>
+auto stored_fields(Value& value) {
+  using Type = std::remove_const_t<Value>;
+  if constexpr (std::is_same_v<Type, Round>) {
+    return std::tie(value.first, value.count, value.centred);
+  } else if constexpr (std::is_same_v<Type, Block>) {
+    return std::tie(value.corner.x, value.corner.y, value.needs, value.sampled, value.pixels);
+  } else {
+    return std::tie(value.samples, value.subject_samples, value.catcher_samples, value.subject,
+                    value.background, value.caught, value.unshadowed, value.albedo, value.normal,
+                    value.brightness, value.brightness_squared);
+  }
+}
+
+template <typename Value>
+void store(const Value& value, Packer& file) {
+  std::apply([&](const auto&... field) { (file.put(field), ...); }, stored_fields(value));
+}
+
+template <typename Value>
+void restore(Value& value, Unpacker& file) {
+  std::apply([&]<typename... Field>(Field&... field) { ((field = file.get<Field>()), ...); },
+             stored_fields(value));
+}
+
+template <typename Value>
+void store_list(const std::vector<Value>& list, Packer& file) {
+  file.bytes.reserve(file.bytes.size() + list.size() * sizeof(Value) + 2 * sizeof(uint64_t));
+  file.put(uint64_t{list.size()});
+  for (const Value& value : list) store(value, file);
+}
+
+template <typename Value>
+void restore_list(std::vector<Value>& list, Unpacker& file) {
+  const auto count = file.get<uint64_t>();
+  list.reserve(std::min<uint64_t>(count, file.rest().size() / sizeof(Value)));
+  while (list.size() < count) restore(list.emplace_back(), file);
+}
 
 Packer start_checkpoint(uint32_t kind, const CheckpointHeader& header) {
   Packer file{std::string(kCheckpointMagic)};
@@ -42,9 +83,10 @@ bool is_sound(const SchedulerState& state, Size size) {
 
 std::string pack_checkpoint(const CheckpointHeader& header, const SchedulerState& state) {
   Packer file = start_checkpoint(kOfStill, header);
-  file.put(state.film.size).put(state.round).put(state.seconds).put_list(state.blocks);
-  file.bytes.reserve(file.bytes.size() + state.film.pixels.size() * sizeof(FilmPixel) + 2 * sizeof(uint64_t));
-  return with_checksum(file.put_list(state.film.pixels));
+  store(state.round, file.put(state.film.size));
+  store_list(state.blocks, file.put(state.seconds));
+  store_list(state.film.pixels, file);
+  return with_checksum(file);
 }
 
 std::string pack_checkpoint(const CheckpointHeader& header, const FrameDigests& frames) {
@@ -65,7 +107,8 @@ CheckpointFile::CheckpointFile(std::string bytes) : body_(std::move(bytes)) {
     throw Error(fmt::format("it is of format version {}, which needs a later Raywright", version));
   kind_ = file.get<uint32_t>();
   header = {std::string(file.get_text()), unpack_digests(file)};
-  body_.erase(0, contents.size() - file.rest().size());
+  const size_t start = contents.size() - file.rest().size();
+  body_.erase(contents.size()).erase(0, start);
 }
 
 Unpacker CheckpointFile::body(uint32_t kind) const {
@@ -77,10 +120,10 @@ SchedulerState CheckpointFile::scheduler_state(Size size) const {
   Unpacker file = body(kOfStill);
   SchedulerState state;
   state.film.size = file.get<Size>();
-  state.round = file.get<Round>();
+  restore(state.round, file);
   state.seconds = file.get<double>();
-  state.blocks = file.get_list<Block>();
-  state.film.pixels = file.get_list<FilmPixel>();
+  restore_list(state.blocks, file);
+  restore_list(state.film.pixels, file);
   if (!is_sound(state, size)) throw Error("it is damaged: it does not fit the picture");
   return state;
 }

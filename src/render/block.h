@@ -10,7 +10,6 @@ namespace raywright {
 inline constexpr int kBlockSide = 8;
 inline constexpr int kBlockPixels = kBlockSide * kBlockSide;
 
-/// Checkpoints hold these as they are.
 struct Block {
   Pixel corner;
   /// How many samples each of its pixels is expected to take in all.

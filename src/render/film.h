@@ -7,7 +7,6 @@
 namespace raywright {
 
 /// Three layers: the subject, the background behind it, and the shadows that lie on the background.
-/// Checkpoints hold these as they are.
 struct FilmPixel {
   float samples = 0, subject_samples = 0, catcher_samples = 0;
   Color subject, background;

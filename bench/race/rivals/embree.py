@@ -22,7 +22,7 @@ def figures_by_task(track: Track, held_to_avx2: bool) -> dict[str, list[Figure]]
     bunny, camera = track.model(BUNNY), atrium(track).camera
     command = [installed(track.program.with_name("raywright-bench")), "--json", "--runs", TRIES, bunny]
     command += ["--inside", track.model(SPONZA), *camera.origin, *camera.target, "--grid", bunny, 4]
-    command += ["--traversal", "AVX2"] * held_to_avx2
+    command += ["--traversal", "avx2"] * held_to_avx2
     reports = [json.loads(output_of(command).stdout) for _ in range(track.runs)]
     figures: dict[str, list[Figure]] = {}
     for runs in zip(*(report["results"] for report in reports), strict=True):

@@ -1,6 +1,10 @@
 // The box, triangle and capsule tests, on eight lanes. The lanes may be eight rays or eight primitives.
 #pragma once
 
+#include "kernel/bvh/cpu/traversal.h"
+#include "kernel/simd/eight_lanes.h"
+#include "kernel/world.h"
+
 namespace raywright::RW_ISA {
 
 using Vector8 = std::array<Float8, 3>;

@@ -1,17 +1,18 @@
 #include "kernel/bvh/cpu/traversal.h"
 
-#include "kernel/bvh/cpu/isa.h"
+// This file also holds the version for a processor that has none of the instruction sets.
+#define RW_ISA portable
+
+#include "kernel/bvh/cpu/packet.h"
 #include "kernel/simd/instruction_sets.h"
+
+RW_DECLARE_FOR_EACH_ISA(raywright::Traversal, raywright_traversal)
 
 namespace raywright {
 
 std::vector<Traversal> supported_traversals() {
-  std::vector<Traversal> supported;
-#ifdef __x86_64__
-  if (has_avx512()) supported.push_back(avx512_traversal());
-  if (has_avx2()) supported.push_back(avx2_traversal());
-#endif
-  supported.push_back(portable_traversal());
+  std::vector<Traversal> supported = RW_GATHER_FROM_EACH_ISA(Traversal, raywright_traversal);
+  supported.push_back(portable::traversal("portable"));
   return supported;
 }
 
