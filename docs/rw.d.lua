@@ -348,6 +348,14 @@ function rw.glass(keys) end
 ---@return rw.Material
 function rw.translucent(keys) end
 
+---@class rw.DiffuseTransmissionKeys: rw.Surface
+---@field color? rw.Color|rw.Texture By default, 0.8.
+
+---A thin sheet that diffuses light onwards and reflects none, to blend with others.
+---@param keys rw.DiffuseTransmissionKeys
+---@return rw.Material
+function rw.diffuse_transmission(keys) end
+
 ---@class rw.PhongKeys: rw.Surface
 ---@field diffuse? rw.Color|rw.Texture By default, 0.8.
 ---@field specular? rw.Color By default, 0.
@@ -395,6 +403,18 @@ function rw.image(keys) end
 ---@param keys rw.CheckerKeys
 ---@return rw.Texture
 function rw.checker(keys) end
+
+---@class rw.GridKeys
+---@field [1] rw.Color|rw.Texture? By default, 0.8.
+---@field [2] rw.Color|rw.Texture? By default, 0.1.
+---@field width? number Of a line, as a share of the square's. By default, 0.1.
+---@field scale? number|number[] Multiplies the surface's (u, v). By default, 1.
+---@field offset? number|number[] Is then added. By default, 0.
+
+---A square with lines along its edges.
+---@param keys rw.GridKeys
+---@return rw.Texture
+function rw.grid(keys) end
 
 ---@class rw.NoiseKeys
 ---@field [1] rw.Color|rw.Texture? By default, 0.

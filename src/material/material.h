@@ -5,6 +5,7 @@
 #include <string>
 
 #include "material/bsdf/diffuse.h"
+#include "material/bsdf/diffuse_transmission.h"
 #include "material/bsdf/glass.h"
 #include "material/bsdf/mirror.h"
 #include "material/bsdf/pbr.h"
@@ -16,7 +17,7 @@
 namespace raywright {
 
 /// The one list of them. bsdf/lobe.h says what each has.
-using AnyBsdf = std::variant<Diffuse, Mirror, PbrBase, Pbr, Glass, Translucent, Phong>;
+using AnyBsdf = std::variant<Diffuse, Mirror, PbrBase, Pbr, Glass, Translucent, DiffuseTransmission, Phong>;
 
 /// All of a material that the kernel uses as it is.
 struct MaterialValues {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "texture/checker.h"
+#include "texture/grid.h"
 #include "texture/image_texture.h"
 #include "texture/mix.h"
 #include "texture/noise.h"
@@ -14,7 +15,8 @@
 namespace raywright {
 
 /// The one list of them.
-using AnyTexture = std::variant<ImageTexture, CheckerTexture, NoiseTexture, ScaleTexture, MixTexture>;
+using AnyTexture =
+    std::variant<ImageTexture, CheckerTexture, GridTexture, NoiseTexture, ScaleTexture, MixTexture>;
 
 /// Limits on one graph: its nodes, counting each path to one, and the values that wait while it is evaluated.
 inline constexpr size_t kMaxTextureNodes = 1024;

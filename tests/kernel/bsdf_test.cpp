@@ -111,6 +111,7 @@ const std::vector<MaterialValues> kRoughMaterials{
          .clear_coat_roughness = 0.35F}},
     {Pbr{.transmission = 0.7F}},
     {Pbr{.base = {.roughness = 0.6F}, .transmission = 0.6F, .solid = true}},
+    {DiffuseTransmission{}},
 };
 
 TEST(Bsdfs, EveryKindIsTested) {
@@ -151,6 +152,7 @@ TEST_P(AtEachWidth, WhiteBsdfsLoseAndGainNoEnergyAtAnyRoughness) {
     const std::vector<MaterialValues> whites{
         {Diffuse{}, kWhite},
         {Mirror{}, kWhite},
+        {DiffuseTransmission{}, kWhite},
         {Translucent{kWhite}, kWhite},
         {Pbr{.base = {.roughness = roughness}}, kWhite},
         {PbrBase{.roughness = roughness, .metallic = 1}, kWhite},

@@ -21,6 +21,15 @@ TEST(Textures, AGraphGivesWhatItsFormulaDoes) {
   EXPECT_EQ(emission_of(graph, {{0.8F, 0.2F}}), (Color{2, 4, 6} * 0.75F + Color::all(4 * 0.25F)));
 }
 
+TEST(Textures, AGridsLinesStraddleTheEdgesOfItsSquares) {
+  const std::string grid = "rw.grid{ 1, 0, width = 0.2, scale = 2 }";
+  for (const auto& [u, expected] :
+       {std::pair{0.04F, 0.0F}, {0.06F, 1.0F}, {0.44F, 1.0F}, {0.46F, 0.0F}, {0.54F, 0.0F}}) {
+    EXPECT_EQ(emission_of(grid, {{u, 0.25F}}).x, expected) << u;
+    EXPECT_EQ(emission_of(grid, {{0.75F, u}}).x, expected) << u;
+  }
+}
+
 TEST(Textures, AnImageIsSrgbOnlyWhereItEndsUpAsAColour) {
   const TempFolder folder;
   folder.write("a.png", encode_image(Image<Rgba8>({1, 1}, {51, 102, 153, 204}), ImageFormat::kPng));
