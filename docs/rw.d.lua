@@ -37,7 +37,7 @@ rw = {}
 ---@field translate? rw.Vector By default, {0,0,0}.
 ---@field material? rw.Material Inherited by whatever inside has none of its own.
 ---@field interior? rw.Medium The medium inside. With no `material` beside it, the surface itself is not seen.
----@field exterior? rw.Medium The medium outside, in place of air or the solid around it.
+---@field exterior? rw.Medium The medium that rays come out into, and whose index is outside, in place of air or the solid around it.
 ---@field name? string A label.
 
 ---@class rw.Settings
@@ -53,7 +53,7 @@ rw = {}
 ---@field alpha_cutoff? number Rounds that to none or all. With either key, the alpha of a `color` image multiplies it. By default, 0.
 ---@field normal_map? rw.Texture Normals: red along u, green along v.
 ---@field normal_scale? number Multiplies their slopes. By default, 1.
----@field bump? rw.Texture Heights, which bend the normals and move nothing.
+---@field bump? rw.Texture Heights, whose slopes bend the normals. Nothing moves, and a sharp step does not show.
 ---@field bump_scale? number Multiplies them, to give the scene's units. By default, 1.
 
 ---@class rw.SceneKeys: rw.Settings
@@ -408,6 +408,7 @@ function rw.checker(keys) end
 ---@field [1] rw.Color|rw.Texture? By default, 0.8.
 ---@field [2] rw.Color|rw.Texture? By default, 0.1.
 ---@field width? number Of a line, as a share of the square's. By default, 0.1.
+---@field softness? number The share of that over which it fades, as a `bump` needs. By default, 0.
 ---@field scale? number|number[] Multiplies the surface's (u, v). By default, 1.
 ---@field offset? number|number[] Is then added. By default, 0.
 

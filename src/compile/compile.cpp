@@ -124,7 +124,7 @@ class SceneCompiler {
 
   void add(const Node& node, const Placement& parent, BvhContents& bvh) {
     const Placement placement = parent.of(node);
-    if (bvh.top && sharing_.is_instanced(node) && !glows(placement.material) && has_volume(placement) &&
+    if (bvh.top && sharing_.is_instanced(node) && !emits(placement.material) && has_volume(placement) &&
         !(focus_ && is_vast(parent.to_world.bounds(context_.boxes.of(node)), *focus_))) {
       add_group_instance(node, placement, bvh);
     } else {
@@ -142,7 +142,7 @@ class SceneCompiler {
   }
 
   void add_shape(const Node& node, const Placement& placement, BvhContents& bvh) {
-    if (sharing_.is_diced(node.shape) && !glows(placement.material) && has_volume(placement)) {
+    if (sharing_.is_diced(node.shape) && !emits(placement.material) && has_volume(placement)) {
       const Subdivision& surface = *std::get<Shared<Subdivision>>(node.shape);
       const PatchList::Entry& faces = patches_.place(surface, placement);
       add_instance({faces.bvh, faces.center}, placement,
@@ -150,7 +150,7 @@ class SceneCompiler {
     } else if (const MeshPtr mesh = context_.mesh_of(node.shape)) {
       add_mesh(mesh, placement, bvh);
     } else if (is_as_good_as_triangles(placement)) {
-      add_triangles(unit_quad(), placement, glows(placement.material), bvh);
+      add_triangles(unit_quad(), placement, emits(placement.material), bvh);
     } else if (const auto* csg = std::get_if<Shared<Csg>>(&node.shape)) {
       const auto [entry, added] =
           solids_.try_emplace({csg->get(), placement.material, placement.replaces_materials});
@@ -193,13 +193,13 @@ class SceneCompiler {
     const auto* const* program = std::get_if<const CsgProgram*>(&shape.primitive);
     if (program == nullptr) return materials[shape.material];
     const auto brightness = [&](const CsgOperand& operand) {
-      return luminance(materials[operand.shape.material].emission.value);
+      return materials[operand.shape.material].brightness;
     };
     return materials[std::ranges::max_element((*program)->operands, {}, brightness)->shape.material];
   }
 
   void add_mesh(const MeshPtr& mesh, const Placement& placement, BvhContents& bvh) {
-    const bool emitter = glows(placement.material) || glows(*placement.shape);
+    const bool emitter = emits(placement.material) || emits(*placement.shape);
     if (bvh.top && holds_vast(placement)) {
       const std::optional<Mesh> divided = divide_vast_triangles(*mesh, placement.to_world, *focus_);
       return add_triangles(divided ? *divided : *mesh, placement, emitter, bvh);
@@ -223,7 +223,7 @@ class SceneCompiler {
       return false;
     const Vec3d normal = abs(cross(placement.to_world.x, placement.to_world.y));
     const bool along_axis = max_component(normal) == normal.x + normal.y + normal.z;
-    return (along_axis || glows(placement.material)) && quads_left_-- > 0;
+    return (along_axis || emits(placement.material)) && quads_left_-- > 0;
   }
 
   void add_triangles(const Mesh& mesh, const Placement& placement, bool emitter, BvhContents& bvh) {

@@ -117,14 +117,13 @@ uint32_t EmitterList::add(TriangleEmitter emitter, const WorldMaterial& material
   emitter.normal = to_float(normalize(normal));
   emitter.area = static_cast<float>(length(normal) / 2);
   return add(emitter, {box, emitter.normal, material.two_sided_emission ? kPi : 0, kPi / 2,
-                       luminance(material.emission.value) * emitter.area});
+                       material.brightness * emitter.area});
 }
 
 uint32_t EmitterList::add_shape(uint32_t number, const PlacedShape& shape, const Bounds3d& box,
                                 const WorldMaterial& material) {
   const Transform to_world = shape.to_object.inverse();
-  Bound bound{
-      round_outwards(to_world.bounds(box)), {0, 1, 0}, kPi, kPi / 2, luminance(material.emission.value)};
+  Bound bound{round_outwards(to_world.bounds(box)), {0, 1, 0}, kPi, kPi / 2, material.brightness};
   if (std::holds_alternative<Sphere>(shape.primitive) && keeps_spheres(to_world)) {
     const auto radius = static_cast<float>(length(to_world.x));
     bound.intensity *= kPi * square(radius);

@@ -16,8 +16,9 @@ uint32_t traits_of(const Material& material) {
                        (pbr != nullptr && pbr->clear_coat_normal_map.is_textured());
   return bit(kTextured, !slots.empty()) |
          bit(kFiltered,
-             std::ranges::any_of(slots, [](const auto& slot) { return has_image(*slot.texture); })) |
-         bit(kBent, is_bent) | bit(kMasked, material.uses_alpha) |
+             !material.alpha.is_textured() &&
+                 std::ranges::any_of(slots, [](const auto& slot) { return has_image(*slot.texture); })) |
+         bit(kNormalMapped, is_bent) | bit(kMasked, material.uses_alpha) |
          bit(kHasMedia, material.has_interior() || material.exterior) |
          bit(kRefracting, material.refracts()) | bit(kClear, material.bsdf_traits().is_clear) |
          bit(kEmissive, material.emits()) | bit(kShadowCatcher, material.catches_shadows) |
@@ -55,7 +56,7 @@ WorldMaterial MaterialList::compile(const Material& source, bool painted) {
   if (painted) material.color.value = Color::all(1);
   if (source.refracts()) {
     material.holds_medium = true;
-    material.interior.ior = source.ior;
+    material.interior = source.medium_inside();
     material.glass_losses = glass_losses(source);
   }
   std::vector<uint32_t> programs;
@@ -64,10 +65,14 @@ WorldMaterial MaterialList::compile(const Material& source, bool painted) {
   material.programs = storage_.keep(std::move(programs));
   if (const TexturePtr bump = source.textures[source.bump].texture; bump && finest_detail(*bump) < kInfinity)
     material.bump_step = finest_detail(*bump);
+  if (source.parts.empty())
+    material.brightness =
+        luminance(source.emission.value * textures_.typical_value(material.program_of(source.emission)));
   std::vector<WorldBlendPart> parts;
   for (const auto& [part, weight] : source.parts) {
     parts.push_back({index_of(part.get(), painted), weight});
     material.traits |= materials_[parts.back().material].traits;
+    material.brightness = std::max(material.brightness, materials_[parts.back().material].brightness);
   }
   material.parts = storage_.keep(std::move(parts));
   return material;

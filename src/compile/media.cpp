@@ -43,7 +43,8 @@ std::vector<Placement> set_lone_apart(const std::vector<Placement>& solids, Boun
     const auto meets = [&](const Bounds3d& other) {
       return &other != &boxes[i] && !overlap(other, boxes[i]).empty();
     };
-    if (std::ranges::any_of(boxes, meets)) {
+    // Any light, or any part of the lens, may lie in a fog.
+    if (!solids[i].material->refracts() || std::ranges::any_of(boxes, meets)) {
       touching.push_back(solids[i]);
     } else {
       lone.push_back(boxes[i]);

@@ -25,10 +25,10 @@ MeshSource mesh_source(const Shape& shape) {
 
 }  // namespace
 
-bool glows(const Shape& shape) {
+bool emits(const Shape& shape) {
   const Mesh* mesh = mesh_source(shape).faces;
   return mesh != nullptr &&
-         std::ranges::any_of(mesh->materials, [](const MaterialPtr& own) { return glows(own.get()); });
+         std::ranges::any_of(mesh->materials, [](const MaterialPtr& own) { return emits(own.get()); });
 }
 
 Sharing::Sharing(const Node& root, Policy policy) : policy_(policy) {
@@ -78,7 +78,7 @@ void Sharing::list_groups(const Node& group, std::vector<const Node*>& children_
 
 void Sharing::count(const Node& node, Group& total) const {
   total.needs_own_place =
-      total.needs_own_place || glows(node.material.get()) || glows(node.shape) || is_diced(node.shape);
+      total.needs_own_place || emits(node.material.get()) || emits(node.shape) || is_diced(node.shape);
   if (std::holds_alternative<std::monostate>(node.shape)) return;
   const MeshSource mesh = mesh_source(node.shape);
   total.shapes += 1;
@@ -88,7 +88,7 @@ void Sharing::count(const Node& node, Group& total) const {
 
 bool Sharing::is_diced(const Shape& shape) const {
   const auto* surface = std::get_if<Shared<Subdivision>>(&shape);
-  return policy_.dicing && surface != nullptr && !(*surface)->levels && !glows(shape);
+  return policy_.dicing && surface != nullptr && !(*surface)->levels && !emits(shape);
 }
 
 bool Sharing::is_instanced(const Shape& shape) const {

@@ -59,9 +59,9 @@ class Sharing {
 };
 
 /// Whether the shape is a mesh or a cage with a material of its own that gives light.
-bool glows(const Shape& shape);
+bool emits(const Shape& shape);
 
-inline bool glows(const Material* material) {
+inline bool emits(const Material* material) {
   return material != nullptr && material->emits();
 }
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "image/levels.h"
+#include "kernel/bvh/bvh.h"
+#include "math/sobol.h"
 
 namespace raywright {
 
@@ -14,6 +16,20 @@ uint32_t TextureList::program_for(const TextureSlots::Slot& slot) {
     steps_.back().is_last = true;
   }
   return entry->second;
+}
+
+Color TextureList::typical_value(uint32_t program) const {
+  constexpr int kSide = 8;
+  // The points may all miss a small bright spot.
+  constexpr float kLeast = 0.01F;
+  if (program == kNone) return Color::all(1);
+  Color sum;
+  for (uint32_t i = 0; i < kSide * kSide; ++i) {
+    const Vec2f uv = Sampler(0, i, 0).pair(0);
+    const TexturePointOf<float> point{uv, uv, {uv.x, uv.y, uv.x}, {1.0F / kSide, 0}, {0, 1.0F / kSide}};
+    sum += run_texture(&steps_[program], point);
+  }
+  return max(sum / (kSide * kSide), Color::all(kLeast));
 }
 
 void TextureList::add_steps(const Texture& texture, bool is_color) {

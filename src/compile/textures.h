@@ -14,6 +14,8 @@ class TextureList {
 
   /// The place of its program's first step.
   uint32_t program_for(const TextureSlots::Slot& slot);
+  /// Roughly its mean, but never black. White for kNone.
+  Color typical_value(uint32_t program) const;
   /// Nothing may be added after this.
   std::span<const TextureStep> finish() { return storage_.keep(std::move(steps_)); }
 

@@ -7,8 +7,8 @@
 namespace raywright {
 namespace {
 
-constexpr size_t kCrateBytes = size_t{1} << 20;
-constexpr size_t kMostPackedBytes = kCrateBytes / 16;
+constexpr size_t kChunkBytes = size_t{1} << 20;
+constexpr size_t kMostPackedBytes = kChunkBytes / 16;
 constexpr size_t kPackedAlignment = 64;
 
 }  // namespace
@@ -23,11 +23,11 @@ const void* DeviceArena::add(std::span<const std::byte> bytes) {
 }
 
 const void* DeviceArena::pack(std::span<const std::byte> bytes) {
-  if (open_chunk_ < chunks_.size() && chunks_[open_chunk_].packed.size() + bytes.size() > kCrateBytes)
+  if (open_chunk_ < chunks_.size() && chunks_[open_chunk_].packed.size() + bytes.size() > kChunkBytes)
     ++open_chunk_;
   if (open_chunk_ == chunks_.size()) chunks_.push_back({DeviceArray<std::byte>(device_)});
   auto& [memory, packed] = chunks_[open_chunk_];
-  const std::byte* const place = memory.resize(kCrateBytes) + packed.size();
+  const std::byte* const place = memory.resize(kChunkBytes) + packed.size();
   packed.insert(packed.end(), bytes.begin(), bytes.end());
   packed.resize((packed.size() + kPackedAlignment - 1) / kPackedAlignment * kPackedAlignment);
   return place;

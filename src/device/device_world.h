@@ -13,7 +13,7 @@ class DeviceWorld {
   explicit DeviceWorld(Device& device)
       : block_(device), nodes_(device), primitives_(device), shapes_(device), lights_(device) {}
 
-  /// All but the lights. `BVHs` is the world's block, whose first `unchanged_bytes` are the whole of the
+  /// All but the lights. `bvhs` is the world's block, whose first `unchanged_bytes` are the whole of the
   /// last one. The world must have no patches.
   void copy_shapes(const World& world, std::span<const std::byte> bvhs, size_t unchanged_bytes = 0);
   void copy_lights(const World& world);

@@ -39,7 +39,7 @@ struct ShadowStage {
       onward_rays[number] = ray;
       return;
     }
-    light.color = blocked ? Color{} : left_at_end(light, ray);
+    light.color = blocked ? Color{} : with_transmittance(light, ray);
     shadows.flags[number] = 0;
   }
 };
@@ -58,7 +58,7 @@ struct PassThroughStage {
     ShadowLight& light = shadows.items[number];
     Ray& ray = onward_rays[number];
     const Hit hit = hits[i];
-    if (!hit.found()) light.color = left_at_end(light, ray);
+    if (!hit.found()) light.color = with_transmittance(light, ray);
     const bool goes_on = hit.found() && pass_through(world, surface_at(world, ray, hit), hit.t,
                                                      shadows.rays[number], ray, light);
     if (goes_on && last) light.color = {};

@@ -41,9 +41,9 @@ class PathThread : public ThreadOutput<CameraPathState>, public PathHooks<float>
   static constexpr uint32_t kForks = 1;
 
   RW_KERNEL PathThread(const ThreadOutput& output, const World& world, const Rules& rules,
-                       float safe_throughput)
+                       float roulette_threshold)
       : ThreadOutput(output), integrator_(world, rules, *this) {
-    integrator_.spare_from(safe_throughput);
+    integrator_.set_roulette_threshold(roulette_threshold);
   }
 
   RW_KERNEL void arrive(Path& path, const Ray& ray, SurfacePoint surface, float distance) {
@@ -69,7 +69,7 @@ class ClassicThread : public ThreadOutput<Branch>, public ClassicSteps<ClassicTh
   static constexpr uint32_t kForks = 2;
 
   RW_KERNEL ClassicThread(const ThreadOutput& output, const World& world, const Rules& rules,
-                          float /*safe_throughput*/)
+                          float /*roulette_threshold*/)
       : ThreadOutput(output), ClassicSteps(world, rules) {}
 };
 
@@ -80,7 +80,7 @@ struct ShadeStage {
 
   World world;
   typename Thread::Rules rules;
-  float safe_throughput;
+  float roulette_threshold;
   Queue<Path> paths, next;
   const Hit* hits;
   const Sample* samples;
@@ -95,7 +95,7 @@ struct ShadeStage {
     const Ray ray = paths.rays[paths.numbers[listed]];
     const Hit hit = hits[listed];
     Thread thread({{samples[path.slot], path.slot}, next, shadows, listed * Thread::kForks, i, count}, world,
-                  rules, safe_throughput);
+                  rules, roulette_threshold);
     thread.result.sample.light = {};
     if (hit.found()) {
       thread.arrive(path, ray, surface_at(world, ray, hit), hit.t);

@@ -48,7 +48,7 @@ const Sample* Wavefront<Thread>::run(const Wave& wave, uint32_t count, const Wav
       const uint32_t length = std::min(longest_run, going - first);
       const Queue<ShadowLight> shadows = shadows_.with_room(size_t{length} * plan.most_shadows);
       StepResult* const results = results_.resize(length);
-      device_.run({ShadeStage<Thread>{world, plan.rules, safe_throughput(going, count), paths, next, hits,
+      device_.run({ShadeStage<Thread>{world, plan.rules, roulette_threshold(going, count), paths, next, hits,
                                       samples, first, length, shadows, plan.most_shadows, results}},
                   length);
       if (plan.most_shadows > 0) trace_shadows(shadows, length * plan.most_shadows, plan.see_through);

@@ -72,8 +72,8 @@ void declare_effort(Schema& schema, Request& request) {
                 {"draft", "good", "final"});
   schema.integer({"spp", "Samples for every pixel"}, request.samples, 1, kMaxSamples);
   schema.number({"time", "Sample for about this long", 0, "SECONDS"}, request.seconds, {0.001, 1e8});
-  schema.integer({"bounces", "Scatter light at most this often; 1 is direct light only"}, request.bounces, 0,
-                 4096);
+  schema.integer({"bounces", "Scatter light at most this often at surfaces; 1 is direct light only"},
+                 request.bounces, 0, 4096);
   schema.flag({"raw", "The plain estimate: box filter, no denoising, no bias"}, request.raw);
   schema.flag({"denoise", "The denoiser, in whose place more samples are taken"}, request.denoises);
   size_t mebibytes = request.patch_cap >> kMebibyteBits;

@@ -101,7 +101,13 @@ PreparedScene& Session::prepared_for(int frame) {
     Scene scene = staged(frame);
     if (!is_live) staged_.reset();
     if (prepared) {
-      prepared->change_to(std::move(scene), settings_);
+      try {
+        prepared->change_to(std::move(scene), settings_);
+      } catch (...) {
+        // It is half changed.
+        prepared.reset();
+        throw;
+      }
     } else {
       prepared.emplace(
           std::move(scene), settings_, [this](const std::string& cause) { warn(cause); }, series_,
@@ -132,15 +138,21 @@ std::optional<Picture> Session::render_unless(const std::function<bool()>& cance
                                               const RenderHooks& hooks) {
   // What is kept must not be left half made.
   if (!is_for_one_view()) prepared_for(frame);
-  cancelled_ = cancelled;
   std::optional<Picture> picture;
+  const auto finish = [&] {
+    cancelled_ = nullptr;
+    if (!picture) use_settings(settings_);
+  };
+  cancelled_ = cancelled;
   try {
     unless_given_up(cancelled, [&] { picture = render(frame, hooks); });
   } catch (const Cancellation&) {
     picture.reset();
+  } catch (...) {
+    finish();
+    throw;
   }
-  cancelled_ = nullptr;
-  if (!picture) use_settings(settings_);
+  finish();
   return picture;
 }
 

@@ -15,25 +15,37 @@ RW_KERNEL ClassicTerms blended_terms(const Vertex& vertex) {
   const World& world = vertex.world();
   SurfacePoint surface = vertex.surface;
   ClassicTerms sum;
+  float total = 0;
   for (const WorldBlendPart& part : vertex.blend->parts) {
-    const float weight = surface.weight_of(world, *vertex.blend, part);
     surface.material = &world.materials[part.material];
+    const float weight = surface.weight_of(world, *vertex.blend, part) * surface.alpha(world);
+    total += weight;
     const ClassicTerms own = bsdf_terms({world, surface, -vertex.frame.to_world(vertex.out)});
     sum.diffuse += own.diffuse * weight;
-    sum.glow_through += own.glow_through * weight;
+    sum.diffuse_transmission += own.diffuse_transmission * weight;
     sum.mirror += own.mirror * weight;
     sum.shininess = mix(sum.shininess, own.shininess,
                         share_of(max_component(own.highlight) * weight, max_component(sum.highlight)));
     sum.highlight += own.highlight * weight;
+    sum.emission += surface.emission(world, surface.normal * vertex.side) * weight;
   }
+  for (Color* term : {&sum.diffuse, &sum.diffuse_transmission, &sum.mirror, &sum.highlight, &sum.emission})
+    *term *= total > 0 ? 1 / total : 0;
   return sum;
 }
 
+/// Whether rays that meet the surface at one place may fare differently.
+RW_KERNEL bool is_left_to_chance(const Vertex& vertex) {
+  return (vertex.alpha > 0 && vertex.alpha < 1) ||
+         (vertex.blend != nullptr && (vertex.blend->uses_alpha || vertex.blend->is(MaterialTrait::kClear)));
+}
+
 RW_KERNEL ClassicTerms classic_terms(const Vertex& vertex) {
-  // Whether a ray goes through is left to the part that it chose.
-  if (vertex.blend != nullptr && !vertex.blend->is(MaterialTrait::kClear) && !vertex.blend->uses_alpha)
-    return blended_terms(vertex);
+  // Whether a ray is refracted is left to the part that it chose.
+  if (vertex.blend != nullptr && !vertex.blend->is(MaterialTrait::kClear)) return blended_terms(vertex);
   ClassicTerms terms = bsdf_terms(vertex);
+  if (vertex.is(MaterialTrait::kEmissive))
+    terms.emission = vertex.surface.emission(vertex.world(), vertex.surface.normal * vertex.side);
   const Medium& interior = vertex.surface.material->interior;
   if (!vertex.is(MaterialTrait::kRefracting) || interior.scattering == Color{} || vertex.side < 0)
     return terms;

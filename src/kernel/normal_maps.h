@@ -12,8 +12,8 @@ RW_STAGE_CALL Vec3<F> normal_mapped(const World& world, const SurfacePointOf<F>&
                                     const TexturePointOf<F>& point, Like<uint32_t, F> programs) {
   const Vec3<F>& normal = surface.shading_normal;
   const auto axes = look_up(programs, [&](uint32_t program) {
-    const auto* image =
-        program != kNone ? std::get_if<ImageTexture>(&world.texture_steps[program].node) : nullptr;
+    const bool is_one_step = program != kNone && world.texture_steps[program].is_last;
+    const auto* image = is_one_step ? std::get_if<ImageTexture>(&world.texture_steps[program].node) : nullptr;
     const TextureLayout layout = image != nullptr ? image->layout : TextureLayout{};
     return std::array{layout.u, layout.v};
   });

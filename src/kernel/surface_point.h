@@ -131,6 +131,39 @@ struct SurfacePointOf {
     if (any(program != kNone)) radiance *= read_textures(world, program, texture_point(world));
     return pick(shines, radiance, Vec3<F>{});
   }
+
+  /// The chance that a ray meets the surface. Never filtered, which would thin out a mask.
+  RW_KERNEL F alpha(const World& world) const {
+    const MaskOf<F> is_masked = of_material([](const WorldMaterial& own) { return own.uses_alpha; });
+    if (!any(is_masked)) return 1;
+    const U program = of_material([](const WorldMaterial& own) { return own.program_of(own.alpha); });
+    const auto [factor, cutoff] = of_material([](const WorldMaterial& own) {
+      return Vec2f{own.alpha.value, own.alpha_cutoff};
+    });
+    const F value = factor * min(F(1), read_textures(world, program, texture_point(world)).y);
+    return pick(is_masked, pick(cutoff > 0, pick(value >= cutoff, F(1), F(0)), value), F(1));
+  }
+
+  /// What rays find here on average, as some pass through and a blend's meet different parts. Sampling an
+  /// emitter gives this.
+  RW_KERNEL Vec3<F> mean_emission(const World& world, Vec3<F> towards) const {
+    const MaskOf<F> varies =
+        of_material([](const WorldMaterial& own) { return own.uses_alpha || own.is(MaterialTrait::kBlend); });
+    return any(varies) ? varying_emission(world, towards) : emission(world, towards);
+  }
+
+  RW_STAGE_CALL Vec3<F> varying_emission(const World& world, const Vec3<F>& towards) const {
+    Vec3<F> sum;
+    SurfacePointOf point = *this;
+    for_each_distinct(MaskOf<F>(true), material, [&](const WorldMaterial* own, MaskOf<F> lanes) {
+      for (size_t i = 0; i < std::max<size_t>(own->parts.size(), 1); ++i) {
+        point.material = own->parts.empty() ? own : &world.materials[own->parts[i].material];
+        const F weight = own->parts.empty() ? F(1) : weight_of(world, *own, own->parts[i]);
+        sum += pick(lanes, point.emission(world, towards) * (weight * point.alpha(world)), Vec3<F>{});
+      }
+    });
+    return sum;
+  }
 };
 
 using SurfacePoint = SurfacePointOf<float>;

@@ -29,7 +29,7 @@ class VertexOf {
       : surface(point),
         side(copysign(F(1), -dot(direction, point.normal))),
         medium(medium),
-        beyond(medium),
+        far_medium(medium),
         world_(&world),
         traits_(read(&WorldMaterial::traits)) {
     if (any(is(MaterialTrait::kBlend))) choose_material(direction);
@@ -72,20 +72,26 @@ class VertexOf {
   RW_KERNEL Mask lets_pass(F u) const { return hidden_ || u >= alpha; }
   RW_KERNEL Mask may_let_pass() const { return hidden_ || alpha < 1; }
 
+  /// Radiance is denser in a denser medium. This is the far side's index over the near side's, squared, for a
+  /// ray that passes and meets no BSDF to account for that.
+  RW_KERNEL F radiance_step() const {
+    return any(far_medium != medium) ? square(ior_of<F>(far_medium) / ior_of<F>(medium)) : F(1);
+  }
+
   /// A ray along `direction`, which is `in` in the local frame.
   RW_KERNEL RayOf<F> leave(Vec3<F> in, Vec3<F> direction) const {
     return {surface.leaving_point(pick(in.z < 0, -side, side), pick(in.z < 0, F(1), in.z)), kInfinity,
             direction, surface.time};
   }
 
-  RW_KERNEL MediumOf<F> medium_towards(Vec3<F> in) const { return pick(in.z < 0, beyond, medium); }
+  RW_KERNEL MediumOf<F> medium_towards(Vec3<F> in) const { return pick(in.z < 0, far_medium, medium); }
 
   /// The normal of a layer that has a normal map of its own and not the material's, in the local frame.
   template <typename Kind>
   RW_KERNEL Vec3<F> local_normal(Input<float> Kind::*map) const {
-    if (!any(is(MaterialTrait::kBent))) return {0, 0, 1};
+    if (!any(is(MaterialTrait::kNormalMapped))) return {0, 0, 1};
     const Vec3<F> normal = normal_by(programs_of(map));
-    return pick(is(MaterialTrait::kBent),
+    return pick(is(MaterialTrait::kNormalMapped),
                 frame.to_local(facing_normal(surface.normal * side, normal * side, frame.to_world(out))),
                 Vec3<F>{0, 0, 1});
   }
@@ -100,7 +106,7 @@ class VertexOf {
   Vec3<F> color;
   F alpha = 1;
   /// On the ray's side and on the other.
-  MediumOf<F> medium, beyond;
+  MediumOf<F> medium, far_medium;
   /// The far medium's index of refraction over the near one's.
   F eta = 1;
   /// The blend that the surface's material was chosen from, if this chose it.
@@ -147,9 +153,7 @@ class VertexOf {
 
   /// Sets the colour and the alpha, and returns the shading normal.
   RW_STAGE_CALL Vec3<F> read_maps(F cone_width) {
-    // Filtering a mask would thin it out, and bring in the colours of its holes.
-    const Mask is_masked = is(MaterialTrait::kMasked),
-               is_filtered = is(MaterialTrait::kFiltered) && !is_masked;
+    const Mask is_filtered = is(MaterialTrait::kFiltered);
     if (any(is_filtered && cone_width > 0)) {
       const Frame<F> tangents = Frame<F>::around(surface.normal);
       const auto change = [&](const Vec3<F>& gradient) {
@@ -160,11 +164,8 @@ class VertexOf {
       dv_ = change(surface.uv_gradients[1]);
     }
     color *= texture_at(programs_of(&MaterialValues::color));
-    if (any(is_masked)) {
-      const F own = read(&MaterialValues::alpha), cutoff = read(&MaterialValues::alpha_cutoff);
-      alpha = pick(is_masked, pick(cutoff > 0, pick(own >= cutoff, F(1), F(0)), own), F(1));
-    }
-    if (!any(is(MaterialTrait::kBent))) return surface.shading_normal;
+    if (any(is(MaterialTrait::kMasked))) alpha = surface.alpha(*world_);
+    if (!any(is(MaterialTrait::kNormalMapped))) return surface.shading_normal;
     const Vec3<F> normal = normal_by(programs_of(&MaterialValues::normal_map));
     const U bumps = programs_of(&MaterialValues::bump);
     return any(bumps != kNone) ? bump_mapped(*world_, surface, texture_point(), bumps, normal) : normal;
@@ -176,6 +177,7 @@ class VertexOf {
         [](const WorldMaterial& own) { return own.holds_medium ? &own.interior : nullptr; });
     MediumOf<F> outside =
         surface.of_material([](const WorldMaterial& own) { return own.exterior ? &*own.exterior : nullptr; });
+    const Mask has_exterior = outside != nullptr;
     if (!world_->media.solids.empty()) {
       // Two solids that touch have two surfaces here, a rounding apart. Rays step over both at once.
       surface.clearance *= pick(has_media, F(4), F(1));
@@ -187,11 +189,13 @@ class VertexOf {
       const Mask holds_medium = inside != nullptr;
       inside = pick(within != nullptr, within, inside);
       hidden_ = holds_medium && inside == around;
-      outside = pick(outside != nullptr && !hidden_, outside, around);
+      outside = pick(has_exterior && !hidden_, outside, around);
     }
-    medium = pick(has_media, pick(side > 0, outside, inside), medium);
-    beyond = pick(has_media, pick(side > 0, inside, outside), beyond);
-    eta = pick(is(MaterialTrait::kRefracting), ior_of<F>(beyond) / ior_of<F>(medium), F(1));
+    const MediumOf<F> near = pick(side > 0, outside, inside);
+    far_medium = pick(has_media, pick(side > 0, inside, outside), far_medium);
+    eta = pick(is(MaterialTrait::kRefracting), ior_of<F>(far_medium) / ior_of<F>(near), F(1));
+    // A ray that arrives has not been through an exterior unless it has come out into that.
+    medium = pick(has_media && !(has_exterior && side > 0), near, medium);
   }
 
   const World* world_;

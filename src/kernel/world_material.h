@@ -12,9 +12,9 @@ namespace raywright {
 /// those of all its parts.
 enum class MaterialTrait : uint16_t {
   kTextured = 1,
-  kFiltered = 2,  ///< it has an image
-  kBent = 4,      ///< a map bends its shading normal
-  kMasked = 8,    ///< by its alpha
+  kFiltered = 2,      ///< it has an image, and no mask whose hidden colours filtering would bring in
+  kNormalMapped = 4,  ///< a map bends its shading normal
+  kMasked = 8,        ///< by its alpha
   kHasMedia = 16,
   kRefracting = 32,
   kClear = 64,  ///< some light may go straight through it
@@ -38,10 +38,12 @@ struct WorldMaterial : MaterialValues {
   std::span<const GlassLoss> glass_losses{};
   /// Over which its bump map's slope in space is taken; 0 if that goes by (u, v) alone.
   float bump_step = 0;
+  /// About the luminance that it emits, for choosing among lights. It is 0 only if it emits none.
+  float brightness = 0;
 
   RW_KERNEL bool is(MaterialTrait trait) const { return (traits & static_cast<uint32_t>(trait)) != 0; }
   RW_KERNEL bool needs_uv_gradients() const {
-    return is(MaterialTrait::kFiltered) || is(MaterialTrait::kBent);
+    return is(MaterialTrait::kFiltered) || is(MaterialTrait::kNormalMapped);
   }
 
   /// kNone for a constant.

@@ -14,8 +14,9 @@ bool Material::has_matte_lobe() const {
 }
 
 Material blend(const MaterialPtr& first, const MaterialPtr& second, const Textured<float>& share) {
-  if (first->emits() && second->emits() && first->two_sided_emission != second->two_sided_emission)
-    throw Error("both materials emit, so both or neither must be 'two_sided'");
+  if (first->has_interior() && second->has_interior() && first->medium_inside() != second->medium_inside())
+    throw Error(
+        "a solid has one inside, so the two must agree in 'ior', 'absorption', 'scattering' and 'priority'");
   std::vector<MaterialPtr> parts;
   std::vector<Textured<float>> weights;
   const auto add = [&](const MaterialPtr& whole, bool is_second) {
@@ -33,11 +34,15 @@ Material blend(const MaterialPtr& first, const MaterialPtr& second, const Textur
 
   const auto solid = std::ranges::find_if(parts, &Material::has_interior);
   Material result = **(solid != parts.end() ? solid : parts.begin());
-  for (size_t i = 0; i < parts.size(); ++i)
+  for (size_t i = 0; i < parts.size(); ++i) {
+    // Whichever part a ray meets, it goes into the same medium.
+    if (const Medium inside = result.medium_inside(); result.has_interior() && !parts[i]->has_interior())
+      parts[i] = std::make_shared<Material>(with_media(parts[i].get(), &inside, nullptr));
     result.parts.push_back({parts[i], result.textures.add(weights[i])});
-  result.emission = result.textures.add(
-      mixture(first->textures[first->emission], second->textures[second->emission], share));
-  result.two_sided_emission = (first->emits() ? first : second)->two_sided_emission;
+  }
+  result.emission = max(first->emission.value, second->emission.value);
+  result.two_sided_emission = first->two_sided_emission || second->two_sided_emission;
+  result.alpha = 1;
   result.uses_alpha = first->uses_alpha || second->uses_alpha;
   return result;
 }

@@ -27,10 +27,10 @@ struct MaterialValues {
   /// Of what lies under the surface, for a BSDF that has gloss or refracts.
   float ior = 1.5F;
 
-  /// It counts if the BSDF refracts, and then has the index above; or with `holds_medium`.
+  /// Only if the BSDF refracts, or with `holds_medium`. In the first case `ior` replaces its index.
   Medium interior{};
   bool holds_medium = false;
-  /// Without one, it is that of the solid around this one, or air.
+  /// What rays come out into. Without one, that is the solid around this one, or air.
   std::optional<Medium> exterior{};
 
   /// The share of rays that meet the surface at all. With a cutoff, that is rounded to none or all. Without
@@ -59,6 +59,11 @@ struct MaterialValues {
   }
   bool refracts() const { return bsdf_traits().refracts; }
   bool has_interior() const { return holds_medium || refracts(); }
+  Medium medium_inside() const {
+    return {interior.absorption, interior.scattering, interior.priority, refracts() ? ior : interior.ior};
+  }
+  /// Whether it only bounds a medium, and is not seen itself.
+  bool is_boundary() const { return holds_medium && uses_alpha && alpha.value == 0; }
   bool emits() const { return emission.value != Color{}; }
 
   bool operator==(const MaterialValues&) const = default;
@@ -77,7 +82,7 @@ struct Material : MaterialValues {
   std::string name{};
   TextureSlots textures{};
   /// If there are any, it is a blend: each ray meets one of these, chosen by weights that add up to 1. Its
-  /// own values then say only what it emits and holds, and whether it has holes.
+  /// own values then say only what it holds, whether it emits, and whether it has a mask.
   std::vector<BlendPart> parts{};
 
   bool has_matte_lobe() const;
@@ -85,7 +90,7 @@ struct Material : MaterialValues {
 
 inline constexpr size_t kMaxBlendParts = 32;
 
-/// `share` is the second's. Throws past the limit, or if both emit and only one from both sides.
+/// `share` is the second's. Throws past the limit, or if the two hold different media.
 Material blend(const MaterialPtr& first, const MaterialPtr& second, const Textured<float>& share);
 
 /// With these in place of its own, where they are given. A null material stands for a boundary that does

@@ -40,6 +40,7 @@ Image<uint8_t> find_edges(const Film& film, float exposure) {
           return std::max(max_component(abs(bend.color)), std::abs(bend.alpha)) > kVisibleStep;
         };
         edges.at(x, top + y) = static_cast<uint8_t>(
+            film.at(x, top + y).sample_variance() > FilmPixel::kUnseenVariance / 2 ||
             bends(looks.at(std::max(x - 1, 0), y), looks.at(std::min(x + 1, width - 1), y)) ||
             bends(looks.at(x, y - 1), looks.at(x, y + 1)));
       }

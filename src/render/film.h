@@ -8,6 +8,9 @@ namespace raywright {
 
 /// Three layers: the subject, the background behind it, and the shadows that lie on the background.
 struct FilmPixel {
+  /// What a sample that is noisy adds to its variance.
+  static constexpr float kUnseenVariance = 0.07F;
+
   float samples = 0, subject_samples = 0, catcher_samples = 0;
   Color subject, background;
   /// The light on a shadow catcher, and what it would have been with nothing in the way.
@@ -60,8 +63,7 @@ RW_KERNEL void FilmPixel::add(const Sample& sample, Color behind, float exposure
   // Roughly the tone mapper and then sRGB.
   const float shown = std::sqrt(std::clamp(light * exposure, 0.0F, 2.0F));
   brightness += shown;
-  constexpr float kUnseenVariance = 0.07F;
-  brightness_squared += square(shown) + (sample.met_glass ? kUnseenVariance : 0);
+  brightness_squared += square(shown) + (sample.is_noisy ? kUnseenVariance : 0);
 }
 
 RW_KERNEL FilmPixel& FilmPixel::operator+=(const FilmPixel& other) {

@@ -18,7 +18,7 @@ void ShadowQueue::flush() {
       doubtful.push_back(rays_[i]);
       numbers.push_back(i);
     } else {
-      lights_[i].color = left_at_end(lights_[i], rays_[i]) * static_cast<float>(1 - blocked[i]);
+      lights_[i].color = with_transmittance(lights_[i], rays_[i]) * static_cast<float>(1 - blocked[i]);
     }
   }
   follow(std::move(doubtful), std::move(numbers));
@@ -33,7 +33,7 @@ void ShadowQueue::follow(std::vector<Ray> rays, std::vector<uint32_t> numbers) {
       Ray ray = rays[i];
       ShadowLight& light = lights_[numbers[i]];
       if (!hits[i].found()) {
-        light.color = left_at_end(light, ray);
+        light.color = with_transmittance(light, ray);
       } else if (pass_through(tracer_.world(), tracer_.surface(ray, hits[i]), hits[i].t, rays_[numbers[i]],
                               ray, light)) {
         rays[kept] = ray;

@@ -26,7 +26,7 @@ class Walk : public RandomWalk<Walk<Visitor, Path>, Path> {
   void run(bool coherent) {
     const size_t started = next_paths_.size();
     for (; !next_paths_.empty(); coherent = false) {
-      this->spare_from(safe_throughput(next_paths_.size(), started));
+      this->set_roulette_threshold(roulette_threshold(next_paths_.size(), started));
       paths_.swap(next_paths_);
       rays_.swap(next_rays_);
       next_paths_.clear();

@@ -18,8 +18,9 @@ struct Placement {
 
   /// The placement of a child of the node that this one stands for.
   Placement of(const Node& child) const {
-    // Emitters stay emitters, or the scene would go dark.
-    const bool own = child.material && (!replaces_materials || child.material->emits());
+    // Emitters stay emitters, or the scene would go dark; and fog stays fog.
+    const bool own =
+        child.material && (!replaces_materials || child.material->emits() || child.material->is_boundary());
     return {&child.shape, to_world * child.transform, own ? child.material.get() : material,
             own ? child.replaces_materials : replaces_materials};
   }

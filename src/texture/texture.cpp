@@ -40,20 +40,11 @@ Textured<float> product(const Textured<float>& one, const Textured<float>& other
 
 Textured<float> mixture(const Textured<float>& first, const Textured<float>& second,
                         const Textured<float>& share) {
-  const Textured<Color> grey = mixture(as_grey(first), as_grey(second), share);
-  return {grey.value.y, grey.texture};
-}
-
-Textured<Color> mixture(const Textured<Color>& first, const Textured<Color>& second,
-                        const Textured<float>& share) {
-  // The constant stays a bound on the whole, as emitters are chosen by it.
-  const float most = max_component(max(first.value, second.value));
-  if (most == 0 || !(first.texture || second.texture || share.texture))
+  if (!first.texture && !second.texture && !share.texture)
     return {mix(first.value, second.value, share.value)};
   TextureSlots inputs;
-  const MixTexture node{inputs.add<Color>({first.value / most, first.texture}),
-                        inputs.add<Color>({second.value / most, second.texture}), inputs.add(share)};
-  return {Color::all(most), std::make_shared<Texture>(node, std::move(inputs))};
+  const MixTexture node{inputs.add(as_grey(first)), inputs.add(as_grey(second)), inputs.add(share)};
+  return {1, std::make_shared<Texture>(node, std::move(inputs))};
 }
 
 }  // namespace raywright

@@ -90,7 +90,5 @@ TexturePtr image_texture(MipMapPtr image, const TextureLayout& layout = {},
 Textured<float> product(const Textured<float>& one, const Textured<float>& other);
 Textured<float> mixture(const Textured<float>& first, const Textured<float>& second,
                         const Textured<float>& share);
-Textured<Color> mixture(const Textured<Color>& first, const Textured<Color>& second,
-                        const Textured<float>& share);
 
 }  // namespace raywright

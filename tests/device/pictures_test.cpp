@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include "device/device_integrator.h"
+#include "device/device_world.h"
 #include "render/scheduler.h"
 #include "support/device_rays.h"
 #include "support/device_scenes.h"
@@ -23,6 +24,25 @@ Film film_on_device(const Scene& scene, const RenderContext& context, const Rend
   const std::unique_ptr<DeviceIntegrator> method = make_device_integrator(test_device(), settings, wave_rays);
   method->change_to(compile_for_device(scene), scene.ambient, false);
   return render_film(context, *method, settings);
+}
+
+/// These outlive a world, so they would not dangle.
+TEST(Device, ImagesAndTablesAreCopiedToo) {
+  const CompiledWorld compiled = compile_for_device(studio_of_meshes());
+  DeviceWorld copy(test_device());
+  copy.copy_shapes(compiled.world, {compiled.bvhs.data(), compiled.bvhs.size()});
+  const auto fetch = [](const auto* from) {
+    auto value = std::remove_cvref_t<decltype(*from)>{};
+    test_device().copy(&value, from, sizeof value);
+    return value;
+  };
+  EXPECT_NE(copy.world().tables, compiled.world.tables);
+  const auto& own = std::get<ImageTexture>(compiled.world.texture_steps[0].node);
+  const auto copied = std::get<ImageTexture>(fetch(copy.world().texture_steps.data()).node);
+  EXPECT_NE(copied.level_values, own.level_values);
+  ASSERT_EQ(copied.level_count, 2);
+  for (int level = 0; level < 2; ++level)
+    EXPECT_NE(fetch(copied.levels + level).bytes.data(), own.levels[level].bytes.data());
 }
 
 size_t pixels_that_differ(const Film& one, const Film& other) {

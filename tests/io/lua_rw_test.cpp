@@ -195,6 +195,12 @@ TEST_F(RwTest, NamesTheLineAndTheCause) {
           {"rw.diffuse{ color = '#12345g' }", "#rrggbb"},
           {"rw.diffuse{ normal_map = 'a.png' }", "'normal_map' must be a texture"},
           {"rw.diffuse{ color = rw.checker{ 255, 0 } }", "a checker of colours from 0 to 1"},
+          {"rw.blend{ rw.glass{}, rw.glass{ ior = 2 } }", "one inside"},
+          {"rw.blend{ rw.glass{}, rw.glass{}, rw.glass{} }", "is one too many"},
+          {"rw.sphere{ exterior = rw.medium{} }", "needs a 'material' or an 'interior'"},
+          {"rw.group{ rw.group{ rw.sphere{ material = rw.glass{} } }, interior = rw.medium{} }",
+           "would not reach"},
+          {"rw.group{ sheet, interior = rw.medium{} }", "needs a closed solid"},
           {"rw.mixed{ 1 }", "'second colour' is missing"},
           {"rw.blend{ rw.glass{}, 1 }", "'second material' must be a material"},
           {"rw.sphere{ interior = rw.glass{} }", "'interior' must be a medium, not a material"},
@@ -205,7 +211,7 @@ TEST_F(RwTest, NamesTheLineAndTheCause) {
           {"rw.camera{ from = Y, up = Y }", "parallel to the view"},
           {"rw.camera{ from = X, fov = 180 }", "between 0 and 180"},
           {"rw.scene{ rw.environment{}, rw.environment{} }", "second environment"},
-          {"rw.scene{ size = {0, 5} }", "'size[1]' must be a whole number"},
+          {"rw.scene{ size = {0, 5} }", "in whole pixels, not 0 by 5"},
       },
       "O, X, Y, ball = {0,0,0}, {1,0,0}, {0,1,0}, rw.sphere{} "
       "sheet = rw.mesh{ vertices = {O, X, {1,1,0}, Y}, faces = { {1,2,3,4} } } "

@@ -12,6 +12,7 @@ namespace raywright {
 namespace {
 
 constexpr Color kWhite = Color::all(1);
+constexpr double kFurnaceTolerance = 0.01;
 
 /// A patch of one material at the origin, facing +z.
 class Swatch {
@@ -163,7 +164,7 @@ TEST_P(AtEachWidth, WhiteBsdfsLoseAndGainNoEnergyAtAnyRoughness) {
     for (size_t i = 0; i < whites.size(); ++i) {
       const Swatch swatch(GetParam(), whites[i]);
       for (const float cosine : {0.1F, 0.5F, 1.0F, -0.7F})
-        EXPECT_NEAR(swatch.albedo(cosine), 1, 0.01) << i << ' ' << roughness << ' ' << cosine;
+        EXPECT_NEAR(swatch.albedo(cosine), 1, kFurnaceTolerance) << i << ' ' << roughness << ' ' << cosine;
     }
   }
 }
@@ -186,7 +187,8 @@ TEST_P(AtEachWidth, LayersAndHighlightsNeverGainEnergyAndLoseLittle) {
 }
 
 TEST_P(AtEachWidth, TheFurnaceCatchesAPlantedLoss) {
-  EXPECT_GT(std::abs(Swatch(GetParam(), {PbrBase{.metallic = 1}, Color::all(0.98F)}).albedo(0.9F) - 1), 0.01);
+  EXPECT_GT(std::abs(Swatch(GetParam(), {PbrBase{.metallic = 1}, Color::all(0.98F)}).albedo(0.9F) - 1),
+            kFurnaceTolerance);
 }
 
 TEST(Glass, ObeysFresnelAndSnell) {

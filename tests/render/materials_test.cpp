@@ -44,12 +44,56 @@ TEST(Blends, DoNotSpeckleWithOneRayAPixel) {
 }
 
 TEST(Blends, LightAsTheirPartsWould) {
-  // Inside a ball that glows with L and has albedo a, radiance is L / (1 - a).
+  // In a ball, each point lights all others alike. With a mean emission L and albedo a, the mean radiance is
+  // L / (1 - a).
   const std::string ball =
       R"(camera = rw.camera{ from = {0, 0, 0.1}, fov = 90 }, rw.sphere{ material = rw.blend{
-    rw.diffuse{ color = 0.2 }, rw.diffuse{ color = 0.6, emission = 2, two_sided = true }, share = rw.checker{ 0.25, 0.25 } } })";
+    rw.diffuse{ color = 0.3 }, rw.diffuse{ color = 0.3, emission = 2, two_sided = true }, share = rw.checker{ 0.05, 0.45, scale = 64 } } })";
   for (const MethodKind method : {MethodKind::kPath, MethodKind::kLight})
-    EXPECT_TRUE(agrees(brightness(ball, method, 40), 0.5 / (1 - 0.3))) << static_cast<int>(method);
+    EXPECT_TRUE(agrees(brightness(ball, method, 40), 0.5 / (1 - 0.3), 0.003)) << static_cast<int>(method);
+}
+
+TEST(Masks, TakeTheirShareFromAnEmitter) {
+  // Under the middle of a disk, the irradiance is pi L r² / (r² + h²).
+  for (const std::string material :
+       {"rw.diffuse{ color = 0, emission = 8, alpha = 0.25 }",
+        "rw.blend{ rw.diffuse{ color = 0, emission = 8, alpha = 0.5 }, rw.diffuse{ color = 0 } }"}) {
+    const std::string scene =
+        "camera = rw.camera{ from = {0, 0, 0.5}, height = 0.02 }, rw.disk{ center = {0, 0, 1}, normal = {0, "
+        "0, -1}, radius = 1, material = " +
+        material + "}, rw.disk{ normal = {0, 0, 1}, radius = 0.02, material = rw.diffuse{ color = 1 } }";
+    EXPECT_TRUE(agrees(brightness(scene, MethodKind::kPath, 1), 1)) << material;
+  }
+}
+
+TEST(Masks, ShowTheirShareUnderTheClassicMethodsByDefault) {
+  for (const std::string material : {"rw.diffuse{ color = 0, emission = 1, alpha = 0.1 }",
+                                     "rw.blend{ rw.diffuse{ color = 0, alpha = 0 }, rw.diffuse{ color = 0, "
+                                     "emission = 1 }, share = 0.1 }"}) {
+    const Scene scene = lua_scene(kSquareView + sheet_of(material));
+    for (const MethodKind method : {MethodKind::kWhitted, MethodKind::kRaycast, MethodKind::kZBuffer}) {
+      const RenderSettings settings = settings_for({.size = Size{48, 48}, .method = method}, scene);
+      EXPECT_NEAR(mean_color(render_scene(scene, settings)).x, 0.1, 0.01)
+          << material << static_cast<int>(method);
+    }
+  }
+}
+
+TEST(Masks, AndBlendsOfGlassVanishInAFurnace) {
+  for (const std::string material :
+       {"rw.glass{ alpha = 0.5 }", "rw.blend{ rw.glass{}, rw.diffuse{ alpha = 0 } }",
+        "rw.blend{ rw.glass{}, rw.glass{ roughness = 0.2 } }"}) {
+    const std::string scene = kSquareView + "rw.environment{}, rw.sphere{ material = " + material + "}";
+    EXPECT_TRUE(agrees(brightness(scene, MethodKind::kPath, 200), 1, 0.003)) << material;
+  }
+}
+
+TEST(Blends, HaveOneInsideWhicheverPartARayMeets) {
+  const std::string scene =
+      kSquareView +
+      R"(rw.quad{ corner = {-9, -9, -40}, u = {18, 0, 0}, v = {0, 18, 0}, material = rw.diffuse{ color = 0, emission = 1 } },
+    rw.box{ min = {-3, -3, 0}, max = {3, 3, 2}, material = rw.blend{ rw.diffuse{ alpha = 0 }, rw.glass{ ior = 1, absorption = 0.2 } } })";
+  EXPECT_TRUE(agrees(brightness(scene, MethodKind::kPath, 8), std::exp(-0.4)));
 }
 
 TEST(Masks, LetThroughTheirShareOfRaysAndOfShadows) {
@@ -87,6 +131,16 @@ TEST(Bumps, TiltTheNormalByTheSlopeInTheScenesUnits) {
     for (const MethodKind method : {MethodKind::kRaycast, MethodKind::kZBuffer})
       EXPECT_LT(length(normal_of(scene, method) - Vec3d{-0.6, 0, 0.8}), 0.002) << shapes;
   }
+}
+
+TEST(Bumps, ChangeHowMuchSunASurfaceCatches) {
+  // Each half of a line that is all fade slopes by 3 in 4, one towards the sun and one away.
+  const std::string grooves =
+      "rw.diffuse{ color = 1, bump = rw.grid{ 0, 1, width = 1, softness = 1, scale = {4, 0}, offset = {0, "
+      "0.5} }, bump_scale = 0.1875 }";
+  const std::string scene =
+      kSquareView + "rw.sun{ direction = {-0.96, 0, -0.28}, irradiance = math.pi }," + sheet_of(grooves);
+  EXPECT_TRUE(agrees(brightness(scene, MethodKind::kPath, 1), (0.6 * 0.96 + 0.8 * 0.28) / 2, 0.005));
 }
 
 TEST(Bumps, FollowASolidTextureWhereverTheWorldIsCentred) {
@@ -139,6 +193,52 @@ TEST(Media, FogThatOnlyScattersVanishesInAFurnaceWithWhatItHolds) {
       kSquareView + R"(rw.environment{}, rw.sphere{ radius = 2, interior = rw.medium{ scattering = 1 } },
     rw.sphere{ radius = 0.4, material = rw.glass{} }, rw.sphere{ center = {0.9, 0, 0}, radius = 0.4, material = rw.diffuse{ color = 1 } })";
   EXPECT_TRUE(agrees(brightness(fog, MethodKind::kPath, 200), 1));
+  const std::string alone =
+      kSquareView + "rw.environment{}, rw.sphere{ interior = rw.medium{ scattering = 2 } }";
+  EXPECT_TRUE(agrees(brightness(alone, MethodKind::kLight, 200, 256), 1));
+}
+
+TEST(Media, AnEmitterWithinFogIsDimmedWhicheverWayLightIsTraced) {
+  // A small ball of radius r at a height h gives pi L r² / h².
+  const std::string scene =
+      R"(camera = rw.camera{ from = {0, 0, 0.5}, height = 0.5 }, rw.sphere{ radius = 9, interior = rw.medium{ absorption = 0.5 } },
+    rw.sphere{ center = {0, 0, 1}, radius = 0.01, material = rw.diffuse{ color = 0, emission = 1e4 } },)" +
+      sheet_of("rw.diffuse{ color = 1 }");
+  const Estimate by_paths = brightness(scene, MethodKind::kPath, 1);
+  EXPECT_NEAR(by_paths.mean() / std::exp(-0.5 * 1.5), 0.94, 0.02);
+  EXPECT_TRUE(agrees(brightness(scene, MethodKind::kLight, 1, 512), by_paths.mean(), 0.002));
+}
+
+TEST(Media, EachRayOfAnOrthographicCameraStartsInItsOwn) {
+  const std::string scene =
+      kSquareView + sheet_of("rw.diffuse{ color = 0, emission = 1 }") +
+      "rw.box{ min = {0.375, -3, -1}, max = {3, 3, 9}, interior = rw.medium{ absorption = 0.3 } }";
+  for (const MethodKind method : {MethodKind::kPath, MethodKind::kWhitted, MethodKind::kRaycast})
+    EXPECT_TRUE(agrees(brightness(scene, method, 1), mix(1.0, std::exp(-1.5), 5.0 / 16)))
+        << static_cast<int>(method);
+}
+
+TEST(Media, CoverTheBackgroundOnlyAsFarAsTheyDimIt) {
+  const Scene scene = lua_scene(kSquareView +
+                                "rw.environment{}, rw.box{ min = {-3, -3, 0}, max = {3, 3, 2}, interior = "
+                                "rw.medium{ absorption = 0.1 } }");
+  Estimate alpha;
+  for (const Rgba& pixel :
+       render_scene(scene, {.size = {8, 8}, .samples = 64, .raw = true, .cut_out = true}).subject.pixels)
+    alpha.add(pixel.alpha);
+  EXPECT_NEAR(alpha.mean(), 1 - std::exp(-0.2), 0.005);
+}
+
+TEST(Media, AreNoSurfaceToAPassARasteriserOrAReplacedMaterial) {
+  Scene scene = lua_scene(
+      "camera = rw.camera{ from = {0, 0, 5}, fov = 0.1 }, rw.sphere{ radius = 3, interior = rw.medium{ "
+      "scattering = 2 } }," +
+      sheet_of("nil"));
+  scene.root = std::make_shared<Node>(
+      Node{.material = painted_material(), .replaces_materials = true, .children = {scene.root}});
+  for (const MethodKind method : {MethodKind::kPath, MethodKind::kZBuffer})
+    EXPECT_NEAR(mean_color(render_scene(scene, {.size = {4, 4}, .method = method, .pass = Pass::kDepth})).x,
+                5, 1e-3);
 }
 
 TEST(Media, FogDimsALampAndTheWayBackToAnEyeWithinIt) {

@@ -114,11 +114,10 @@ class MaterialReader {
       if (!map) material.ior = MaterialValues().ior;
       material.textures.attach(base.specular_color, std::move(map));
     });
-    request(
-        texture, Channel::kAlpha, [&base = pbr_.base, glossiness](Material& material, const TexturePtr& map) {
-          if (map)
-            base.roughness = material.textures.add(mixture({1}, Textured<float>{1 - glossiness}, {1, map}));
-        });
+    request(texture, Channel::kAlpha,
+            [&base = pbr_.base, glossiness](Material& material, const TexturePtr& map) {
+              if (map) base.roughness = material.textures.add(mixture({1}, {1 - glossiness}, {1, map}));
+            });
   }
 
   void read_layers() {

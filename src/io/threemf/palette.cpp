@@ -209,8 +209,7 @@ void Palette::add_textured_display(const PropertyGroup& group, const TextureLayo
       map(display.metallic, display.metallic == display.roughness ? Channel::kGreen : Channel::kRed));
   if (const TexturePtr glossiness =
           map(display.glossiness, display.glossiness == display.specular ? Channel::kAlpha : Channel::kRed))
-    base.roughness =
-        material.textures.add(mixture({1}, Textured<float>{base.roughness.value}, {1, glossiness}));
+    base.roughness = material.textures.add(mixture({1}, {base.roughness.value}, {1, glossiness}));
   material.textures.attach(base.specular_color, map(display.specular, Channel::kAll));
 }
 

@@ -10,14 +10,13 @@ namespace raywright {
 struct RayCone {
   /// At the camera, and for each unit of length from there.
   float width = 0, spread = 0;
-  /// Of a lobe's angle.
-  float share = 0;
+  float lobe_fraction = 0;
 
   /// A direction that was sampled with this pdf stands for a solid angle of its inverse (Křivánek and Colbert
   /// 2008).
   template <typename F>
   RW_KERNEL F spread_after(F pdf) const {
-    return spread + share / sqrt(pdf);
+    return spread + lobe_fraction / sqrt(pdf);
   }
 };
 
@@ -43,8 +42,9 @@ struct PathRules {
 };
 
 enum PathFlag : uint8_t {
-  /// Its sample has seen something, and that was a shadow catcher.
+  /// Its sample is no longer of the background.
   kHasSeen = 1,
+  /// The first surface was a shadow catcher.
   kSawCatcher = 2,
   /// It has met only delta BSDFs.
   kDeltaSoFar = 4,
@@ -68,10 +68,11 @@ struct CameraPathStateOf : PathStateOf<F> {
   F cone_growth = 0;
 
   // Photons or patches may supply part of the light at a vertex. The path then carries on for the rest.
-  /// How much of it counts once it has seen whether its next surface glows.
-  Vec3<F> share = Vec3<F>::all(1);
+  /// What is left for it to find. This multiplies the throughput at the next vertex, after that one's
+  /// emission.
+  Vec3<F> residual = Vec3<F>::all(1);
   /// How much a light counts that it finds behind mirrors and glass, and the bounce after which that holds.
-  Vec3<F> caustic_share = Vec3<F>::all(1);
+  Vec3<F> caustic_residual = Vec3<F>::all(1);
   Like<int, F> caustics_taken_at = 0;
 
   RW_KERNEL MaskOf<F> has(PathFlag flag) const { return (flags & uint32_t{flag}) != 0; }
@@ -79,8 +80,8 @@ struct CameraPathStateOf : PathStateOf<F> {
     flags = pick(value, flags | uint32_t{flag}, flags & ~uint32_t{flag});
   }
 
-  RW_KERNEL Vec3<F> share_behind_delta() const {
-    return pick(this->bounces > caustics_taken_at, caustic_share, Vec3<F>::all(1));
+  RW_KERNEL Vec3<F> residual_behind_delta() const {
+    return pick(this->bounces > caustics_taken_at, caustic_residual, Vec3<F>::all(1));
   }
 };
 

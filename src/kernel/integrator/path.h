@@ -1,5 +1,5 @@
-// The path integrator (Kajiya 1986). Each vertex samples each family of lights and its BSDF, and these are
-// weighed by multiple importance sampling (Veach and Guibas 1995).
+// The path integrator (Kajiya 1986). Each vertex on a surface samples each family of lights and its BSDF, and
+// these are weighed by multiple importance sampling (Veach and Guibas 1995).
 //
 // This is one step of a wavefront. A device traces a queue of rays, and hands each hit to `arrive` and each
 // miss to `escape`: on a GPU one to a thread, and on a CPU a register of them, all with one kind of BSDF.
@@ -12,7 +12,7 @@
 
 namespace raywright {
 
-/// A light whose pdf is above this, for each steradian, is small enough to pass glass.
+/// Transparent shadows: a light whose pdf is above this, for each steradian, is small enough to pass glass.
 inline constexpr float kSmallLight = 100;
 
 /// What a device may add to the integrator. Its queues derive from this, and hide what they have.
@@ -38,7 +38,7 @@ class PathIntegrator : public RandomWalk<PathIntegrator<F, Queues>, CameraPathSt
 
   /// Before `arrive`, where the material is a blend.
   RW_KERNEL void choose_material(const Path& path, SurfacePointOf<F>& surface) const {
-    surface.choose_material(world_, path.pair(Dimension::kHole).y);
+    surface.choose_material(world_, path.pair(Dimension::kAlpha).y);
   }
 
   RW_KERNEL void arrive(Path& path, const RayOf<F>& ray, const SurfacePointOf<F>& surface, F distance,
@@ -64,12 +64,13 @@ class PathIntegrator : public RandomWalk<PathIntegrator<F, Queues>, CameraPathSt
   friend Walk;
 
   RW_KERNEL void at_surface(Path& path, const RayOf<F>& ray, const VertexOf<F>& vertex, Mask lanes) {
+    veil_background(path, vertex, lanes && vertex.is(MaterialTrait::kShadowCatcher));
     note_seen(path, ray, vertex, lanes);
     const Mask emits =
         lanes && vertex.is(MaterialTrait::kEmissive) && (path.bounces > 0 || Mask(!rules_.gathers));
     if (any(emits)) add_emission(path, ray, vertex.surface, emits);
     set_features(path, vertex, lanes);
-    path.throughput *= std::exchange(path.share, Rgb::all(1));
+    path.throughput *= std::exchange(path.residual, Rgb::all(1));
     lanes = lanes && path.bounces < rules_.bounces && max_component(path.throughput) > 0;
     if (!any(lanes)) return;
 
@@ -94,11 +95,12 @@ class PathIntegrator : public RandomWalk<PathIntegrator<F, Queues>, CameraPathSt
   }
 
   RW_STAGE void in_medium(Path& path, const RayOf<F>& ray, Mask lanes) {
-    note_medium(path, lanes);
+    see_subject(path, lanes);
+    if (rules_.bounces == 0) path.throughput = {};
     path.flags =
         (path.flags & uint32_t{kSawCatcher | kHasSeen}) | (rules_.raw ? 0U : kLitThroughGlass | kBehindGlass);
-    path.throughput *= std::exchange(path.share, Rgb::all(1));
-    path.caustic_share = Rgb::all(1);
+    path.throughput *= std::exchange(path.residual, Rgb::all(1));
+    path.caustic_residual = Rgb::all(1);
     path.lit_at = ray.origin;
     sample_lights(path, ray.origin, lanes, [&](const LightSampleOf<F>& light, const Vec3<F>* target) {
       light_medium(path, ray, light, target, lanes);
@@ -108,7 +110,7 @@ class PathIntegrator : public RandomWalk<PathIntegrator<F, Queues>, CameraPathSt
   /// A surface that is partly there guides the denoiser whether the path meets it or not, as glass does.
   RW_KERNEL void passing(Path& path, const VertexOf<F>& vertex, Mask lanes) {
     constexpr float kBarelyThere = 0.05F;
-    note_medium(path, lanes && vertex.medium != nullptr);
+    veil_background(path, vertex, lanes);
     const Mask shows = vertex.alpha >= kBarelyThere && vertex.alpha < 1;
     set_features(path, vertex, lanes && shows);
     path.set(kNeedsFeatures, path.has(kNeedsFeatures) && !shows);
@@ -149,10 +151,11 @@ class PathIntegrator : public RandomWalk<PathIntegrator<F, Queues>, CameraPathSt
                 is_small && !is_glass && Mask(rules_.lights_pass_glass), lanes);
   }
 
-  /// The walk itself finds the larger lights.
+  /// Only for small lights, or in a raw picture for those of no size. Paths find the rest, so there is no
+  /// MIS.
   RW_STAGE void light_medium(const Path& path, const RayOf<F>& ray, const LightSampleOf<F>& light,
                              const Vec3<F>* target, Mask lanes) {
-    const F weight = pick(light.pdf == kInfinity, F(1), 1 / light.pdf) * path.refraction_scale * (kInvPi / 4);
+    const F weight = pick(light.pdf == kInfinity, F(1), 1 / light.pdf) * path.eta_scale * (kInvPi / 4);
     cast_shadow(path, {ray.origin, kInfinity, light.direction, ray.time}, target,
                 rules_.clamped(path.throughput * light.radiance * weight, true), path.medium, !rules_.raw,
                 lanes && light.pdf >= (rules_.raw ? kInfinity : kSmallLight));
@@ -172,14 +175,14 @@ class PathIntegrator : public RandomWalk<PathIntegrator<F, Queues>, CameraPathSt
     const LightSampleOf<F> sky = world_.environment.along(direction);
     const F counted_below = pick(path.has(kBehindGlass), F(kSmallLight), F(kInfinity));
     const Rgb sky_light = pick(sky.pdf < counted_below, sky.radiance * mis_weight(path.pdf, sky.pdf), Rgb{});
-    const Rgb share = path.share_behind_delta();
+    const Rgb share = path.residual_behind_delta();
     return path.throughput * ((world_.environment.is_soft() ? sky_light : sky_light * share) +
                               share * world_.suns.along(direction, path.pdf, counted_below));
   }
 
   RW_STAGE void add_emission(const Path& path, const RayOf<F>& ray, const SurfacePointOf<F>& surface,
                              Mask lanes) {
-    Rgb light = path.throughput * path.share_behind_delta() * surface.emission(world_, -ray.direction);
+    Rgb light = path.throughput * path.residual_behind_delta() * surface.emission(world_, -ray.direction);
     const Mask on_emitter = lanes && surface.emitter != kNone;
     if (const Mask may_be_counted = on_emitter && path.has(kBehindGlass); any(may_be_counted))
       lanes = lanes &&
@@ -215,11 +218,26 @@ class PathIntegrator : public RandomWalk<PathIntegrator<F, Queues>, CameraPathSt
     path.set(kHasSeen, true);
   }
 
-  /// A medium changes what is seen through it, so that is no longer the plain background.
-  RW_KERNEL void note_medium(Path& path, Mask lanes) {
+  RW_KERNEL void see_subject(Path& path, Mask lanes) {
     update(path, lanes && !path.has(kHasSeen),
            [](Sample& sample, int) { sample.seen = Sample::Seen::kSubject; });
     path.set(kHasSeen, path.has(kHasSeen) || lanes);
+  }
+
+  /// The film takes the background and a shadow catcher whole, but a medium before them dims them. So the
+  /// path goes on either undimmed, or as the subject with the rest of its throughput. Roulette has no use for
+  /// the number here.
+  RW_KERNEL void veil_background(Path& path, const VertexOf<F>& vertex, Mask lanes) {
+    lanes = lanes && vertex.medium != nullptr && !path.has(kHasSeen);
+    if (!any(lanes)) return;
+    const Rgb left = path.throughput * path.eta_scale;
+    const F chance = min(min_component(left), F(1));
+    // A colour that is left over needs some chance of its own.
+    const F whole = pick(max_component(left) > 1, min(chance, F(0.5F)), chance);
+    const Mask is_whole = path.number(Dimension::kRoulette) < whole;
+    const Rgb kept = pick(is_whole, Rgb::all(1), (left - Rgb::all(whole)) / (1 - whole));
+    path.throughput = pick(lanes, kept / path.eta_scale, path.throughput);
+    see_subject(path, lanes && !is_whole);
   }
 
   RW_KERNEL void set_features(const Path& path, const VertexOf<F>& vertex, Mask lanes) {
@@ -239,9 +257,9 @@ class PathIntegrator : public RandomWalk<PathIntegrator<F, Queues>, CameraPathSt
     path.set(kBehindGlass, path.has(kLitThroughGlass) && is_glass);
     path.set(kDeltaSoFar, path.has(kDeltaSoFar) && is_delta);
     update(path, lanes && path.has(kNeedsFeatures) && is_glass,
-           [](Sample& own, int) { own.met_glass = true; });
+           [](Sample& own, int) { own.is_noisy = true; });
     path.set(kNeedsFeatures, path.has(kNeedsFeatures) && is_delta && !is_glass);
-    path.caustic_share = pick(sample.pdf == kInfinity, path.caustic_share, Rgb::all(1));
+    path.caustic_residual = pick(sample.pdf == kInfinity, path.caustic_residual, Rgb::all(1));
   }
 
   /// Calls `change(sample, lane)` for the sample of each of those lanes.

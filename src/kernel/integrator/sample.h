@@ -16,8 +16,9 @@ struct Sample {
   /// To guide the denoiser.
   Color albedo{};
   Vec3f normal{};
-  /// Whether it met glass, whose faint reflections a few samples may all miss and so seem to agree.
-  bool met_glass = false;
+  /// Whether chance has a large part in it, as at glass, where a few samples may all miss a faint reflection
+  /// and so seem to agree.
+  bool is_noisy = false;
 };
 
 /// A sampler's first dimensions aim the ray.

@@ -52,15 +52,16 @@ struct SeeThrough {
 };
 
 /// Only a ray with an end can stay within a medium.
-RW_KERNEL Color left_at_end(const ShadowLight& light, const Ray& ray) {
+RW_KERNEL Color with_transmittance(const ShadowLight& light, const Ray& ray) {
   if (light.medium == nullptr || ray.t_max == kInfinity) return light.color;
   return light.color * transmittance(light.medium, length(ray.direction));
 }
 
-RW_KERNEL Color share_let_through(const ShadowLight& light, const Vertex& vertex) {
+RW_KERNEL Color surface_transmittance(const ShadowLight& light, const Vertex& vertex) {
+  const Color passed = Color::all(light.passes_glass != 0 ? 1 : 1 / vertex.radiance_step());
   if (vertex.lets_pass(0) || (light.passes_emitters != 0 && vertex.is(MaterialTrait::kEmissive)))
-    return Color::all(1);
-  if (light.passes_glass == 0 || !vertex.is(MaterialTrait::kClear)) return Color::all(1 - vertex.alpha);
+    return passed;
+  if (light.passes_glass == 0 || !vertex.is(MaterialTrait::kClear)) return passed * (1 - vertex.alpha);
   // The ray is not bent, so it must not be reflected totally either.
   const float reflectance = refraction(vertex.out.z, std::max(vertex.eta, 1 / vertex.eta)).reflectance;
   return mix(Color::all(1), bsdf_terms(vertex).clear * (1 - reflectance), vertex.alpha);
@@ -72,9 +73,9 @@ RW_KERNEL bool pass_through(const World& world, const SurfacePoint& surface, flo
                             Ray& ray, ShadowLight& light) {
   const float speed = length(ray.direction);
   const Vertex vertex(world, surface, ray.direction / speed, light.medium);
-  light.color *= transmittance(light.medium, t * speed) * share_let_through(light, vertex);
+  light.color *= transmittance(light.medium, t * speed) * surface_transmittance(light, vertex);
   if (light.color == Color{}) return false;
-  light.medium = vertex.beyond;
+  light.medium = vertex.far_medium;
   const Ray onwards = vertex.surface.ray_through(ray.direction);
   ray = whole.t_max == kInfinity ? onwards : ray_to(whole.origin + whole.direction, onwards);
   // Stepping over the surface may have passed the end.

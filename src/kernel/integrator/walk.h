@@ -14,7 +14,7 @@ enum class Dimension : uint8_t {
   kEmitter,
   kBsdf,
   kFreePath,
-  kHole,  ///< and the second of its pair chooses from a blend
+  kAlpha,  ///< and the second of its pair chooses from a blend
   kRoulette,
   kCount
 };
@@ -35,8 +35,8 @@ struct PathStateOf {
   /// Where it last scattered, and the pdf of the direction that it took there.
   Vec3<F> last_place{};
   F pdf = kInfinity;
-  /// Undoes the change in radiance between media, which says nothing about its worth.
-  F refraction_scale = 1;
+  /// For Russian roulette: undoes the change in radiance between media.
+  F eta_scale = 1;
   /// Likewise undoes the weights of guiding.
   F guiding_scale = 1;
   /// How often it has scattered at a surface, and how often anything has happened to it.
@@ -60,7 +60,7 @@ inline constexpr uint32_t kMostSteps = 8192;
 
 /// Roulette spares paths that carry at least this much. Where few of a batch go on, ending them would save
 /// little time, and only add noise.
-inline float safe_throughput(size_t going, size_t started) {
+inline float roulette_threshold(size_t going, size_t started) {
   constexpr float kMostAtRisk = 0.6F, kLeastAtRisk = 0.1F;
   return std::max(kMostAtRisk * static_cast<float>(going) / static_cast<float>(started), kLeastAtRisk);
 }
@@ -81,30 +81,33 @@ class RandomWalk {
   /// With `exact`, rays leave from the facets themselves, and not from the curved surface that they suggest.
   RW_KERNEL RandomWalk(const World& world, bool exact) : world_(world), exact_(exact) {}
 
-  /// Takes what safe_throughput gives.
-  RW_KERNEL void spare_from(float throughput) { safe_throughput_ = throughput; }
+  /// Takes what roulette_threshold gives.
+  RW_KERNEL void set_roulette_threshold(float throughput) { roulette_threshold_ = throughput; }
+
+  /// For a walk that only looks for surfaces.
+  void ignore_media() { ignores_media_ = true; }
 
   /// The ray has met the surface. Lanes that are left out must hold valid values too.
   RW_STAGE void arrive(Path& path, const RayOf<F>& ray, const SurfacePointOf<F>& surface, F distance,
                        Mask lanes = true, F cone_width = 0) {
     VertexOf<F> vertex(world_, surface, ray.direction, path.medium, cone_width);
     if (exact_) vertex.surface.sag = 0;
-    if (any(vertex.medium != nullptr)) lanes = cross_medium(path, ray, vertex.medium, distance, lanes);
-    if (any(lanes && vertex.may_let_pass())) lanes = pass_holes(path, ray, vertex, lanes);
+    if (!ignores_media_ && any(vertex.medium != nullptr))
+      lanes = cross_medium(path, ray, vertex.medium, distance, lanes);
+    if (any(lanes && vertex.may_let_pass())) lanes = apply_alpha(path, ray, vertex, lanes);
     if (any(lanes)) self().at_surface(path, ray, vertex, lanes);
   }
 
-  /// `spared` puts off roulette.
-  RW_KERNEL void scatter(Path& path, const VertexOf<F>& vertex, const BsdfSampleOf<F>& sample, Mask spared,
-                         Mask lanes = true) {
+  RW_KERNEL void scatter(Path& path, const VertexOf<F>& vertex, const BsdfSampleOf<F>& sample,
+                         Mask skips_roulette, Mask lanes = true) {
     path.throughput *= sample.weight;
     path.pdf = sample.pdf;
-    path.refraction_scale *= pick(sample.in.z < 0, square(vertex.eta), F(1));
+    path.eta_scale *= pick(sample.in.z < 0, square(vertex.eta), F(1));
     path.medium = vertex.medium_towards(sample.in);
     const RayOf<F> ray = vertex.leave(sample.in, vertex.frame.to_world(sample.in));
     path.last_place = ray.origin;
     path.bounces += 1;
-    go_on(path, ray, path.bounces <= kBouncesBeforeRoulette || spared, lanes);
+    go_on(path, ray, path.bounces <= kBouncesBeforeRoulette || skips_roulette, lanes);
   }
 
  protected:
@@ -131,21 +134,24 @@ class RandomWalk {
   }
 
   /// Returns the lanes that meet the surface.
-  RW_STAGE Mask pass_holes(const Path& path, const RayOf<F>& ray, const VertexOf<F>& vertex, Mask lanes) {
-    const Mask passes = lanes && vertex.lets_pass(path.number(Dimension::kHole));
+  RW_STAGE Mask apply_alpha(const Path& path, const RayOf<F>& ray, const VertexOf<F>& vertex, Mask lanes) {
+    const Mask passes = lanes && vertex.lets_pass(path.number(Dimension::kAlpha));
     if (any(passes)) {
       Path passed = path;
       self().passing(passed, vertex, passes);
-      passed.medium = vertex.beyond;
+      const F step = vertex.radiance_step();
+      passed.throughput *= 1 / step;
+      passed.eta_scale *= step;
+      passed.medium = vertex.far_medium;
       go_on(passed, vertex.surface.ray_through(ray.direction), true, passes);
     }
     return lanes && !passes;
   }
 
-  RW_STAGE void go_on(Path& path, const RayOf<F>& ray, Mask spared, Mask lanes) {
-    const F worth = max_component(path.throughput) * path.refraction_scale * path.guiding_scale;
-    lanes = lanes && worth > 0 && worth < kInfinity && path.steps < kMostSteps;
-    const F survival = pick(spared, F(1), min(worth * (1 / safe_throughput_), F(1)));
+  RW_STAGE void go_on(Path& path, const RayOf<F>& ray, Mask skips_roulette, Mask lanes) {
+    const F strength = max_component(path.throughput) * path.eta_scale * path.guiding_scale;
+    lanes = lanes && strength > 0 && strength < kInfinity && path.steps < kMostSteps;
+    const F survival = pick(skips_roulette, F(1), min(strength * (1 / roulette_threshold_), F(1)));
     if (any(lanes && survival < 1)) {
       lanes = lanes && path.number(Dimension::kRoulette) < survival;
       path.throughput *= 1 / survival;
@@ -156,8 +162,8 @@ class RandomWalk {
 
   RW_KERNEL Self& self() { return static_cast<Self&>(*this); }
 
-  bool exact_;
-  float safe_throughput_ = 1;
+  bool exact_, ignores_media_ = false;
+  float roulette_threshold_ = 1;
 };
 
 }  // namespace raywright

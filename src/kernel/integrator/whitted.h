@@ -45,7 +45,15 @@ class ClassicSteps {
 
   RW_KERNEL void escaped(const Branch& branch, const Ray& ray) {
     Sample& sample = self().sample_at(branch.slot);
-    if (sample.seen == Sample::Seen::kBackground) return;
+    if (sample.seen == Sample::Seen::kBackground) {
+      // To the film, what a medium takes from the background is a shadow on it.
+      if (branch.weight != Color::all(1))
+        sample = {.seen = Sample::Seen::kShadowCatcher,
+                  .light = branch.weight,
+                  .unshadowed = Color::all(1),
+                  .is_noisy = sample.is_noisy};
+      return;
+    }
     sample.light += branch.weight * (world_.environment.along(ray.direction).radiance +
                                      world_.suns.along(ray.direction, kInfinity));
   }
@@ -55,10 +63,9 @@ class ClassicSteps {
     if (rules_.raw) vertex.surface.sag = 0;
     if (vertex.medium != nullptr) branch.weight *= transmittance(vertex.medium->absorption, distance);
     Sample& sample = self().sample_at(branch.slot);
+    sample.is_noisy = sample.is_noisy || is_left_to_chance(vertex);
     if (vertex.may_let_pass() && vertex.lets_pass(branch.random_number())) {
-      if (vertex.medium != nullptr && sample.seen == Sample::Seen::kBackground)
-        sample.seen = Sample::Seen::kSubject;
-      branch.medium = vertex.beyond;
+      branch.medium = vertex.far_medium;
       return self().add(branch, vertex.surface.ray_through(ray.direction));
     }
     const bool first = sample.seen == Sample::Seen::kBackground;
@@ -66,7 +73,8 @@ class ClassicSteps {
       sample.seen =
           vertex.surface.material->catches_shadows ? Sample::Seen::kShadowCatcher : Sample::Seen::kSubject;
     if (rules_.casts_only) {
-      sample.light = sample.unshadowed = rules_.lights.shade_alone(world_, vertex);
+      sample.unshadowed = rules_.lights.shade_alone(vertex);
+      sample.light = branch.weight * sample.unshadowed;
       return;
     }
     if (branch.bounces == rules_.bounces) {
@@ -75,7 +83,7 @@ class ClassicSteps {
     }
     const ClassicTerms terms = classic_terms(vertex);
     const Color unshadowed = light(branch, vertex, terms, sample);
-    if (first) sample.unshadowed = unshadowed;
+    if (first) sample.unshadowed = unshadowed / max(branch.weight, Color::all(kLeastToGoOn));
     if (terms.mirror != Color{} || terms.clear != Color{}) fork(branch, vertex, terms);
   }
 
@@ -88,7 +96,7 @@ class ClassicSteps {
   /// Returns what the surface would show with no shadows.
   RW_KERNEL Color light(const Branch& branch, const Vertex& vertex, const ClassicTerms& terms,
                         Sample& sample) {
-    Color total = branch.weight * rules_.lights.ambient_shade(world_, vertex, terms);
+    Color total = branch.weight * rules_.lights.ambient_shade(vertex, terms);
     sample.light += total;
     rules_.lights.for_each_light(vertex.surface.position, [&](const ClassicLights::Light& light) {
       const Vec3f in = vertex.frame.to_local(light.direction);

@@ -50,23 +50,21 @@ struct ClassicLights {
   }
 
   /// A surface's glow, and what it reflects of the ambient light.
-  RW_KERNEL Color ambient_shade(const World& world, const Vertex& vertex, const ClassicTerms& terms) const {
+  RW_KERNEL Color ambient_shade(const Vertex& vertex, const ClassicTerms& terms) const {
     Color shade = terms.diffuse * ambient_towards(vertex.frame.z);
-    if (terms.glow_through != Color{}) shade += terms.glow_through * ambient_towards(-vertex.frame.z);
-    if (vertex.blend == nullptr && !vertex.is(MaterialTrait::kEmissive)) return shade;
-    SurfacePoint surface = vertex.surface;
-    if (vertex.blend != nullptr) surface.material = vertex.blend;
-    return shade + surface.emission(world, surface.normal * vertex.side);
+    if (terms.diffuse_transmission != Color{})
+      shade += terms.diffuse_transmission * ambient_towards(-vertex.frame.z);
+    return shade + terms.emission;
   }
 
   /// For the methods that cast no further rays: mirrors and glass show the ambient light, and are partly
   /// matte.
-  RW_KERNEL Color shade_alone(const World& world, const Vertex& vertex) const {
+  RW_KERNEL Color shade_alone(const Vertex& vertex) const {
     constexpr float kMatteShare = 0.45F;
     ClassicTerms terms = classic_terms(vertex);
     const Color traced = terms.mirror + terms.clear;
     terms.diffuse += traced * kMatteShare;
-    Color shade = ambient_shade(world, vertex, terms);
+    Color shade = ambient_shade(vertex, terms);
     if (traced != Color{})
       shade += traced * ambient_towards(vertex.frame.to_world(mirrored(vertex.out))) * (1 - kMatteShare);
     for_each_light(vertex.surface.position, [&](const Light& light) {

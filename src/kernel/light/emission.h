@@ -70,7 +70,7 @@ RW_KERNEL Emission emit(const World& world, const ShapeEmitter& emitter, Emissio
   const float side = both && u.choice.y < 0.5F ? -1 : 1;
   const Vec3f direction = line.direction * std::copysign(1.0F, side * dot(line.direction, surface->normal));
   return {{surface->just_off(side), kInfinity, direction},
-          surface->emission(world, direction) * (count * kPi * area * (both ? 1 : 0.5F))};
+          surface->mean_emission(world, direction) * (count * kPi * area * (both ? 1 : 0.5F))};
 }
 
 RW_KERNEL Emission emit(const World& world, const TriangleEmitter& emitter, const EmissionNumbers& u) {
@@ -81,7 +81,8 @@ RW_KERNEL Emission emit(const World& world, const TriangleEmitter& emitter, cons
       Frame<float>::around(surface.normal * side).to_world(sample_cosine_hemisphere(u.direction));
   const auto& [a, b, c] = emitter.corners;
   return {{surface.just_off(side), kInfinity, direction},
-          surface.emission(world, direction) * (kPi * spanned_area(cross(b - a, c - a)) * (both ? 1 : 0.5F))};
+          surface.mean_emission(world, direction) *
+              (kPi * spanned_area(cross(b - a, c - a)) * (both ? 1 : 0.5F))};
 }
 
 RW_KERNEL Emission emit(const World& /*world*/, const PointEmitter& emitter, const EmissionNumbers& u) {

@@ -80,7 +80,7 @@ RW_STAGE EmitterSampleOf<F> light_from(const World& world, Like<int, F> emitters
   const F margin = surface.clearance + rounding_error<float>(16) * dot(abs(way), abs(surface.normal));
   return pick(
       lanes && pdf < kInfinity,
-      EmitterSampleOf<F>{{direction, surface.emission(world, -direction), pdf},
+      EmitterSampleOf<F>{{direction, surface.mean_emission(world, -direction), pdf},
                          surface.position - surface.normal * copysign(margin, dot(way, surface.normal))},
       EmitterSampleOf<F>{});
 }

@@ -8,6 +8,19 @@ namespace raywright {
 /// Of the world's touching or nested solids, the medium of the one that holds the point.
 RW_KERNEL_CALL const Medium* medium_at(const World& world, Vec3f point);
 
+/// The same for rays in turn, which mostly start at one point.
+class StartMedium {
+ public:
+  const Medium* at(const World& world, Vec3f origin) {
+    if (!world.media.solids.empty() && origin != origin_) medium_ = medium_at(world, origin_ = origin);
+    return medium_;
+  }
+
+ private:
+  Vec3f origin_ = Vec3f::all(kInfinity);
+  const Medium* medium_ = nullptr;
+};
+
 template <typename F>
 RW_KERNEL Vec3<F> transmittance(Vec3<F> extinction, F distance) {
   const auto left = [&](F rate) {
@@ -39,8 +52,8 @@ RW_KERNEL FreePathOf<F> sample_free_path(const MediumOf<F>& medium, Vec3<F> thro
     return look_up(medium, [&](const Medium* own) { return own != nullptr ? own->*member : Color{}; });
   };
   const Vec3<F> absorption = rate_of(&Medium::absorption), scattering = rate_of(&Medium::scattering);
-  const MaskOf<F> is_cloudy = max_component(scattering) > 0;
-  if (!any(is_cloudy)) return {false, limit, transmittance(absorption, limit)};
+  const MaskOf<F> has_scattering = max_component(scattering) > 0;
+  if (!any(has_scattering)) return {false, limit, transmittance(absorption, limit)};
   const Vec2<F> u = numbers();
   const Vec3<F> chances = throughput / (throughput.x + throughput.y + throughput.z);
   const F rate =
@@ -48,7 +61,7 @@ RW_KERNEL FreePathOf<F> sample_free_path(const MediumOf<F>& medium, Vec3<F> thro
   const F distance = pick(rate > 0, min(-log(1 - u.y) / rate, limit), limit);
   const MaskOf<F> scatters = distance < limit;
   const Vec3<F> pdfs = transmittance(scattering, distance) * pick(scatters, scattering, Vec3<F>::all(1));
-  const F pdf = pick(is_cloudy, dot(pdfs, chances), F(1));
+  const F pdf = pick(has_scattering, dot(pdfs, chances), F(1));
   return {scatters, distance, pick(pdf > 0, pdfs * transmittance(absorption, distance) / pdf, Vec3<F>{})};
 }
 

@@ -8,16 +8,18 @@ namespace raywright {
 struct ClassicTerms {
   Color diffuse{};
   /// Diffuse light from behind.
-  Color glow_through{};
+  Color diffuse_transmission{};
   Color highlight{};
   float shininess = 1;
   Color mirror{};
   /// Split between reflection and refraction by Fresnel's equations.
   Color clear{};
+  /// The material's, which no BSDF sets.
+  Color emission{};
 
   /// The radiance towards `out` that a unit of irradiance from `in` gives. Both are local.
   RW_KERNEL Color reflected(Vec3f out, Vec3f in) const {
-    if (in.z <= 0) return glow_through * (-in.z * kInvPi);
+    if (in.z <= 0) return diffuse_transmission * (-in.z * kInvPi);
     Color sum = diffuse * in.z;
     if (highlight != Color{}) sum += highlight * std::pow(std::max(dot(in, mirrored(out)), 0.0F), shininess);
     return sum * kInvPi;

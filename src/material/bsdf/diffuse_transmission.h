@@ -13,7 +13,7 @@ struct DiffuseTransmission {
 
   static void declare(auto& schema, auto& material) { schema.input({"color"}, material.color, kZeroToOne); }
   static BsdfTraits traits() { return {.has_matte_lobe = false}; }
-  RW_KERNEL static ClassicTerms classic(const auto& vertex) { return {.glow_through = vertex.color}; }
+  RW_KERNEL static ClassicTerms classic(const auto& vertex) { return {.diffuse_transmission = vertex.color}; }
 
   template <typename F>
   class Bsdf;

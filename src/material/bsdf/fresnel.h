@@ -22,10 +22,10 @@ using Refraction = RefractionOf<float>;
 /// By the laws of Snell and Fresnel. `eta` is the far side's index of refraction over the near side's.
 template <typename F>
 RW_KERNEL RefractionOf<F> refraction(std::type_identity_t<F> cosine, F eta) {
-  const F beyond = safe_sqrt(1 - (1 - square(cosine)) / square(eta));
-  const F across = (cosine - eta * beyond) / (cosine + eta * beyond);
-  const F along = (eta * cosine - beyond) / (eta * cosine + beyond);
-  return {pick(beyond > 0, (square(across) + square(along)) * 0.5F, F(1)), beyond};
+  const F far_medium = safe_sqrt(1 - (1 - square(cosine)) / square(eta));
+  const F across = (cosine - eta * far_medium) / (cosine + eta * far_medium);
+  const F along = (eta * cosine - far_medium) / (eta * cosine + far_medium);
+  return {pick(far_medium > 0, (square(across) + square(along)) * 0.5F, F(1)), far_medium};
 }
 
 /// Of a boundary with air.

@@ -56,7 +56,7 @@ class Glass::Bsdf {
       : out_(vertex.out), eta_(vertex.eta), tint_(vertex.color), is_inside_(vertex.side < 0) {
     ggx_ = {pick(abs(eta_ - 1) < kLeastContrast, F(0), square(roughness))};
     // The tables are for this material in air. They are at even steps of roughness, or just one.
-    const Mask is_in_air = ior_of<F>(pick(is_inside_, vertex.beyond, vertex.medium)) == 1;
+    const Mask is_in_air = abs(pick(is_inside_, 1 / eta_, eta_) - vertex.ior()) < kLeastContrast;
     losses_ = per_lane(!ggx_.smooth() && is_in_air, [&](int lane) -> const GlassLoss* {
       const auto all = lane_of(vertex.surface.material, lane)->glass_losses;
       return all.empty() ? nullptr

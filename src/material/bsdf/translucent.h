@@ -18,7 +18,7 @@ struct Translucent {
   }
   static BsdfTraits traits() { return {.is_dull = true}; }
   RW_KERNEL static ClassicTerms classic(const auto& vertex) {
-    return {.diffuse = vertex.color, .glow_through = vertex.read(&Translucent::transmit)};
+    return {.diffuse = vertex.color, .diffuse_transmission = vertex.read(&Translucent::transmit)};
   }
 
   template <typename F>

@@ -9,7 +9,9 @@ namespace {
 class PassReader final : public IntegratorState {
  public:
   PassReader(TraceContext& tracing, const RenderSettings& settings)
-      : settings_(settings), walk_(tracing, *this, true) {}
+      : settings_(settings), walk_(tracing, *this, true) {
+    walk_.ignore_media();
+  }
 
   void shade(const CameraRays& camera, std::span<Sample> samples) override {
     rays_ = camera.rays;

@@ -40,13 +40,13 @@ Color StoredLight::take(CameraPathState& path, const Vertex& vertex, const Bsdf&
       rest[i] = 1 - matte[i] / sample.weight[i];
   }
   if (const auto focused = path.caustics_taken_at == 0 ? caustics(vertex, bsdf, bounces) : std::nullopt) {
-    path.caustic_share = rest;
+    path.caustic_residual = rest;
     path.caustics_taken_at = path.bounces + 1;
     return path.throughput * *focused;
   }
   const std::optional<Color> all = reflected(path, vertex, bsdf, bounces);
   if (!all) return {};
-  path.share = rest;
+  path.residual = rest;
   return rules.clamped(path.throughput * *all, path.caustics_taken_at != 0 && path.bounces > 0);
 }
 

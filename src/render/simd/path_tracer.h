@@ -34,7 +34,7 @@ class PathTracer final : public IntegratorState {
     samples_ = samples;
     start_paths(camera);
     for (bool coherent = !options_.gathers; going_ > 0; coherent = false) {
-      integrator_.spare_from(safe_throughput(going_, samples.size()));
+      integrator_.set_roulette_threshold(roulette_threshold(going_, samples.size()));
       paths_.swap(next_paths_);
       rays_.swap(next_rays_);
       const std::span<const Ray> rays(rays_.data(), std::exchange(going_, 0));
@@ -102,13 +102,13 @@ class PathTracer final : public IntegratorState {
       for (auto* rays : {&rays_, &next_rays_}) rays->resize(going_ + 1);
     }
     std::ranges::copy(camera.rays, next_rays_.begin());
-    std::fill_n(next_paths_.begin(), going_,
-                CameraPathState{{.sampler = {}, .medium = medium_at(world_, camera.rays.front().origin)}});
+    std::fill_n(next_paths_.begin(), going_, CameraPathState{});
+    StartMedium medium;
     for (uint32_t i = 0; i < going_; ++i) {
       CameraPathState& path = next_paths_[i];
       path.sampler = camera.samplers[i];
       path.slot = i;
-      if (options_.gathers) path.medium = medium_at(world_, camera.rays[i].origin);
+      path.medium = medium.at(world_, camera.rays[i].origin);
     }
   }
 

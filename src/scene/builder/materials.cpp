@@ -16,7 +16,9 @@ void declare_surface(Schema& schema, Material& material) {
                 material.alpha_cutoff, kZeroToOne);
   schema.texture({"normal_map", "Normals: red along u, green along v"}, material.normal_map);
   schema.number({"normal_scale", "Multiplies their slopes"}, material.normal_map.value);
-  schema.texture({"bump", "Heights, which bend the normals and move nothing"}, material.bump);
+  schema.texture(
+      {"bump", "Heights, whose slopes bend the normals. Nothing moves, and a sharp step does not show"},
+      material.bump);
   schema.number({"bump_scale", "Multiplies them, to give the scene's units"}, material.bump.value);
 }
 

@@ -13,7 +13,7 @@ UnfoldedSize unfolded_size(const Node& node, std::unordered_map<const Node*, Unf
   if (const auto found = known.find(&node); found != known.end()) return found->second;
   UnfoldedSize inside;
   for (const NodePtr& child : node.children) inside.add(unfolded_size(*child, known));
-  return known[&node] = inside.enclosed(node.transform);
+  return known[&node] = inside.enclosed(node);
 }
 
 }  // namespace
@@ -27,6 +27,7 @@ void UnfoldedSize::add(const UnfoldedSize& other) {
   depth = std::max(depth, other.depth);
   placements += other.placements;
   lights += other.lights;
+  has_material = has_material || other.has_material;
   least_growth = std::min(least_growth, other.least_growth);
   most_growth = std::max(most_growth, other.most_growth);
   constexpr double kMostGrowth = kMaxCoordinate * kMaxCoordinate * kMaxCoordinate;
@@ -45,10 +46,13 @@ void UnfoldedSize::add(const UnfoldedSize& other) {
     throw Error(fmt::format("once unfolded, there are more lights than the limit of {}", kMaxBuiltLights));
 }
 
-UnfoldedSize UnfoldedSize::enclosed(const Transform& transform) const {
-  const double growth = std::abs(transform.determinant());
+UnfoldedSize UnfoldedSize::enclosed(const Node& node) const {
+  const double growth = std::abs(node.transform.determinant());
+  const auto* mesh = std::get_if<MeshPtr>(&node.shape);
+  const bool adds_material = node.material || (mesh != nullptr && !(*mesh)->materials.empty());
   UnfoldedSize whole;
-  whole.add({depth + 1, placements + 1, lights, least_growth * growth, most_growth * growth});
+  whole.add({depth + 1, placements + 1, lights, least_growth * growth, most_growth * growth,
+             has_material || adds_material});
   return whole;
 }
 

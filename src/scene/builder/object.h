@@ -13,13 +13,15 @@ struct UnfoldedSize {
   size_t depth = 0, placements = 0, lights = 0;
   /// The least and most by which the transforms along any path multiply a volume.
   double least_growth = 1, most_growth = 1;
+  /// Whether anything in it has one of its own.
+  bool has_material = false;
 
   static UnfoldedSize of(const Node& node);
 
   /// Puts `other` beside what is counted so far. Both throw past a limit.
   void add(const UnfoldedSize& other);
   /// With a node around it.
-  UnfoldedSize enclosed(const Transform& transform) const;
+  UnfoldedSize enclosed(const Node& node) const;
 };
 
 /// Nodes hold no lights, so these have a hierarchy of their own until the scene is made.

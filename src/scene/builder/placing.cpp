@@ -45,8 +45,22 @@ void Placing::declare(Schema& schema) {
   schema.object(
       {"interior", "The medium inside. With no `material` beside it, the surface itself is not seen"},
       interior);
-  schema.object({"exterior", "The medium outside, in place of air or the solid around it"}, exterior);
+  schema.object({"exterior",
+                 "The medium that rays come out into, and whose index is outside, in place of air or the "
+                 "solid around it"},
+                exterior);
   schema.text({"name", "A label"}, name);
+}
+
+void Placing::check_media(const Call& call, const Unplaced& unplaced) const {
+  const Value given = call[interior ? "interior" : "exterior"];
+  if (!material && !interior) given.fail("needs a 'material' or an 'interior' beside it");
+  if (unplaced.contents.size.has_material && !unplaced.node.replaces_materials)
+    given.fail("would not reach what has a 'material' of its own; give the two side by side");
+  if (!interior) return;
+  const Node whole{.shape = unplaced.node.shape, .children = unplaced.contents.nodes};
+  if (const auto fault = call.builder.why_not_solid(std::make_shared<Node>(whole)))
+    given.fail("needs a closed solid, but " + *fault);
 }
 
 SceneItem Placing::place(const Call& call, Unplaced unplaced) const {
@@ -59,13 +73,15 @@ SceneItem Placing::place(const Call& call, Unplaced unplaced) const {
   node.transform = transform * node.transform;
 
   if (material) node.material = material;
-  if (interior || exterior)
+  if (interior || exterior) {
+    check_media(call, unplaced);
     node.material = call.builder.hold(with_media(material.get(), interior.get(), exterior.get()));
+  }
   node.replaces_materials = node.replaces_materials && node.material;
   node.name = name;
   node.children = std::move(contents.nodes);
 
-  SceneItem item{.size = contents.size.enclosed(node.transform)};
+  SceneItem item{.size = contents.size.enclosed(node)};
   if (const size_t bytes = bytes_of(contents.lights))
     item.lights =
         call.builder.hold(LightGroup{.transform = transform, .children = std::move(contents.lights)}, bytes);

@@ -29,6 +29,7 @@ struct Placing {
 
   void declare(Schema& schema);
   SceneItem place(const Call& call, Unplaced unplaced) const;
+  void check_media(const Call& call, const Unplaced& unplaced) const;
 };
 
 /// Makes a constructor of one whose `make` gives an Unplaced, or only a Node.

@@ -25,9 +25,14 @@ void Schema::pair(const Key& key, float& first, float& second) {
 void Schema::size(const Key& key, std::optional<Size>& field) {
   bind(key, {"Size"}, field, [](const Value& value) {
     if (value.type() != Value::Type::kTable || value.size() != 2) value.fail_expecting("{width, height}");
-    std::vector<int> sides;
-    value.each([&](const Value& side) { sides.push_back(static_cast<int>(side.integer(1, INT32_MAX))); });
-    return Size{sides[0], sides[1]};
+    std::array<double, 2> given{};
+    value.read(given);
+    if (std::ranges::any_of(given, [](double side) { return side < 1 || side != std::floor(side); }))
+      value.fail(
+          fmt::format("must be a width and a height in whole pixels, not {} by {}", given[0], given[1]));
+    // What renders it has a limit of its own.
+    const auto side = [&](int i) { return static_cast<int>(std::min<double>(given[i], INT32_MAX)); };
+    return Size{side(0), side(1)};
   });
 }
 
@@ -44,7 +49,7 @@ void Schema::bind_input(const Key& key, const Kind& kind, Input<T>& field, const
   if (const auto* squares = std::get_if<CheckerTexture>(&(*texture)->node);
       squares != nullptr &&
       max_component(max(squares->first.value, squares->second.value)) > kind.range->most)
-    value->fail_expecting("a checker of colours from 0 to 1");
+    value->fail("must be a checker of colours from 0 to 1, and this one has more");
   if constexpr (std::is_same_v<T, Color>) {
     field = Color::all(1);
   } else {

@@ -178,7 +178,8 @@ Table::Table(const Value& table, std::span<const std::string> keys, size_t most_
   if (least_unknown) throw Error("unknown key " + quote(*least_unknown) + help_with(*least_unknown, keys));
   if (given.last_item > most_items) {
     table.with_item(given.last_item, [&](const Value& item) {
-      item.fail(fmt::format("({}) needs a key; known are {}", item.shown(), fmt::join(keys, ", ")));
+      const std::string_view fault = most_items > 0 ? "is one too many, or needs a key" : "needs a key";
+      item.fail(fmt::format("({}) {}; known are {}", item.shown(), fault, fmt::join(keys, ", ")));
     });
   }
   table.check_no_holes(given);

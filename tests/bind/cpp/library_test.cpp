@@ -228,7 +228,7 @@ TEST_F(Library, ErrorsNameTheirCause) {
   EXPECT_THAT([&] { script("\nreturn rw.scene{ rw.sphere{ raduis = 1 } }"); }, refuses("scene.lua:2:"));
   const rw::Scene model = wedge();
   const std::vector<std::pair<rw::RenderOptions, std::string>> cases{
-      {{.size = rw::Size{0, 5}}, "'size[1]' must be a whole number from 1"},
+      {{.size = rw::Size{0, 5}}, "'size' must be a width and a height"},
       {{.method = static_cast<rw::Method>(40)}, "method"},
       {{.samples = 0}, "samples"},
       {{.camera = rw::Camera{}}, "from and to"},

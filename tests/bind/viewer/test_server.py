@@ -59,7 +59,8 @@ def test_it_serves_no_file(view: View, tmp_path: Path) -> None:
     viewer = view("scene.lua")
     for name in ("scene.lua", "../scene.lua", "%2e%2e/scene.lua", str(tmp_path / "scene.lua")):
         assert ask(viewer, f"/TOKEN/{name}").status == 404
-    assert ask(viewer, "/TOKEN/main.js", Range="bytes=9999999-,5-6").read() == (ROOT / "src/bind/viewer/page/main.js").read_bytes()
+    script = (ROOT / "src/bind/viewer/page/main.js").read_bytes()
+    assert ask(viewer, "/TOKEN/main.js", Range="bytes=9999999-,5-6").read() == script
 
 
 def test_a_wrong_value_changes_nothing(view: View) -> None:

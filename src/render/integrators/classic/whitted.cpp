@@ -22,11 +22,12 @@ class ClassicTracer final : public IntegratorState, public ClassicSteps<ClassicT
 
   void shade(const CameraRays& camera, std::span<Sample> samples) override {
     samples_ = samples;
-    const Medium* medium = medium_at(tracer_.world(), camera.rays.front().origin);
+    StartMedium start;
     const std::span<const Hit> first = tracer_.nearest_coherent(camera.rays);
     for (uint32_t i = 0; i < samples.size(); ++i) {
-      if (first[i].found())
-        step({.sampler = camera.samplers[i], .slot = i, .medium = medium}, camera.rays[i], first[i]);
+      if (!first[i].found()) continue;
+      const Medium* medium = start.at(tracer_.world(), camera.rays[i].origin);
+      step({.sampler = camera.samplers[i], .slot = i, .medium = medium}, camera.rays[i], first[i]);
     }
     for (int steps = 1; !next_branches_.empty() && steps < most_steps_; ++steps) {
       branches_.swap(next_branches_);

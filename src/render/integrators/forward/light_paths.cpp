@@ -48,12 +48,12 @@ void LightPaths::at_surface(Path& path, const Ray& ray, const Vertex& vertex) {
   const float leaving = dot(vertex.frame.to_world(scatter.in), surface.normal) * vertex.side / scatter.in.z;
   const float arriving = dot(ray.direction, surface.shading_normal) / dot(ray.direction, surface.normal);
   if (!(leaving > 0 && arriving > 0)) return;
-  scatter.weight *=
-      leaving * (vertex.is(MaterialTrait::kBent) ? vertex.out.z / std::abs(dot(ray.direction, surface.normal))
-                                                 : arriving);
+  scatter.weight *= leaving * (vertex.is(MaterialTrait::kNormalMapped)
+                                   ? vertex.out.z / std::abs(dot(ray.direction, surface.normal))
+                                   : arriving);
   if (scatter.in.z < 0) {
     scatter.weight *= square(vertex.eta);
-    path.refraction_scale /= square(vertex.eta);
+    path.eta_scale /= square(vertex.eta);
   }
   path.caustic = path.caustic && scatter.pdf == kInfinity;
   walk_.scatter(path, vertex, scatter, false);

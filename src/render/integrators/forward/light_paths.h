@@ -38,7 +38,12 @@ class LightPaths {
 
   void at_surface(Path& path, const Ray& ray, const Vertex& vertex);
   void in_medium(Path& path, Vec3f place) const;
-  static void passing(const Path& /*path*/, const Vertex& /*vertex*/) {}
+  /// The step in radiance is that of an eye's ray, which crosses the other way.
+  static void passing(Path& path, const Vertex& vertex) {
+    const float twice = square(vertex.radiance_step());
+    path.throughput *= twice;
+    path.eta_scale /= twice;
+  }
   static void escaped(const Path& /*path*/, const Ray& /*ray*/) {}
 
  private:

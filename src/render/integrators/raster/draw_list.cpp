@@ -19,7 +19,7 @@ namespace {
 constexpr double kWireframeErrorInPixels = 0.75;
 
 bool gives_light(const Placement& placement) {
-  bool found = glows(placement.material) || glows(*placement.shape);
+  bool found = emits(placement.material) || emits(*placement.shape);
   if (const auto* csg = std::get_if<Shared<Csg>>(placement.shape)) {
     for (const NodePtr& operand : (*csg)->operands)
       for_each_placement(*operand, [&](const Placement& inner) { found = found || gives_light(inner); });
@@ -131,7 +131,7 @@ class DrawListMaker {
  private:
   struct MeshUse {
     bool refined;
-    bool glows = false;
+    bool emits = false;
     /// The least that a pixel spans of it, in its own units.
     double pixel = kInfinityOf<double>;
   };
@@ -145,7 +145,9 @@ class DrawListMaker {
                                       .replaces_materials = placement.replaces_materials,
                                       .shape = *placement.shape}));
     }
-    if (picture_ && placement.material != nullptr && placement.material->catches_shadows) return;
+    if (const Material* own = placement.material;
+        own != nullptr && (own->is_boundary() || (picture_ && own->catches_shadows)))
+      return;
     const Bounds3d box = tessellator_.boxes.of(*placement.shape);
     if (!list_.projection.footprint(box, list_.projection.to_clip * placement.to_world)) return;
 
@@ -156,7 +158,7 @@ class DrawListMaker {
       uses_.push_back({std::holds_alternative<Shared<Subdivision>>(*placement.shape)});
     }
     MeshUse& use = uses_[entry->second];
-    use.glows = use.glows || emitter;
+    use.emits = use.emits || emitter;
     if (mesh->normals.empty()) {
       use.pixel = std::min(use.pixel, pixel_width_at(viewpoint_, box, placement.to_world) /
                                           greatest_stretch(placement.to_world));
@@ -170,7 +172,7 @@ class DrawListMaker {
     // Which side is the outside matters only to what glows.
     const bool needs_analysis =
         !wireframe_ &&
-        (use.glows || (mesh.crease_angle > 0 && mesh.normals.empty() && !is_finer_than(mesh, use.pixel)));
+        (use.emits || (mesh.crease_angle > 0 && mesh.normals.empty() && !is_finer_than(mesh, use.pixel)));
     drawn.shading = needs_analysis ? prepare_for_shading(mesh) : merely_split(mesh);
     if (wireframe_) (use.refined ? line_cage : line_polygons)(drawn);
   }

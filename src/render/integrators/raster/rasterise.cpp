@@ -31,7 +31,7 @@ struct RasterPlan {
         rows(std::clamp(kLinesInStrip / pattern.count(), 1, kMostRowsInStrip)),
         draws_lines(settings.method == MethodKind::kWireframe && settings.pass == Pass::kPicture),
         line_reach(draws_lines ? line_width(settings.size) / 2 : 0),
-        has_holes(std::ranges::any_of(list.surfaces.materials, &MaterialValues::uses_alpha)),
+        has_masks(std::ranges::any_of(list.surfaces.materials, &MaterialValues::uses_alpha)),
         has_maps(std::ranges::any_of(
             list.surfaces.materials,
             [](const WorldMaterial& material) { return material.is(MaterialTrait::kTextured); })),
@@ -51,7 +51,7 @@ struct RasterPlan {
   int rows;
   bool draws_lines;
   double line_reach;
-  bool has_holes, has_maps;
+  bool has_masks, has_maps;
   StripBins bins;
   Storage storage;
   ClassicLights lights;
@@ -105,7 +105,7 @@ class StripRenderer {
   void draw_faces(std::span<const TriangleRun> runs, TrapezoidSink& sink) {
     plan_.bins.for_each_triangle(runs, [&](DrawnTriangle drawn, const std::array<Vec3d, 3>& corners) {
       set_up_triangle(plan_.list.projection, corners, 1.5 * plan_.line_reach, drawn,
-                      plan_.has_holes && !plan_.draws_lines && plan_.list.material_of(drawn).uses_alpha,
+                      plan_.has_masks && !plan_.draws_lines && plan_.list.material_of(drawn).uses_alpha,
                       strip_, sink);
     });
   }
@@ -180,9 +180,8 @@ class StripRenderer {
 
   Sample shade_surface(const Vertex& vertex, Ink ink, Vec2d place) const {
     if (plan_.settings.pass != Pass::kPicture) return read_pass(plan_.settings, vertex, surfaces_.eye(place));
-    return {Sample::Seen::kSubject, plan_.draws_lines
-                                        ? plan_.style.on_surface(vertex, ink)
-                                        : plan_.lights.shade_alone(plan_.list.lights.world, vertex)};
+    return {Sample::Seen::kSubject,
+            plan_.draws_lines ? plan_.style.on_surface(vertex, ink) : plan_.lights.shade_alone(vertex)};
   }
 
   const RasterPlan& plan_;

@@ -40,7 +40,7 @@ void EdgeTable::sweep_line(int line) {
     for (; next != spans_.end() && next->columns.begin == begin; ++next) open_.push_back(*next);
     int end = next != spans_.end() ? next->columns.begin : strip_.width;
     for (const ActiveSpan& span : open_)
-      end = std::min(end, trapezoids_[span.trapezoid].has_holes ? begin + 1 : span.columns.end);
+      end = std::min(end, trapezoids_[span.trapezoid].has_masks ? begin + 1 : span.columns.end);
     const uint32_t nearest = nearest_at(begin, line);
     fill(line, {begin, end}, nearest, end - begin == 1 ? nearest : nearest_at(end - 1, line));
     std::erase_if(open_, [&](const ActiveSpan& span) { return span.columns.end == end; });
@@ -68,7 +68,7 @@ uint32_t EdgeTable::nearest_at(int column, int line) {
     const Trapezoid& trapezoid = trapezoids_[span.trapezoid];
     const float nearness = trapezoid.nearness.at(strip_.place(column, line));
     if (nearness < greatest || (nearness == greatest && span.trapezoid > nearest)) continue;
-    if (trapezoid.has_holes && surfaces_.has_hole(trapezoid.drawn, strip_, column, line)) continue;
+    if (trapezoid.has_masks && surfaces_.is_masked_out(trapezoid.drawn, strip_, column, line)) continue;
     nearest = span.trapezoid;
     greatest = nearness;
   }

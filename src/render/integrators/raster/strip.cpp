@@ -74,8 +74,8 @@ void scan_convert(std::span<const Vec2d> polygon, Trapezoid model, const Strip& 
 }
 
 void set_up_triangle(const Projection& projection, const std::array<Vec3d, 3>& corners, double set_back,
-                     DrawnTriangle drawn, bool has_holes, const Strip& strip, TrapezoidSink& sink) {
-  Trapezoid model{{}, {}, 0, 0, nearness_plane(projection, corners), drawn, has_holes};
+                     DrawnTriangle drawn, bool has_masks, const Strip& strip, TrapezoidSink& sink) {
+  Trapezoid model{{}, {}, 0, 0, nearness_plane(projection, corners), drawn, has_masks};
   if (!is_finite(Vec3d{model.nearness.slope.x, model.nearness.slope.y, model.nearness.constant})) return;
   if (set_back > 0) set_back_by(set_back, projection, model.nearness);
   const auto [a, b, c] = corners;

@@ -63,7 +63,7 @@ struct Trapezoid {
   NearnessPlane nearness;
   DrawnTriangle drawn;
   /// Whether alpha may cut holes in it.
-  bool has_holes;
+  bool has_masks;
 };
 
 /// Scan lines count from the strip's top.
@@ -102,6 +102,6 @@ void scan_convert(std::span<const Vec2d> polygon, Trapezoid model, const Strip& 
 /// Clips, projects and converts a triangle of clip space. With `set_back`, it counts as far enough behind its
 /// true place to hide nothing that lies on it within that many pixels.
 void set_up_triangle(const Projection& projection, const std::array<Vec3d, 3>& corners, double set_back,
-                     DrawnTriangle drawn, bool has_holes, const Strip& strip, TrapezoidSink& sink);
+                     DrawnTriangle drawn, bool has_masks, const Strip& strip, TrapezoidSink& sink);
 
 }  // namespace raywright

@@ -82,7 +82,7 @@ Vertex SurfaceReader::read(DrawnTriangle drawn, Vec2d place) {
   return {list_.surfaces, surface, to_float(line.direction)};
 }
 
-bool SurfaceReader::has_hole(DrawnTriangle drawn, const Strip& strip, int column, int line) {
+bool SurfaceReader::is_masked_out(DrawnTriangle drawn, const Strip& strip, int column, int line) {
   const int samples = strip.pattern.count();
   const Sampler sampler((strip.first_row + line / samples) * strip.width + column, line % samples, seed_);
   return read(drawn, strip.place(column, line))

@@ -16,7 +16,7 @@ class SurfaceReader {
   Vertex read(DrawnTriangle drawn, Vec2d place);
 
   /// Whether alpha lets one of the strip's samples through the triangle.
-  bool has_hole(DrawnTriangle drawn, const Strip& strip, int column, int line);
+  bool is_masked_out(DrawnTriangle drawn, const Strip& strip, int column, int line);
 
   /// Where the light from a place in the picture ends, in the space of the list's lights.
   Vec3f eye(Vec2d place) const;

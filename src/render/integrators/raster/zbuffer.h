@@ -35,7 +35,7 @@ inline void DepthBuffer::add(const Trapezoid& trapezoid) {
       if (nearness < nearness_[sample] ||
           (nearness == nearness_[sample] && strip_.seen[sample] < trapezoid.drawn))
         continue;
-      if (trapezoid.has_holes && surfaces_.has_hole(trapezoid.drawn, strip_, column, line)) continue;
+      if (trapezoid.has_masks && surfaces_.is_masked_out(trapezoid.drawn, strip_, column, line)) continue;
       nearness_[sample] = nearness;
       strip_.seen[sample] = trapezoid.drawn;
     }
