@@ -4,6 +4,7 @@
 #include "../race.h"
 #include "../rays.h"
 #include "base/parallel.h"
+#include "compile/tessellate.h"
 #include "job/input.h"
 #include "job/session.h"
 #include "render/postprocess.h"
@@ -107,7 +108,8 @@ void race_devices(int samples, std::span<char*> inputs) {
         .input = path, .size = kDefaultSize, .method = MethodKind::kPath, .samples = samples, .raw = true};
     InputFile input(request);
     const Scene scene =
-        Sequence(input.scenes.front(), input.studio, {}, kDefaultSize.aspect(), false).frame(0);
+        Sequence(input.scenes.front(), {.surface_points = surface_points}, {}, kDefaultSize.aspect(), false)
+            .frame(0);
     race_bounces(path.filename(), scene);
     race_paths(path.filename(), scene, settings_for(request, scene));
   }

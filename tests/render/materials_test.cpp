@@ -83,7 +83,8 @@ TEST(Masks, AndBlendsOfGlassVanishInAFurnace) {
   for (const std::string material :
        {"rw.glass{ alpha = 0.5 }", "rw.blend{ rw.glass{}, rw.diffuse{ alpha = 0 } }",
         "rw.blend{ rw.glass{}, rw.glass{ roughness = 0.2 } }"}) {
-    const std::string scene = kSquareView + "rw.environment{}, rw.sphere{ material = " + material + "}";
+    const std::string scene =
+        fmt::format("{} rw.environment{{}}, rw.sphere{{ material = {} }}", kSquareView, material);
     EXPECT_TRUE(agrees(brightness(scene, MethodKind::kPath, 200), 1, 0.003)) << material;
   }
 }
@@ -285,8 +286,9 @@ TEST(Time, EveryRayOfAPathHasTheSame) {
   Ray first = prepared.context().view.ray(Vec2f{0.5F, 0.5F});
   first.time = 0.375F;
   for (uint32_t i = 0; i < 64; ++i) queues.add({{.sampler = Sampler(0, i, 0)}}, first, true);
-  for (size_t i = 0; i < queues.paths.size(); ++i) {
-    auto [path, ray] = queues.paths[i];
+  while (!queues.paths.empty()) {
+    auto [path, ray] = queues.paths.back();
+    queues.paths.pop_back();
     ASSERT_EQ(ray.time, first.time);
     if (const Hit hit = tracer.nearest({&ray, 1})[0]; hit.found())
       integrator.arrive(path, ray, tracer.surface(ray, hit), hit.t);

@@ -64,7 +64,8 @@ void Placing::check_media(const Call& call, const Unplaced& unplaced) const {
 }
 
 SceneItem Placing::place(const Call& call, Unplaced unplaced) const {
-  auto& [node, contents] = unplaced;
+  if (interior || exterior) check_media(call, unplaced);
+  auto [node, contents] = std::move(unplaced);
   Transform transform = matrix ? read_matrix(matrix) : Transform{};
   if (min_component(abs(scale)) == 0) call["scale"].fail("must not be zero on any axis");
   if (scale != Vec3d::all(1)) transform = Transform::scaling(scale) * transform;
@@ -73,10 +74,8 @@ SceneItem Placing::place(const Call& call, Unplaced unplaced) const {
   node.transform = transform * node.transform;
 
   if (material) node.material = material;
-  if (interior || exterior) {
-    check_media(call, unplaced);
+  if (interior || exterior)
     node.material = call.builder.hold(with_media(material.get(), interior.get(), exterior.get()));
-  }
   node.replaces_materials = node.replaces_materials && node.material;
   node.name = name;
   node.children = std::move(contents.nodes);
