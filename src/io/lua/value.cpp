@@ -8,6 +8,7 @@ namespace raywright {
 namespace {
 
 constexpr int kSpareSlots = 8;
+constexpr size_t kUsualKeys = 4;
 
 int index_of(ValueSource::Handle value) {
   return static_cast<int>(value);
@@ -45,6 +46,7 @@ ValueSource::Keys LuaValues::keys(Handle table) {
       ++keys.items;
       keys.last_item = std::max(keys.last_item, static_cast<size_t>(lua_tointeger(lua_, -2)));
     } else if (lua_type(lua_, -2) == LUA_TSTRING) {
+      keys.names.reserve(kUsualKeys);
       keys.names.push_back(text_at(lua_, -2));
     } else if (!keys.other) {
       keys.other = at(-2).shown();

@@ -51,13 +51,26 @@ std::span<const VisibilitySample> CameraTracer::look(std::span<const Ray> rays) 
   return visible_;
 }
 
-VisibilitySample CameraTracer::on_subject(const SurfacePoint& surface, Vec3f direction) const {
-  const Vertex vertex(tracer_.world(), surface, direction);
-  const Vec3f normal = vertex.frame.z;
-  return {{surface.position, normal, ShadingPoint::layer_of(Sample::Seen::kSubject),
-           1 - square(dot(normal, surface.normal))},
-          baseline_(classic_terms(vertex), normal, -direction),
-          vertex.color};
+VisibilitySample CameraTracer::on_subject(const SurfacePoint& surface, Vec3f direction) {
+  const auto sample = [&](Vec3f normal, Color albedo, const ClassicTerms& terms) {
+    return VisibilitySample{{surface.position, normal, ShadingPoint::layer_of(Sample::Seen::kSubject),
+                             1 - square(dot(normal, surface.normal))},
+                            baseline_(terms, normal, -direction),
+                            albedo};
+  };
+  const WorldMaterial& material = *surface.material;
+  if (material.is(MaterialTrait::kTextured) || material.is(MaterialTrait::kBlend) ||
+      surface.tint != Color::all(1)) {
+    const Vertex vertex(tracer_.world(), surface, direction);
+    return sample(vertex.frame.z, vertex.color, classic_terms(vertex));
+  }
+  if (std::exchange(plain_material_, &material) != &material) {
+    SurfacePoint head_on = surface;
+    head_on.normal = head_on.shading_normal = {0, 0, 1};
+    plain_terms_ = classic_terms({tracer_.world(), head_on, {0, 0, -1}});
+  }
+  return sample(surface.shading_normal * std::copysign(1.0F, -dot(direction, surface.normal)),
+                material.color.value, plain_terms_);
 }
 
 void CameraTracer::find_rims(std::span<const Ray> rays) {

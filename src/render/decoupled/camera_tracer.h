@@ -31,7 +31,7 @@ class CameraTracer {
  private:
   CameraRays aim(const CameraRayGenerator& generator);
   bool is_catcher(const Hit& hit) const;
-  VisibilitySample on_subject(const SurfacePoint& surface, Vec3f direction) const;
+  VisibilitySample on_subject(const SurfacePoint& surface, Vec3f direction);
   void find_rims(std::span<const Ray> rays);
 
   const RenderContext& context_;
@@ -39,6 +39,9 @@ class CameraTracer {
   uint32_t seed_;
   Tracer tracer_;
   Baseline baseline_;
+  /// The latest material that is the same all over.
+  const WorldMaterial* plain_material_ = nullptr;
+  ClassicTerms plain_terms_;
   /// Made when it is first needed.
   std::unique_ptr<IntegratorState> paths_;
   std::vector<Ray> rays_, probes_;
