@@ -21,7 +21,8 @@ constexpr float kNativeOrder = std::endian::native == std::endian::little ? -1 :
 
 std::string encode_pfm(const Image<Rgba>& image) {
   std::string file = fmt::format("PF\n{} {}\n{:.1f}\n", image.size.width, image.size.height, kNativeOrder);
-  file.reserve(file.size() + image.size.area() * sizeof(Color));
+  // With room for a stamp, which would otherwise move it all.
+  file.reserve(kMaxHeaderBytes + image.size.area() * sizeof(Color));
   for (int y = image.size.height - 1; y >= 0; --y) {
     for (int x = 0; x < image.size.width; ++x) {
       file.append(reinterpret_cast<const char*>(&image.at(x, y).color), sizeof(Color));

@@ -66,6 +66,8 @@ std::vector<std::string> ignored_picture_options(const Request& request, const S
        "this method takes no more"},
       {"--time", request.seconds && (is_depth || is_raster(method)),
        is_depth ? kOneDepth : "this method draws the picture once"},
+      {"--decoupled on", request.decoupled == Decoupled::kOn && !settings_for(request, scene).decoupled,
+       "it is for a path-traced picture on the CPU, with no --spp, --time, --no-denoise or --raw"},
       {"--seed", request.seed != 0 && (is_depth || is_raster(method)), "this picture has no noise"},
       {"the camera's aperture",
        scene.camera && scene.camera->aperture > 0 && !studio.view && is_raster(method),

@@ -76,6 +76,10 @@ void declare_effort(Schema& schema, Request& request) {
                  request.bounces, 0, 4096);
   schema.flag({"raw", "The plain estimate: box filter, no denoising, no bias"}, request.raw);
   schema.flag({"denoise", "The denoiser, in whose place more samples are taken"}, request.denoises);
+  schema.choice(
+      {"decoupled",
+       "Share paths among pixels and frames, in place of the denoiser: faster, but softer in reflections"},
+      request.decoupled, {"auto", "on", "off"});
   size_t mebibytes = request.patch_cap >> kMebibyteBits;
   schema.integer({"subdivision-memory", "Keep this much of diced subdivision surfaces", 0, "MIB"}, mebibytes,
                  1, kMaxPatchCap >> kMebibyteBits);

@@ -3,6 +3,7 @@
 #include "compile/tessellate.h"
 #include "device/device_integrator.h"
 #include "render/advice.h"
+#include "render/decoupled/decoupled.h"
 #include "render/integrators/radiosity/lit_mesh.h"
 #include "render/integrators/radiosity/viewer.h"
 #include "render/integrators/raster/rasterise.h"
@@ -66,6 +67,8 @@ PreparedScene::PreparedScene(Scene scene, const RenderSettings& settings, const 
   change_to(std::move(scene), settings);
   if (!series_) scene_.root.reset();
   if (!warn || settings.pass != Pass::kPicture || settings.method == MethodKind::kWireframe) return;
+  if (settings.decoupled && settings.decoupled->is_forced && !can_decouple(*context_))
+    warn(has_no_effect("--decoupled on", "the scene has alpha, a fog or depth of field"));
   if (is_unlit(scene_, (draw_list_ ? draw_list_->lights : compiled_).world, settings.method)) {
     warn("nothing gives light, so the picture is black; add rw.environment{ color = 1 }, or use rw.studio");
   } else if (const auto advice = tracing_ ? method_advice(*context_, settings) : std::nullopt) {

@@ -14,6 +14,9 @@ class Device;
 
 enum class Quality : uint8_t { kDraft, kGood, kFinal };
 
+/// Whether to decouple shading from visibility. See render/decoupled/decoupled.h.
+enum class Decoupled : uint8_t { kAuto, kOn, kOff };
+
 struct Background {
   enum class Kind : uint8_t {
     kOwn,          ///< the studio's backdrop
@@ -36,6 +39,7 @@ struct Request {
   std::optional<int> bounces{};
   bool raw = false;
   bool denoises = true;
+  Decoupled decoupled = Decoupled::kAuto;
   uint32_t seed = 0;
   Pass pass = Pass::kPicture;
   /// For radiosity.

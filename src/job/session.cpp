@@ -120,7 +120,9 @@ PreparedScene& Session::prepared_for(int frame) {
 }
 
 bool Session::is_decoupled(int frame) {
-  return settings_.decoupled && suits_decoupling(prepared_for(frame).context());
+  if (!settings_.decoupled) return false;
+  const RenderContext& context = prepared_for(frame).context();
+  return settings_.decoupled->is_forced ? can_decouple(context) : suits_decoupling(context);
 }
 
 Picture Session::render(int frame, const RenderHooks& hooks) {

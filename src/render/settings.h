@@ -46,6 +46,8 @@ struct Decoupling {
   bool draft;
   /// How many frames there are, if they make one turn of the camera and the lights round shapes that stay.
   int orbit_frames;
+  /// Even where the denoiser would do better.
+  bool is_forced = false;
 
   /// How many frames on each side are reprojected into one.
   int neighbours() const { return std::min(orbit_frames / kLeastOrbitFrames, draft ? 1 : 2); }

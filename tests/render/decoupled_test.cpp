@@ -1,7 +1,7 @@
 // Drafts and turntables, against closed forms and plain path tracing.
 #include "render/decoupled/decoupled.h"
 
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 #include "base/parallel.h"
 #include "job/session.h"
@@ -59,6 +59,50 @@ TEST(Decoupling, ADraftAndATurntableAreCloseToTheConvergedPicture) {
   }
   const Scene glass = stage({.root = scene.root}, {.material = "glass"}, 1);
   EXPECT_FALSE(suits_decoupling(PreparedScene(glass, {.size = {8, 8}}).context()));
+}
+
+TEST(Decoupling, OnRequestItTakesAnyMaterialAndLight) {
+  const std::string shapes = "rw.sphere{}, rw.box{ min = {0.6, -1, -0.5}, max = {1.6, 0, 0.5} }";
+  const std::string lamps =
+      R"(, rw.disk{ center = {0, -1, 0}, radius = 4 }, rw.sun{ direction = {1, -2, -1}, irradiance = 1 },
+    rw.sphere{ center = {-1.5, 1, 0}, radius = 0.4, material = rw.diffuse{ emission = 3 } })";
+  for (const std::string& contents :
+       {shapes + ", material = rw.metal{}", shapes + ", material = rw.glass{ roughness = 0.2 }",
+        shapes + ", material = rw.blend{ rw.pbr{ clear_coat = 1, sheen = 0.5 }, rw.diffuse_transmission{} }",
+        shapes + lamps}) {
+    Scene scene = lua_scene(contents);
+    scene.wants_studio = true;
+    Session session({.size = Size{90, 60}, .decoupled = Decoupled::kOn}, scene, Session::Kind::kStill);
+    ASSERT_TRUE(session.is_decoupled(0));
+    const auto reference = [&](uint32_t seed, int samples = 32) {
+      return render_scene(stage(scene, {}, 1.5),
+                          {.size = {90, 60}, .samples = samples, .bounces = 24, .seed = seed});
+    };
+    const std::array references{reference(1), reference(2)};
+    const Picture picture = session.render(0);
+    // It traces 5.5 paths a pixel at most.
+    EXPECT_LT(rms_error(picture, references), rms_error(reference(3, 6), references)) << contents;
+    EXPECT_NEAR(mean_color(picture).y / mean_color(references[0]).y, 1, 0.01) << contents;
+  }
+}
+
+TEST(Decoupling, CanBeTurnedOffAndSaysWhenItCannotBeOn) {
+  std::vector<std::string> warnings;
+  const auto is_decoupled = [&](Decoupled choice, const Scene& scene, std::optional<int> samples = {}) {
+    const Request request{.size = Size{8, 8},
+                          .quality = Quality::kDraft,
+                          .samples = samples,
+                          .decoupled = choice,
+                          .load = {.warn = [&](const std::string& text) { warnings.push_back(text); }}};
+    Session session(request, scene, Session::Kind::kStill);
+    return session.is_decoupled(0);
+  };
+  EXPECT_TRUE(is_decoupled(Decoupled::kAuto, ball_and_block()));
+  EXPECT_FALSE(is_decoupled(Decoupled::kOff, ball_and_block()));
+  EXPECT_FALSE(is_decoupled(Decoupled::kOn, ball_and_block(), 2));
+  EXPECT_FALSE(is_decoupled(
+      Decoupled::kOn, lua_scene("rw.environment{}, rw.sphere{ material = rw.diffuse{ alpha = 0.5 } }")));
+  EXPECT_THAT(warnings, testing::ElementsAre(testing::HasSubstr("--spp"), testing::HasSubstr("alpha")));
 }
 
 TEST(Decoupling, LightFromACameraThatWasElsewhereLowersTheError) {

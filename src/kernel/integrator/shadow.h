@@ -1,4 +1,4 @@
-// Light that counts only if nothing blocks it, and what holes, glass and media leave of it.
+// Light that counts only if nothing blocks it, and what masks, glass and media leave of it.
 #pragma once
 
 #include "kernel/classic_terms.h"
@@ -34,20 +34,20 @@ struct SeeThrough {
   /// A ray that has passed this many is taken to be blocked.
   static constexpr int kMostSurfaces = 256;
 
-  bool holes, glass = false, emitters = false;
+  bool masks, glass = false, emitters = false;
 
-  explicit SeeThrough(const World& world) : holes(!world.media.solids.empty()) {
+  explicit SeeThrough(const World& world) : masks(!world.media.solids.empty()) {
     for (const WorldMaterial& material : world.materials) {
-      holes = holes || material.uses_alpha;
+      masks = masks || material.uses_alpha;
       glass = glass || material.is(MaterialTrait::kClear);
       emitters = emitters || material.emits();
     }
   }
 
-  bool any() const { return holes || glass || emitters; }
+  bool any() const { return masks || glass || emitters; }
 
   RW_KERNEL bool may_pass(const ShadowLight& light) const {
-    return holes || (glass && light.passes_glass != 0) || (emitters && light.passes_emitters != 0);
+    return masks || (glass && light.passes_glass != 0) || (emitters && light.passes_emitters != 0);
   }
 };
 

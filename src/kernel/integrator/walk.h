@@ -65,13 +65,13 @@ inline float roulette_threshold(size_t going, size_t started) {
   return std::max(kMostAtRisk * static_cast<float>(going) / static_cast<float>(started), kLeastAtRisk);
 }
 
-/// Deals with media, holes and Russian roulette. Path derives from PathStateOf<F>.
+/// Deals with media, alpha and Russian roulette. Path derives from PathStateOf<F>.
 ///
 /// Self has these. Each takes the lanes that it is for, and may change the path in all of them.
 ///
 ///     at_surface(path, ray, vertex, lanes)   which may call scatter()
 ///     in_medium(path, ray, lanes)            as it scatters, and leaves along that ray
-///     passing(path, vertex, lanes)           through a hole
+///     passing(path, vertex, lanes)           where alpha lets it through
 ///     add(path, ray, lanes)                  to the queue for the next step
 template <typename Self, typename Path, typename F = float>
 class RandomWalk {

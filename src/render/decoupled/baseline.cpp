@@ -20,7 +20,7 @@ Color Baseline::operator()(const ClassicTerms& terms, Vec3f normal, Vec3f out) c
   const float alpha_squared = 1 / (2 * terms.shininess);
   const Color f0 = min(terms.highlight * (4 * alpha_squared), Color::all(1));
   // What is divided by it must not blow up where the surface is black.
-  const Color albedo = terms.diffuse + terms.mirror + Color::all(0.01F);
+  const Color albedo = terms.diffuse + terms.mirror + terms.clear + terms.emission + Color::all(0.01F);
   if (sources_.empty()) return albedo;
 
   // A soft box sets slowly, while the cosine is within this of 0.

@@ -59,8 +59,8 @@ VisibilitySample CameraTracer::on_subject(const SurfacePoint& surface, Vec3f dir
                             albedo};
   };
   const WorldMaterial& material = *surface.material;
-  if (material.is(MaterialTrait::kTextured) || material.is(MaterialTrait::kBlend) ||
-      surface.tint != Color::all(1)) {
+  if (material.is(MaterialTrait::kTextured) || material.is(MaterialTrait::kBlend) || material.emits() ||
+      material.holds_medium || surface.tint != Color::all(1)) {
     const Vertex vertex(tracer_.world(), surface, direction);
     return sample(vertex.frame.z, vertex.color, classic_terms(vertex));
   }

@@ -5,13 +5,17 @@
 
 namespace raywright {
 
+bool can_decouple(const RenderContext& context) {
+  return context.view.lens_radius == 0 &&
+         std::ranges::none_of(context.tracing.world.materials, &MaterialValues::uses_alpha);
+}
+
 bool suits_decoupling(const RenderContext& context) {
   const World& world = context.tracing.world;
   const auto is_dull = [](const WorldMaterial& material) {
-    return material.bsdf_traits().is_dull && !material.uses_alpha && !material.emits() &&
-           !material.is(MaterialTrait::kHasMedia);
+    return material.bsdf_traits().is_dull && !material.emits();
   };
-  return context.view.lens_radius == 0 && world.environment.is_soft() && world.suns.lights.empty() &&
+  return can_decouple(context) && world.environment.is_soft() && world.suns.lights.empty() &&
          world.emitters.emitters.empty() && std::ranges::all_of(world.materials, is_dull);
 }
 

@@ -1,9 +1,9 @@
-// Path tracing for drafts and turntables, where soft light falls on surfaces that do not mirror.
+// Decoupled shading: a way to spend the path integrator's samples, for any BSDF and any light.
 //
-// Such light changes slowly over a surface, and from frame to frame, while outlines are sharp. So the two are
-// sampled apart (Ragan-Kelley et al. 2011): costly paths at a grid of points, which share what they find, and
-// cheap camera rays wherever there is an edge, each taking the light of the points that are like it (Chajdas,
-// McGuire and Luebke 2011).
+// Light mostly changes slowly over a surface, and from frame to frame, while outlines are sharp. So the two
+// are sampled apart (Ragan-Kelley et al. 2011): costly paths at a grid of points, which share what they find,
+// and cheap camera rays wherever there is an edge, each taking the light of the points that are like it
+// (Chajdas, McGuire and Luebke 2011).
 //
 // A GridSampler traces the paths of a ShadingCache. That reprojects other frames' caches and goes through an
 // AtrousFilter, and `resolve` makes the picture from it.
@@ -18,6 +18,9 @@ namespace raywright {
 
 class ShadingCache;
 
+/// Whether each camera ray meets one surface, which takes a pinhole and no alpha.
+bool can_decouple(const RenderContext& context);
+/// Whether it then does as well as the denoiser, which takes soft light on dull surfaces.
 bool suits_decoupling(const RenderContext& context);
 
 /// With no light from other frames. `settings.decoupled` is set.

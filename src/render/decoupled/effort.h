@@ -35,7 +35,8 @@ struct DecoupledEffort {
               .edge_samples = 64,
               .is_thorough = true};
     }
-    const bool large = settings.size.area() > kSmallPicture;
+    // Reflections and hard shadows need a point in every pixel.
+    const bool large = settings.size.area() > kSmallPicture && !settings.decoupled->is_forced;
     return {.stride = large ? 2 : 1,
             .samples = large && settings.decoupled->neighbours() > 0 ? 2 : 4,
             .more_samples = 0,
