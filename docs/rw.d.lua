@@ -29,6 +29,8 @@ rw = {}
 ---@field height? number In place of that, for an orthographic view that sees this much.
 ---@field aperture? number The lens's diameter. By default, 0.
 ---@field focus? number The distance that is sharp; by default, that of `to`.
+---@field near? number What is less far ahead is not seen, but still casts shadows. By default, 0.
+---@field far? number Nor is what is farther.
 
 ---@class rw.Placement
 ---@field matrix? number[][] Any affine transform: three rows of four numbers, and perhaps {0, 0, 0, 1}.
@@ -313,9 +315,18 @@ function rw.metal(keys) end
 ---@field specular_color? rw.Color|rw.Texture Scales that gloss head-on. By default, 1.
 ---@field transmission? number|rw.Texture How much of the base is clear. By default, 0.
 ---@field solid? boolean Whether that refracts, or is a thin wall. By default, false.
+---@field dispersion? number Splits light into colours: 20 over the Abbe number. Glass has about 0.3. By default, 0.
 ---@field absorption? rw.Color For each unit of length inside. By default, 0.
 ---@field scattering? rw.Color For each unit of length inside. By default, 0.
 ---@field priority? integer Where solids overlap, the higher one has the space. By default, 0.
+---@field diffuse_transmission? number|rw.Texture How much of the diffuse light goes on through, as in a leaf. By default, 0.
+---@field diffuse_transmission_color? rw.Color|rw.Texture By default, 1.
+---@field anisotropy? number|rw.Texture Stretches highlights along u, as on brushed metal. By default, 0.
+---@field anisotropy_rotation? number Turns them towards v, in degrees. By default, 0.
+---@field anisotropy_map? rw.Texture Directions to turn in place of u: red along u, green along v.
+---@field iridescence? number|rw.Texture How much has a thin film on it, as of soap or oil. By default, 0.
+---@field iridescence_thickness? number|rw.Texture In nanometres. By default, 400.
+---@field iridescence_ior? number By default, 1.3.
 ---@field sheen? rw.Color|rw.Texture The colour of cloth at grazing angles. By default, 0.
 ---@field sheen_roughness? number|rw.Texture By default, 0.
 ---@field clear_coat? number|rw.Texture A varnish. By default, 0.
@@ -330,6 +341,7 @@ function rw.pbr(keys) end
 ---@class rw.GlassKeys: rw.Surface
 ---@field ior? number By default, 1.5.
 ---@field roughness? number|rw.Texture By default, 0.
+---@field dispersion? number Splits light into colours: 20 over the Abbe number. Glass has about 0.3. By default, 0.
 ---@field absorption? rw.Color For each unit of length inside. By default, 0.
 ---@field scattering? rw.Color For each unit of length inside. By default, 0.
 ---@field priority? integer Where solids overlap, the higher one has the space. By default, 0.
@@ -464,6 +476,7 @@ function rw.medium(keys) end
 ---@field position rw.Vector
 ---@field intensity rw.Color For each steradian.
 ---@field falloff? rw.Vector The light is divided by a + b d + c d² at a distance d. Only the default is physical. By default, {0,0,1}.
+---@field range? number It fades out towards this distance.
 
 ---@param keys rw.PointLightKeys
 ---@return rw.Item
@@ -473,6 +486,7 @@ function rw.point_light(keys) end
 ---@field position rw.Vector
 ---@field intensity rw.Color For each steradian.
 ---@field falloff? rw.Vector The light is divided by a + b d + c d² at a distance d. Only the default is physical. By default, {0,0,1}.
+---@field range? number It fades out towards this distance.
 ---@field to? rw.Vector By default, {0,0,0}.
 ---@field angle? number From the axis to the edge. By default, 30.
 ---@field softness? number The share of that angle over which it fades. By default, 0.

@@ -42,18 +42,26 @@ void check(const Mesh& mesh) {
   require(mesh.face_start(mesh.face_count()) == mesh.corners.size(), "every corner is in a face");
   for (size_t face = 0; face < mesh.face_count(); ++face)
     require(mesh.face_size(face) >= 3, "faces have three corners or more");
-  require(covers(mesh.uvs, mesh) && covers(mesh.second_uvs, mesh) && covers(mesh.normals, mesh) &&
-              covers(mesh.colors, mesh),
-          "attributes cover all corners");
+  Mesh::for_each_attribute(
+      [&](auto attribute) { require(covers(mesh.*attribute, mesh), "attributes cover all corners"); });
   require(mesh.face_materials.empty() || mesh.face_materials.size() == mesh.face_count(),
           "all faces have materials, or none");
   require(all_below(mesh.face_materials, mesh.materials.size()), "materials are in range");
   prepare_for_shading(mesh);
 }
 
+void check(const PointCloud& cloud) {
+  require(cloud.gaussians.empty() || cloud.gaussians.size() == cloud.points.size(),
+          "all points have Gaussians, or none");
+  for (const CloudPoint& point : cloud.points)
+    require(is_finite(point.position) && point.radius > 0 && point.radius < kInfinity,
+            "points have a place and a size");
+}
+
 void check(const Node& node, std::set<const Node*>& seen) {
   if (!seen.insert(&node).second) return;
   if (const auto* mesh = std::get_if<MeshPtr>(&node.shape)) check(**mesh);
+  if (const auto* cloud = std::get_if<Shared<PointCloud>>(&node.shape)) check(**cloud);
   for (const NodePtr& child : node.children) check(*child, seen);
 }
 

@@ -55,6 +55,15 @@ std::span<const Piece> BuildContext::pieces_of(const Shape& shape) {
       shape);
 }
 
+std::span<const PointRun> BuildContext::runs_of(const Shared<PointCloud>& cloud, bool painted) {
+  const auto [entry, added] = runs_.try_emplace({&storage.share(cloud), painted});
+  if (!added) return entry->second;
+  std::vector<PointRun> runs(cloud->boxes.size());
+  for (size_t i = 0; i < runs.size(); ++i)
+    runs[i] = {PointCloud::run_of(cloud->points, i), PointCloud::run_of(cloud->gaussians, i), painted};
+  return entry->second = storage.keep(std::move(runs));
+}
+
 MeshPtr BuildContext::mesh_of(const Shape& shape) {
   if (const auto* mesh = std::get_if<MeshPtr>(&shape)) return *mesh;
   if (!std::holds_alternative<Shared<Subdivision>>(shape)) return nullptr;

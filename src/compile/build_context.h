@@ -6,6 +6,7 @@
 #include "compile/compile.h"
 #include "compile/compile_cache.h"
 #include "compile/materials.h"
+#include "kernel/shapes/points.h"
 #include "kernel/shapes/shape.h"
 #include "scene/extent.h"
 
@@ -27,6 +28,9 @@ class BuildContext {
   const MeshBvh& bvh_of(const MeshPtr& mesh);
   std::span<const Piece> pieces_of(const Shape& shape);
 
+  /// Likewise once. Unless `painted`, its colours are left out.
+  std::span<const PointRun> runs_of(const Shared<PointCloud>& cloud, bool painted);
+
   /// A mesh itself, or a subdivision surface refined ahead, once. Null for any other shape.
   MeshPtr mesh_of(const Shape& shape);
 
@@ -43,6 +47,7 @@ class BuildContext {
  private:
   MadeShapes earlier_;
   std::unordered_map<const void*, std::vector<Piece>> pieces_;
+  std::map<std::pair<const PointCloud*, bool>, std::span<const PointRun>> runs_;
   /// The last simple shape that was asked for.
   Piece simple_{};
 };

@@ -156,9 +156,21 @@ class SceneCompiler {
           solids_.try_emplace({csg->get(), placement.material, placement.replaces_materials});
       if (added) entry->second = compile_csg(**csg, placement, context_);
       if (entry->second) add_piece(*entry->second, placement, bvh);
+    } else if (const auto* cloud = std::get_if<Shared<PointCloud>>(&node.shape)) {
+      add_points(*cloud, placement, bvh);
     } else {
       for (const Piece& piece : context_.pieces_of(node.shape)) add_piece(piece, placement, bvh);
     }
+  }
+
+  void add_points(const Shared<PointCloud>& cloud, Placement placement, BvhContents& bvh) {
+    const bool painted = cloud->has_colors && !placement.replaces_materials;
+    if (cloud->material && !placement.replaces_materials) placement.material = cloud->material.get();
+    placement.to_world = placement.to_world * Transform::translation(cloud->origin);
+    const std::span<const PointRun> runs = context_.runs_of(cloud, painted);
+    for (size_t i = 0; i < runs.size(); ++i)
+      add_piece({&runs[i], {to_double(cloud->boxes[i].lower), to_double(cloud->boxes[i].upper)}}, placement,
+                bvh);
   }
 
   static bool has_volume(const Placement& placement) {
@@ -170,7 +182,8 @@ class SceneCompiler {
     PlacedShape shape{placement.to_world.inverse(), piece.primitive,
                       context_.materials.index_of(placement.material)};
     if (!is_finite(shape.to_object.origin)) return;
-    if (const WorldMaterial& material = brightest_material(shape); bvh.top && material.emits()) {
+    if (const WorldMaterial& material = brightest_material(shape);
+        bvh.top && material.emits() && !material.is_unlit) {
       shape.emitter = emitters_.add_shape(number, shape, piece.bounds, material);
     }
     shapes_.push_back(shape);
@@ -366,7 +379,9 @@ View compile_view(const Camera& camera, Size size, const World& world) {
           .pixel = static_cast<float>(view_height(camera) / size.height),
           .orthographic = camera.height.has_value(),
           .lens_radius = static_cast<float>(camera.aperture / 2),
-          .focus = static_cast<float>(camera.focus.value_or(length(camera.to - camera.from)))};
+          .focus = static_cast<float>(camera.focus.value_or(length(camera.to - camera.from))),
+          .near = static_cast<float>(camera.near),
+          .far = static_cast<float>(camera.far)};
 }
 
 }  // namespace raywright

@@ -162,7 +162,8 @@ void EmitterList::add(std::span<const Light> lights, const Transform& to_world) 
     };
     const PointEmitter emitter{
         to_float(to_world.point(point.position)),   point.intensity,     to_float(normalize(point.direction)),
-        cosine(point.angle * (1 - point.softness)), cosine(point.angle), to_float(point.falloff)};
+        cosine(point.angle * (1 - point.softness)), cosine(point.angle), to_float(point.falloff),
+        static_cast<float>(1 / point.range)};
     add(emitter, {{emitter.position, emitter.position},
                   emitter.axis,
                   spot ? 0 : kPi,

@@ -9,7 +9,8 @@ float loss_at(Ggx ggx, float eta, float cosine) {
   constexpr int kStride = 233;
   const Vec3f out{safe_sqrt(1 - square(cosine)), 0, cosine};
   const auto kept = [&](float cos_in) {
-    return cos_in > 0 ? ggx.visibility(cosine, cos_in) * cos_in / ggx.reflection_pdf_factor(cosine) : 0;
+    const Vec3f in{safe_sqrt(1 - square(cos_in)), 0, cos_in};
+    return cos_in > 0 ? ggx.visibility(out, in) * cos_in / ggx.reflection_pdf_factor(out) : 0;
   };
   float lost = 0;
   for (int i = 0; i < kPoints; ++i) {

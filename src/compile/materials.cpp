@@ -14,7 +14,8 @@ uint32_t traits_of(const Material& material) {
   const auto* pbr = std::get_if<Pbr>(&material.bsdf);
   const bool is_bent = material.normal_map.is_textured() || material.bump.is_textured() ||
                        (pbr != nullptr && pbr->clear_coat_normal_map.is_textured());
-  return bit(kTextured, !slots.empty()) |
+  const bool is_anisotropic = material.bsdf_traits().is_anisotropic;
+  return bit(kTextured, !slots.empty() || is_anisotropic) |
          bit(kFiltered,
              !material.alpha.is_textured() &&
                  std::ranges::any_of(slots, [](const auto& slot) { return has_image(*slot.texture); })) |
@@ -22,7 +23,11 @@ uint32_t traits_of(const Material& material) {
          bit(kHasMedia, material.has_interior() || material.exterior) |
          bit(kRefracting, material.refracts()) | bit(kClear, material.bsdf_traits().is_clear) |
          bit(kEmissive, material.emits()) | bit(kShadowCatcher, material.catches_shadows) |
-         bit(kBlend, !material.parts.empty()) | bit(kMatte, material.has_matte_lobe());
+         bit(kBlend, !material.parts.empty()) | bit(kMatte, material.has_matte_lobe()) |
+         bit(kAnisotropic, is_anisotropic) |
+         bit(kDispersive, material.dispersion > 0 && material.refracts()) |
+         bit(kSrgbTint, material.has_srgb_tint) | bit(kOneSided, material.one_sided) |
+         bit(kCameraOnly, material.camera_only);
 }
 
 }  // namespace
@@ -103,7 +108,7 @@ void MaterialList::finish(World& world) {
   std::vector<uint8_t> one_sided;
   one_sided.reserve(slots_.size());
   for (const uint32_t index : slots_) one_sided.push_back(static_cast<uint8_t>(materials_[index].one_sided));
-  if (std::ranges::count(one_sided, 1) > 0 && std::ranges::any_of(world.parts, &Part::is_sheet)) {
+  if (std::ranges::count(one_sided, 1) > 0) {
     world.geometry.one_sided =
         &storage_.keep_one(OneSidedTriangles{world.parts, storage_.keep(std::move(one_sided))});
   }

@@ -18,9 +18,8 @@ template <typename Value>
 std::vector<std::array<Value, 3>> by_triangle(const CornerAttribute<Value>& attribute,
                                               const ShadingMesh& mesh) {
   std::vector<std::array<Value, 3>> values(attribute.empty() ? 0 : mesh.triangles.size());
-  parallel_for(values.size(), kValuesPerTask, [&](size_t i) {
-    for (int k = 0; k < 3; ++k) values[i][k] = attribute.at(mesh.corners[i][k], mesh.triangles[i][k]);
-  });
+  parallel_for(values.size(), kValuesPerTask,
+               [&](size_t i) { values[i] = attribute.at(mesh.corners[i], mesh.triangles[i]); });
   return values;
 }
 
@@ -34,6 +33,17 @@ void transform_normals(std::vector<std::array<uint32_t, 3>>& normals, const Tran
       packed = is_finite(normal) ? pack_unit_vector(to_float(normalize(normal))) : kNoUnitVector;
     }
   });
+}
+
+std::vector<std::array<uint32_t, 3>> packed_tangents(const CornerAttribute<Vec3f>& tangents,
+                                                     const ShadingMesh& mesh, const Transform& transform) {
+  std::vector<std::array<uint32_t, 3>> packed(tangents.empty() ? 0 : mesh.triangles.size());
+  parallel_for(packed.size(), kValuesPerTask, [&](size_t i) {
+    std::array<Vec3f, 3> own = tangents.at(mesh.corners[i], mesh.triangles[i]);
+    for (Vec3f& tangent : own) tangent = to_float(normalize(transform.vector(to_double(tangent))));
+    packed[i] = pack_corner_normals(own);
+  });
+  return packed;
 }
 
 }  // namespace
@@ -54,11 +64,13 @@ CompiledMesh compile_mesh(const Mesh& mesh, const Transform& transform, Storage&
                [&](size_t i) { positions[i] = to_float(transform.point(mesh.positions[i])); });
 
   const Part part{.normals = storage.keep(std::move(shading.normals)),
+                  .tangents = storage.keep(packed_tangents(mesh.tangents, shading, transform)),
+                  .bitangents = storage.keep(packed_tangents(mesh.bitangents, shading, transform)),
                   .uvs = storage.keep(by_triangle(mesh.uvs, shading)),
                   .second_uvs = storage.keep(by_triangle(mesh.second_uvs, shading)),
                   .colors = storage.keep(by_triangle(mesh.colors, shading)),
-                  .slots = storage.keep(std::move(slots)),
-                  .is_sheet = shading.is_sheet};
+                  .alphas = storage.keep(by_triangle(mesh.alphas, shading)),
+                  .slots = storage.keep(std::move(slots))};
   return {std::move(positions), std::move(shading.triangles), part};
 }
 

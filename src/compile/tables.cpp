@@ -18,7 +18,7 @@ GgxAlbedo integrate_albedo(Ggx ggx, float cosine) {
     const float around = (static_cast<float>(i * kStride % kPoints) + 0.5F) / kPoints;
     const Vec3f facet = ggx.sample_visible(out, {around / 2, 1 - square(rest)});
     const Vec3f in = reflect(out, facet);
-    const float kept = in.z > 0 ? ggx.visibility(cosine, in.z) * in.z / ggx.reflection_pdf_factor(cosine) : 0;
+    const float kept = in.z > 0 ? ggx.visibility(out, in) * in.z / ggx.reflection_pdf_factor(out) : 0;
     lost = lost + GgxAlbedo{1 - kept, kept * schlick_weight(dot(out, facet))} * (2 * rest / kPoints);
   }
   return {1 - lost.total, lost.grazing};

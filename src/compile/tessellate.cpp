@@ -2,6 +2,7 @@
 
 #include "compile/subdivision/refine.h"
 #include "compile/tessellation/contour.h"
+#include "compile/tessellation/octahedra.h"
 #include "compile/tessellation/parametric.h"
 #include "compile/tessellation/tube.h"
 #include "math/stretch.h"
@@ -18,6 +19,7 @@ constexpr int kFinestSurfaceLevel = 14;
 int level_for(const Shape& shape, double share) {
   const auto* surface = std::get_if<Shared<Subdivision>>(&shape);
   const bool fixed = std::holds_alternative<Box>(shape) || std::holds_alternative<Quad>(shape) ||
+                     std::holds_alternative<Shared<PointCloud>>(shape) ||
                      (surface != nullptr && (*surface)->levels);
   if (fixed || !(share < 1)) return kCoarsestLevel;
   const bool cheap = std::holds_alternative<Disk>(shape) || std::holds_alternative<Shared<Curve>>(shape);
@@ -37,6 +39,7 @@ Mesh mesh_within(const Shape& shape, const Bounds3d& box, double share, double p
       Overloaded{[](std::monostate) { return Mesh(); },
                  [&](const Shared<Subdivision>& surface) { return refine(*surface, share / 2); },
                  [&](const Shared<Curve>& curve) { return tube_mesh(*curve, error); },
+                 [](const Shared<PointCloud>& cloud) { return octahedra_of(*cloud); },
                  [&]<typename T>(const Shared<T>&) { return contour(shape, cells_for(share, pixels)); },
                  [&](auto simple) { return parametric_mesh(simple, error); }},
       shape);

@@ -30,6 +30,7 @@ class TriangleDivider {
     result_.positions = mesh.positions;
     result_.materials = mesh.materials;
     result_.crease_angle = mesh.crease_angle;
+    result_.fills_in_normals = mesh.fills_in_normals;
   }
 
   /// `corners` are indices of the mesh's.
@@ -114,10 +115,7 @@ class TriangleDivider {
       to.indices.push_back(static_cast<uint32_t>(to.values.size()));
       to.values.push_back(share(0) + share(1) + share(2));
     };
-    blend(mesh_.uvs, result_.uvs);
-    blend(mesh_.second_uvs, result_.second_uvs);
-    blend(mesh_.normals, result_.normals);
-    blend(mesh_.colors, result_.colors);
+    Mesh::for_each_attribute([&](auto attribute) { blend(mesh_.*attribute, result_.*attribute); });
   }
 
   const Mesh& mesh_;

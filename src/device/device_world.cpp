@@ -5,6 +5,7 @@
 #include "kernel/shapes/csg.h"
 #include "kernel/shapes/curve.h"
 #include "kernel/shapes/implicit.h"
+#include "kernel/shapes/points.h"
 
 namespace raywright {
 namespace {
@@ -29,7 +30,8 @@ class Copier {
   }
 
   Part copy(Part part) {
-    share(part.normals, part.uvs, part.second_uvs, part.colors, part.slots, part.emitters);
+    share(part.normals, part.tangents, part.bitangents, part.uvs, part.second_uvs, part.colors, part.alphas,
+          part.slots, part.emitters);
     return part;
   }
 
@@ -72,6 +74,11 @@ class Copier {
   CurveView copy(CurveView curve) {
     share(curve.segments, curve.runs);
     return curve;
+  }
+
+  PointRun copy(PointRun run) {
+    share(run.points, run.gaussians);
+    return run;
   }
 
   CsgProgram copy(const CsgProgram& program) {

@@ -29,8 +29,9 @@ RW_KERNEL constexpr float luminance(Color c) {
   return 0.2126F * c.x + 0.7152F * c.y + 0.0722F * c.z;
 }
 
-RW_KERNEL float srgb_to_linear(float encoded) {
-  return encoded <= 0.04045F ? encoded / 12.92F : std::pow((encoded + 0.055F) / 1.055F, 2.4F);
+template <typename F>
+RW_KERNEL F srgb_to_linear(F encoded) {
+  return pick(encoded <= 0.04045F, encoded / 12.92F, pow((encoded + 0.055F) / 1.055F, F(2.4F)));
 }
 
 RW_KERNEL float linear_to_srgb(float linear) {

@@ -73,6 +73,13 @@ bool share_a_point(const Mesh& mesh, const std::vector<Run>& runs) {
   return false;
 }
 
+void report_dropped(size_t dropped, size_t count, std::string_view things, const ModelFile& file) {
+  const std::string fault = fmt::format("a coordinate that is NaN, infinite or beyond {}", kMaxCoordinate);
+  if (dropped == count)
+    throw Error(file.name(), fmt::format("no {} can be drawn: each has {}", things, fault));
+  if (dropped > 0) file.warn(fmt::format("left out {} of {} {} for {}", dropped, count, things, fault));
+}
+
 NodePtr node_of(const std::string& name, Mesh mesh) {
   return std::make_shared<Node>(Node{.name = name, .shape = std::make_shared<const Mesh>(std::move(mesh))});
 }
@@ -117,6 +124,11 @@ void decode_colors(CornerAttribute<Color>& colors, float least_scale) {
   });
 }
 
+Vec3f usable_normal(Vec3d normal) {
+  const Vec3d unit = normalize(normal);
+  return is_finite(unit) ? to_float(unit) : Vec3f{};
+}
+
 bool has_open_edges(const NodePtr& root) {
   return statistics({.root = root}).open_edges > 0;
 }
@@ -144,10 +156,14 @@ NodePtr assemble(Mesh mesh, std::span<const FilePart> parts, const ModelFile& fi
     dropped -= part.face_count();
     if (part.face_count() > 0) group.children.push_back(node_of(run.name, std::move(part)));
   }
-  const std::string fault = fmt::format("a coordinate that is NaN, infinite or beyond {}", kMaxCoordinate);
-  if (dropped == face_count) throw Error(file.name(), "no faces can be drawn: each has " + fault);
-  if (dropped > 0) file.warn(fmt::format("left out {} of {} faces for {}", dropped, face_count, fault));
+  report_dropped(dropped, face_count, "faces", file);
   return runs.size() == 1 ? group.children[0] : std::make_shared<Node>(std::move(group));
+}
+
+NodePtr assemble_points(const Mesh& vertices, std::span<const Gaussian> gaussians, const ModelFile& file) {
+  const auto cloud = std::make_shared<const PointCloud>(point_cloud_of(vertices, gaussians));
+  report_dropped(vertices.positions.size() - cloud->points.size(), vertices.positions.size(), "points", file);
+  return std::make_shared<Node>(Node{.shape = cloud});
 }
 
 }  // namespace raywright

@@ -29,6 +29,9 @@ void end_face(Mesh& mesh, size_t size, const ModelFile& file);
 /// is at least `least_scale`. If all are black, the file's writer never filled them in, and they are cleared.
 void decode_colors(CornerAttribute<Color>& colors, float least_scale = 1);
 
+/// Of unit length, or zero if it has no direction.
+Vec3f usable_normal(Vec3d normal);
+
 /// A mesh that has lost faces nearly always has some, and most whole ones have none. This is slower than
 /// reading, so it is for files that look cut off.
 bool has_open_edges(const NodePtr& root);
@@ -37,5 +40,8 @@ bool has_open_edges(const NodePtr& root);
 /// children unless two share a point, as they do when they are pieces of one surface, and the options name
 /// none.
 NodePtr assemble(Mesh mesh, std::span<const FilePart> parts, const ModelFile& file);
+
+/// The same for a mesh that has only vertices.
+NodePtr assemble_points(const Mesh& vertices, std::span<const Gaussian> gaussians, const ModelFile& file);
 
 }  // namespace raywright

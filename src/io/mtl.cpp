@@ -8,10 +8,14 @@
 namespace raywright {
 namespace {
 
-float read_scalar(TextScanner& text) {
+float read_finite(TextScanner& text) {
   const auto value = static_cast<float>(text.number());
   if (!std::isfinite(value)) text.fail("the number is not finite");
-  return std::max(value, 0.0F);
+  return value;
+}
+
+float read_scalar(TextScanner& text) {
+  return std::max(read_finite(text), 0.0F);
 }
 
 /// One number stands for a grey.
@@ -29,68 +33,110 @@ Color read_reflectance(TextScanner& text) {
 
 /// Of "u [v [w]]".
 Vec2f read_pair(TextScanner& text, double default_v) {
-  const Vec2f pair{static_cast<float>(text.number()),
-                   static_cast<float>(text.try_number().value_or(default_v))};
+  const Vec2f pair{read_finite(text), static_cast<float>(text.try_number().value_or(default_v))};
+  if (!std::isfinite(pair.y)) text.fail("the number is not finite");
   text.try_number();
   return pair;
 }
 
-/// Reads the options of a map, which stand before its file's name.
-UvTransform read_map_options(TextScanner& text) {
-  constexpr std::array kOneWordOptions{"-blendu", "-blendv",  "-bm",   "-boost",      "-cc",
-                                       "-clamp",  "-imfchan", "-type", "-colorspace", "-texres"};
-  UvTransform transform;
+ImageTexture::Channel channel_named(std::string_view letter) {
+  using enum ImageTexture::Channel;
+  return letter == "r"   ? kRed
+         : letter == "g" ? kGreen
+         : letter == "b" ? kBlue
+         : letter == "m" ? kAlpha
+                         : kAll;
+}
+
+/// Its options stand before its file's name.
+MtlMap read_map(TextScanner& text, const std::filesystem::path& folder) {
+  constexpr std::array kOneWordOptions{"-blendu", "-blendv",     "-boost", "-cc",
+                                       "-type",   "-colorspace", "-texres"};
+  MtlMap map{.folder = folder};
+  TextureLayout& layout = map.layout;
   while (true) {
     const size_t start = text.offset();
-    const std::string_view option = text.word();
+    const std::string option = lower_case(text.word());
     if (option == "-s") {
-      transform.scale = read_pair(text, 1);
+      const auto [width, height] = read_pair(text, 1);
+      layout.u.x = width;
+      layout.v.y = height;
     } else if (option == "-o") {
-      transform.offset = read_pair(text, 0);
+      layout.origin = read_pair(text, 0);
     } else if (option == "-t" || option == "-mm") {
       read_pair(text, 0);
+    } else if (option == "-bm") {
+      map.strength = read_finite(text);
+    } else if (option == "-clamp") {
+      const bool is_on = equals_ignoring_case(text.word(), "on");
+      layout.wrap_u = layout.wrap_v = is_on ? TextureLayout::Wrap::kClamp : TextureLayout::Wrap::kRepeat;
+    } else if (option == "-imfchan") {
+      map.channel = channel_named(lower_case(text.word()));
     } else if (std::ranges::count(kOneWordOptions, option) > 0) {
       text.word();
     } else {
       text.move_to(start);
-      return transform;
+      map.name = text.rest_of_line();
+      map.place = text.place();
+      return map;
     }
   }
 }
 
+template <typename Value>
+using Keyword = std::pair<std::string_view, Value MtlDefinition::*>;
+
+constexpr auto kShareKeywords = std::to_array<Keyword<std::optional<float>>>({
+    {"d", &MtlDefinition::dissolve},
+    {"Tr", &MtlDefinition::transparency},
+    {"Pr", &MtlDefinition::roughness},
+    {"Pm", &MtlDefinition::metallic},
+    {"Pc", &MtlDefinition::clear_coat},
+    {"Pcr", &MtlDefinition::clear_coat_roughness},
+    {"aniso", &MtlDefinition::anisotropy},
+    {"anisor", &MtlDefinition::anisotropy_turns},
+});
+
+constexpr auto kColorKeywords = std::to_array<Keyword<std::optional<Color>>>({
+    {"Ka", &MtlDefinition::ambient},
+    {"Kd", &MtlDefinition::diffuse},
+    {"Ks", &MtlDefinition::specular},
+    {"Tf", &MtlDefinition::filter},
+    {"Ps", &MtlDefinition::sheen},
+});
+
+constexpr auto kMapKeywords = std::to_array<Keyword<MtlMap>>({
+    {"map_Kd", &MtlDefinition::diffuse_map},
+    {"map_d", &MtlDefinition::alpha_map},
+    {"map_Ke", &MtlDefinition::emission_map},
+    {"map_Pr", &MtlDefinition::roughness_map},
+    {"map_Pm", &MtlDefinition::metallic_map},
+    {"norm", &MtlDefinition::normal_map},
+    {"map_Kn", &MtlDefinition::normal_map},
+    {"bump", &MtlDefinition::bump_map},
+    {"map_bump", &MtlDefinition::bump_map},
+});
+
 void read_statement(std::string_view keyword, TextScanner& text, const std::filesystem::path& folder,
                     MtlDefinition& definition) {
   const auto is = [&](std::string_view other) { return equals_ignoring_case(keyword, other); };
-  if (is("Kd")) definition.diffuse = read_reflectance(text);
-  if (is("Ks")) definition.specular = read_reflectance(text);
+  if (const size_t start = text.offset(); is("d") && text.word() != "-halo") text.move_to(start);
+  for (const auto& [name, member] : kShareKeywords) {
+    if (is(name)) definition.*member = std::min(read_scalar(text), 1.0F);
+  }
+  for (const auto& [name, member] : kColorKeywords) {
+    if (is(name)) definition.*member = read_reflectance(text);
+  }
+  for (const auto& [name, member] : kMapKeywords) {
+    if (is(name)) definition.*member = read_map(text, folder);
+  }
   if (is("Ke")) definition.emission = read_color(text);
   if (is("Ns")) definition.shininess = read_scalar(text);
   if (is("Ni")) definition.ior = read_scalar(text);
-  if (is("Pr")) definition.roughness = std::min(read_scalar(text), 1.0F);
-  if (is("Pm")) definition.metallic = std::min(read_scalar(text), 1.0F);
   if (is("illum")) definition.illumination_model = static_cast<int>(std::min(read_scalar(text), 10.0F));
-  if (is("map_Ke")) definition.has_emission_map = true;
-  if (is("map_Kd")) {
-    definition.uv_transform = read_map_options(text);
-    definition.texture_name = text.rest_of_line();
-    definition.texture_folder = folder;
-    definition.texture_place = text.place();
-  }
-}
-
-float roughness_of(const MtlDefinition& definition) {
-  if (definition.roughness) return *definition.roughness;
-  if (definition.illumination_model < 2 || definition.specular == Color{}) return 1;
-  if (!definition.shininess) return PbrBase{}.roughness.value;
-  // The inverse of what Blender writes, which also spreads the format's range of 0 to 1000 evenly to the eye.
-  return 1 - std::sqrt(std::min(*definition.shininess / 1000, 1.0F));
-}
-
-/// Before Pm, a metal was written as ray-traced reflection with next to no diffuse colour.
-bool is_classic_metal(const MtlDefinition& definition) {
-  return !definition.metallic && (definition.illumination_model == 3 || definition.illumination_model == 5) &&
-         max_component(definition.diffuse.value_or(Color{})) < 0.05F &&
-         max_component(definition.specular.value_or(Color{})) > 0.5F;
+  if (!definition.is_from_blender) return;
+  if (is("map_Ns")) definition.roughness_map = read_map(text, folder);
+  if (is("map_refl") || is("refl")) definition.metallic_map = read_map(text, folder);
 }
 
 }  // namespace
@@ -99,7 +145,7 @@ MaterialLibrary::MaterialLibrary(const ModelFile& model)
     : model_path_(model.path),
       warn_(model.options.warn),
       access_(model.path, model.options),
-      textures_(access_, warn_) {}
+      textures_({access_, warn_}) {}
 
 void MaterialLibrary::read(std::string_view names, const std::string& place) {
   // Blanks both separate names and occur in them, so the extension tells where one ends.
@@ -139,11 +185,15 @@ void MaterialLibrary::parse(const std::filesystem::path& path) {
   TextScanner text(bytes, path.string());
   const std::filesystem::path folder = path.parent_path();
   MtlDefinition* definition = nullptr;
+  bool is_from_blender = false;
   for (; text.find_word(); text.skip_line()) {
     const std::string_view keyword = text.word();
     if (equals_ignoring_case(keyword, "newmtl")) {
-      definition = &(definitions_[std::string(text.rest_of_line())] = {});
-    } else if (definition != nullptr) {
+      const std::string name(text.rest_of_line());
+      definition = &(definitions_[name] = {.name = name, .is_from_blender = is_from_blender});
+    } else if (definition == nullptr) {
+      is_from_blender = is_from_blender || (keyword == "#" && text.word() == "Blender");
+    } else {
       try {
         read_statement(keyword, text, folder, *definition);
       } catch (const Error& error) {
@@ -158,34 +208,15 @@ const MtlDefinition* MaterialLibrary::find(const std::string& name) const {
   return found == definitions_.end() ? nullptr : &found->second;
 }
 
-MaterialPtr MaterialLibrary::make_material(const std::string& name, const MtlDefinition& definition,
-                                           bool with_texture) {
-  const bool is_metal = definition.texture_name.empty() && is_classic_metal(definition);
-  const PbrBase base{.roughness = roughness_of(definition),
-                     .metallic = is_metal ? 1 : definition.metallic.value_or(0)};
-  Material material{{.bsdf = Pbr{.base = base}}, name};
-  Color& color = material.color.value;
-  // Without the map that confines it, the glow would cover the whole surface.
-  if (!definition.has_emission_map) material.emission = definition.emission;
-  // Writers put 0 or 1 for "not set", which would take away all gloss.
-  if (const float ior = definition.ior.value_or(1); ior > 1.01F) material.ior = std::min(ior, 3.0F);
-
-  if (definition.texture_name.empty()) {
-    color = (is_metal ? definition.specular : definition.diffuse).value_or(color);
-    return std::make_shared<Material>(material);
+MaterialPtr MaterialLibrary::make_material(const MtlDefinition& definition, bool with_textures) {
+  // A library in which nothing could be seen has `d` the wrong way round.
+  if (!inverts_dissolve_) {
+    inverts_dissolve_ =
+        std::ranges::all_of(definitions_, [](const auto& entry) { return entry.second.dissolve == 0; });
   }
-  if (with_texture) {
-    material.textures.attach(
-        material.color,
-        textures_.load(definition.texture_name, definition.texture_folder, definition.texture_place));
-  }
-  // In the programs that write these files a texture replaces the colour, and Kd is left black or grey.
-  if (material.color.is_textured()) {
-    color = Color::all(1);
-  } else if (definition.diffuse != Color{}) {
-    color = definition.diffuse.value_or(color);
-  }
-  return std::make_shared<Material>(material);
+  MtlDefinition mended = definition;
+  if (*inverts_dissolve_) mended.dissolve = 1;
+  return std::make_shared<Material>(material_from(mended, with_textures ? &textures_ : nullptr));
 }
 
 }  // namespace raywright

@@ -10,18 +10,18 @@
 #include "io/obj_ending.h"
 #include "io/text.h"
 #include "scene/model_limits.h"
+#include "scene/smoothing_groups.h"
 
 namespace raywright {
 namespace {
 
-constexpr uint32_t kNoUv = UINT32_MAX;
 /// Stands for the colour of a vertex that has none, until the scale of the others is known.
 constexpr Color kNoColor = Color::all(-1);
 
 /// Statements that change nothing in a picture of the faces.
-constexpr std::array<std::string_view, 16> kIgnoredKeywords{
-    "vn", "s",     "l",        "p",        "vp",     "mg",     "lod",        "vc",
-    "vw", "bevel", "c_interp", "d_interp", "usemap", "maplib", "shadow_obj", "trace_obj"};
+constexpr std::array<std::string_view, 14> kIgnoredKeywords{
+    "l",     "p",        "vp",       "mg",     "lod",    "vc",         "vw",
+    "bevel", "c_interp", "d_interp", "usemap", "maplib", "shadow_obj", "trace_obj"};
 
 /// The greatest index so far. A face may name a vertex that comes later, so it is checked at the end.
 struct GreatestIndex {
@@ -35,10 +35,14 @@ class ObjReader {
 
   Mesh read(std::vector<FilePart>& objects) {
     for (; text_.find_word(); text_.skip_line()) read_statement(text_.word(), objects);
-    check_limit(std::max(mesh_.positions.size(), mesh_.uvs.values.size()), kMaxVertices, "vertices", file_);
+    check_limit(std::max({mesh_.positions.size(), mesh_.uvs.values.size(), mesh_.normals.values.size()}),
+                kMaxVertices, "vertices", file_);
     if (const auto fault = fault_of(greatest_position_, mesh_.positions.size(), "vertex"))
       throw Error(*fault);
-    finish_uvs();
+    finish(mesh_.uvs, greatest_uv_, "texture coordinate");
+    finish(mesh_.normals, greatest_normal_, "normal");
+    mesh_.fills_in_normals = true;
+    apply_smoothing_groups(smoothing_, mesh_);
     finish_materials();
     finish_colors();
     return std::move(mesh_);
@@ -56,6 +60,10 @@ class ObjReader {
     } else if (is("vt")) {
       const auto u = static_cast<float>(text_.number());
       mesh_.uvs.values.push_back({u, text_.at_statement_end() ? 0 : static_cast<float>(text_.number())});
+    } else if (is("vn")) {
+      read_normal();
+    } else if (is("s")) {
+      read_smoothing_group();
     } else if (is("o") || is("g")) {
       objects.push_back({std::string(text_.rest_of_line()), mesh_.face_count(), is("g")});
     } else if (is("usemtl")) {
@@ -87,6 +95,20 @@ class ObjReader {
     mesh_.colors.values.back() = {extra[0], extra[1], extra[2]};
   }
 
+  /// The shape does not depend on it, so one that is no number counts as none.
+  void read_normal() {
+    Vec3d normal;
+    for (int axis = 0; axis < 3; ++axis) normal[axis] = text_.try_number().value_or(kInfinityOf<double>);
+    mesh_.normals.values.push_back(usable_normal(normal));
+  }
+
+  /// "off", "on" or a number, of which 0 is off.
+  void read_smoothing_group() {
+    const std::optional<double> number = text_.try_number();
+    const double group = number ? std::abs(*number) : equals_ignoring_case(text_.word(), "on") ? 1 : 0;
+    smoothing_.push_back({mesh_.face_count(), static_cast<uint32_t>(std::fmin(group, UINT32_MAX))});
+  }
+
   /// ZBrush lists the vertices' colours in comments, as hexadecimal MMRRGGBB with M a mask.
   void read_polypaint() {
     for (std::string_view digits = text_.word(); digits.size() >= 8; digits.remove_prefix(8)) {
@@ -103,8 +125,8 @@ class ObjReader {
     while (!text_.at_statement_end()) {
       mesh_.corners.push_back(read_position_index());
       if (text_.take('/')) {
-        if (text_.at_integer()) read_uv_index();
-        if (text_.take('/') && text_.at_integer()) text_.integer();
+        if (text_.at_integer()) read_index(mesh_.uvs, greatest_uv_);
+        if (text_.take('/') && text_.at_integer()) read_index(mesh_.normals, greatest_normal_);
       }
     }
     const size_t size = mesh_.corners.size() - first;
@@ -116,7 +138,8 @@ class ObjReader {
     if (text_.unread().empty()) text_.fail_expecting("a face's next corner");
     warn_once(warned_of_face_, "this and any other faces with fewer than 3 corners are left out");
     mesh_.corners.resize(first);
-    mesh_.uvs.indices.resize(std::min(first, mesh_.uvs.indices.size()));
+    for (auto* indices : {&mesh_.uvs.indices, &mesh_.normals.indices})
+      indices->resize(std::min(first, indices->size()));
   }
 
   /// Indices count from 1, or back from the latest vertex if negative.
@@ -130,14 +153,15 @@ class ObjReader {
   }
 
   /// The shape does not depend on these, so a bad one is no error. Some writers put 0 for none.
-  void read_uv_index() {
+  template <typename Value>
+  void read_index(CornerAttribute<Value>& attribute, GreatestIndex& greatest) {
     const int64_t index = text_.integer();
-    if (index > greatest_uv_.index) greatest_uv_ = {index, text_.offset()};
-    const int64_t from_zero = index >= 0 ? index - 1 : static_cast<int64_t>(mesh_.uvs.values.size()) + index;
-    if (mesh_.uvs.indices.size() + 1 < mesh_.corners.size())
-      mesh_.uvs.indices.resize(mesh_.corners.size() - 1, kNoUv);
-    mesh_.uvs.indices.push_back(from_zero >= 0 && from_zero < kNoUv ? static_cast<uint32_t>(from_zero)
-                                                                    : kNoUv);
+    if (index > greatest.index) greatest = {index, text_.offset()};
+    const int64_t from_zero = index >= 0 ? index - 1 : std::ssize(attribute.values) + index;
+    if (attribute.indices.size() + 1 < mesh_.corners.size())
+      attribute.indices.resize(mesh_.corners.size() - 1, kNone);
+    attribute.indices.push_back(from_zero >= 0 && from_zero < kNone ? static_cast<uint32_t>(from_zero)
+                                                                    : kNone);
   }
 
   void use_material() {
@@ -160,51 +184,38 @@ class ObjReader {
     return text_.place() + ": " + out_of_range(kind, greatest.index, count);
   }
 
-  void finish_uvs() {
-    CornerAttribute<Vec2f>& uvs = mesh_.uvs;
-    if (uvs.values.empty() || uvs.indices.empty()) {
-      uvs = {};
+  /// Corners that have no value get zero.
+  template <typename Value>
+  void finish(CornerAttribute<Value>& attribute, const GreatestIndex& greatest, std::string_view kind) {
+    if (attribute.values.empty() || attribute.indices.empty()) {
+      attribute = {};
       return;
     }
-    if (const auto fault = fault_of(greatest_uv_, uvs.values.size(), "texture coordinate"))
-      file_.options.warn(*fault);
-    const auto origin = static_cast<uint32_t>(uvs.values.size());
-    uvs.values.emplace_back();
-    uvs.indices.resize(mesh_.corners.size(), kNoUv);
-    for (uint32_t& index : uvs.indices) index = std::min(index, origin);
+    if (const auto fault = fault_of(greatest, attribute.values.size(), kind)) file_.options.warn(*fault);
+    const auto zero = static_cast<uint32_t>(attribute.values.size());
+    attribute.indices.resize(mesh_.corners.size(), kNone);
+    for (uint32_t& index : attribute.indices) index = std::min(index, zero);
+    if (std::ranges::count(attribute.indices, zero) > 0) attribute.values.emplace_back();
   }
 
   void finish_materials() {
-    mesh_.materials = {nullptr};
-    std::vector<UvTransform> transforms(1);
+    const auto material_for = [&](const MtlDefinition* definition) {
+      return definition != nullptr ? library_.make_material(*definition, !mesh_.uvs.empty()) : nullptr;
+    };
+    // Scanners name a library of one material, and never say to use it.
+    mesh_.materials = {used_materials_.empty() ? material_for(library_.only_material()) : nullptr};
     for (const auto& [name, place] : used_materials_) {
       const MtlDefinition* definition = library_.find(name);
       const bool means_none = name.empty() || name == "(null)" || name == "None" || name == "default";
       if (definition == nullptr && library_.is_complete() && !means_none) {
         file_.options.warn(fmt::format("{}: material {} is missing from the MTL file", place, quote(name)));
       }
-      mesh_.materials.push_back(
-          definition != nullptr ? library_.make_material(name, *definition, !mesh_.uvs.empty()) : nullptr);
-      transforms.push_back(definition != nullptr ? definition->uv_transform : UvTransform{});
+      mesh_.materials.push_back(material_for(definition));
     }
-    if (!mesh_.uvs.empty()) transform_uvs(transforms);
     if (std::ranges::none_of(mesh_.materials,
                              [](const MaterialPtr& material) { return material != nullptr; })) {
       mesh_.materials.clear();
       mesh_.face_materials = std::vector<uint16_t>();
-    }
-  }
-
-  /// Faces of other materials may share a face's coordinates, so it gets copies.
-  void transform_uvs(const std::vector<UvTransform>& of_material) {
-    for (size_t face = 0; face < mesh_.face_count(); ++face) {
-      const UvTransform& transform = of_material[mesh_.face_materials[face]];
-      if (transform == UvTransform{}) continue;
-      for (uint32_t& index :
-           std::span(mesh_.uvs.indices).subspan(mesh_.face_start(face), mesh_.face_size(face))) {
-        mesh_.uvs.values.push_back(transform(mesh_.uvs.values[index]));
-        index = static_cast<uint32_t>(mesh_.uvs.values.size() - 1);
-      }
     }
   }
 
@@ -240,7 +251,8 @@ class ObjReader {
   TextScanner text_;
   MaterialLibrary library_;
   Mesh mesh_;
-  GreatestIndex greatest_position_, greatest_uv_;
+  GreatestIndex greatest_position_, greatest_uv_, greatest_normal_;
+  std::vector<SmoothingRun> smoothing_;
   /// The mesh's material 0 is none, and these follow.
   std::vector<UsedMaterial> used_materials_;
   std::unordered_map<std::string, uint16_t> material_indices_;

@@ -4,6 +4,7 @@
 #include "io/bytes.h"
 #include "io/mesh_assembly.h"
 #include "io/ply_header.h"
+#include "io/splat.h"
 #include "io/texture_cache.h"
 #include "scene/model_limits.h"
 
@@ -114,10 +115,12 @@ class Row {
 
   double operator[](PlyRole role) const { return numbers_[static_cast<size_t>(role)]; }
   const std::vector<double>& indices() const { return indices_; }
-  Vec3d position() const { return {(*this)[PlyRole::kX], (*this)[PlyRole::kY], (*this)[PlyRole::kZ]}; }
-  Color color() const {
-    return to_float({(*this)[PlyRole::kRed], (*this)[PlyRole::kGreen], (*this)[PlyRole::kBlue]});
+  /// Of a role and the next two.
+  Vec3d three_from(PlyRole role) const {
+    const auto first = static_cast<size_t>(role);
+    return {numbers_[first], numbers_[first + 1], numbers_[first + 2]};
   }
+  Color color() const { return to_float(three_from(PlyRole::kRed)); }
   Vec2f uv() const { return to_uv((*this)[PlyRole::kU], (*this)[PlyRole::kV]); }
   /// Faces without a texture may have an empty list.
   Vec2f corner_uv(size_t i) const {
@@ -141,6 +144,10 @@ float color_scale(const PlyElement& element) {
   return element.find(PlyRole::kRed)->type < PlyType::kFloat ? 255 : 1;
 }
 
+bool holds_faces(const PlyElement& element) {
+  return (element.name == "face" || element.name == "tristrips") && element.count > 0;
+}
+
 bool is_uniform(const CornerAttribute<Color>& colors) {
   return std::ranges::all_of(colors.values, [&](Color color) { return color == colors.values[0]; });
 }
@@ -159,12 +166,13 @@ class PlyReader {
       throw Error(file_.name(), "the header has no element 'vertex' with properties x, y and z");
     }
     vertex_count_ = vertices->count;
+    has_faces_ = std::ranges::any_of(header_.elements, holds_faces);
     check_limit(header_.texture_names.size(), kMaxMaterials, "textures", file_);
     for (const PlyElement& element : header_.elements) {
       body_.expect(element);
       if (&element == &*vertices) {
         read_vertices(element);
-      } else if ((element.name == "face" || element.name == "tristrips") && element.count > 0) {
+      } else if (holds_faces(element)) {
         read_faces(element);
       } else if (!element.properties.empty()) {
         Row row;
@@ -174,24 +182,48 @@ class PlyReader {
     if (body_.has_more()) file_.warn("there is more data than the header promises; the rest is left out");
     if (short_faces_ > 0)
       file_.warn(fmt::format("left out {} faces with fewer than 3 corners", short_faces_));
-    finish_appearance();
+    if (has_faces_) finish_appearance();
+    if (!gaussians_.empty() && !mesh_.colors.empty())
+      mesh_.materials = {std::make_shared<Material>(unlit_material())};
     return std::move(mesh_);
   }
+
+  bool is_point_cloud() const { return !has_faces_ && vertex_count_ > 0; }
+  const std::vector<Gaussian>& gaussians() const { return gaussians_; }
 
  private:
   void read_vertices(const PlyElement& element) {
     check_limit(element.count, kMaxVertices, "vertices", file_);
     const float scale = color_scale(element);
-    const bool has_uvs = has_all(element, {PlyRole::kU, PlyRole::kV});
+    const bool has_uvs = has_faces_ && has_all(element, {PlyRole::kU, PlyRole::kV});
+    const bool has_normals =
+        has_faces_ && has_all(element, {PlyRole::kNormalX, PlyRole::kNormalY, PlyRole::kNormalZ});
+    const bool has_harmonics =
+        has_all(element, {PlyRole::kHarmonicRed, PlyRole::kHarmonicGreen, PlyRole::kHarmonicBlue});
+    const bool is_splats = !has_faces_ && has_all(element, {PlyRole::kOpacity, PlyRole::kScaleX,
+                                                            PlyRole::kScaleY, PlyRole::kTurnW});
+    // Flat splats have two scales.
+    const bool is_flat = !has_all(element, {PlyRole::kScaleZ});
     mesh_.positions.reserve(element.count);
+    mesh_.colors.values.reserve(scale > 0 || has_harmonics ? element.count : 0);
+    mesh_.fills_in_normals = true;
     Row row;
     for (size_t i = 0; i < element.count; ++i) {
       row.read(element, body_);
-      mesh_.positions.push_back(row.position());
-      if (scale > 0) mesh_.colors.values.push_back(row.color());
+      mesh_.positions.push_back(row.three_from(PlyRole::kX));
+      if (has_harmonics) {
+        mesh_.colors.values.push_back(splat_color(row.three_from(PlyRole::kHarmonicRed)));
+      } else if (scale > 0) {
+        mesh_.colors.values.push_back(row.color());
+      }
       if (has_uvs) mesh_.uvs.values.push_back(row.uv());
+      if (has_normals) mesh_.normals.values.push_back(usable_normal(row.three_from(PlyRole::kNormalX)));
+      if (!is_splats) continue;
+      mesh_.alphas.values.push_back(splat_alpha(row[PlyRole::kOpacity]));
+      gaussians_.push_back(splat_gaussian(row.three_from(PlyRole::kScaleX), is_flat, row[PlyRole::kTurnW],
+                                          row.three_from(PlyRole::kTurnX)));
     }
-    decode_colors(mesh_.colors, scale);
+    decode_colors(mesh_.colors, has_harmonics ? 1 : scale);
   }
 
   void read_faces(const PlyElement& element) {
@@ -302,6 +334,8 @@ class PlyReader {
   PlyHeader header_;
   Body body_;
   Mesh mesh_;
+  std::vector<Gaussian> gaussians_;
+  bool has_faces_ = false;
   size_t vertex_count_ = 0;
   size_t short_faces_ = 0;
   CornerAttribute<Vec2f> corner_uvs_;
@@ -313,9 +347,11 @@ class PlyReader {
 
 Scene read_ply(ModelFile file) {
   convert_to_utf8(file.bytes, file.name());
-  Mesh mesh = PlyReader(file).read();
+  PlyReader reader(file);
+  Mesh mesh = reader.read();
   file.free_bytes();
-  return {.root = assemble(std::move(mesh), {}, file)};
+  return {.root = reader.is_point_cloud() ? assemble_points(mesh, reader.gaussians(), file)
+                                          : assemble(std::move(mesh), {}, file)};
 }
 
 }  // namespace raywright

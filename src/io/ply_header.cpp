@@ -27,15 +27,29 @@ struct RoleInfo {
   std::array<std::string_view, 4> names;
 };
 
-constexpr std::array<RoleInfo, 11> kRoles{{{PlyRole::kX, {"x"}},
+constexpr std::array<RoleInfo, 25> kRoles{{{PlyRole::kX, {"x"}},
                                            {PlyRole::kY, {"y"}},
                                            {PlyRole::kZ, {"z"}},
+                                           {PlyRole::kNormalX, {"nx", "normal_x"}},
+                                           {PlyRole::kNormalY, {"ny", "normal_y"}},
+                                           {PlyRole::kNormalZ, {"nz", "normal_z"}},
                                            {PlyRole::kRed, {"red", "r", "diffuse_red"}},
                                            {PlyRole::kGreen, {"green", "g", "diffuse_green"}},
                                            {PlyRole::kBlue, {"blue", "b", "diffuse_blue"}},
                                            {PlyRole::kU, {"u", "s", "texture_u", "texture_s"}},
                                            {PlyRole::kV, {"v", "t", "texture_v", "texture_t"}},
                                            {PlyRole::kTexture, {"texnumber"}},
+                                           {PlyRole::kHarmonicRed, {"f_dc_0"}},
+                                           {PlyRole::kHarmonicGreen, {"f_dc_1"}},
+                                           {PlyRole::kHarmonicBlue, {"f_dc_2"}},
+                                           {PlyRole::kOpacity, {"opacity"}},
+                                           {PlyRole::kScaleX, {"scale_0"}},
+                                           {PlyRole::kScaleY, {"scale_1"}},
+                                           {PlyRole::kScaleZ, {"scale_2"}},
+                                           {PlyRole::kTurnW, {"rot_0"}},
+                                           {PlyRole::kTurnX, {"rot_1"}},
+                                           {PlyRole::kTurnY, {"rot_2"}},
+                                           {PlyRole::kTurnZ, {"rot_3"}},
                                            {PlyRole::kIndices, {"vertex_indices", "vertex_index"}},
                                            {PlyRole::kUvs, {"texcoord"}}}};
 

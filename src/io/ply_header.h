@@ -26,7 +26,35 @@ enum class PlyType : uint8_t {
 size_t size_of(PlyType type);
 
 /// What a property means to a picture. Those before kIndices are single numbers, and the rest lists.
-enum class PlyRole : uint8_t { kOther, kX, kY, kZ, kRed, kGreen, kBlue, kU, kV, kTexture, kIndices, kUvs };
+enum class PlyRole : uint8_t {
+  kOther,
+  kX,
+  kY,
+  kZ,
+  kNormalX,
+  kNormalY,
+  kNormalZ,
+  kRed,
+  kGreen,
+  kBlue,
+  kU,
+  kV,
+  kTexture,
+  // Of a Gaussian splat.
+  kHarmonicRed,
+  kHarmonicGreen,
+  kHarmonicBlue,
+  kOpacity,
+  kScaleX,
+  kScaleY,
+  kScaleZ,
+  kTurnW,
+  kTurnX,
+  kTurnY,
+  kTurnZ,
+  kIndices,
+  kUvs
+};
 
 struct PlyProperty {
   PlyType type{};

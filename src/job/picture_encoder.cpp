@@ -42,10 +42,12 @@ class SrgbEncoder {
 };
 
 /// Linear colour on a display, for a value that is not multiplied by alpha.
-Color shown(Color value, Pass pass, bool as_is, float greatest_depth) {
+Color shown(Color value, Pass pass, Tone tone, float greatest_depth) {
   switch (pass) {
     case Pass::kPicture:
-      return as_is ? srgb_to_linear(min(value, Color::all(1))) : pbr_neutral(max(value, Color{}));
+      if (tone == Tone::kMapped) return pbr_neutral(max(value, Color{}));
+      value = min(max(value, Color{}), Color::all(1));
+      return tone == Tone::kLevels ? srgb_to_linear(value) : value;
     case Pass::kNormal: return srgb_to_linear(value * 0.5F + Color::all(0.5F));
     case Pass::kDepth: return srgb_to_linear(value / greatest_depth);
     default: return value;
@@ -66,7 +68,7 @@ Image<Rgba> finish_linear(const Picture& picture, const Background& background) 
   return image;
 }
 
-Image<Rgba8> finish_for_display(const Picture& picture, const Background& background, Pass pass, bool as_is) {
+Image<Rgba8> finish_for_display(const Picture& picture, const Background& background, Pass pass, Tone tone) {
   const SrgbEncoder encoded;
   float greatest_depth = std::numeric_limits<float>::min();
   if (pass == Pass::kDepth) {
@@ -75,7 +77,7 @@ Image<Rgba8> finish_for_display(const Picture& picture, const Background& backgr
   Image<Rgba8> image(picture.subject.size);
   parallel_for(image.pixels.size(), kPixelsPerTask, [&](size_t i) {
     const auto [value, alpha] = picture.subject.pixels[i];
-    const Color color = alpha > 0 ? shown(value / alpha, pass, as_is, greatest_depth) : Color{};
+    const Color color = alpha > 0 ? shown(value / alpha, pass, tone, greatest_depth) : Color{};
     const Color shadow = shadow_at(picture, i);
     if (alpha == 1 || background.kind == Background::Kind::kColor) {
       image.pixels[i] = encoded(mix(background.color * shadow, color, alpha));
@@ -98,7 +100,7 @@ void PictureEncoder::check(Size size, ImageFormat format) const {
 
 std::string PictureEncoder::encode(const Picture& picture, ImageFormat format) const {
   if (is_linear(format)) return encode_image(finish_linear(picture, background), format);
-  return encode_image(finish_for_display(picture, background, pass, as_is), format);
+  return encode_image(finish_for_display(picture, background, pass, tone), format);
 }
 
 }  // namespace raywright

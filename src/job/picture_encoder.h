@@ -7,19 +7,25 @@
 
 namespace raywright {
 
+/// How a picture's values reach a display.
+enum class Tone : uint8_t {
+  kMapped,
+  kClipped,  ///< they are linear colours, and show as they are
+  kLevels,   ///< they have no gamma either
+};
+
 /// For EXR and PFM: radiance or a pass's values as they are, multiplied by alpha.
 Image<Rgba> finish_linear(const Picture& picture, const Background& background);
 
-/// For the other formats. A picture is tone-mapped; albedo is sRGB; normals go from -1..1 to black..white;
-/// and depth from 0..greatest. With `as_is`, a picture's values are the levels, with no tone mapping or
-/// gamma.
-Image<Rgba8> finish_for_display(const Picture& picture, const Background& background, Pass pass, bool as_is);
+/// For the other formats. Albedo is sRGB; normals go from -1..1 to black..white;
+/// and depth from 0..greatest.
+Image<Rgba8> finish_for_display(const Picture& picture, const Background& background, Pass pass, Tone tone);
 
 /// All that decides the file of a picture, but for its format.
 struct PictureEncoder {
   Background background;
   Pass pass = Pass::kPicture;
-  bool as_is = false;
+  Tone tone = Tone::kMapped;
 
   /// Throws if the format cannot hold such a picture.
   void check(Size size, ImageFormat format) const;

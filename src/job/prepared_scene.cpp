@@ -144,7 +144,8 @@ Film PreparedScene::render(const ProgressSink& progress) {
 bool PreparedScene::has_clean_guides() const {
   return scene_.camera->aperture == 0 &&
          std::ranges::none_of(compiled_.world.materials, [](const WorldMaterial& material) {
-           return material.uses_alpha || material.is(MaterialTrait::kBlend);
+           return material.uses_alpha || material.is(MaterialTrait::kBlend) ||
+                  material.is(MaterialTrait::kDispersive);
          });
 }
 

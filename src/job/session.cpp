@@ -4,6 +4,7 @@
 #include "compile/tessellate.h"
 #include "job/ignored_options.h"
 #include "render/postprocess.h"
+#include "scene/inventory.h"
 
 namespace raywright {
 namespace {
@@ -17,6 +18,7 @@ Session::Session(Request request, Scene scene, Kind kind)
     : request_(std::move(request)),
       kind_(kind),
       from_course_(scene.from_course),
+      is_unlit_(is_wholly_unlit(*scene.root)),
       is_scripted_(scene.animation && is_lua_scene(request_.input)),
       is_moving_(kind == Kind::kFrames || (kind == Kind::kLive && scene.animation)),
       own_size_(scene.size) {
@@ -28,7 +30,17 @@ Session::Session(Request request, Scene scene, Kind kind)
     begin_sequence();
   });
   if (const auto warning = sequence_->framing_warning(size)) warn(*warning);
+  if (const auto warning = sequence_->lighting_warning(); warning && request_.pass == Pass::kPicture)
+    warn(*warning);
   if (kind == Kind::kStill) sequence_.reset();
+}
+
+PictureEncoder Session::encoder() const {
+  const bool is_unlit = is_unlit_ && !request_.studio.material && !request_.studio.color;
+  return {request_.background, request_.pass,
+          from_course_ ? Tone::kLevels
+          : is_unlit   ? Tone::kClipped
+                       : Tone::kMapped};
 }
 
 void Session::change(Request request) {
@@ -41,6 +53,7 @@ StudioOptions Session::studio_options() {
   StudioOptions studio = request_.studio;
   studio.shows_environment = request_.background.kind == Background::Kind::kEnvironment;
   if (request_.background.kind == Background::Kind::kColor) studio.ground_color = request_.background.color;
+  studio.has_true_lights = request_.raw;
   studio.surface_points = surface_points;
   if (!request_.environment) return studio;
   Shared<Image<Color>>& image = environment_maps_[*request_.environment];

@@ -52,7 +52,7 @@ class Session {
 
   const Request& request() const { return request_; }
   const RenderSettings& settings() const { return settings_; }
-  PictureEncoder encoder() const { return {request_.background, request_.pass, from_course_}; }
+  PictureEncoder encoder() const;
   int frames() const { return frames_; }
   double fps() const { return fps_; }
   /// For a live one.
@@ -88,7 +88,7 @@ class Session {
 
   Request request_;
   Kind kind_;
-  bool from_course_, is_scripted_, is_moving_;
+  bool from_course_, is_unlit_, is_scripted_, is_moving_;
   /// What the scene itself asks for.
   std::optional<Size> own_size_;
   std::map<std::filesystem::path, Shared<Image<Color>>> environment_maps_;

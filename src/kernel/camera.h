@@ -19,6 +19,8 @@ struct View {
   float pixel;
   bool orthographic;
   float lens_radius, focus;
+  /// Only what lies between these depths is seen.
+  float near = 0, far = kInfinity;
   /// The place in the picture that is straight ahead.
   Vec2f middle{0.5F * static_cast<float>(size.width), 0.5F * static_cast<float>(size.height)};
 
@@ -30,30 +32,37 @@ struct View {
     const Vec3<F> on_lens{lens.x * lens_radius, lens.y * lens_radius, 0};
     const Vec3<F> slope = (orthographic ? Vec3<F>{} : off_axis) - on_lens * (1 / focus);
     const Frame<F> frame = spread<F>(axes);
-    return {spread<F>(eye) + frame.to_world((orthographic ? off_axis : Vec3<F>{}) + on_lens), kInfinity,
-            normalize(frame.to_world({slope.x, slope.y, -1}))};
+    const Vec3<F> step = frame.to_world({slope.x, slope.y, -1});
+    const F secant = length(step);
+    return {spread<F>(eye) + frame.to_world((orthographic ? off_axis : Vec3<F>{}) + on_lens) + step * near,
+            (far - near) * secant, normalize(step)};
+  }
+
+  /// Where one of those rays would have left the lens, but for the near plane.
+  RW_KERNEL Vec3f start_of(const Ray& ray) const {
+    return ray.origin + ray.direction * (near / dot(ray.direction, axes.z));
   }
 
   struct Projected {
     Vec2f place;
-    /// Where its light meets the lens.
+    /// Where its light meets the near plane.
     Vec3f eye;
     /// From the point's intensity towards the eye to what that adds to the pixel.
     float importance;
   };
 
-  /// The inverse of `ray`. Nothing for a point behind the camera.
+  /// The inverse of `ray`. Nothing for a point that is too near or too far.
   RW_KERNEL std::optional<Projected> project(Vec3f point, Vec2f lens) const {
     const Vec3f local = axes.to_local(point - eye);
     const float depth = -local.z;
-    if (!(depth > 0)) return std::nullopt;
+    if (!(depth > near && depth < far)) return std::nullopt;
     const Vec2f on_lens = lens * lens_radius;
     const Vec2f shifted = Vec2f{local.x, local.y} - on_lens * (1 - depth / focus);
     const Vec2f off_axis = orthographic ? shifted : shifted * (1 / depth);
     const Vec2f start = orthographic ? off_axis + on_lens : on_lens;
     const float secant = length(local - Vec3f{start.x, start.y, 0}) / depth;
     return Projected{{middle.x + off_axis.x / pixel, middle.y - off_axis.y / pixel},
-                     eye + axes.to_world({start.x, start.y, 0}),
+                     mix(eye + axes.to_world({start.x, start.y, 0}), point, near / depth),
                      secant / square(orthographic ? pixel : pixel * depth)};
   }
 };

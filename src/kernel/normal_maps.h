@@ -1,31 +1,45 @@
-// Shading normals, bent by normal maps and bump maps.
+// The shading frame: normals bent by normal maps and bump maps, and the tangents that such maps go by.
 #pragma once
 
 #include "kernel/surface_point.h"
 
 namespace raywright {
 
-/// `programs` are those of the maps, or kNone. The map's x runs along the texture, if it is a plain image,
-/// and else along u.
+/// Where a map's red and green point. `programs` are those of the maps, or kNone. Unless the mesh has
+/// tangents of its own, they follow a map that is a plain image, and else u and v.
 template <typename F>
-RW_STAGE_CALL Vec3<F> normal_mapped(const World& world, const SurfacePointOf<F>& surface,
-                                    const TexturePointOf<F>& point, Like<uint32_t, F> programs) {
+RW_STAGE std::array<Vec3<F>, 2> tangents_for(const World& world, const SurfacePointOf<F>& surface,
+                                             Like<uint32_t, F> programs) {
   const Vec3<F>& normal = surface.shading_normal;
-  const auto axes = look_up(programs, [&](uint32_t program) {
-    const bool is_one_step = program != kNone && world.texture_steps[program].is_last;
-    const auto* image = is_one_step ? std::get_if<ImageTexture>(&world.texture_steps[program].node) : nullptr;
-    const TextureLayout layout = image != nullptr ? image->layout : TextureLayout{};
-    return std::array{layout.u, layout.v};
-  });
+  const auto axes =
+      look_up(pick(surface.has_own_tangents != 0, Like<uint32_t, F>(kNone), programs), [&](uint32_t program) {
+        const bool is_one_step = program != kNone && world.texture_steps[program].is_last;
+        const auto* image =
+            is_one_step ? std::get_if<ImageTexture>(&world.texture_steps[program].node) : nullptr;
+        const TextureLayout layout = image != nullptr ? image->layout : TextureLayout{};
+        return std::array{layout.u, layout.v};
+      });
   const auto& [of_u, of_v] = surface.uv_gradients;
   const Vec3<F> x_gradient = of_u * axes[0].x + of_v * axes[1].x,
                 y_gradient = of_u * axes[0].y + of_v * axes[1].y;
   // The picture's x runs where its y stays the same.
   const Vec3<F> level = cross(y_gradient, normal);
   const Vec3<F> tangent = normalize(level) * copysign(F(1), dot(level, x_gradient));
-  const Vec3<F> bitangent = cross(normal, tangent) * copysign(F(1), dot(cross(normal, tangent), y_gradient));
-  // Level 128 is flat.
-  const Vec3<F> slope = read_textures(world, programs, point) * (255.0F / 127) - Vec3<F>::all(128.0F / 127);
+  return {tangent, cross(normal, tangent) * copysign(F(1), dot(cross(normal, tangent), y_gradient))};
+}
+
+/// From -1 to 1, with level 128 for 0.
+template <typename F>
+RW_KERNEL Vec3<F> signed_texel(const Vec3<F>& texel) {
+  return texel * (255.0F / 127) - Vec3<F>::all(128.0F / 127);
+}
+
+template <typename F>
+RW_STAGE_CALL Vec3<F> normal_mapped(const World& world, const SurfacePointOf<F>& surface,
+                                    const TexturePointOf<F>& point, Like<uint32_t, F> programs) {
+  const Vec3<F>& normal = surface.shading_normal;
+  const auto [tangent, bitangent] = tangents_for(world, surface, programs);
+  const Vec3<F> slope = signed_texel(read_textures(world, programs, point));
   const F scale = surface.of_material([](const WorldMaterial& own) { return own.normal_map.value; });
   const Vec3<F> bent = normalize((tangent * slope.x + bitangent * slope.y) * scale + normal * slope.z);
   return pick(programs != kNone && dot(bent, surface.normal) > 0, bent, normal);

@@ -35,7 +35,11 @@ struct SurfacePointOf {
   Vec2<F> uv{}, second_uv{};
   /// Of u and v along the surface. Only for a material that needs them.
   std::array<Vec3<F>, 2> uv_gradients{};
+  /// 1 if those lie along the mesh's own tangent and bitangent.
+  U has_own_tangents = 0;
+  /// The shape's own colour and alpha.
   Vec3<F> tint = Vec3<F>::all(1);
+  F tint_alpha = 1;
   Like<const WorldMaterial*, F> material;
   /// Which of the world's emitters it is on, if any.
   U emitter = kNone;
@@ -93,8 +97,8 @@ struct SurfacePointOf {
   }
 
   /// The ray that goes straight on, as if the surface were not there.
-  RW_KERNEL RayOf<F> ray_through(Vec3<F> direction) const {
-    return {just_off(copysign(F(1), dot(direction, normal))), kInfinity, direction, time};
+  RW_KERNEL RayOf<F> ray_through(Vec3<F> direction, F t_max = kInfinity) const {
+    return {just_off(copysign(F(1), dot(direction, normal))), t_max, direction, time};
   }
 
   /// With no filtering.
@@ -140,7 +144,7 @@ struct SurfacePointOf {
     const auto [factor, cutoff] = of_material([](const WorldMaterial& own) {
       return Vec2f{own.alpha.value, own.alpha_cutoff};
     });
-    const F value = factor * min(F(1), read_textures(world, program, texture_point(world)).y);
+    const F value = factor * tint_alpha * min(F(1), read_textures(world, program, texture_point(world)).y);
     return pick(is_masked, pick(cutoff > 0, pick(value >= cutoff, F(1), F(0)), value), F(1));
   }
 

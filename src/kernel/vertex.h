@@ -3,6 +3,7 @@
 
 #include "kernel/medium/medium.h"
 #include "kernel/normal_maps.h"
+#include "material/dispersion.h"
 
 namespace raywright {
 
@@ -33,11 +34,13 @@ class VertexOf {
         world_(&world),
         traits_(read(&WorldMaterial::traits)) {
     if (any(is(MaterialTrait::kBlend))) choose_material(direction);
+    if (any(is(MaterialTrait::kSrgbTint))) decode_tint();
     color = surface.of_material([](const WorldMaterial& own) { return own.color.value; }) * surface.tint;
     Vec3<F> normal = surface.shading_normal;
     if (any(is(MaterialTrait::kTextured) || is(MaterialTrait::kMasked))) normal = read_maps(cone_width);
     if (any(is(MaterialTrait::kHasMedia))) find_media();
     frame = Frame<F>::around(facing_normal(surface.normal * side, normal * side, -direction));
+    if (any(is(MaterialTrait::kAnisotropic))) align_frame();
     out = frame.to_local(-direction);
     out.z = min(max(out.z, F(std::numeric_limits<float>::epsilon())), F(1));
   }
@@ -66,6 +69,20 @@ class VertexOf {
   }
   RW_KERNEL F ior() const { return read(&MaterialValues::ior); }
   RW_KERNEL Mask is_unlit() const { return read(&MaterialValues::is_unlit); }
+
+  /// Lets a ray that has come straight from the camera through the back of what is one-sided, and any other
+  /// ray through what only the camera sees.
+  RW_KERNEL void cull(Mask is_camera_ray) {
+    hidden_ = hidden_ ||
+              pick(is_camera_ray, is(MaterialTrait::kOneSided) && side < 0, is(MaterialTrait::kCameraOnly));
+  }
+
+  /// Gives a dispersive material the index that it has for one wavelength.
+  RW_KERNEL void disperse(F wavelength) {
+    ior_scale = pick(is(MaterialTrait::kDispersive),
+                     dispersed_ior(ior(), read(&MaterialValues::dispersion), wavelength) / ior(), F(1));
+    eta *= pick(side > 0, ior_scale, 1 / ior_scale);
+  }
 
   /// Whether a ray goes on as if nothing were here: through a hole that alpha makes, given a uniform number,
   /// or through the part of a solid's surface that lies inside one of higher priority.
@@ -109,6 +126,8 @@ class VertexOf {
   MediumOf<F> medium, far_medium;
   /// The far medium's index of refraction over the near one's.
   F eta = 1;
+  /// What dispersion has multiplied the material's own index by.
+  F ior_scale = 1;
   /// The blend that the surface's material was chosen from, if this chose it.
   Like<const WorldMaterial*, F> blend = nullptr;
 
@@ -124,6 +143,25 @@ class VertexOf {
     blend = pick(is(MaterialTrait::kBlend), surface.material, blend);
     surface.choose_material(*world_, unit_float(bits));
     traits_ = read(&WorldMaterial::traits);
+  }
+
+  RW_STAGE_CALL void decode_tint() {
+    for (int i = 0; i < 3; ++i)
+      surface.tint[i] = pick(is(MaterialTrait::kSrgbTint), srgb_to_linear(surface.tint[i]), surface.tint[i]);
+  }
+
+  /// Turns the frame's x to the direction of anisotropy, where there is one.
+  RW_STAGE_CALL void align_frame() {
+    const U maps = programs_of(&MaterialValues::anisotropy_map);
+    const Vec3<F> mapped = pick(maps != kNone, signed_texel(texture_at(maps)), Vec3<F>{1, 0, 0});
+    const F turns = read(&MaterialValues::anisotropy_rotation) * (1.0F / 360);
+    const auto [cosine, sine] = on_circle(turns - floor(turns));
+    const auto [tangent, bitangent] = tangents_for(*world_, surface, maps);
+    const Vec3<F> y = cross(frame.z, tangent * (mapped.x * cosine - mapped.y * sine) +
+                                         bitangent * (mapped.x * sine + mapped.y * cosine));
+    const Vec3<F> unit = normalize(y);
+    frame = pick(is(MaterialTrait::kAnisotropic) && dot(y, y) > 0x1p-20F,
+                 Frame<F>{cross(unit, frame.z), unit, frame.z}, frame);
   }
 
   template <typename... Members>

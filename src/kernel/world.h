@@ -21,15 +21,17 @@ using PerCorner = std::span<const std::array<T, 3>>;
 struct Part {
   /// Packed, as in ShadingMesh.
   PerCorner<uint32_t> normals{};
+  /// Likewise.
+  PerCorner<uint32_t> tangents{}, bitangents{};
   PerCorner<Vec2f> uvs{}, second_uvs{};
   PerCorner<Color> colors{};
+  PerCorner<float> alphas{};
   /// Added to first_slot.
   std::span<const uint16_t> slots{};
   /// Into World::material_slots.
   uint32_t first_slot = 0;
   /// Which of the world's emitters each triangle is, or kNone.
   std::span<const uint32_t> emitters{};
-  bool is_sheet = false;
 
   RW_KERNEL uint32_t slot_of(uint32_t triangle) const {
     return first_slot + (slots.empty() ? 0 : slots[triangle]);
@@ -48,7 +50,7 @@ RW_KERNEL bool is_one_sided(const Geometry& geometry, NodeRef leaf, uint32_t lan
   const TriangleLeaf& triangles = geometry.leaf(leaf);
   const uint32_t first_part = instance == kNone ? 0 : geometry.instances[instance].first_part;
   const Part& part = geometry.one_sided->parts[first_part + triangles.part[lane]];
-  return part.is_sheet && geometry.one_sided->slots[part.slot_of(triangles.triangle[lane])] != 0;
+  return geometry.one_sided->slots[part.slot_of(triangles.triangle[lane])] != 0;
 }
 
 /// The same for every world.

@@ -11,7 +11,7 @@ namespace raywright {
 /// What a material needs besides its BSDF, as bits. Most have none, and skip all such steps. A blend has
 /// those of all its parts.
 enum class MaterialTrait : uint16_t {
-  kTextured = 1,
+  kTextured = 1,      ///< it goes by (u, v)
   kFiltered = 2,      ///< it has an image, and no mask whose hidden colours filtering would bring in
   kNormalMapped = 4,  ///< a map bends its shading normal
   kMasked = 8,        ///< by its alpha
@@ -22,6 +22,11 @@ enum class MaterialTrait : uint16_t {
   kShadowCatcher = 256,
   kBlend = 512,
   kMatte = 1024,
+  kAnisotropic = 2048,
+  kDispersive = 4096,
+  kSrgbTint = 8192,
+  kOneSided = 16384,
+  kCameraOnly = 32768,
 };
 
 struct WorldBlendPart {
@@ -43,7 +48,8 @@ struct WorldMaterial : MaterialValues {
 
   RW_KERNEL bool is(MaterialTrait trait) const { return (traits & static_cast<uint32_t>(trait)) != 0; }
   RW_KERNEL bool needs_uv_gradients() const {
-    return is(MaterialTrait::kFiltered) || is(MaterialTrait::kNormalMapped);
+    return is(MaterialTrait::kFiltered) || is(MaterialTrait::kNormalMapped) ||
+           is(MaterialTrait::kAnisotropic);
   }
 
   /// kNone for a constant.

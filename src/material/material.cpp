@@ -59,6 +59,14 @@ Material with_media(const Material* material, const Medium* interior, const Medi
   return result;
 }
 
+Material unlit_material() {
+  return {{.bsdf = Mirror{},
+           .color = Color::all(1),
+           .emission = Color::all(1),
+           .two_sided_emission = true,
+           .is_unlit = true}};
+}
+
 MaterialPtr painted_material(Color color, TexturePtr texture) {
   Material material{{.bsdf = Pbr{}, .color = color}};
   material.textures.attach(material.color, std::move(texture));

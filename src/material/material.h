@@ -26,6 +26,10 @@ struct MaterialValues {
   Input<Color> color = Color::all(0.8F);
   /// Of what lies under the surface, for a BSDF that has gloss or refracts.
   float ior = 1.5F;
+  /// 20 over the Abbe number.
+  float dispersion = 0;
+  /// The mesh's colours are sRGB levels, which are decoded once they are interpolated.
+  bool has_srgb_tint = false;
 
   /// Only if the BSDF refracts, or with `holds_medium`. In the first case `ior` replaces its index.
   Medium interior{};
@@ -42,6 +46,10 @@ struct MaterialValues {
   /// Each counts only with a texture. That of the first has red along u, green along v and blue outwards, and
   /// the constant scales its slopes. The second is a height.
   Input<float> normal_map = 1, bump = 1;
+  /// For an anisotropic BSDF: its direction is u, or that which the map's red and green give, turned by so
+  /// many degrees.
+  Input<float> anisotropy_map = 1;
+  float anisotropy_rotation = 0;
 
   /// Radiance leaving the front.
   Input<Color> emission{};
@@ -51,8 +59,15 @@ struct MaterialValues {
 
   /// The camera sees only the shadows that fall on such a surface, laid over the background.
   bool catches_shadows = false;
-  /// Rays from the camera pass through the back of a sheet (see ShadingMesh) that is made of it.
+  /// Rays from the camera pass through its back, so the winding of its faces is never mended.
   bool one_sided = false;
+  /// All other rays pass through it.
+  bool camera_only = false;
+
+  void declare_dispersion(auto& schema) {
+    schema.number({"dispersion", "Splits light into colours: 20 over the Abbe number. Glass has about 0.3"},
+                  dispersion, kZeroOrMore);
+  }
 
   BsdfTraits bsdf_traits() const {
     return std::visit([](const auto& kind) { return kind.traits(); }, bsdf);
@@ -96,6 +111,9 @@ Material blend(const MaterialPtr& first, const MaterialPtr& second, const Textur
 /// With these in place of its own, where they are given. A null material stands for a boundary that does
 /// nothing to light.
 Material with_media(const Material* material, const Medium* interior, const Medium* exterior);
+
+/// It shows a shape's own colours as they are.
+Material unlit_material();
 
 /// Plastic, for what has a colour or a texture and no more is known of.
 MaterialPtr painted_material(Color color = Color::all(1), TexturePtr texture = {});

@@ -40,4 +40,9 @@ RW_KERNEL Vec3<Like<float, U>> unpack_unit_vector(U packed) {
   return normalize(Vec3<F>{x - copysign(fold, x), y - copysign(fold, y), z});
 }
 
+template <typename U>
+RW_KERNEL std::array<Vec3<Like<float, U>>, 3> unpack_corner_normals(const std::array<U, 3>& packed) {
+  return {unpack_unit_vector(packed[0]), unpack_unit_vector(packed[1]), unpack_unit_vector(packed[2])};
+}
+
 }  // namespace raywright

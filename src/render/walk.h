@@ -13,8 +13,8 @@ namespace raywright {
 template <typename Visitor, typename Path>
 class Walk : public RandomWalk<Walk<Visitor, Path>, Path> {
  public:
-  Walk(TraceContext& tracing, Visitor& visitor, bool exact)
-      : RandomWalk<Walk, Path>(tracing.world, exact), tracer_(tracing), visitor_(visitor) {}
+  Walk(TraceContext& tracing, Visitor& visitor, bool exact, bool from_camera)
+      : RandomWalk<Walk, Path>(tracing.world, exact, from_camera), tracer_(tracing), visitor_(visitor) {}
 
   /// The direction must have unit length.
   void add(const Path& path, const Ray& ray, bool /*lanes*/ = true) {
@@ -22,10 +22,10 @@ class Walk : public RandomWalk<Walk<Visitor, Path>, Path> {
     next_paths_.push_back(path);
   }
 
-  /// Until every path has ended. `coherent` says that the first rays come in narrow bundles.
-  void run(bool coherent) {
+  /// Until every path has ended.
+  void run() {
     const size_t started = next_paths_.size();
-    for (; !next_paths_.empty(); coherent = false) {
+    for (bool coherent = this->is_from_camera(); !next_paths_.empty(); coherent = false) {
       this->set_roulette_threshold(roulette_threshold(next_paths_.size(), started));
       paths_.swap(next_paths_);
       rays_.swap(next_rays_);

@@ -70,6 +70,7 @@ Bounds3d BoundsCache::of_large(const Shape& shape) {
                    return once(csg, [&](const Csg& solid) { return csg_bounds(solid, *this); });
                  },
                  [&](const Shared<Curve>& curve) { return once(curve, curve_bounds); },
+                 [](const Shared<PointCloud>& cloud) { return cloud->bounds; },
                  [](const Shared<Quadric>& quadric) { return quadric->box; },
                  [](const Shared<Implicit>& implicit) { return implicit->box; },
                  [](const auto&) { return Bounds3d{}; }},
@@ -129,6 +130,7 @@ double Outline::reach(const Shape& shape, Vec3d direction, double floor) {
     for (const NodePtr& operand : (*csg)->operands) floor = reach(*operand, direction, floor);
     return floor;
   }
+  if (const auto* cloud = std::get_if<Shared<PointCloud>>(&shape)) return (*cloud)->reach(direction, floor);
   if (const auto* curve = std::get_if<Shared<Curve>>(&shape))
     return std::max(floor, reach_of(sweeps_of(**curve), direction));
   if (!surface_points_ || dot(box.size(), abs(direction)) < negligible_) return at_most;

@@ -52,7 +52,29 @@ void for_each_operand(const Node& node, const std::function<void(const Placement
   for_each_placement(node, open, parent);
 }
 
+bool is_unlit_under(const Node& node, std::unordered_set<const Node*>& seen) {
+  if (!seen.insert(&node).second) return true;
+  const auto is_unlit = [](const MaterialPtr& material) { return material && material->is_unlit; };
+  return !(node.material && node.replaces_materials) &&
+         std::visit(Overloaded{[](std::monostate) { return true; },
+                               [&](const MeshPtr& mesh) {
+                                 return !mesh->materials.empty() &&
+                                        std::ranges::all_of(mesh->materials, is_unlit);
+                               },
+                               [&](const Shared<PointCloud>& cloud) { return is_unlit(cloud->material); },
+                               [](const auto&) { return false; }},
+                    node.shape) &&
+         std::ranges::all_of(node.children,
+                             [&](const NodePtr& child) { return is_unlit_under(*child, seen); });
+}
+
 }  // namespace
+
+bool is_wholly_unlit(const Node& root) {
+  std::unordered_set<const Node*> seen;
+  return (!root.children.empty() || !std::holds_alternative<std::monostate>(root.shape)) &&
+         is_unlit_under(root, seen);
+}
 
 std::vector<std::string> part_names(const Node& root) {
   NameCollector collector;
@@ -75,6 +97,9 @@ std::vector<const Material*> materials_in_use(const Scene& scene) {
   std::unordered_map<const Mesh*, bool> inherits;
   for_each_operand(*scene.root, [&](const Placement& placement, bool only_cuts) {
     if (only_cuts) return;
+    if (const auto* cloud = std::get_if<Shared<PointCloud>>(placement.shape);
+        cloud != nullptr && (*cloud)->material && !placement.replaces_materials)
+      return add((*cloud)->material.get());
     const auto* shape = std::get_if<MeshPtr>(placement.shape);
     if (shape == nullptr || (*shape)->materials.empty() || placement.replaces_materials)
       return add(placement.material);

@@ -17,4 +17,7 @@ std::vector<const Material*> materials_in_use(const Scene& scene);
 /// With each instance counted, and the operands of CSG, but not those that only paint added.
 size_t triangles_in_file(const Scene& scene);
 
+/// Whether all its shapes have unlit materials of their own.
+bool is_wholly_unlit(const Node& root);
+
 }  // namespace raywright

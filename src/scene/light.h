@@ -21,6 +21,8 @@ struct PointLight {
   double softness = 0;
   /// The intensity is divided by x + y d + z d² at a distance d. Only the default is physical.
   Vec3d falloff{0, 0, 1};
+  /// It fades out towards this distance, as glTF recommends.
+  double range = kInfinityOf<double>;
 
   bool operator==(const PointLight&) const = default;
 };

@@ -31,11 +31,15 @@ struct CornerAttribute {
   Value at(size_t corner, uint32_t position) const {
     return values[indices.empty() ? position : indices[corner]];
   }
+  std::array<Value, 3> at(const Triangle& corners, const Triangle& positions) const {
+    return {at(corners[0], positions[0]), at(corners[1], positions[1]), at(corners[2], positions[2])};
+  }
 
   bool operator==(const CornerAttribute&) const = default;
 };
 
-/// All positions are finite, all indices are in range, and every face has at least three corners.
+/// All positions are finite, all indices are in range, and every face has at least three corners. A reader
+/// makes a PointCloud of one with no faces.
 struct Mesh {
   /// Faces that meet at a sharper angle than this, in degrees, keep their edge unless told otherwise.
   static constexpr double kDefaultCreaseAngle = 35;
@@ -47,10 +51,15 @@ struct Mesh {
   std::vector<uint32_t> face_starts;
 
   CornerAttribute<Vec2f> uvs, second_uvs;
-  /// The file's own shading normals, for formats whose normals can be trusted. They replace the crease
-  /// angle's.
+  /// The file's own shading normals. They replace the crease angle's. A triangle where one is zero is flat,
+  /// or with `fills_in_normals` goes by that angle after all.
   CornerAttribute<Vec3f> normals;
+  bool fills_in_normals = false;
+  /// Where a normal map's red and green point, unless they are zero. It has both or neither.
+  CornerAttribute<Vec3f> tangents, bitangents;
   CornerAttribute<Color> colors;
+  /// Only with colours.
+  CornerAttribute<float> alphas;
 
   /// The file's own materials. A null one stands for faces that have none.
   std::vector<MaterialPtr> materials;
@@ -59,6 +68,20 @@ struct Mesh {
 
   /// Shading is smooth across edges flatter than this, in degrees. 0 shades every face flat.
   double crease_angle = kDefaultCreaseAngle;
+
+  /// Calls `visit` with a pointer to each member that is a CornerAttribute.
+  template <typename Visit>
+  static void for_each_attribute(const Visit& visit) {
+    for (const auto member : {&Mesh::uvs, &Mesh::second_uvs}) visit(member);
+    for (const auto member : {&Mesh::normals, &Mesh::tangents, &Mesh::bitangents, &Mesh::colors})
+      visit(member);
+    visit(&Mesh::alphas);
+  }
+
+  /// Null if it has none of its own.
+  const Material* material_of(size_t face) const {
+    return materials.empty() ? nullptr : materials[face_materials.empty() ? 0 : face_materials[face]].get();
+  }
 
   size_t face_count() const { return face_starts.empty() ? corners.size() / 3 : face_starts.size() - 1; }
   size_t face_start(size_t face) const { return face_starts.empty() ? 3 * face : face_starts[face]; }
@@ -72,6 +95,15 @@ struct Mesh {
     Bounds3d box;
     for (const uint32_t position : corners_of(face)) box.extend(positions[position]);
     return box;
+  }
+
+  /// Out of its front, and as long as its area.
+  [[gnu::always_inline]] Vec3d area_vector_of(size_t face) const {
+    const std::span<const uint32_t> own = corners_of(face);
+    Vec3d sum;
+    for (size_t i = 2; i < own.size(); ++i)
+      sum += cross(positions[own[i - 1]] - positions[own[0]], positions[own[i]] - positions[own[0]]);
+    return sum / 2;
   }
 
   /// Of a fan from its first corner, which is too much if the face is concave.

@@ -23,13 +23,10 @@ std::vector<Value> MeshExtractor::Gatherer::take(const std::vector<Value>& from)
 }
 
 MeshExtractor::MeshExtractor(const Mesh& whole)
-    : whole_(whole),
-      positions_(whole.positions.size()),
-      uvs_(whole.uvs.values.size()),
-      second_uvs_(whole.second_uvs.values.size()),
-      normals_(whole.normals.values.size()),
-      colors_(whole.colors.values.size()),
-      materials_(whole.materials.size()) {}
+    : whole_(whole), positions_(whole.positions.size()), materials_(whole.materials.size()) {
+  Mesh::for_each_attribute(
+      [&](auto attribute) { attributes_.emplace_back((whole.*attribute).values.size()); });
+}
 
 /// Values that go with positions are gathered in the same order as those, and so still need no indices.
 template <typename Value>
@@ -62,12 +59,12 @@ Mesh MeshExtractor::extract(std::span<const uint32_t> faces) {
   }
   if (mesh.corners.size() == 3 * faces.size()) mesh.face_starts = std::vector<uint32_t>();
   mesh.positions = positions_.take(whole_.positions);
-  mesh.uvs = extract(whole_.uvs, uvs_, faces);
-  mesh.second_uvs = extract(whole_.second_uvs, second_uvs_, faces);
-  mesh.normals = extract(whole_.normals, normals_, faces);
-  mesh.colors = extract(whole_.colors, colors_, faces);
+  auto gatherer = attributes_.begin();
+  Mesh::for_each_attribute(
+      [&](auto attribute) { mesh.*attribute = extract(whole_.*attribute, *gatherer++, faces); });
   mesh.materials = whole_.face_materials.empty() ? whole_.materials : materials_.take(whole_.materials);
   mesh.crease_angle = whole_.crease_angle;
+  mesh.fills_in_normals = whole_.fills_in_normals;
   return mesh;
 }
 

@@ -36,7 +36,8 @@ class MeshExtractor {
                                  std::span<const uint32_t> faces) const;
 
   const Mesh& whole_;
-  Gatherer positions_, uvs_, second_uvs_, normals_, colors_, materials_;
+  Gatherer positions_, materials_;
+  std::vector<Gatherer> attributes_;
 };
 
 }  // namespace raywright

@@ -1,29 +1,9 @@
 #include "scene/orientation.h"
 
-#include <numeric>
+#include "base/disjoint_sets.h"
 
 namespace raywright {
 namespace {
-
-/// Sets that can be united, each known by its least member.
-class DisjointSets {
- public:
-  explicit DisjointSets(size_t count) : parents_(count) { std::iota(parents_.begin(), parents_.end(), 0); }
-
-  uint32_t find(uint32_t member) {
-    while (parents_[member] != member) member = parents_[member] = parents_[parents_[member]];
-    return member;
-  }
-
-  void unite(uint32_t a, uint32_t b) {
-    a = find(a);
-    b = find(b);
-    parents_[std::max(a, b)] = std::min(a, b);
-  }
-
- private:
-  std::vector<uint32_t> parents_;
-};
 
 /// Member 2t is the front of triangle t, and 2t + 1 its back. Each set is one side of a sheet of mated
 /// triangles.

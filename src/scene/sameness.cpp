@@ -44,10 +44,12 @@ class Comparison {
 
   bool alike(const Mesh& a, const Mesh& b) {
     const auto values = [](const Mesh& mesh) {
-      return std::tie(mesh.positions, mesh.corners, mesh.face_starts, mesh.uvs, mesh.second_uvs, mesh.normals,
-                      mesh.colors, mesh.face_materials, mesh.crease_angle);
+      return std::tie(mesh.positions, mesh.corners, mesh.face_starts, mesh.face_materials, mesh.crease_angle,
+                      mesh.fills_in_normals);
     };
-    return values(a) == values(b) && all_alike(a.materials, b.materials);
+    bool same = values(a) == values(b);
+    Mesh::for_each_attribute([&](auto attribute) { same = same && a.*attribute == b.*attribute; });
+    return same && all_alike(a.materials, b.materials);
   }
 
   bool alike(const Subdivision& a, const Subdivision& b) {

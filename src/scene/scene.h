@@ -44,6 +44,8 @@ struct Camera {
   double aperture = 0;
   /// How far ahead things are sharp; by default, as far as `to`.
   std::optional<double> focus{};
+  /// Only what lies between these distances ahead is seen. The rest still casts shadows and shows in mirrors.
+  double near = 0, far = kInfinityOf<double>;
 
   bool operator==(const Camera&) const = default;
 };
@@ -132,6 +134,8 @@ struct Scene {
   std::optional<Size> size{};
   /// Whether it is a model, to be shown in a studio, and not a scene that is complete in itself.
   bool wants_studio = true;
+  /// Whether its lights are in candela and lux, with no exposure to go by.
+  bool has_photometric_lights = false;
   /// For the classic methods: light that reaches everything. Diffuse colour times this is added to a surface.
   Color ambient{};
   /// A scene of the CS488 course: it is traced by Whitted's method, and its picture has no tone mapping or

@@ -8,6 +8,7 @@
 
 #include "math/formula.h"
 #include "scene/mesh.h"
+#include "scene/point_cloud.h"
 
 namespace raywright {
 
@@ -127,8 +128,9 @@ template <typename T>
 using Shared = std::shared_ptr<const T>;
 
 /// What a node shows itself; nothing, for a plain group.
-using Shape = std::variant<std::monostate, MeshPtr, Sphere, Box, Disk, Quad, Cone, Torus, Shared<Quadric>,
-                           Shared<Implicit>, Shared<Curve>, Shared<Subdivision>, Shared<Csg>>;
+using Shape =
+    std::variant<std::monostate, MeshPtr, Sphere, Box, Disk, Quad, Cone, Torus, Shared<Quadric>,
+                 Shared<Implicit>, Shared<Curve>, Shared<Subdivision>, Shared<Csg>, Shared<PointCloud>>;
 
 /// Whether the shape is held by value: it has a few numbers at most.
 inline bool is_simple(const Shape& shape) {

@@ -88,7 +88,12 @@ Statistics statistics(const Scene& scene) {
   std::map<const Mesh*, MeshFigures> figures;
   for_each_placement(*scene.root, [&](const Placement& placement) {
     const auto* mesh = std::get_if<MeshPtr>(placement.shape);
-    if (mesh == nullptr) {
+    if (const auto* cloud = std::get_if<Shared<PointCloud>>(placement.shape)) {
+      total.points += (*cloud)->points.size();
+      total.closed = false;
+      for (const CloudPoint& point : (*cloud)->points)
+        total.bounds.extend(placement.to_world.point((*cloud)->origin + to_double(point.position)));
+    } else if (mesh == nullptr) {
       ++total.other_shapes;
     } else if (!(*mesh)->corners.empty()) {
       figures.try_emplace(mesh->get(), **mesh).first->second.add_to(total, placement.to_world);

@@ -9,9 +9,9 @@ namespace raywright {
 
 /// In the scene's own axes and units, after its transforms, with each instance counted.
 struct Statistics {
-  /// Shapes that are not meshes. The other figures leave them out.
+  /// Shapes that are neither meshes nor point clouds. The other figures leave them out.
   size_t other_shapes = 0;
-  size_t triangles = 0;
+  size_t triangles = 0, points = 0;
   Bounds3d bounds;
   double area = 0;
   /// Edges that only one face has, once vertices at the same place are joined.

@@ -194,7 +194,9 @@ void take_area(const Node& node, double scale, double& wanted, BoundsCache& boxe
 class StrayFinder {
  public:
   ModelAndStrays split(const NodePtr& node) {
-    if (node->children.empty() && !std::holds_alternative<MeshPtr>(node->shape)) return {node};
+    const auto* cloud = std::get_if<Shared<PointCloud>>(&node->shape);
+    if (node->children.empty() && !std::holds_alternative<MeshPtr>(node->shape) && cloud == nullptr)
+      return {node};
     if (const auto known = splits_.find(node.get()); known != splits_.end()) return known->second;
     Node model = *node;
     Node strays{.transform = node->transform,
@@ -204,6 +206,7 @@ class StrayFinder {
       if (const auto& [kept, rest] = split(*mesh); rest)
         std::tie(model.shape, strays.shape) = std::pair(kept, rest);
     }
+    if (cloud != nullptr) move_stray_points(**cloud, model, strays);
     for (NodePtr& child : model.children) {
       ModelAndStrays parts = split(child);
       child = std::move(parts.model);
@@ -232,6 +235,21 @@ class StrayFinder {
     MeshExtractor extractor(*mesh);
     return entry->second = {std::make_shared<Mesh>(extractor.extract(faces[0])),
                             std::make_shared<Mesh>(extractor.extract(faces[1]))};
+  }
+
+  static void move_stray_points(const PointCloud& cloud, Node& model, Node& strays) {
+    std::vector<bool> is_stray = find_strays(
+        cloud.points.size(),
+        [&](size_t i) {
+          const Vec3d place = cloud.origin + to_double(cloud.points[i].position);
+          const Vec3d reach = Vec3d::all(cloud.points[i].radius);
+          return Extent{{place - reach, place + reach}, square(reach.x), 1};
+        },
+        cloud.bounds);
+    if (is_stray.empty()) return;
+    strays.shape = std::make_shared<const PointCloud>(cloud.only(is_stray));
+    is_stray.flip();
+    model.shape = std::make_shared<const PointCloud>(cloud.only(is_stray));
   }
 
   void move_stray_children(Node& model, Node& strays) {

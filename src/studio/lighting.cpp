@@ -83,16 +83,44 @@ std::vector<std::string> lighting_names() {
   return names_in(kLightings);
 }
 
-Environment studio_lights(std::string_view name, double azimuth, Color floor) {
+Environment studio_lights(std::string_view name, double azimuth, Color floor, float strength) {
   const auto* lighting = std::ranges::find(kLightings, name, &Lighting::name);
   if (lighting == kLightings.end()) throw Error("there is no lighting '" + std::string(name) + "'");
-  Room room{.floor = floor * lighting->floor, .horizon = lighting->horizon, .ceiling = lighting->ceiling};
+  Room room{.floor = floor * lighting->floor * strength,
+            .horizon = lighting->horizon * strength,
+            .ceiling = lighting->ceiling * strength};
   for (const Emitter& emitter : lighting->emitters) {
     if (emitter.width == 0) continue;
     const Transform turn = Transform::euler_rotation({-emitter.elevation, azimuth + emitter.azimuth, 0});
-    room.soft_boxes.push_back({{turn.x, turn.y, turn.z}, emitter.width, emitter.height, emitter.radiance});
+    room.soft_boxes.push_back(
+        {{turn.x, turn.y, turn.z}, emitter.width, emitter.height, emitter.radiance * strength});
   }
   return room;
+}
+
+LightBalance balance_lights(std::span<const Light> lights, const Bounds3d& model) {
+  constexpr double kStudioIrradiance = kPi * kFloorLight;
+  // What may be added to that before white starts to lose its shading.
+  constexpr double kHeadroom = 1.5;
+  double irradiance = 0;
+  for (const Light& light : lights) {
+    if (const auto* point = std::get_if<PointLight>(&light)) {
+      // One inside the model is judged by what it gives at the model's own radius.
+      if (model.distance_to(point->position) >= point->range) continue;
+      const double distance = std::max(length(point->position - model.center()), length(model.size()) / 2);
+      irradiance += max_component(point->intensity) / square(distance);
+    } else {
+      irradiance += max_component(std::get<Sun>(light).irradiance);
+    }
+  }
+  const double kept = std::min(irradiance, kStudioIrradiance);
+  return {irradiance > kept ? static_cast<float>(kept / irradiance) : 1,
+          static_cast<float>(std::min(1 + (kHeadroom - kept) / kStudioIrradiance, 1.0))};
+}
+
+void dim(Light& light, float factor) {
+  auto* point = std::get_if<PointLight>(&light);
+  (point != nullptr ? point->intensity : std::get<Sun>(light).irradiance) *= factor;
 }
 
 Environment environment_map_lights(std::shared_ptr<const Image<Color>> image) {

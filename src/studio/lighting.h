@@ -14,7 +14,17 @@ inline constexpr std::string_view kDefaultLighting = "studio";
 std::vector<std::string> lighting_names();
 
 /// The named lights, around a camera that stands at `azimuth`. The floor has the given albedo.
-Environment studio_lights(std::string_view name, double azimuth, Color floor);
+Environment studio_lights(std::string_view name, double azimuth, Color floor, float strength = 1);
+
+/// Factors for a model's own lights and for the studio's.
+struct LightBalance {
+  float own = 1, studio = 1;
+};
+
+/// The studio's lights give way to the model's, which are dimmed only if they alone would be brighter than
+/// those. glTF gives no exposure, and exporters differ by a factor of 683 in what they make of a lamp.
+LightBalance balance_lights(std::span<const Light> lights, const Bounds3d& model);
+void dim(Light& light, float factor);
 
 /// An environment map, scaled to light the floor as brightly as the studio's own lights do.
 Environment environment_map_lights(std::shared_ptr<const Image<Color>> image);

@@ -51,6 +51,7 @@ class Sequence {
   /// Of the last frame that was asked for.
   OrbitFrame orbit_frame() { return studio_->orbit_frame(); }
   std::optional<std::string> framing_warning(Size picture) { return studio_->framing_warning(picture); }
+  std::optional<std::string> lighting_warning() const { return studio_->lighting_warning(); }
 
  private:
   void break_up();

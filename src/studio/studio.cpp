@@ -97,9 +97,13 @@ Studio::Subject& Studio::all_poses() {
 }
 
 Scene Studio::operator()(Scene scene, const std::optional<CameraPath::Sight>& sight) {
+  own_camera_ = scene.camera && !options_.view;
+  if (!focus_) focus_ = focus_for(scene);
+  scene.focus = focus_;
+  scene.camera = aimed_ = aim(camera_for(scene, sight));
   Node posed{.transform = pose_,
              .replaces_materials = options_.material || options_.color,
-             .children = {scene.root}};
+             .children = {mender_(scene, pose_, aimed_.from, focus_)}};
   if (scene.wants_studio || posed.replaces_materials) {
     const std::string name = options_.material.value_or(std::string(kDefaultPreset));
     if (!preset_)
@@ -108,10 +112,6 @@ Scene Studio::operator()(Scene scene, const std::optional<CameraPath::Sight>& si
     posed.material = preset_;
   }
   scene.root = std::make_shared<Node>(std::move(posed));
-  own_camera_ = scene.camera && !options_.view;
-  if (!focus_) focus_ = focus_for(scene);
-  scene.focus = focus_;
-  scene.camera = aimed_ = aim(camera_for(scene, sight));
   scene.up = Axis::kY;
   for (Light& light : scene.lights) light = transformed(light, pose_);
   light(scene);
@@ -166,6 +166,13 @@ std::optional<std::string> Studio::framing_warning(Size picture) {
       "the picture is framed without some stray geometry far from the rest, within ({:.4g}, {:.4g}, "
       "{:.4g}) to ({:.4g}, {:.4g}, {:.4g})",
       own.lower.x, own.lower.y, own.lower.z, own.upper.x, own.upper.y, own.upper.z);
+}
+
+std::optional<std::string> Studio::lighting_warning() const {
+  if (!balance_ || balance_->own == 1 || options_.has_true_lights) return std::nullopt;
+  return fmt::format(
+      "its lights would wash the picture out, so they have {:.2g} of their strength; --raw leaves it whole",
+      balance_->own);
 }
 
 Camera Studio::aim(Camera camera) {
@@ -231,11 +238,16 @@ void Studio::light(Scene& scene) {
   // The lights go by the first camera, so that every view is lit alike.
   const Vec3d right = camera_axes(*scene.camera).x;
   if (!light_azimuth_) light_azimuth_ = std::atan2(-right.z, right.x) / radians(1);
+  if (!balance_) {
+    const bool is_balanced = scene.has_photometric_lights && !scene.lights.empty();
+    balance_ = is_balanced ? balance_lights(scene.lights, all_poses().bounds()) : LightBalance{};
+  }
+  for (Light& light : scene.lights) dim(light, options_.has_true_lights ? 1 : balance_->own);
   if (environment_map_) {
     scene.environment = *environment_map_;
   } else if (options_.lighting || (scene.wants_studio && is_dark(scene.environment))) {
     const std::string name = options_.lighting.value_or(std::string(kDefaultLighting));
-    scene.environment = studio_lights(name, *light_azimuth_, ground_color());
+    scene.environment = studio_lights(name, *light_azimuth_, ground_color(), balance_->studio);
   }
 }
 

@@ -10,6 +10,8 @@
 #include "scene/scene.h"
 #include "scene/strays.h"
 #include "studio/framing.h"
+#include "studio/lighting.h"
+#include "studio/mesh_mender.h"
 
 namespace raywright {
 
@@ -35,6 +37,8 @@ struct StudioOptions {
   std::shared_ptr<const Image<Color>> environment{};
   /// Whether the camera sees the environment, and not a plain backdrop.
   bool shows_environment = false;
+  /// Whether a model's own lights keep their strength, however bright that is.
+  bool has_true_lights = false;
   bool ground = true;
   /// The ground's, as the model mirrors it and is lit by it.
   std::optional<Color> ground_color{};
@@ -77,6 +81,8 @@ class Studio {
   OrbitFrame orbit_frame();
   /// What a user should know if the camera that was framed for it does not show all of the subject.
   std::optional<std::string> framing_warning(Size picture);
+  /// Likewise, if its own lights were dimmed.
+  std::optional<std::string> lighting_warning() const;
 
  private:
   /// Measured only when asked: a scene with its own camera may be large, and need never be.
@@ -109,6 +115,7 @@ class Studio {
   Transform pose_;
   Poses poses_;
   Subject first_;
+  MeshMender mender_;
   // Each is made when first needed.
   std::optional<Subject> all_poses_;
   std::optional<Camera> framed_;
@@ -116,6 +123,7 @@ class Studio {
   NodePtr ground_;
   std::optional<Environment> environment_map_;
   std::optional<double> light_azimuth_;
+  std::optional<LightBalance> balance_;
   std::optional<Bounds3d> rough_bounds_;
   std::optional<Focus> focus_;
   // Of the last scene.

@@ -1,6 +1,8 @@
 #include <numbers>
 
+#include "compile/materials.h"
 #include "io/gltf_test.h"
+#include "kernel/vertex.h"
 #include "scene/contents.h"
 #include "support/rendering.h"
 #include "support/textures.h"
@@ -128,7 +130,7 @@ TEST_F(GltfTest, ImagesAreSharedAndABadOneCostsAWarning) {
   EXPECT_THAT(warnings_, ElementsAre(HasSubstr("'lost.png' is missing")));
 }
 
-TEST_F(GltfTest, LightsAreDimmedAlikeOnlyIfTheyWouldDrownTheStudio) {
+TEST_F(GltfTest, LightsHaveTheirPlacesConesAndStrengths) {
   file_.set("/nodes/1", R"({"translation": [0, 0, 10], "rotation": [0, 1, 0, 0],
     "extensions": {"KHR_lights_punctual": {"light": 0}}})");
   file_.set("/nodes/2/extensions/KHR_lights_punctual/light", 1);
@@ -141,12 +143,37 @@ TEST_F(GltfTest, LightsAreDimmedAlikeOnlyIfTheyWouldDrownTheStudio) {
   EXPECT_THAT(spot.direction, at_point(0, 0, 1));
   EXPECT_NEAR(spot.angle, 180 / std::numbers::pi, 1e-9);
   EXPECT_EQ(spot.softness, 0.75);
+  file_.set(place + "/1/intensity", 683);
+  EXPECT_EQ(std::get<Sun>(scene().lights.at(1)).irradiance.x, 683);
+}
 
-  file_.set(place + "/0/intensity", 20 * 683).set(place + "/1/intensity", 683);
-  const std::vector<Light> lights = scene().lights;
-  const float sun = std::get<Sun>(lights.at(1)).irradiance.x;
-  EXPECT_NEAR(sun, 1.25, 0.01);
-  EXPECT_FLOAT_EQ(std::get<PointLight>(lights.at(0)).intensity.x, 20 * sun);
+TEST_F(GltfTest, TheOpticalExtensionsAreRead) {
+  file_.add_texture({{255, 51, 0, 102}});
+  const Material own = material(R"({"extensions": {
+    "KHR_materials_anisotropy": {"anisotropyStrength": 0.5, "anisotropyRotation": 1.5707963, "anisotropyTexture": {"index": 0}},
+    "KHR_materials_iridescence": {"iridescenceFactor": 0.25, "iridescenceIor": 2, "iridescenceThicknessMinimum": 600, "iridescenceThicknessMaximum": 100, "iridescenceThicknessTexture": {"index": 0}},
+    "KHR_materials_dispersion": {"dispersion": 0.75},
+    "KHR_materials_diffuse_transmission": {"diffuseTransmissionFactor": 0.5, "diffuseTransmissionTexture": {"index": 0}, "diffuseTransmissionColorFactor": [0, 1, 0]}}})");
+  Storage storage;
+  MaterialList list(storage);
+  list.index_of(&own);
+  World world;
+  list.finish(world);
+  const Vertex vertex(world,
+                      {.position = {},
+                       .clearance = 0,
+                       .normal = {0, 0, 1},
+                       .shading_normal = {0, 0, 1},
+                       .material = world.materials.data()},
+                      {0, 0, -1});
+  EXPECT_NEAR(vertex.read(&Pbr::iridescence_thickness), 500, 1e-3);
+  EXPECT_NEAR(vertex.read(&Pbr::diffuse_transmission), 0.2, 1e-6);
+  EXPECT_EQ(vertex.read(&Pbr::anisotropy), 0);
+  EXPECT_NEAR(own.anisotropy_rotation, 90, 1e-4);
+  const Pbr& pbr = pbr_of(own);
+  EXPECT_EQ(std::tuple(pbr.anisotropy.value, pbr.iridescence.value, pbr.iridescence_ior, own.dispersion,
+                       pbr.diffuse_transmission_color.value),
+            std::tuple(0.5, 0.25, 2, 0.75, kGreen));
 }
 
 TEST_F(GltfTest, CamerasAreChosenByNameOrNumber) {

@@ -63,13 +63,13 @@ TEST_F(GltfTest, StripsAndFansJoinIntoOneSolid) {
   file_.add<uint16_t>("SCALAR", {0, 1, 3, 2});
   file_.set("/meshes/0/primitives", R"([{"attributes": {"POSITION": 1}, "indices": 2, "mode": 5},
     {"attributes": {"POSITION": 1}, "indices": 3, "mode": 6},
-    {"attributes": {"POSITION": 1}, "mode": 0}, {"attributes": {"POSITION": 1}, "mode": 1}])");
+    {"attributes": {"POSITION": 1}, "mode": 1}])");
   const Polygons faces = polygons_of(mesh());
   ASSERT_EQ(faces.size(), 4);
   for (const Polygon& face : faces)
     EXPECT_GT(dot(cross(face[1] - face[0], face[2] - face[0]), face[0] - Vec3d::all(0.1)), 0);
   EXPECT_NEAR(statistics(scene()).volume.value_or(0), 1.0 / 6, 1e-12);
-  EXPECT_THAT(warnings_, ElementsAre(HasSubstr("a.glb: left out points and lines")));
+  EXPECT_THAT(warnings_, ElementsAre(HasSubstr("a.glb: left out lines")));
 }
 
 TEST_F(GltfTest, AccessorsMayBeQuantisedInterleavedAndSparse) {
@@ -155,8 +155,8 @@ TEST_F(GltfTest, FacesOfNanVerticesAreLeftOutInTheOneWarning) {
   file_.set("/extensionsUsed", R"(["ACME_sparkle"])")
       .set("/extensionsRequired", R"(["KHR_materials_iridescence"])");
   EXPECT_EQ(corners_in(scene()), kGltfTriangle);
-  EXPECT_THAT(warnings_,
-              ElementsAre(AllOf(HasSubstr("NaN"), HasSubstr("ACME_sparkle"), HasSubstr("iridescence"))));
+  EXPECT_THAT(warnings_, ElementsAre(AllOf(HasSubstr("NaN"), HasSubstr("ACME_sparkle"),
+                                           testing::Not(HasSubstr("iridescence")))));
 }
 
 TEST_F(GltfTest, FaultsAreNamedWithTheirPlace) {
@@ -179,7 +179,7 @@ TEST_F(GltfTest, FaultsAreNamedWithTheirPlace) {
           {"/nodes", "{}", "nodes must be an array"},
           {"@/indices", "1", "primitives[0] has the vertex index 3, which is out of range"},
           {"@/attributes/POSITION", "1", "POSITION has elements of 1 numbers, and needs 3"},
-          {"@/mode", "0", "no faces, so nothing to draw (left out: points and lines)"},
+          {"@/mode", "1", "no faces or points, so nothing to draw (left out: lines)"},
           {"@/material", "0", "there are 0 materials"},
           {"/accessors/0/count", "4", "accessors[0] is truncated"},
           {"/accessors/0/count", "4000000000", "more triangles than the limit"},

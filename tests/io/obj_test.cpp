@@ -121,14 +121,15 @@ TEST_F(Mtl, MapsOntoThePbrModel) {
   EXPECT_EQ(pbr_of(mirror).base.metallic, 1);
 }
 
-TEST_F(Mtl, ATextureReplacesTheColourAndMovesOnlyItsOwnFaces) {
+TEST_F(Mtl, ATextureReplacesTheColourAndItsNameMayFollowAnyOptions) {
   write_texture("model/-my map.png", {7, 0, 0});
   const Mesh mesh = load_with("Kd 0 0 0\nmap_Kd -clamp on -s 2 3 1 -o -0.5 -mm 0 1 -my map.png \n");
   EXPECT_EQ(material_of(mesh, 0), nullptr);
   EXPECT_EQ(material_of(mesh, 1)->color.value, Color::all(1));
   EXPECT_EQ(image_of(*material_of(mesh, 1), material_of(mesh, 1)->color).at(0, 0).r, 7);
-  EXPECT_EQ(value_at(mesh, mesh.uvs, 0), (Vec2f{1, 1}));
-  EXPECT_EQ(value_at(mesh, mesh.uvs, 3), (Vec2f{1.5F, 3}));
+  const TexturePtr texture = material_of(mesh, 1)->textures[material_of(mesh, 1)->color].texture;
+  EXPECT_EQ(std::get<ImageTexture>(texture->node).layout.place_of<float>({.uv = {0.5F, 0.25F}}),
+            (Vec2f{0.5F, 0.75F}));
 }
 
 TEST_F(Mtl, FaultsAreWarnings) {

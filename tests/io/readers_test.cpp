@@ -162,7 +162,12 @@ TEST_F(Load, DamagedFilesGiveAnErrorOrASoundMesh) {
       damaged[random.bits() % bytes.size()] = "0159-/ \n#\\\xFF"[random.bits() % 12];
       if (trial % 3 == 0) damaged.resize(random.bits() % bytes.size());
       try {
-        for (const Polygon& face : polygons_of(load_mesh(name, damaged))) {
+        const Shape shape = load(name, damaged).root->shape;
+        if (const auto* cloud = std::get_if<Shared<PointCloud>>(&shape)) {
+          EXPECT_TRUE(is_finite((*cloud)->bounds.size()));
+          continue;
+        }
+        for (const Polygon& face : polygons_of(*std::get<MeshPtr>(shape))) {
           EXPECT_GE(face.size(), 3);
           EXPECT_TRUE(std::all_of(face.begin(), face.end(), is_finite<double>));
         }
@@ -341,7 +346,8 @@ TEST_F(Ply, NamesEachFault) {
   EXPECT_THAT(refusal("a.ply", replaced(text, "vertex 4", "vertex 4000000000")), HasSubstr("truncated"));
   EXPECT_THAT(refusal("a.ply", replaced(text, "float z", "real z")), HasSubstr("type 'real'"));
   EXPECT_THAT(refusal("a.ply", replaced(text, "float z", "float w")), HasSubstr("x, y and z"));
-  EXPECT_THAT(refusal("a.ply", replaced(text, "face 2", "face 0")), HasSubstr("points but no faces"));
+  load("a.ply", replaced(text, "face 2", "face 0"));
+  EXPECT_THAT(warnings_, ElementsAre(HasSubstr("more data than the header promises")));
   load("a.ply", replaced(text, "face 2", "face 1"));
   EXPECT_THAT(warnings_, ElementsAre(HasSubstr("more data")));
   for (size_t size = 3; size < binary_ply().size(); size += 7) {

@@ -86,7 +86,8 @@ TEST_F(ThreeMf, ColoursBlendBetweenCornersAndInComposites) {
   const auto shown = [&](size_t corner) {
     return material_of(mesh, corner / 3)->color.value * value_at(mesh, mesh.colors, corner);
   };
-  EXPECT_THAT((std::array{shown(0), shown(1), shown(2)}), ElementsAre(kRed, kGreen, kRed));
+  for (size_t corner = 0; corner < 3; ++corner)
+    EXPECT_LT(length(shown(corner) - (corner == 1 ? kGreen : kRed)), 1e-6);
   EXPECT_LT(length(shown(3) - Color{0.75F, 0, 0.25F}), 1e-6);
 }
 

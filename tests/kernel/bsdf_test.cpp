@@ -64,6 +64,7 @@ class Swatch {
             .clearance = 0,
             .normal = {0, 0, 1},
             .shading_normal = {0, 0, 1},
+            .uv_gradients = {Vec3f{1, 0, 0}, Vec3f{0, 1, 0}},
             .material = world_.materials.data()};
   }
 
@@ -113,6 +114,10 @@ const std::vector<MaterialValues> kRoughMaterials{
     {Pbr{.transmission = 0.7F}},
     {Pbr{.base = {.roughness = 0.6F}, .transmission = 0.6F, .solid = true}},
     {DiffuseTransmission{}},
+    {Pbr{.base = {.roughness = 0.4F, .metallic = 0.5F}, .anisotropy = 0.6F}},
+    {Pbr{.base = {.roughness = 0.6F}, .transmission = 1, .solid = true, .anisotropy = 0.5F}},
+    {Pbr{.base = {.metallic = 0.3F}, .transmission = 0.5F, .iridescence = 0.8F, .iridescence_ior = 2}},
+    {Pbr{.diffuse_transmission = 0.6F}},
 };
 
 TEST(Bsdfs, EveryKindIsTested) {
@@ -132,7 +137,9 @@ TEST_P(AtEachWidth, SamplesFollowTheirPdfs) {
       const BsdfSample scatter = bsdf->sample(u);
       return scatter.pdf > 0 ? std::optional(scatter.in) : std::nullopt;
     };
-    EXPECT_GT(chi_square_fit(sample, [&](Vec3f in) { return bsdf->eval(in).pdf; }), significance(10)) << i;
+    EXPECT_GT(chi_square_fit(sample, [&](Vec3f in) { return bsdf->eval(in).pdf; }),
+              significance(static_cast<int>(kRoughMaterials.size())))
+        << i;
   }
 }
 
@@ -158,6 +165,7 @@ TEST_P(AtEachWidth, WhiteBsdfsLoseAndGainNoEnergyAtAnyRoughness) {
         {Pbr{.base = {.roughness = roughness}}, kWhite},
         {PbrBase{.roughness = roughness, .metallic = 1}, kWhite},
         {Pbr{.base = {.roughness = roughness}, .transmission = 1}, kWhite},
+        {Pbr{.base = {.roughness = roughness}, .diffuse_transmission = 0.4F}, kWhite},
         {Glass{roughness}, kWhite},
         {Phong{.mirror = kWhite, .transmit = kWhite}, kWhite},
     };
@@ -174,6 +182,10 @@ TEST_P(AtEachWidth, LayersAndHighlightsNeverGainEnergyAndLoseLittle) {
     const std::vector<MaterialValues> whites{
         {Pbr{.clear_coat = 1, .clear_coat_roughness = roughness}, kWhite},
         {Pbr{.sheen = kWhite, .sheen_roughness = roughness}, kWhite},
+        {Pbr{.base = {.roughness = roughness, .metallic = 1}, .anisotropy = 0.7F}, kWhite},
+        {Pbr{.base = {.roughness = roughness, .metallic = 1}, .anisotropy = 1}, kWhite},
+        {Pbr{.base = {.roughness = roughness, .metallic = 1}, .iridescence = 1}, kWhite},
+        {Pbr{.base = {.roughness = roughness}, .iridescence = 0.7F}, kWhite},
         {Phong{.highlight = kWhite, .shininess = 10 + 100 * roughness}, kWhite},
     };
     for (size_t i = 0; i < whites.size(); ++i) {

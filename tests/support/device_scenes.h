@@ -109,14 +109,32 @@ inline Scene shelf_of_textures() {
                   "rw.environment{ color = 0.4 }, rw.point_light{ position = {3, 5, 9}, intensity = 150 }");
 }
 
+inline Scene shelf_of_optics() {
+  Scene scene = shelf_of(
+      R"(rw.sphere{ material = rw.pbr{ metallic = 1, roughness = 0.2, anisotropy = 0.7, anisotropy_rotation = 30 } },
+    rw.sphere{ material = rw.pbr{ color = 0.1, iridescence = 1 } }, rw.sphere{ material = rw.glass{ dispersion = 3 } },
+    rw.sphere{ material = rw.pbr{ diffuse_transmission = 0.7 } })",
+      "rw.environment{ color = 0.4 }, rw.point_light{ position = {3, 5, 9}, intensity = 150, range = 14 }");
+  Mesh vertices;
+  Random random(1);
+  for (int i = 0; i < 500; ++i) {
+    vertices.positions.push_back(random_direction(random) * 1.5);
+    vertices.colors.values.push_back(abs(to_float(random_direction(random))));
+  }
+  scene.root = group_of(
+      {scene.root,
+       std::make_shared<Node>(Node{.shape = std::make_shared<const PointCloud>(point_cloud_of(vertices))})});
+  return scene;
+}
+
 struct NamedScene {
   const char* name;
   Scene (*make)();
 };
 
 inline constexpr std::array kDeviceScenes{
-    NamedScene{"Shapes", shelf_of_shapes}, NamedScene{"Materials", shelf_of_materials},
-    NamedScene{"Lights", shelf_of_lights}, NamedScene{"Meshes", studio_of_meshes},
-    NamedScene{"Textures", shelf_of_textures}};
+    NamedScene{"Shapes", shelf_of_shapes},     NamedScene{"Materials", shelf_of_materials},
+    NamedScene{"Lights", shelf_of_lights},     NamedScene{"Meshes", studio_of_meshes},
+    NamedScene{"Textures", shelf_of_textures}, NamedScene{"Optics", shelf_of_optics}};
 
 }  // namespace raywright

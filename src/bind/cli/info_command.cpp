@@ -34,6 +34,7 @@ std::string as_json(const InfoReport& report) {
   const auto& [facts, contents, parts, materials] = report;
   const Bounds3d box = facts.bounds.empty() ? Bounds3d{{}, {}} : facts.bounds;
   Json json{{"triangles", facts.triangles},
+            {"points", facts.points},
             {"other_shapes", facts.other_shapes},
             {"unit", contents.unit.empty() ? Json() : Json(contents.unit)},
             {"size", as_json(box.size())},
@@ -88,6 +89,7 @@ void list_figures(const Statistics& facts, const std::string& unit, Listing& lis
     return unit.empty() ? "" : fmt::format(" {}{}", unit, power);
   };
   listing.row("triangles", std::to_string(facts.triangles));
+  if (facts.points > 0) listing.row("points", std::to_string(facts.points));
   if (facts.other_shapes > 0)
     listing.row("other shapes", fmt::format("{} (so the figures below are estimates)", facts.other_shapes));
   if (facts.bounds.empty()) return;

@@ -24,8 +24,8 @@ Size Picture::size() const {
 }
 
 std::vector<uint8_t> Picture::srgb() const {
-  const auto& [background, pass, as_is] = data_->encoder;
-  return channels_of<uint8_t>(core::finish_for_display(data_->picture, background, pass, as_is));
+  const auto& [background, pass, tone] = data_->encoder;
+  return channels_of<uint8_t>(core::finish_for_display(data_->picture, background, pass, tone));
 }
 
 std::vector<float> Picture::linear() const {

@@ -53,6 +53,9 @@ MeshPtr deform(const DeformableMesh& mesh, const Deformation& deformation) {
     bent.positions[i] = skin.point(bent.positions[i]);
     // By the cofactors, so that normals follow the winding even where a joint mirrors.
     if (!normals.empty()) bent.normals.values[i] = unit_or_zero(skin.cofactors().vector(normals[i]));
+    for (CornerAttribute<Vec3f>* tangents : {&bent.tangents, &bent.bitangents}) {
+      if (!tangents->empty()) tangents->values[i] = unit_or_zero(skin.vector(to_double(tangents->values[i])));
+    }
   });
   if (!std::ranges::all_of(bent.positions, is_usable))
     throw Error("a skin or morph target moves a vertex beyond the limit of coordinates");

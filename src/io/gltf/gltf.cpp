@@ -23,9 +23,13 @@ constexpr auto kKnownExtensions = std::to_array<std::string_view>({
     "EXT_texture_webp",
     "KHR_draco_mesh_compression",
     "KHR_lights_punctual",
+    "KHR_materials_anisotropy",
     "KHR_materials_clearcoat",
+    "KHR_materials_diffuse_transmission",
+    "KHR_materials_dispersion",
     "KHR_materials_emissive_strength",
     "KHR_materials_ior",
+    "KHR_materials_iridescence",
     "KHR_materials_pbrSpecularGlossiness",
     "KHR_materials_sheen",
     "KHR_materials_specular",
@@ -34,18 +38,12 @@ constexpr auto kKnownExtensions = std::to_array<std::string_view>({
     "KHR_materials_variants",
     "KHR_materials_volume",
     "KHR_mesh_quantization",
+    "KHR_node_hoverability",
+    "KHR_node_selectability",
     "KHR_node_visibility",
     "KHR_texture_transform",
     "KHR_xmp",
     "KHR_xmp_json_ld",
-});
-
-/// Those that only refine a material, which is worth showing without them even if the file requires them.
-constexpr auto kDispensableExtensions = std::to_array<std::string_view>({
-    "KHR_materials_anisotropy",
-    "KHR_materials_diffuse_transmission",
-    "KHR_materials_dispersion",
-    "KHR_materials_iridescence",
 });
 
 void check_requirements(Document& document) {
@@ -57,7 +55,7 @@ void check_requirements(Document& document) {
     for (const Json& extension : root[required ? "extensionsRequired" : "extensionsUsed"].items()) {
       const std::string_view name = extension.text();
       if (std::ranges::count(kKnownExtensions, name) > 0) continue;
-      if (required && std::ranges::count(kDispensableExtensions, name) == 0)
+      if (required)
         throw Error(fmt::format("it requires the extension {}, which is not supported", quote(name)));
       document.leave_out("the extension " + quote(name));
     }
@@ -119,7 +117,7 @@ Scene read_scene(Document& document) {
   Rig rig = read_rig(document);
   const std::string left_out = fmt::format("{}", fmt::join(document.left_out(), "; "));
   if (std::ranges::all_of(rig.meshes, &MeshParts::empty)) {
-    throw Error("the file's scene has no faces, so nothing to draw" +
+    throw Error("the file's scene has no faces or points, so nothing to draw" +
                 (left_out.empty() ? "" : " (left out: " + left_out + ")"));
   }
   const auto contents = std::make_shared<Contents>(Contents{.unit = "m"});

@@ -32,13 +32,15 @@ class MaterialReader {
       // Normal maps come first, as they share one set of coordinates.
       read_normal_maps();
       read_base();
+      read_anisotropy();
       read_layers();
+      read_iridescence();
       read_volume();
       read_emission();
     }
     material_.one_sided = !source_["doubleSided"].flag() && !material_.refracts();
     material_.two_sided_emission = !material_.one_sided || material_.is_unlit;
-    return {owned_, uv_sets_};
+    return {owned_, uv_sets_, needs_tangents_};
   }
 
  private:
@@ -78,6 +80,7 @@ class MaterialReader {
   void read_normal_maps() {
     const Json normal = source_["normalTexture"];
     const Json coat = source_.extension("KHR_materials_clearcoat")["clearcoatNormalTexture"];
+    needs_tangents_ = normal || coat || source_.extension("KHR_materials_anisotropy");
     map(normal, material_.normal_map);
     map(coat, pbr_.clear_coat_normal_map);
     material_.normal_map = static_cast<float>(
@@ -120,6 +123,35 @@ class MaterialReader {
             });
   }
 
+  void read_anisotropy() {
+    const Json anisotropy = source_.extension("KHR_materials_anisotropy");
+    pbr_.anisotropy = factor_of(anisotropy["anisotropyStrength"], 0);
+    if (pbr_.anisotropy == 0) return;
+    material_.anisotropy_rotation =
+        static_cast<float>(std::fmod(anisotropy["anisotropyRotation"].number(0) / radians(1), 360));
+    map(anisotropy["anisotropyTexture"], material_.anisotropy_map);
+    map(anisotropy["anisotropyTexture"], pbr_.anisotropy, Channel::kBlue);
+    if (uv_sets_.empty()) uv_sets_.push_back(0);
+  }
+
+  void read_iridescence() {
+    const Json film = source_.extension("KHR_materials_iridescence");
+    pbr_.iridescence = factor_of(film["iridescenceFactor"], 0);
+    pbr_.iridescence_ior = std::max(factor_of(film["iridescenceIor"], 1.3, kMirrorIor), 1.0F);
+    map(film["iridescenceTexture"], pbr_.iridescence, Channel::kRed);
+    const float from = factor_of(film["iridescenceThicknessMinimum"], 100, kGreatestFactor);
+    const float to = factor_of(film["iridescenceThicknessMaximum"], 400, kGreatestFactor);
+    pbr_.iridescence_thickness = to;
+    request(film["iridescenceThicknessTexture"], Channel::kGreen,
+            [&thickness = pbr_.iridescence_thickness, from, to](Material& material, const TexturePtr& map) {
+              // A texture gives at most 1.
+              const float most = std::max({from, to, 1.0F});
+              if (map)
+                thickness = material.textures.add(
+                    Textured<float>{most, mixture({from / most}, {to / most}, {1, map}).texture});
+            });
+  }
+
   void read_layers() {
     const Json sheen = source_.extension("KHR_materials_sheen");
     pbr_.sheen = color_of(sheen["sheenColorFactor"], 0);
@@ -140,6 +172,14 @@ class MaterialReader {
     pbr_.transmission = factor_of(transmission["transmissionFactor"], 0);
     map(transmission["transmissionTexture"], pbr_.transmission, Channel::kRed);
 
+    const Json diffuse = source_.extension("KHR_materials_diffuse_transmission");
+    pbr_.diffuse_transmission = factor_of(diffuse["diffuseTransmissionFactor"], 0);
+    pbr_.diffuse_transmission_color = color_of(diffuse["diffuseTransmissionColorFactor"], 1);
+    map(diffuse["diffuseTransmissionTexture"], pbr_.diffuse_transmission, Channel::kAlpha);
+    map(diffuse["diffuseTransmissionColorTexture"], pbr_.diffuse_transmission_color);
+
+    material_.dispersion =
+        factor_of(source_.extension("KHR_materials_dispersion")["dispersion"], 0, kGreatestFactor);
     const Json volume = source_.extension("KHR_materials_volume");
     pbr_.solid = volume["thicknessFactor"].number(0) > 0;
     const double distance = volume["attenuationDistance"].number(0);
@@ -176,6 +216,7 @@ class MaterialReader {
   /// Unless it turns out to be unlit.
   Pbr& pbr_ = material_.bsdf.emplace<Pbr>();
   std::vector<size_t> uv_sets_;
+  bool needs_tangents_ = false;
 };
 
 }  // namespace

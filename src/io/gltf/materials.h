@@ -13,6 +13,7 @@ struct BoundMaterial {
   MaterialPtr material{};
   /// The n of the TEXCOORD_n that its maps take as a mesh's first and second coordinates, if any.
   std::vector<size_t> uv_sets{};
+  bool needs_tangents = false;
 };
 
 class Materials {

@@ -29,22 +29,25 @@ class MeshReader {
 
   MeshParts read(const Json& source) {
     std::vector<GrowingPart> parts;
-    std::map<const Material*, size_t> part_of_solid;
+    // Each solid is a part of its own, and so are the points of each material.
+    std::map<std::pair<const Material*, bool>, size_t> part_numbers;
     for (const Json& primitive : source["primitives"].items()) {
-      if (declared_triangles(primitive) == 0) {
-        if (primitive["mode"].whole(4) < 4) document_.leave_out("points and lines");
+      const bool is_points = declared_points(primitive) > 0;
+      if (!is_points && declared_triangles(primitive) == 0) {
+        if (const size_t mode = primitive["mode"].whole(4); mode > 0 && mode < 4)
+          document_.leave_out("lines");
         continue;
       }
       const BoundMaterial& finish = materials_.of(primitive);
-      const Material* solid =
-          finish.material && finish.material->refracts() ? finish.material.get() : nullptr;
-      const auto [entry, is_new] = part_of_solid.try_emplace(solid, parts.size());
+      const bool is_apart = is_points || (finish.material && finish.material->refracts());
+      const auto [entry, is_new] =
+          part_numbers.try_emplace({is_apart ? finish.material.get() : nullptr, is_points}, parts.size());
       if (is_new) parts.emplace_back();
       add(primitive, finish, parts[entry->second]);
     }
     MeshParts finished;
     for (GrowingPart& part : parts) {
-      if (!part.mesh.corners.empty()) finished.push_back(complete(std::move(part)));
+      if (!part.mesh.positions.empty()) finished.push_back(complete(std::move(part)));
     }
     return finished;
   }
@@ -63,6 +66,7 @@ class MeshReader {
     std::vector<std::string> uv_names, names{"NORMAL", "COLOR_0"};
     for (const size_t set : finish.uv_sets) uv_names.push_back(fmt::format("TEXCOORD_{}", set));
     names.insert(names.end(), uv_names.begin(), uv_names.end());
+    if (finish.needs_tangents) names.emplace_back("TANGENT");
     size_t joint_sets = 0;
     for (; source["attributes"][fmt::format("JOINTS_{}", joint_sets)]; ++joint_sets) {
       names.push_back(fmt::format("JOINTS_{}", joint_sets));
@@ -72,10 +76,11 @@ class MeshReader {
 
     Mesh& mesh = part.mesh;
     first_vertex_ = mesh.positions.size();
-    add_triangles(primitive, mesh);
+    add_elements(primitive, declared_points(source) > 0 ? 1 : 3, mesh);
     add_material(finish.material, part);
     append(primitive.attribute("NORMAL", 3), mesh.normals, {},
            [](const Accessor& normals, size_t i) { return to_float(normals.vector(i)); });
+    if (finish.needs_tangents) add_tangents(primitive, mesh);
     add_colors(primitive.attribute("COLOR_0", 3), finish.material, mesh);
     for (size_t i = 0; i < uv_names.size(); ++i) {
       append(primitive.attribute(uv_names[i], 2), i == 0 ? mesh.uvs : mesh.second_uvs, {0, 1},
@@ -87,8 +92,9 @@ class MeshReader {
     if (joint_sets > 0) add_bonds(primitive, joint_sets, source, part.deformable);
   }
 
-  /// Takes only the vertices in use: many primitives may each have a few of one long array.
-  void add_triangles(const Primitive& primitive, Mesh& mesh) {
+  /// Of points or triangles, by their number of corners. It takes only the vertices in use: many primitives
+  /// may each have a few of one long array.
+  void add_elements(const Primitive& primitive, size_t size, Mesh& mesh) {
     const Accessor& positions = primitive.positions();
     const auto position = [&](uint32_t i) {
       return Vec3d{positions.raw(i, 0), positions.raw(i, 1), positions.raw(i, 2)};
@@ -98,21 +104,21 @@ class MeshReader {
     if (new_indices_.size() < positions.size()) new_indices_.resize(positions.size(), kUnused);
 
     const std::vector<uint32_t>& corners = primitive.corners();
-    triangles_.spend(corners.size() / 3);
-    if (mesh.corners.empty()) mesh.corners.reserve(corners.size());
-    for (size_t first = 0; first < corners.size(); first += 3) {
-      const auto triangle = std::span(corners).subspan(first, 3);
+    triangles_.spend(corners.size() / size);
+    if (mesh.corners.empty() && size > 1) mesh.corners.reserve(corners.size());
+    for (size_t first = 0; first < corners.size(); first += size) {
+      const auto element = std::span(corners).subspan(first, size);
       if (!std::ranges::all_of(
-              triangle, [&](uint32_t i) { return new_indices_[i] != kUnused || is_usable(position(i)); })) {
+              element, [&](uint32_t i) { return new_indices_[i] != kUnused || is_usable(position(i)); })) {
         ++dropped_faces_;
         continue;
       }
-      for (const uint32_t vertex : triangle) {
+      for (const uint32_t vertex : element) {
         if (new_indices_[vertex] == kUnused) {
           new_indices_[vertex] = static_cast<uint32_t>(first_vertex_ + used_.size());
           used_.push_back(vertex);
         }
-        mesh.corners.push_back(new_indices_[vertex]);
+        if (size > 1) mesh.corners.push_back(new_indices_[vertex]);
       }
     }
     mesh.positions.resize(first_vertex_ + used_.size());
@@ -140,10 +146,24 @@ class MeshReader {
     append(colors, mesh.colors, Color::all(1), [](const Accessor& from, size_t i) {
       return min(max(to_float(from.vector(i)), Color{}), Color::all(1));
     });
-    if (colors && colors->width() == 4 && material && material->uses_alpha &&
-        std::ranges::any_of(used_, [&](uint32_t i) { return colors->at(i, 3) < 1; })) {
-      document_.leave_out("the alpha of vertex colours");
+    if (colors && colors->width() == 4 && material && material->uses_alpha) {
+      append(colors, mesh.alphas, 1.0F, [](const Accessor& from, size_t i) {
+        return std::min(std::max(0.0F, static_cast<float>(from.at(i, 3))), 1.0F);
+      });
     }
+  }
+
+  /// The format ignores tangents that come without normals.
+  void add_tangents(const Primitive& primitive, Mesh& mesh) {
+    const std::optional<Accessor> normals = primitive.attribute("NORMAL", 3),
+                                  tangents = primitive.attribute("TANGENT", 3);
+    if (!normals) return;
+    append(tangents, mesh.tangents, {},
+           [](const Accessor& from, size_t i) { return to_float(from.vector(i)); });
+    append(tangents, mesh.bitangents, {}, [&](const Accessor& from, size_t i) {
+      return to_float(cross(normals->vector(i), from.vector(i)) *
+                      (from.width() == 4 && from.at(i, 3) < 0 ? -1.0 : 1.0));
+    });
   }
 
   void add_offsets(const Json& targets, size_t vertex_count, DeformableMesh& mesh) {
@@ -195,6 +215,9 @@ class MeshReader {
     Mesh& mesh = part.mesh;
     const size_t count = mesh.positions.size();
     fill_up(mesh.normals, count);
+    fill_up(mesh.tangents, count);
+    fill_up(mesh.bitangents, count);
+    fill_up(mesh.alphas, count, 1.0F);
     fill_up(mesh.uvs, count, {0, 1});
     fill_up(mesh.second_uvs, count, {0, 1});
     fill_up(mesh.colors, count, Color::all(1));
@@ -228,7 +251,7 @@ std::vector<MeshParts> read_meshes(Document& document, const std::set<size_t>& w
   LimitCounter declared(kMaxTriangles, "triangles");
   for (const size_t index : wanted) {
     for (const Json& primitive : sources.item(index)["primitives"].items())
-      declared.spend(declared_triangles(primitive));
+      declared.spend(declared_triangles(primitive) + declared_points(primitive));
   }
   std::vector<MeshParts> meshes(sources.size());
   MeshReader reader(document);

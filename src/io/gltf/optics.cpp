@@ -12,6 +12,14 @@ std::optional<Size> size_for(double aspect) {
   return Size{2 * static_cast<int>(std::lround(kHeight * aspect / 2)), kHeight};
 }
 
+/// Planes that would leave nothing between them are ignored.
+Camera clipped(Camera lens, const Json& source) {
+  const double near = source["znear"].number(0), far = source["zfar"].number(lens.far);
+  if (near >= 0 && near <= kMaxCoordinate) lens.near = near;
+  if (far > lens.near && far <= kMaxCoordinate) lens.far = far;
+  return lens;
+}
+
 }  // namespace
 
 MountedCamera camera_of(const Document& document, size_t node) {
@@ -20,13 +28,14 @@ MountedCamera camera_of(const Document& document, size_t node) {
     const Json half_height = camera["orthographic"]["ymag"];
     const double height = 2 * std::abs(half_height.number());
     if (height < 1e-18 || height > 1e18) half_height.fail("must be between 1e-18 and 1e18");
-    return {
-        node, {.height = height}, size_for(2 * std::abs(camera["orthographic"]["xmag"].number(0)) / height)};
+    return {node, clipped({.height = height}, camera["orthographic"]),
+            size_for(2 * std::abs(camera["orthographic"]["xmag"].number(0)) / height)};
   }
   const Json angle = camera["perspective"]["yfov"];
   const double fov = angle.number() / radians(1);
   if (fov <= 0 || fov >= 180) angle.fail("must be between 0 and pi");
-  return {node, {.fov = fov}, size_for(camera["perspective"]["aspectRatio"].number(0))};
+  return {node, clipped({.fov = fov}, camera["perspective"]),
+          size_for(camera["perspective"]["aspectRatio"].number(0))};
 }
 
 Camera placed(Camera lens, const Transform& to_world) {
@@ -50,37 +59,19 @@ std::optional<Light> light_of(Document& document, const Json& node) {
   constexpr Vec3d kAhead{0, 0, -1};
   const std::string_view type = light["type"].text();
   if (type == "directional") return Sun{kAhead, strength};
-  if (type == "point") return PointLight{.intensity = strength};
+  const double range = light["range"].number(0) > 0 ? light["range"].number() : PointLight().range;
+  if (type == "point") return PointLight{.intensity = strength, .range = range};
   if (type != "spot") {
     document.leave_out("lights of an unknown type");
     return std::nullopt;
   }
   const double outer = std::clamp(light["spot"]["outerConeAngle"].number(radians(45)), 1e-3, radians(90));
   const double inner = std::clamp(light["spot"]["innerConeAngle"].number(0), 0.0, outer);
-  return PointLight{
-      .intensity = strength, .direction = kAhead, .angle = outer / radians(1), .softness = 1 - inner / outer};
-}
-
-float studio_dimming(std::span<const Light> lights, const Bounds3d& model) {
-  // Under half of what the studio's own lights give the floor.
-  constexpr double kMostIrradiance = 1.5;
-  if (model.empty()) return 1;
-  double irradiance = 0;
-  for (const Light& light : lights) {
-    if (const auto* point = std::get_if<PointLight>(&light)) {
-      // An emitter inside the model is judged by what it gives at the model's own radius.
-      const double distance = std::max(length(point->position - model.center()), length(model.size()) / 2);
-      irradiance += max_component(point->intensity) / square(distance);
-    } else {
-      irradiance += max_component(std::get<Sun>(light).irradiance);
-    }
-  }
-  return irradiance > kMostIrradiance ? static_cast<float>(kMostIrradiance / irradiance) : 1;
-}
-
-void dim(Light& light, float factor) {
-  auto* point = std::get_if<PointLight>(&light);
-  (point != nullptr ? point->intensity : std::get<Sun>(light).irradiance) *= factor;
+  return PointLight{.intensity = strength,
+                    .direction = kAhead,
+                    .angle = outer / radians(1),
+                    .softness = 1 - inner / outer,
+                    .range = range};
 }
 
 }  // namespace raywright::gltf

@@ -17,13 +17,17 @@ bool vanishes(const Transform& transform) {
   return transform.x == Vec3d{} && transform.y == Vec3d{} && transform.z == Vec3d{};
 }
 
+Shape shape_of(const MeshPtr& part) {
+  return part->corners.empty() ? Shape(std::make_shared<const PointCloud>(point_cloud_of(*part))) : part;
+}
+
 NodePtr body_of(std::span<const MeshPtr> parts, std::span<const Transform> instances,
                 const std::string& name) {
   if (parts.empty()) return nullptr;
   Node body;
-  if (parts.size() == 1) body.shape = parts.front();
+  if (parts.size() == 1) body.shape = shape_of(parts.front());
   for (size_t i = 0; parts.size() > 1 && i < parts.size(); ++i)
-    body.children.push_back(std::make_shared<Node>(Node{.shape = parts[i]}));
+    body.children.push_back(std::make_shared<Node>(Node{.shape = shape_of(parts[i])}));
   Node whole = instances.empty() ? body : Node{};
   whole.name = name;
   for (const Transform& instance : instances) {
@@ -36,8 +40,10 @@ NodePtr body_of(std::span<const MeshPtr> parts, std::span<const Transform> insta
 /// Replaces `node` unless it is the same.
 void update(NodePtr& node, Node fresh) {
   const auto mesh = [](const Node& holder) {
-    const auto* found = std::get_if<MeshPtr>(&holder.shape);
-    return found != nullptr ? found->get() : nullptr;
+    return std::visit(
+        Overloaded{[]<typename T>(const Shared<T>& shape) -> const void* { return shape.get(); },
+                   [](const auto&) -> const void* { return nullptr; }},
+        holder.shape);
   };
   if (!node || node->transform != fresh.transform || node->children != fresh.children ||
       mesh(*node) != mesh(fresh)) {
@@ -47,10 +53,7 @@ void update(NodePtr& node, Node fresh) {
 
 }  // namespace
 
-Player::Player(Rig rig) : rig_(std::move(rig)), to_world_(rig_.nodes.size()), made_(rig_.nodes.size()) {
-  const Scene first = scene_at(0);
-  if (!first.lights.empty()) dimming_ = studio_dimming(first.lights, BoundsCache().of(*first.root));
-}
+Player::Player(Rig rig) : rig_(std::move(rig)), to_world_(rig_.nodes.size()), made_(rig_.nodes.size()) {}
 
 double Player::seconds() const {
   double last = 0;
@@ -74,7 +77,7 @@ Scene Player::scene_at(double seconds) {
     // Joints alone place a skinned mesh, wherever its node is.
     if (node.skin && made_[index].body) root.children.push_back(made_[index].body);
     if (node.light && to_world.y != Vec3d{} && to_world.z != Vec3d{})
-      dim(scene.lights.emplace_back(transformed(*node.light, to_world)), dimming_);
+      scene.lights.push_back(transformed(*node.light, to_world));
   }
   const NodePtr earlier = root_;
   update(root_, std::move(root));
@@ -84,6 +87,7 @@ Scene Player::scene_at(double seconds) {
       throw Error(fmt::format("its nodes place a mesh beyond {}", kMaxCoordinate));
   }
   scene.root = root_;
+  scene.has_photometric_lights = true;
   if (rig_.camera) {
     scene.camera = placed(rig_.camera->lens, to_world_[rig_.camera->node]);
     scene.size = rig_.camera->size;
@@ -139,7 +143,8 @@ void Player::make_node(size_t index, LimitCounter& vertices) {
   for (const size_t child : source.children) {
     if (made_[child].node) node.children.push_back(made_[child].node);
   }
-  if (vanishes(node.transform) || (node.children.empty() && !std::holds_alternative<MeshPtr>(node.shape))) {
+  if (vanishes(node.transform) ||
+      (node.children.empty() && std::holds_alternative<std::monostate>(node.shape))) {
     made.node = nullptr;
   } else {
     update(made.node, std::move(node));

@@ -40,8 +40,6 @@ class Player {
   std::map<FigureKey, PosedMesh> figures_, earlier_figures_;
   std::vector<Made> made_;
   NodePtr root_;
-  /// Of the lights. It is found at the start, and holds throughout.
-  float dimming_ = 1;
 };
 
 }  // namespace raywright::gltf

@@ -8,8 +8,8 @@
 namespace raywright::gltf {
 namespace {
 
-/// Those before them are points and lines.
-constexpr size_t kListMode = 4, kStripMode = 5, kFanMode = 6;
+/// Those between are lines.
+constexpr size_t kPointMode = 0, kListMode = 4, kStripMode = 5, kFanMode = 6;
 
 size_t mode_of(const Json& primitive) {
   const size_t mode = primitive["mode"].whole(kListMode);
@@ -17,14 +17,22 @@ size_t mode_of(const Json& primitive) {
   return mode;
 }
 
+size_t declared_indices(const Json& primitive) {
+  const Json positions = primitive["attributes"]["POSITION"], indices = primitive["indices"];
+  return positions ? (indices ? indices : positions).follow("accessors")["count"].whole() : 0;
+}
+
 }  // namespace
 
 size_t declared_triangles(const Json& primitive) {
   const size_t mode = mode_of(primitive);
-  const Json positions = primitive["attributes"]["POSITION"], indices = primitive["indices"];
-  if (mode < kListMode || !positions) return 0;
-  const size_t count = (indices ? indices : positions).follow("accessors")["count"].whole();
-  return mode == kListMode ? count / 3 : std::max<size_t>(count, 2) - 2;
+  if (mode < kListMode) return 0;
+  return mode == kListMode ? declared_indices(primitive) / 3
+                           : std::max<size_t>(declared_indices(primitive), 2) - 2;
+}
+
+size_t declared_points(const Json& primitive) {
+  return mode_of(primitive) == kPointMode ? declared_indices(primitive) : 0;
 }
 
 Primitive::Primitive(Document& document, Json source, std::vector<std::string> attributes)
@@ -64,6 +72,7 @@ void Primitive::read_corners() {
     return static_cast<uint32_t>(index);
   };
 
+  for (size_t i = 0, points = declared_points(source_); i < points; ++i) corners_.push_back(vertex(i));
   const size_t mode = mode_of(source_), count = declared_triangles(source_);
   corners_.reserve(3 * count);
   for (size_t i = 0; i < count; ++i) {

@@ -31,8 +31,11 @@ std::array<Vec2f, 3> uvs_of(const PropertyGroup& group, const Property& property
   return {group.uvs[property.entries[0]], group.uvs[property.entries[1]], group.uvs[property.entries[2]]};
 }
 
+/// In sRGB, in which the format blends them.
 std::array<Color, 3> colors_of(const PropertyGroup& group, const Property& property) {
-  const auto color = [&](int corner) { return group.entries[property.entries[corner]].color.color; };
+  const auto color = [&](int corner) {
+    return linear_to_srgb(group.entries[property.entries[corner]].color.color);
+  };
   return {color(0), color(1), color(2)};
 }
 
@@ -185,6 +188,9 @@ MaterialPtr Palette::material_for(const LayerStack& stack) {
     coat(material, layers, layout);
   }
   if (top_group != nullptr) add_textured_display(*top_group, layout, material);
+  material.has_srgb_tint = std::ranges::any_of(stack, [&](const LayerSource& layer) {
+    return layer.entry == kNoId && part_.resources.groups.at(layer.group).kind == Kind::kColors;
+  });
   return known = std::make_shared<Material>(std::move(material));
 }
 

@@ -64,8 +64,6 @@ struct CameraPathStateOf : PathStateOf<F> {
   U flags = uint32_t{kDeltaSoFar | kNeedsFeatures};
   /// Where the lights that pass glass were sampled.
   Vec3<F> lit_at{};
-  /// How much wider its cone is than at the camera.
-  F cone_growth = 0;
 
   // Photons or patches may supply part of the light at a vertex. The path then carries on for the rest.
   /// What is left for it to find. This multiplies the throughput at the next vertex, after that one's

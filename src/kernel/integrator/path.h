@@ -34,7 +34,7 @@ class PathIntegrator : public RandomWalk<PathIntegrator<F, Queues>, CameraPathSt
   using Rgb = Vec3<F>;
 
   RW_KERNEL PathIntegrator(const World& world, const PathRules& rules, Queues& queues)
-      : Walk(world, rules.raw), rules_(rules), queues_(queues) {}
+      : Walk(world, rules.raw, !rules.gathers), rules_(rules), queues_(queues) {}
 
   /// Before `arrive`, where the material is a blend.
   RW_KERNEL void choose_material(const Path& path, SurfacePointOf<F>& surface) const {
@@ -111,7 +111,7 @@ class PathIntegrator : public RandomWalk<PathIntegrator<F, Queues>, CameraPathSt
   RW_KERNEL void passing(Path& path, const VertexOf<F>& vertex, Mask lanes) {
     constexpr float kBarelyThere = 0.05F;
     veil_background(path, vertex, lanes);
-    const Mask shows = vertex.alpha >= kBarelyThere && vertex.alpha < 1;
+    const Mask shows = !vertex.lets_pass(kBarelyThere);
     set_features(path, vertex, lanes && shows);
     path.set(kNeedsFeatures, path.has(kNeedsFeatures) && !shows);
   }

@@ -6,6 +6,13 @@
 
 namespace raywright {
 
+/// What is at the far end of a shadow ray.
+enum ShadowTarget : uint8_t {
+  kToLight,
+  kToStandIn,  ///< a point that stands in for a glowing shape, which must not block it
+  kToCamera,
+};
+
 template <typename F>
 struct ShadowLightOf {
   using U = Like<uint32_t, F>;
@@ -18,8 +25,7 @@ struct ShadowLightOf {
   /// 1 if it does, tinted but not bent, which is not physical. Holes that alpha makes always let light
   /// through.
   U passes_glass = 0;
-  /// 1 for a point that stands in for a glowing shape.
-  U passes_emitters = 0;
+  U target = uint32_t{kToLight};
 };
 
 using ShadowLight = ShadowLightOf<float>;
@@ -34,20 +40,23 @@ struct SeeThrough {
   /// A ray that has passed this many is taken to be blocked.
   static constexpr int kMostSurfaces = 256;
 
-  bool masks, glass = false, emitters = false;
+  bool masks, glass = false, emitters = false, backs = false;
 
   explicit SeeThrough(const World& world) : masks(!world.media.solids.empty()) {
     for (const WorldMaterial& material : world.materials) {
-      masks = masks || material.uses_alpha;
+      masks = masks || material.uses_alpha || material.camera_only;
+      backs = backs || material.one_sided;
       glass = glass || material.is(MaterialTrait::kClear);
       emitters = emitters || material.emits();
     }
   }
 
+  /// For a ray to a light.
   bool any() const { return masks || glass || emitters; }
 
   RW_KERNEL bool may_pass(const ShadowLight& light) const {
-    return masks || (glass && light.passes_glass != 0) || (emitters && light.passes_emitters != 0);
+    return masks || (glass && light.passes_glass != 0) || (emitters && light.target == kToStandIn) ||
+           (backs && light.target == kToCamera);
   }
 };
 
@@ -59,7 +68,9 @@ RW_KERNEL Color with_transmittance(const ShadowLight& light, const Ray& ray) {
 
 RW_KERNEL Color surface_transmittance(const ShadowLight& light, const Vertex& vertex) {
   const Color passed = Color::all(light.passes_glass != 0 ? 1 : 1 / vertex.radiance_step());
-  if (vertex.lets_pass(0) || (light.passes_emitters != 0 && vertex.is(MaterialTrait::kEmissive)))
+  const bool is_culled = light.target == kToCamera ? vertex.is(MaterialTrait::kOneSided) && vertex.side > 0
+                                                   : vertex.is(MaterialTrait::kCameraOnly);
+  if (is_culled || vertex.lets_pass(0) || (light.target == kToStandIn && vertex.is(MaterialTrait::kEmissive)))
     return passed;
   if (light.passes_glass == 0 || !vertex.is(MaterialTrait::kClear)) return passed * (1 - vertex.alpha);
   // The ray is not bent, so it must not be reflected totally either.

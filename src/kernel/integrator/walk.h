@@ -24,7 +24,7 @@ struct PathStateOf {
   using U = Like<uint32_t, F>;
 
   /// Those before are for starting a walk.
-  static constexpr uint32_t kFirstDimension = 8;
+  static constexpr uint32_t kWavelengthDimension = 7, kFirstDimension = 8;
 
   SamplerOf<F> sampler;
   /// The caller's own, to know it again.
@@ -42,6 +42,10 @@ struct PathStateOf {
   /// How often it has scattered at a surface, and how often anything has happened to it.
   Like<int, F> bounces = 0;
   U steps = 0;
+  /// In nanometres; 0 until dispersion makes it choose one.
+  F wavelength = 0;
+  /// How much wider its cone is than at its start.
+  F cone_growth = 0;
 
   RW_STAGE Vec2<F> pair(Dimension which) const { return sampler.pair(dimension(which)); }
   RW_STAGE F number(Dimension which) const { return sampler.number(dimension(which)); }
@@ -79,7 +83,8 @@ class RandomWalk {
   using Mask = MaskOf<F>;
 
   /// With `exact`, rays leave from the facets themselves, and not from the curved surface that they suggest.
-  RW_KERNEL RandomWalk(const World& world, bool exact) : world_(world), exact_(exact) {}
+  RW_KERNEL RandomWalk(const World& world, bool exact, bool from_camera)
+      : world_(world), exact_(exact), from_camera_(from_camera) {}
 
   /// Takes what roulette_threshold gives.
   RW_KERNEL void set_roulette_threshold(float throughput) { roulette_threshold_ = throughput; }
@@ -94,7 +99,9 @@ class RandomWalk {
     if (exact_) vertex.surface.sag = 0;
     if (!ignores_media_ && any(vertex.medium != nullptr))
       lanes = cross_medium(path, ray, vertex.medium, distance, lanes);
-    if (any(lanes && vertex.may_let_pass())) lanes = apply_alpha(path, ray, vertex, lanes);
+    vertex.cull(path.bounces == 0 && Mask(from_camera_));
+    if (any(lanes && vertex.may_let_pass())) lanes = apply_alpha(path, ray, vertex, distance, lanes);
+    if (!ignores_media_ && any(vertex.is(MaterialTrait::kDispersive))) disperse(path, vertex);
     if (any(lanes)) self().at_surface(path, ray, vertex, lanes);
   }
 
@@ -111,6 +118,8 @@ class RandomWalk {
   }
 
  protected:
+  bool is_from_camera() const { return from_camera_; }
+
   const World& world_;
 
  private:
@@ -134,7 +143,8 @@ class RandomWalk {
   }
 
   /// Returns the lanes that meet the surface.
-  RW_STAGE Mask apply_alpha(const Path& path, const RayOf<F>& ray, const VertexOf<F>& vertex, Mask lanes) {
+  RW_STAGE Mask apply_alpha(const Path& path, const RayOf<F>& ray, const VertexOf<F>& vertex, F distance,
+                            Mask lanes) {
     const Mask passes = lanes && vertex.lets_pass(path.number(Dimension::kAlpha));
     if (any(passes)) {
       Path passed = path;
@@ -143,9 +153,18 @@ class RandomWalk {
       passed.throughput *= 1 / step;
       passed.eta_scale *= step;
       passed.medium = vertex.far_medium;
-      go_on(passed, vertex.surface.ray_through(ray.direction), true, passes);
+      go_on(passed, vertex.surface.ray_through(ray.direction, ray.t_max - distance), true, passes);
     }
     return lanes && !passes;
+  }
+
+  /// From its first dispersive surface on, a path carries one wavelength.
+  RW_STAGE_CALL static void disperse(Path& path, VertexOf<F>& vertex) {
+    const Mask chooses = vertex.is(MaterialTrait::kDispersive) && path.wavelength == 0;
+    const auto [wavelength, weight] = sample_wavelength(path.sampler.number(Path::kWavelengthDimension));
+    path.wavelength = pick(chooses, wavelength, path.wavelength);
+    path.throughput = pick(chooses, path.throughput * weight, path.throughput);
+    vertex.disperse(path.wavelength);
   }
 
   RW_STAGE void go_on(Path& path, const RayOf<F>& ray, Mask skips_roulette, Mask lanes) {
@@ -162,7 +181,7 @@ class RandomWalk {
 
   RW_KERNEL Self& self() { return static_cast<Self&>(*this); }
 
-  bool exact_, ignores_media_ = false;
+  bool exact_, from_camera_, ignores_media_ = false;
   float roulette_threshold_ = 1;
 };
 

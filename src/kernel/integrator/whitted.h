@@ -64,9 +64,10 @@ class ClassicSteps {
     if (vertex.medium != nullptr) branch.weight *= transmittance(vertex.medium->absorption, distance);
     Sample& sample = self().sample_at(branch.slot);
     sample.is_noisy = sample.is_noisy || is_left_to_chance(vertex);
+    vertex.cull(branch.bounces == 0);
     if (vertex.may_let_pass() && vertex.lets_pass(branch.random_number())) {
       branch.medium = vertex.far_medium;
-      return self().add(branch, vertex.surface.ray_through(ray.direction));
+      return self().add(branch, vertex.surface.ray_through(ray.direction, ray.t_max - distance));
     }
     const bool first = sample.seen == Sample::Seen::kBackground;
     if (first)
@@ -109,7 +110,8 @@ class ClassicSteps {
       }
       const Ray ray = vertex.leave(in, light.direction);
       self().cast_shadow(light.target ? ray_to(*light.target, ray) : ray,
-                         {color, branch.slot, vertex.medium_towards(in), !rules_.raw, light.stands_in},
+                         {color, branch.slot, vertex.medium_towards(in), !rules_.raw,
+                          light.stands_in ? kToStandIn : kToLight},
                          branch.bounces == 0 ? light.number : SIZE_MAX);
     });
     return total;

@@ -29,9 +29,11 @@ struct PointEmitterOf {
   Vec3<F> axis{0, 1, 0};
   F cos_full = kAllRound, cos_edge = kAllRound;
   Vec3<F> falloff{0, 0, 1};
+  F inverse_range = 0;
 
   RW_KERNEL F divisor_at(F distance) const {
-    return falloff.x + distance * (falloff.y + distance * falloff.z);
+    return (falloff.x + distance * (falloff.y + distance * falloff.z)) /
+           max(1 - square(square(distance * inverse_range)), F(0));
   }
   /// Of the part of the sphere that it lights.
   RW_KERNEL F cap_depth() const { return min(1 - cos_edge, F(2)); }

@@ -70,6 +70,8 @@ struct LocalSurface {
   Vec2f uv;
   /// How far the point may be from the surface, beyond what rounding the line's points explains.
   double error = 0;
+  /// Its own colour, which multiplies the material's.
+  Vec3f tint = Vec3f::all(1);
 };
 
 /// How far round the y axis a point is, from 0 to 1: to the right as seen from +z, with the seam at the back.

@@ -5,6 +5,7 @@
 #include "kernel/shapes/curve.h"
 #include "kernel/shapes/flat.h"
 #include "kernel/shapes/implicit.h"
+#include "kernel/shapes/points.h"
 #include "kernel/shapes/quadric.h"
 #include "kernel/shapes/shape_surface.h"
 #include "kernel/shapes/sphere.h"
@@ -37,6 +38,7 @@ RW_KERNEL SurfacePoint own_surface(const World& world, const PlacedShape& shape,
   surface.normal = surface.shading_normal = to_float(normalize(local.normal));
   surface.clearance = static_cast<float>(local.error + rounding_error<double>(256) * sizes);
   surface.uv = surface.second_uv = local.uv;
+  surface.tint = local.tint;
   surface.material = &world.materials[shape.material];
   if (!surface.material->needs_uv_gradients()) return surface;
 

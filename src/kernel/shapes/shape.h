@@ -12,9 +12,10 @@ namespace raywright {
 struct CurveView;
 struct ImplicitView;
 struct CsgProgram;
+struct PointRun;
 
 using Primitive = std::variant<Sphere, Box, Disk, Quad, Cone, Torus, const Quadric*, const ImplicitView*,
-                               const CurveView*, const CsgProgram*>;
+                               const CurveView*, const PointRun*, const CsgProgram*>;
 
 struct alignas(NodeRef::kLineBytes) PlacedShape {
   /// From the space of the BVH that holds it.

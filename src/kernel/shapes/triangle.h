@@ -29,7 +29,13 @@ RW_KERNEL F triangle_clearance(Vec3<D> from_first_corner, Vec3<F> normal) {
 }
 
 /// Which of a mesh's values at its corners a triangle's material needs.
-enum CornerValues : uint8_t { kCornerUvs = 1, kCornerSecondUvs = 2, kCornerColors = 4 };
+enum CornerValues : uint8_t {
+  kCornerUvs = 1,
+  kCornerSecondUvs = 2,
+  kCornerColors = 4,
+  kCornerAlphas = 8,
+  kCornerTangents = 16
+};
 
 /// One of a mesh's, with all that every hit on it needs.
 template <typename F>
@@ -59,9 +65,10 @@ struct TriangleOf {
 RW_KERNEL TriangleOf<float> triangle_of(const World& world, const Part& part, uint32_t number,
                                         const std::array<Vec3f, 3>& corners, Vec3f normal) {
   const WorldMaterial& material = world.materials[world.material_slots[part.slot_of(number)]];
-  uint32_t values = part.colors.empty() ? 0 : kCornerColors;
+  uint32_t values = part.colors.empty() ? 0 : kCornerColors | (part.alphas.empty() ? 0 : kCornerAlphas);
   if (material.is(MaterialTrait::kTextured))
-    values |= (part.uvs.empty() ? 0 : kCornerUvs) | (part.second_uvs.empty() ? 0 : kCornerSecondUvs);
+    values |= (part.uvs.empty() ? 0 : kCornerUvs) | (part.second_uvs.empty() ? 0 : kCornerSecondUvs) |
+              (part.tangents.empty() ? 0 : kCornerTangents);
   return {&material,
           &part,
           corners,
@@ -94,6 +101,7 @@ RW_STAGE void interpolate_corner_values(const TriangleOf<F>& triangle, const Vec
   surface.second_uv = surface.uv;
   blend(kCornerSecondUvs, &Part::second_uvs, surface.second_uv);
   blend(kCornerColors, &Part::colors, surface.tint);
+  blend(kCornerAlphas, &Part::alphas, surface.tint_alpha);
 }
 
 /// What a mesh says of a point of one of its triangles, but for its normals.
@@ -116,13 +124,35 @@ RW_KERNEL std::array<Vec3<F>, 2> uv_gradients_of(const std::array<Vec2<F>, 3>& u
           towards_b * (uvs[1].y - uvs[0].y) + towards_c * (uvs[2].y - uvs[0].y)};
 }
 
+/// Turns the gradients of u and v to a mesh's own tangent and bitangent, unless one of those is zero.
 template <typename F>
-RW_STAGE void find_uv_gradients(const TriangleOf<F>& triangle, SurfacePointOf<F>& surface) {
+RW_KERNEL void take_own_tangents(const std::array<Vec3<F>, 2>& own, MaskOf<F> lanes,
+                                 SurfacePointOf<F>& surface) {
+  using U = Like<uint32_t, F>;
+  constexpr float kLeastGradient = 0x1p-20F;
+  lanes = lanes && length(own[0]) * length(own[1]) > 0;
+  for (int i = 0; i < 2; ++i) {
+    Vec3<F>& gradient = surface.uv_gradients[i];
+    gradient = pick(lanes, normalize(own[i]) * max(length(gradient), F(kLeastGradient)), gradient);
+  }
+  surface.has_own_tangents = pick(lanes, U(1), U(0));
+}
+
+template <typename F>
+RW_STAGE void find_uv_gradients(const TriangleOf<F>& triangle, const Vec3<F>& weights,
+                                SurfacePointOf<F>& surface) {
   using Uvs = std::array<Vec2<F>, 3>;
   const MaskOf<F> has_uvs = triangle.has(kCornerUvs);
   const Uvs uvs = pick(has_uvs, triangle.at_corners(&Part::uvs, has_uvs), Uvs{{{0, 0}, {1, 0}, {0, 1}}});
   const auto edge = [&](int k) { return to_double(triangle.corners[k]) - to_double(triangle.corners[0]); };
   surface.uv_gradients = uv_gradients_of(uvs, edge(1), edge(2), surface.normal);
+  const MaskOf<F> has_tangents = triangle.has(kCornerTangents);
+  if (!any(has_tangents)) return;
+  const auto blend = [&](PerCorner<uint32_t> Part::*vectors) {
+    const auto packed = triangle.at_corners(vectors, has_tangents);
+    return pick(packed[0] != kNoUnitVector, interpolate(unpack_corner_normals(packed), weights), Vec3<F>{});
+  };
+  take_own_tangents<F>({blend(&Part::tangents), blend(&Part::bitangents)}, has_tangents, surface);
 }
 
 /// Fills in `surface` in the space of the triangle's BVH, where `line` is too. Returns the unrounded
@@ -142,8 +172,7 @@ RW_KERNEL Vec3<D> own_triangle_surface(const TriangleOf<F>& triangle, const Line
 
   // The sag is that of Phong's curved triangle (Boubekeur and Alexa 2008).
   if (const auto& packed = triangle.corner_normals; any(packed[0] != kNoUnitVector)) {
-    const std::array<Vec3<F>, 3> normals{unpack_unit_vector(packed[0]), unpack_unit_vector(packed[1]),
-                                         unpack_unit_vector(packed[2])};
+    const std::array<Vec3<F>, 3> normals = unpack_corner_normals(packed);
     const std::array<F, 3> sags{dot(to_float(-from_first), normals[0]),
                                 dot(to_float(edge1 - from_first), normals[1]),
                                 dot(to_float(edge2 - from_first), normals[2])};
@@ -153,7 +182,7 @@ RW_KERNEL Vec3<D> own_triangle_surface(const TriangleOf<F>& triangle, const Line
     surface.sag = pick(bends, interpolate(sags, weights), F(0));
   }
   read_attributes(triangle, weights, surface);
-  if (any(surface.needs_uv_gradients())) find_uv_gradients(triangle, surface);
+  if (any(surface.needs_uv_gradients())) find_uv_gradients(triangle, weights, surface);
   return first + from_first;
 }
 

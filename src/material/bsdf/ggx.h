@@ -12,25 +12,38 @@ struct GgxOf {
   /// Smoother than this, a surface is a perfect mirror: single precision cannot resolve so narrow a lobe.
   static constexpr float kSmoothestAlpha = 1e-3F;
 
+  /// Along y, and how many times that it is along x.
   F alpha;
+  F elongation = 1;
+
+  /// As glTF defines the two.
+  RW_KERNEL static GgxOf of(F roughness, F anisotropy) {
+    if (!any(anisotropy > 0)) return {square(roughness)};
+    const F alpha = max(square(roughness), F(2 * kSmoothestAlpha));
+    return pick(anisotropy > 0, GgxOf{alpha, mix(alpha, F(1), square(anisotropy)) / alpha},
+                GgxOf{square(roughness)});
+  }
 
   RW_KERNEL Like<bool, F> smooth() const { return alpha < kSmoothestAlpha; }
 
   RW_KERNEL F ndf(Vec3<F> facet) const {
-    const F a2 = square(alpha);
-    return a2 * kInvPi / square(square(facet.x) + square(facet.y) + a2 * square(facet.z));
+    const F a2 = square(alpha), e2 = square(elongation);
+    return a2 * e2 * elongation * kInvPi /
+           square(square(facet.x) + e2 * (square(facet.y) + a2 * square(facet.z)));
   }
 
   /// cosine * (1 + 2 Lambda), from which Smith's masking terms follow without a division by the cosine.
-  RW_KERNEL F stretch(F cosine) const { return sqrt(mix(square(alpha), F(1), square(cosine))); }
+  RW_KERNEL F stretch(Vec3<F> v) const {
+    return sqrt(square(alpha) * (square(elongation * v.x) + square(v.y)) + square(v.z));
+  }
 
   /// Height-correlated masking and shadowing, over 4 times both cosines (Heitz 2014).
-  RW_KERNEL F visibility(F cos_out, F cos_in) const {
-    return 0.5F / (cos_in * stretch(cos_out) + cos_out * stretch(cos_in));
+  RW_KERNEL F visibility(Vec3<F> out, Vec3<F> in) const {
+    return 0.5F / (abs(in.z) * stretch(out) + out.z * stretch(in));
   }
 
   /// Times ndf(facet), the pdf of directions mirrored about sample_visible's facets.
-  RW_KERNEL F reflection_pdf_factor(F cos_out) const { return 0.5F / (cos_out + stretch(cos_out)); }
+  RW_KERNEL F reflection_pdf_factor(Vec3<F> out) const { return 0.5F / (out.z + stretch(out)); }
 
   struct Reflection {
     /// What white facets give, times the incoming cosine, and the pdf of sampling it.
@@ -42,15 +55,15 @@ struct GgxOf {
   RW_KERNEL Reflection reflection(Vec3<F> out, Vec3<F> in) const {
     const Vec3<F> facet = normalize(out + in);
     const F facets = ndf(facet);
-    return {facets * visibility(out.z, in.z) * in.z, facets * reflection_pdf_factor(out.z),
+    return {facets * visibility(out, in) * in.z, facets * reflection_pdf_factor(out),
             min(dot(in, facet), F(1))};
   }
 
   /// A facet, in proportion to how large it looks from `out` (Dupuy and Benyoub 2023).
   RW_KERNEL Vec3<F> sample_visible(Vec3<F> out, Vec2<F> u) const {
-    const Vec3<F> view = normalize(Vec3<F>{alpha * out.x, alpha * out.y, out.z});
+    const Vec3<F> view = normalize(Vec3<F>{alpha * elongation * out.x, alpha * out.y, out.z});
     const Vec3<F> facet = view + sample_cap(u, 1 + view.z);
-    return normalize(Vec3<F>{alpha * facet.x, alpha * facet.y, facet.z});
+    return normalize(Vec3<F>{alpha * elongation * facet.x, alpha * facet.y, facet.z});
   }
 };
 

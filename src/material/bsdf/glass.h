@@ -28,6 +28,7 @@ struct Glass {
     material.color = Color::all(1);
     schema.number({"ior"}, material.ior, kRefractiveIndex);
     schema.input({"roughness"}, roughness, kZeroToOne);
+    material.declare_dispersion(schema);
     material.interior.declare(schema);
   }
   BsdfTraits traits() const {
@@ -52,11 +53,12 @@ class Glass::Bsdf {
   Bsdf() = default;
   RW_KERNEL explicit Bsdf(const VertexOf<F>& vertex) : Bsdf(vertex, vertex.read(&Glass::roughness)) {}
 
-  RW_STAGE Bsdf(const VertexOf<F>& vertex, F roughness)
+  RW_STAGE Bsdf(const VertexOf<F>& vertex, F roughness, F anisotropy = 0)
       : out_(vertex.out), eta_(vertex.eta), tint_(vertex.color), is_inside_(vertex.side < 0) {
-    ggx_ = {pick(abs(eta_ - 1) < kLeastContrast, F(0), square(roughness))};
+    ggx_ = pick(abs(eta_ - 1) < kLeastContrast, GgxOf<F>{0}, GgxOf<F>::of(roughness, anisotropy));
     // The tables are for this material in air. They are at even steps of roughness, or just one.
-    const Mask is_in_air = abs(pick(is_inside_, 1 / eta_, eta_) - vertex.ior()) < kLeastContrast;
+    const Mask is_in_air =
+        abs(pick(is_inside_, 1 / eta_, eta_) - vertex.ior() * vertex.ior_scale) < kLeastContrast;
     losses_ = per_lane(!ggx_.smooth() && is_in_air, [&](int lane) -> const GlassLoss* {
       const auto all = lane_of(vertex.surface.material, lane)->glass_losses;
       return all.empty() ? nullptr
@@ -144,8 +146,8 @@ class Glass::Bsdf {
     const F common = 4 * ggx_.ndf(facet) * (1 - refraction(cos_out, eta_).reflectance) * cos_out * cos_in /
                      dot(between, between);
     return pick(cos_out > 0 && cos_in > 0,
-                BsdfEvalOf<F>{Vec3<F>::all(common * ggx_.visibility(out_.z, -in.z) * -in.z),
-                              common * square(eta_) * ggx_.reflection_pdf_factor(out_.z)},
+                BsdfEvalOf<F>{Vec3<F>::all(common * ggx_.visibility(out_, in) * -in.z),
+                              common * square(eta_) * ggx_.reflection_pdf_factor(out_)},
                 BsdfEvalOf<F>{});
   }
 

@@ -33,6 +33,8 @@ struct BsdfTraits {
   bool has_matte_lobe = true;
   /// It is mostly matte, and any gloss is broad, so its light changes slowly over a surface.
   bool is_dull = false;
+  /// Its x must lie along the material's direction of anisotropy.
+  bool is_anisotropic = false;
   /// Of its main lobe, from 0 for a delta lobe to 1 for a diffuse one.
   Input<float> roughness = 1;
 };

@@ -17,6 +17,7 @@ struct GlossOf {
   F roughness, metallic, specular;
   /// What the gloss of the part that is not metal reflects head-on.
   Vec3<F> f0;
+  F anisotropy = 0;
 };
 
 /// From this roughness up, what is not metal mirrors nothing that can be made out.
@@ -26,7 +27,7 @@ inline constexpr float kBlurringRoughness = 0.3F;
 /// that is not clear, and `coat` what a coat above reflects.
 RW_KERNEL ClassicTerms classic_gloss(const GlossOf<float>& gloss, Color color, float cosine, float opaque = 1,
                                      float coat = 0) {
-  const auto [roughness, metallic, specular, gloss_f0] = gloss;
+  const auto [roughness, metallic, specular, gloss_f0, anisotropy] = gloss;
   const Color f0 = mix(gloss_f0, color, metallic);
   const Color fresnel = mix(f0, Color::all(mix(specular, 1.0F, metallic)), schlick_weight(cosine));
   const float sharp = smoothstep(kBlurringRoughness * (1 + metallic), 0.0F, roughness);
@@ -71,6 +72,12 @@ struct PbrBase {
             min(f0, Vec3<F>::all(1)) * scale};
   }
 
+  /// Facets that are as rough as these, and reflect all.
+  template <typename F>
+  RW_KERNEL static GlossOf<F> white_facets(const GlossOf<F>& gloss) {
+    return {gloss.roughness, 1, 1, Vec3<F>::all(1), gloss.anisotropy};
+  }
+
   template <typename F>
   class Bsdf;
 
@@ -86,20 +93,30 @@ class PbrBase::Bsdf {
   RW_KERNEL explicit Bsdf(const VertexOf<F>& vertex)
       : Bsdf(vertex.world().tables->ggx_albedo, vertex.out, gloss_at(vertex), vertex.color) {}
 
-  RW_STAGE Bsdf(const GgxAlbedoTable& table, const Vec3<F>& out, const GlossOf<F>& gloss, const Rgb& color)
+  /// The diffuse lobe gets `diffuse_share` of what the gloss lets through.
+  RW_STAGE Bsdf(const GgxAlbedoTable& table, const Vec3<F>& out, const GlossOf<F>& gloss, const Rgb& color,
+                F diffuse_share = 1)
       : table_(&table),
         out_(out),
-        ggx_{square(gloss.roughness)},
+        ggx_(GgxOf<F>::of(gloss.roughness, gloss.anisotropy)),
         roughness_(GgxAlbedoTable::StepOf<F>::at(gloss.roughness)),
         f0_(mix(gloss.f0, color, gloss.metallic)),
         f90_(mix(gloss.specular, F(1), gloss.metallic)),
         gloss_f0_(max_component(gloss.f0)),
         gloss_f90_(gloss.specular) {
+    F regained = 1;
+    if (any(gloss.anisotropy > 0)) {
+      // The table is of isotropic facets. Those with the same mean square slope lose up to half as much
+      // again, so giving all of that back would gain energy.
+      const F even = sqrt(ggx_.alpha * sqrt((1 + square(ggx_.elongation)) * 0.5F));
+      roughness_ = GgxAlbedoTable::StepOf<F>::at(pick(gloss.anisotropy > 0, even, gloss.roughness));
+      regained = (2 + 1 / ggx_.elongation) / 3;
+    }
     const GgxAlbedoOf<F> average = roughness_.of(table.average);
-    const GgxAlbedoOf<F> outwards = table.at(roughness_, out.z);
+    const GgxAlbedoOf<F> outwards = albedo_along(out);
     const auto tint_of_bounces = [&](F f0, F f90) {
       const F fresnel = mix(f0, f90, 1.0F / 21);
-      return square(fresnel) * average.total / (1 - fresnel * (1 - average.total));
+      return regained * square(fresnel) * average.total / (1 - fresnel * (1 - average.total));
     };
     gloss_bounces_ = tint_of_bounces(gloss_f0_, gloss_f90_);
     Rgb bounces = Rgb::all(gloss_bounces_);
@@ -108,10 +125,12 @@ class PbrBase::Bsdf {
       bounces = pick(gloss.metallic > 0, mix(bounces, metal, gloss.metallic), bounces);
     }
     bounces *= 1 - outwards.total;
-    const Rgb base = color * ((1 - gloss.metallic) * through_gloss(outwards));
+    const F entering = (1 - gloss.metallic) * through_gloss(outwards);
+    const Rgb base = color * (entering * diffuse_share);
     const F tiny = std::numeric_limits<float>::epsilon();
     bounces_ = bounces * (1 / max(1 - average.total, tiny));
-    base_ = base * (1 / max(through_gloss(average), tiny));
+    entering_ = entering / max(through_gloss(average), tiny);
+    base_ = color * (entering_ * diffuse_share);
 
     const F glossy = outwards.reflected(max_component(f0_), f90_);
     const F broad = max_component(base + bounces);
@@ -122,9 +141,19 @@ class PbrBase::Bsdf {
   RW_KERNEL static MaskOf<F> is_clear() { return false; }
   RW_KERNEL Rgb matte() const { return base_ * through_gloss(roughness_.of(table_->average)); }
 
+  /// What the gloss leaves of a white Lambertian lobe beneath it, for light that comes in on either side.
+  RW_KERNEL F under_gloss(Vec3<F> in) const { return entering_ * through_gloss(albedo_along(in)); }
+
+  /// The cosine at which one facet would reflect as all that are seen from this direction do, by Schlick's
+  /// approximation.
+  RW_KERNEL F mean_cosine(Vec3<F> direction) const {
+    const auto [total, grazing] = albedo_along(direction);
+    return pick(ggx_.smooth(), abs(direction.z), 1 - pow(max(grazing / total, F(1e-10F)), F(0.2F)));
+  }
+
   RW_STAGE BsdfEvalOf<F> eval(const Vec3<F>& in) const {
     if (!any(in.z > 0)) return {};
-    const GgxAlbedoOf<F> inwards = table_->at(roughness_, max(in.z, F(0)));
+    const GgxAlbedoOf<F> inwards = albedo_along(in);
     const F lambert = in.z * kInvPi;
     BsdfEvalOf<F> sum{(base_ * through_gloss(inwards) + bounces_ * (1 - inwards.total)) * lambert,
                       (1 - glossy_chance_) * lambert};
@@ -149,6 +178,15 @@ class PbrBase::Bsdf {
   }
 
  private:
+  RW_KERNEL GgxAlbedoOf<F> albedo_along(Vec3<F> direction) const {
+    F cosine = abs(direction.z);
+    // Leaning along the smoother axis hides fewer facets.
+    if (const MaskOf<F> lanes = ggx_.elongation > 1; any(lanes))
+      cosine =
+          pick(lanes, cosine / length(Vec3<F>{direction.x, direction.y / ggx_.elongation, cosine}), cosine);
+    return table_->at(roughness_, cosine);
+  }
+
   RW_KERNEL Rgb fresnel(F cosine) const { return mix(f0_, Rgb::all(f90_), schlick_weight(cosine)); }
 
   RW_KERNEL F through_gloss(GgxAlbedoOf<F> albedo) const {
@@ -165,7 +203,7 @@ class PbrBase::Bsdf {
   F gloss_f0_, gloss_f90_, gloss_bounces_;
   /// The two broad lobes, with all their factors that do not depend on the incoming direction.
   Rgb base_, bounces_;
-  F glossy_chance_;
+  F entering_, glossy_chance_;
 };
 
 }  // namespace raywright

@@ -10,7 +10,7 @@ class ThinWallBsdf {
  public:
   ThinWallBsdf() = default;
   RW_KERNEL ThinWallBsdf(const GgxAlbedoTable& table, Vec3<F> out, const GlossOf<F>& gloss, Vec3<F> tint)
-      : facets_(table, out, {gloss.roughness, 1, 1, Vec3<F>::all(1)}, Vec3<F>::all(1)),
+      : facets_(table, out, PbrBase::white_facets(gloss), Vec3<F>::all(1)),
         out_(out),
         tint_(tint),
         f0_(max_component(gloss.f0)) {}

@@ -7,7 +7,9 @@ namespace raywright {
 
 bool can_decouple(const RenderContext& context) {
   return context.view.lens_radius == 0 &&
-         std::ranges::none_of(context.tracing.world.materials, &MaterialValues::uses_alpha);
+         std::ranges::none_of(context.tracing.world.materials, [](const WorldMaterial& material) {
+           return material.uses_alpha || material.camera_only;
+         });
 }
 
 bool suits_decoupling(const RenderContext& context) {

@@ -8,8 +8,10 @@ namespace {
 
 class PassReader final : public IntegratorState {
  public:
-  PassReader(TraceContext& tracing, const RenderSettings& settings)
-      : settings_(settings), walk_(tracing, *this, true) {
+  PassReader(const RenderContext& context, const RenderSettings& settings)
+      : view_(context.view),
+        settings_(settings),
+        walk_(context.tracing, *this, /*exact=*/true, /*from_camera=*/true) {
     walk_.ignore_media();
   }
 
@@ -18,17 +20,18 @@ class PassReader final : public IntegratorState {
     samples_ = samples;
     for (uint32_t i = 0; i < samples.size(); ++i)
       walk_.add({.sampler = camera.samplers[i], .slot = i}, camera.rays[i]);
-    walk_.run(true);
+    walk_.run();
   }
 
   void at_surface(const PathState& path, const Ray& /*ray*/, const Vertex& vertex) {
-    samples_[path.slot] = read_pass(settings_, vertex, rays_[path.slot].origin);
+    samples_[path.slot] = read_pass(settings_, vertex, view_.start_of(rays_[path.slot]));
   }
   static void passing(const PathState& /*path*/, const Vertex& /*vertex*/) {}
   static void in_medium(const PathState& /*path*/, Vec3f /*place*/) {}
   static void escaped(const PathState& /*path*/, const Ray& /*ray*/) {}
 
  private:
+  View view_;
   const RenderSettings& settings_;
   Walk<PassReader, PathState> walk_;
   std::span<const Ray> rays_;
@@ -37,15 +40,15 @@ class PassReader final : public IntegratorState {
 
 class PassIntegrator final : public Integrator {
  public:
-  PassIntegrator(TraceContext& tracing, const RenderSettings& settings)
-      : tracing_(tracing), settings_(settings) {}
+  PassIntegrator(const RenderContext& context, const RenderSettings& settings)
+      : context_(context), settings_(settings) {}
 
   std::unique_ptr<IntegratorState> make_state() override {
-    return std::make_unique<PassReader>(tracing_, settings_);
+    return std::make_unique<PassReader>(context_, settings_);
   }
 
  private:
-  TraceContext& tracing_;
+  RenderContext context_;
   const RenderSettings& settings_;
 };
 
@@ -60,7 +63,7 @@ Sample read_pass(const RenderSettings& settings, const Vertex& vertex, Vec3f eye
 }
 
 std::unique_ptr<Integrator> make_pass_reader(const RenderContext& context, const RenderSettings& settings) {
-  return std::make_unique<PassIntegrator>(context.tracing, settings);
+  return std::make_unique<PassIntegrator>(context, settings);
 }
 
 }  // namespace raywright

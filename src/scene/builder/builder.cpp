@@ -118,11 +118,11 @@ NodePtr Builder::replace_meshes(const NodePtr& root, const std::function<Shape(c
 }
 
 size_t bytes_of(const Mesh& mesh) {
-  const auto of_attribute = [](const auto& attribute) {
-    return bytes_of(attribute.values) + bytes_of(attribute.indices);
-  };
-  return bytes_of(mesh.positions) + bytes_of(mesh.corners) + bytes_of(mesh.face_starts) +
-         of_attribute(mesh.uvs) + of_attribute(mesh.second_uvs) + of_attribute(mesh.colors);
+  size_t bytes = bytes_of(mesh.positions) + bytes_of(mesh.corners) + bytes_of(mesh.face_starts);
+  Mesh::for_each_attribute([&](auto attribute) {
+    bytes += bytes_of((mesh.*attribute).values) + bytes_of((mesh.*attribute).indices);
+  });
+  return bytes;
 }
 
 }  // namespace raywright

@@ -14,6 +14,7 @@ SceneItem light_item(const Call& call, const Light& light) {
 struct MakePointLight {
   static constexpr Heading kHeading{"point_light"};
   PointLight light;
+  std::optional<double> range;
 
   void declare(Schema& schema) {
     schema.required().vector({"position"}, light.position);
@@ -21,8 +22,10 @@ struct MakePointLight {
     schema.direction(
         {"falloff", "The light is divided by a + b d + c d² at a distance d. Only the default is physical"},
         light.falloff);
+    schema.number({"range", "It fades out towards this distance"}, range, kPositiveNumber);
   }
-  SceneItem make(const Call& call) const {
+  SceneItem make(const Call& call) {
+    light.range = range.value_or(light.range);
     if (min_component(light.falloff) < 0) call["falloff"].fail("must have no negative term");
     return light_item(call, light);
   }
@@ -79,6 +82,7 @@ struct MakeEnvironment {
 
 struct WithLens {
   Camera camera;
+  std::optional<double> far;
 
   void declare(Schema& schema) {
     schema.begin_section("Lens");
@@ -91,12 +95,17 @@ struct WithLens {
     schema.number({"aperture", "The lens's diameter"}, camera.aperture, kZeroOrMore);
     schema.number({"focus", "The distance that is sharp; by default, that of `to`"}, camera.focus,
                   kPositiveNumber);
+    schema.number({"near", "What is less far ahead is not seen, but still casts shadows"}, camera.near,
+                  kZeroOrMore);
+    schema.number({"far", "Nor is what is farther"}, far, kPositiveNumber);
   }
   Shared<Camera> make(const Call& call) {
     if (call["up"] && are_parallel(camera.to - camera.from, camera.up))
       call["up"].fail("is parallel to the view, so the picture has no top");
     if (camera.height && call["fov"])
       call["height"].fail("makes the camera orthographic, so it cannot also have a 'fov'");
+    camera.far = far.value_or(camera.far);
+    if (camera.far <= camera.near) call["far"].fail("must be more than 'near'");
     camera.up = usable_up(camera.to - camera.from, camera.up);
     return call.builder.hold(camera);
   }

@@ -206,9 +206,8 @@ Mesh CuttableMesh::mesh_of(const ClippedMesh& offcut, const MaterialPtr& cap_mat
   const auto carry = [&]<typename Value>(const CornerAttribute<Value>& from, CornerAttribute<Value>& to) {
     for (size_t i = 0; i < offcut.faces.size() && !from.empty(); ++i) {
       const ClippedMesh::Face& face = offcut.faces[i].source != kNone ? offcut.faces[i] : stand_in;
-      std::array<Value, 3> corners;
-      for (int k = 0; k < 3; ++k)
-        corners[k] = from.at(shading_.corners[face.source][k], shading_.triangles[face.source][k]);
+      const std::array<Value, 3> corners =
+          from.at(shading_.corners[face.source], shading_.triangles[face.source]);
       for (const Vec2f place : face.places) {
         to.indices.push_back(static_cast<uint32_t>(to.values.size()));
         to.values.push_back(blend(corners, place));
@@ -218,6 +217,7 @@ Mesh CuttableMesh::mesh_of(const ClippedMesh& offcut, const MaterialPtr& cap_mat
   carry(mesh_->uvs, mesh.uvs);
   carry(mesh_->second_uvs, mesh.second_uvs);
   carry(mesh_->colors, mesh.colors);
+  carry(mesh_->alphas, mesh.alphas);
 
   mesh.materials = mesh_->materials;
   if (mesh.materials.empty()) mesh.materials.emplace_back();

@@ -62,6 +62,7 @@ class Splatter {
     if (!seen) return;
     const Vec3f from_eye = normalize(landing.surface.position - seen->eye);
     const Vertex vertex(world_, landing.surface, from_eye, landing.medium);
+    if (vertex.is(MaterialTrait::kOneSided) && vertex.side < 0) return;
     const Vec3f in = vertex.frame.to_local(-direction);
     if ((in.z > 0) != (vertex.side == landing.side)) return;
     const Vec3f normal = landing.surface.normal;
@@ -70,13 +71,13 @@ class Splatter {
     if (!(max_component(light) > 0 && is_finite(light))) return;
     shadows_.add(ray_to(seen->eye, {vertex.surface.just_off(vertex.side), 1, {}}),
                  {light, 2 * seen->pixel + static_cast<uint32_t>(vertex.surface.material->catches_shadows),
-                  vertex.medium});
+                  vertex.medium, 0, kToCamera});
   }
 
   void join(const LightPaths::Path& path, Vec3f place) {
     if (const std::optional<Projected> seen = project(path, place)) {
-      shadows_.add({place, 1, seen->eye - place},
-                   {path.flux() * (seen->importance * kInvPi / 4), 2 * seen->pixel, path.medium});
+      shadows_.add({place, 1, seen->eye - place}, {path.flux() * (seen->importance * kInvPi / 4),
+                                                   2 * seen->pixel, path.medium, 0, kToCamera});
     }
   }
 

@@ -10,7 +10,7 @@ LightPaths::LightPaths(TraceContext& tracing, const LightSources& sources, const
       sources_(sources),
       settings_(settings),
       listener_(std::move(listener)),
-      walk_(tracing, *this, true) {}
+      walk_(tracing, *this, /*exact=*/true, /*from_camera=*/false) {}
 
 void LightPaths::trace(uint32_t sample, uint32_t first, uint32_t end) {
   if (settings_.bounces == 0) return;
@@ -28,15 +28,33 @@ void LightPaths::trace(uint32_t sample, uint32_t first, uint32_t end) {
                start.makes_caustics},
               start.ray);
   }
-  walk_.run(false);
+  walk_.run();
 }
 
-void LightPaths::at_surface(Path& path, const Ray& ray, const Vertex& vertex) {
-  const SurfacePoint& surface = vertex.surface;
+void LightPaths::land(Path& path, const SurfacePoint& surface) {
   if (const PointEmitter* point = std::exchange(path.point, nullptr)) {
     const float distance = length(surface.position - point->position);
     path.power *= square(distance) / point->divisor_at(distance);
   }
+}
+
+void LightPaths::passing(Path& path, const Vertex& vertex) const {
+  // What only the camera sees takes nothing from the light, but is lit by it.
+  if (vertex.is(MaterialTrait::kCameraOnly)) {
+    Path landed = path;
+    land(landed, vertex.surface);
+    landed.power *= vertex.alpha;
+    listener_.on_surface(landed, -vertex.frame.to_world(vertex.out), vertex, Bsdf(vertex));
+  }
+  // The step in radiance is that of an eye's ray, which crosses the other way.
+  const float twice = square(vertex.radiance_step());
+  path.throughput *= twice;
+  path.eta_scale /= twice;
+}
+
+void LightPaths::at_surface(Path& path, const Ray& ray, const Vertex& vertex) {
+  const SurfacePoint& surface = vertex.surface;
+  land(path, surface);
   const Bsdf bsdf(vertex);
   if (!bsdf.is_delta()) listener_.on_surface(path, ray.direction, vertex, bsdf);
   if (path.bounces + 1 == settings_.bounces) return;

@@ -38,15 +38,12 @@ class LightPaths {
 
   void at_surface(Path& path, const Ray& ray, const Vertex& vertex);
   void in_medium(Path& path, Vec3f place) const;
-  /// The step in radiance is that of an eye's ray, which crosses the other way.
-  static void passing(Path& path, const Vertex& vertex) {
-    const float twice = square(vertex.radiance_step());
-    path.throughput *= twice;
-    path.eta_scale /= twice;
-  }
+  void passing(Path& path, const Vertex& vertex) const;
   static void escaped(const Path& /*path*/, const Ray& /*ray*/) {}
 
  private:
+  static void land(Path& path, const SurfacePoint& surface);
+
   const World& world_;
   const LightSources& sources_;
   const RenderSettings& settings_;

@@ -27,16 +27,6 @@ bool gives_light(const Placement& placement) {
   return found;
 }
 
-/// Out of a face's front, and as long as its area.
-[[gnu::always_inline]] inline Vec3d area_vector(const Mesh& mesh, size_t face) {
-  const auto corners = std::span(mesh.corners).subspan(mesh.face_start(face), mesh.face_size(face));
-  const Vec3d first = mesh.positions[corners[0]];
-  Vec3d sum;
-  for (size_t i = 2; i < corners.size(); ++i)
-    sum += cross(mesh.positions[corners[i - 1]] - first, mesh.positions[corners[i]] - first);
-  return sum / 2;
-}
-
 /// Whether nearly all of a large mesh's area is in triangles of a pixel or two. Then smoothing, which takes
 /// far longer than drawing, would change nothing that can be seen.
 bool is_finer_than(const Mesh& mesh, double pixel) {
@@ -48,7 +38,7 @@ bool is_finer_than(const Mesh& mesh, double pixel) {
   parallel_chunks(mesh.face_count(), kFacesPerTask, [&](size_t begin, size_t end) {
     Vec2d sum;
     for (size_t face = begin; face < end; ++face) {
-      const double area = length(area_vector(mesh, face));
+      const double area = length(mesh.area_vector_of(face));
       sum = sum + Vec2d{area, area > kSmallArea * square(pixel) ? area : 0};
     }
     areas[begin / kFacesPerTask] = sum;
@@ -72,7 +62,7 @@ void line_polygons(DrawnMesh& drawn) {
   for (size_t face = 0; face + 1 < mesh.face_starts.size(); ++face) {
     const size_t start = mesh.face_start(face);
     const size_t size = mesh.face_size(face);
-    const Vec3f normal = to_float(normalize(area_vector(mesh, face)));
+    const Vec3f normal = to_float(normalize(mesh.area_vector_of(face)));
     for (const Triangle& corners : std::span(drawn.shading.corners).subspan(start - 2 * face, size - 2)) {
       uint8_t& sides = drawn.lined_sides.emplace_back();
       for (size_t k = 0; k < 3; ++k) {
@@ -159,7 +149,7 @@ class DrawListMaker {
     }
     MeshUse& use = uses_[entry->second];
     use.emits = use.emits || emitter;
-    if (mesh->normals.empty()) {
+    if (mesh->normals.empty() || added) {
       use.pixel = std::min(use.pixel, pixel_width_at(viewpoint_, box, placement.to_world) /
                                           greatest_stretch(placement.to_world));
     }
@@ -171,8 +161,7 @@ class DrawListMaker {
     const Mesh& mesh = *drawn.mesh;
     // Which side is the outside matters only to what glows.
     const bool needs_analysis =
-        !wireframe_ &&
-        (use.emits || (mesh.crease_angle > 0 && mesh.normals.empty() && !is_finer_than(mesh, use.pixel)));
+        !wireframe_ && (use.emits || (needs_normals_found(mesh) && !is_finer_than(mesh, use.pixel)));
     drawn.shading = needs_analysis ? prepare_for_shading(mesh) : merely_split(mesh);
     if (wireframe_) (use.refined ? line_cage : line_polygons)(drawn);
   }

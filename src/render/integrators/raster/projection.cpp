@@ -7,7 +7,9 @@ Projection::Projection(const Camera& camera, Size size)
       orthographic(camera.height.has_value()),
       axes(camera_axes(camera)),
       pixel(view_height(camera) / size.height),
-      guard(2 + size.height / 256.0) {
+      guard(2 + size.height / 256.0),
+      near(camera.near),
+      far(camera.far) {
   const Vec3d middle{size.width / 2.0, size.height / 2.0, 0};
   const Transform to_camera{axes.to_local({1, 0, 0}), axes.to_local({0, 1, 0}), axes.to_local({0, 0, 1})};
   const Transform lens{{1 / pixel, 0, 0},

@@ -10,7 +10,7 @@ namespace raywright {
 
 /// A convex polygon in clip space. Each plane can add one corner to a triangle.
 struct ClippedPolygon {
-  std::array<Vec3d, 8> corners;
+  std::array<Vec3d, 9> corners;
   size_t count;
 };
 
@@ -20,10 +20,10 @@ struct Footprint {
 };
 
 /// In clip space, z is the depth ahead of the eye, and x and y are pixels from the top left corner, times
-/// `w`. What can be seen lies within five planes: the eye's own, and four through a guard band around the
-/// picture. In perspective those four meet at the eye, so no near distance has to be chosen.
+/// `w`. What can be seen lies within six planes: the near and the far one, and four through a guard band
+/// around the picture. In perspective those four meet at the eye, so the near one may pass through it too.
 struct Projection {
-  static constexpr int kPlanes = 5;
+  static constexpr int kPlanes = 6;
 
   Projection(const Camera& camera, Size size);
 
@@ -39,14 +39,25 @@ struct Projection {
   /// Negative outside the plane.
   std::array<double, kPlanes> heights(Vec3d clip) const {
     const double margin = guard * w(clip);
-    return {clip.z, clip.x + margin, clip.y + margin, size.width * w(clip) + margin - clip.x,
+    return {clip.z - near,
+            far - clip.z,
+            clip.x + margin,
+            clip.y + margin,
+            size.width * w(clip) + margin - clip.x,
             size.height * w(clip) + margin - clip.y};
+  }
+
+  /// Whether a triangle of clip space runs clockwise as it is seen.
+  bool shows_back(const std::array<Vec3d, 3>& corners) const {
+    const Vec3d normal = cross(corners[1] - corners[0], corners[2] - corners[0]);
+    return (orthographic ? normal.z : dot(normal, corners[0])) > 0;
   }
 
   /// One bit for each plane that the point is outside of.
   uint32_t outside(Vec3d clip) const {
-    const auto [a, b, c, d, e] = heights(clip);
-    return (a < 0 ? 1 : 0) | (b < 0 ? 2 : 0) | (c < 0 ? 4 : 0) | (d < 0 ? 8 : 0) | (e < 0 ? 16 : 0);
+    const auto [a, b, c, d, e, f] = heights(clip);
+    return (a < 0 ? 1 : 0) | (b < 0 ? 2 : 0) | (c < 0 ? 4 : 0) | (d < 0 ? 8 : 0) | (e < 0 ? 16 : 0) |
+           (f < 0 ? 32 : 0);
   }
 
   /// Of all that lies between some points of clip space. Nothing if that is out of view.
@@ -84,6 +95,7 @@ struct Projection {
   double pixel;
   /// In pixels. It is wider than any line.
   double guard;
+  double near, far;
   Transform to_clip;
 };
 

@@ -32,6 +32,7 @@ struct RasterPlan {
         draws_lines(settings.method == MethodKind::kWireframe && settings.pass == Pass::kPicture),
         line_reach(draws_lines ? line_width(settings.size) / 2 : 0),
         has_masks(std::ranges::any_of(list.surfaces.materials, &MaterialValues::uses_alpha)),
+        culls(!draws_lines && list.surfaces.geometry.one_sided != nullptr),
         has_maps(std::ranges::any_of(
             list.surfaces.materials,
             [](const WorldMaterial& material) { return material.is(MaterialTrait::kTextured); })),
@@ -51,7 +52,7 @@ struct RasterPlan {
   int rows;
   bool draws_lines;
   double line_reach;
-  bool has_masks, has_maps;
+  bool has_masks, culls, has_maps;
   StripBins bins;
   Storage storage;
   ClassicLights lights;
@@ -102,8 +103,15 @@ class StripRenderer {
     Vec2d offsets{};
   };
 
+  bool is_culled(DrawnTriangle drawn, const std::array<Vec3d, 3>& corners) const {
+    const DrawList& list = plan_.list;
+    const bool is_mirrored = list.placements[drawn.placement].to_world.determinant() < 0;
+    return list.material_of(drawn).one_sided && list.projection.shows_back(corners) != is_mirrored;
+  }
+
   void draw_faces(std::span<const TriangleRun> runs, TrapezoidSink& sink) {
     plan_.bins.for_each_triangle(runs, [&](DrawnTriangle drawn, const std::array<Vec3d, 3>& corners) {
+      if (plan_.culls && is_culled(drawn, corners)) return;
       set_up_triangle(plan_.list.projection, corners, 1.5 * plan_.line_reach, drawn,
                       plan_.has_masks && !plan_.draws_lines && plan_.list.material_of(drawn).uses_alpha,
                       strip_, sink);

@@ -9,10 +9,7 @@ namespace {
 template <typename Value>
 std::array<Value, 3> at_corners(const CornerAttribute<Value>& attribute, const DrawnMesh& mesh,
                                 uint32_t triangle) {
-  const Triangle corners = mesh.corners(triangle);
-  const Triangle vertices = mesh.vertices(triangle);
-  return {attribute.at(corners[0], vertices[0]), attribute.at(corners[1], vertices[1]),
-          attribute.at(corners[2], vertices[2])};
+  return attribute.at(mesh.corners(triangle), mesh.vertices(triangle));
 }
 
 }  // namespace
@@ -39,6 +36,16 @@ void SurfaceReader::load(DrawnTriangle drawn) {
   colors_.reset();
   if (!mesh.colors.empty() && !placement.replaces_materials)
     colors_ = at_corners(mesh.colors, drawn_mesh, drawn.triangle);
+  alphas_.reset();
+  if (colors_ && !mesh.alphas.empty()) alphas_ = at_corners(mesh.alphas, drawn_mesh, drawn.triangle);
+  tangents_.reset();
+  if (flat_.material->needs_uv_gradients() && !mesh.tangents.empty()) {
+    tangents_ = {at_corners(mesh.tangents, drawn_mesh, drawn.triangle),
+                 at_corners(mesh.bitangents, drawn_mesh, drawn.triangle)};
+    for (std::array<Vec3f, 3>& corners : *tangents_) {
+      for (Vec3f& tangent : corners) tangent = to_float(placement.to_world.vector(to_double(tangent)));
+    }
+  }
   load_normals(drawn_mesh, drawn.triangle, placement.to_world);
   flat_.shading_normal = flat_.normal;
 }
@@ -49,7 +56,7 @@ void SurfaceReader::load_normals(const DrawnMesh& drawn_mesh, uint32_t triangle,
   std::array<Vec3f, 3> own;
   if (!drawn_mesh.shading.normals.empty()) {
     if (drawn_mesh.shading.normals[triangle][0] == kNoUnitVector) return;
-    std::ranges::transform(drawn_mesh.shading.normals[triangle], own.begin(), unpack_unit_vector<uint32_t>);
+    own = unpack_corner_normals(drawn_mesh.shading.normals[triangle]);
   } else if (!mesh.normals.empty() && mesh.crease_angle > 0) {
     own = at_corners(mesh.normals, drawn_mesh, triangle);
   } else {
@@ -75,6 +82,10 @@ Vertex SurfaceReader::read(DrawnTriangle drawn, Vec2d place) {
     surface.second_uv = interpolate(second_uvs_, weights);
   }
   if (colors_) surface.tint = interpolate(*colors_, weights);
+  if (alphas_) surface.tint_alpha = interpolate(*alphas_, weights);
+  if (tangents_)
+    take_own_tangents<float>({interpolate((*tangents_)[0], weights), interpolate((*tangents_)[1], weights)},
+                             true, surface);
   if (normals_) {
     const Vec3f blended = to_float(normalize(interpolate(*normals_, weights)));
     if (dot(blended, surface.normal) > 0) surface.shading_normal = blended;

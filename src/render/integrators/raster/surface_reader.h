@@ -35,6 +35,9 @@ class SurfaceReader {
   std::optional<std::array<Vec3d, 3>> normals_;
   std::array<Vec2f, 3> uvs_, second_uvs_;
   std::optional<std::array<Color, 3>> colors_;
+  std::optional<std::array<float, 3>> alphas_;
+  /// And bitangents.
+  std::optional<std::array<std::array<Vec3f, 3>, 2>> tangents_;
 };
 
 }  // namespace raywright
