@@ -9,6 +9,7 @@
 #include "compile/curve.h"
 #include "compile/emitters.h"
 #include "compile/environment.h"
+#include "compile/glowing_meshes.h"
 #include "compile/media.h"
 #include "compile/mesh.h"
 #include "compile/sharing.h"
@@ -49,7 +50,7 @@ const Mesh& unit_quad() {
 
 /// What goes into one BVH.
 struct BvhContents {
-  /// Whether it is the world's own BVH, the only one that may hold instances and emitters.
+  /// Whether it is the world's own BVH, the only one that may hold instances.
   bool top;
   std::deque<CompiledMesh> meshes{};
   std::vector<BvhTriangles> triangles{};
@@ -98,6 +99,7 @@ class SceneCompiler {
     world_.geometry.shape_count = shapes_.size();
     world_.geometry.shapes = storage.keep(std::move(shapes_)).data();
     world_.parts = storage.keep(std::move(context_.parts));
+    world_.instanced_emitters = instanced_emitters_.take_trees(storage);
     context_.materials.finish(world_);
     compile_cache_.patches = patches_.finish();
     world_.patches = compile_cache_.patches.get();
@@ -112,7 +114,10 @@ class SceneCompiler {
   struct GroupBvh {
     Bvh bvh;
     Vec3d center;
+    EmitterList::Tree emitters{};
   };
+
+  EmitterList& emitters_of(const BvhContents& bvh) { return bvh.top ? emitters_ : instanced_emitters_; }
 
   void list_centers(const Node& node, const Transform& parent, std::vector<Vec3d>& centers) {
     if (node.children.empty() || sharing_.is_instanced(node)) {
@@ -124,7 +129,7 @@ class SceneCompiler {
 
   void add(const Node& node, const Placement& parent, BvhContents& bvh) {
     const Placement placement = parent.of(node);
-    if (bvh.top && sharing_.is_instanced(node) && !emits(placement.material) && has_volume(placement) &&
+    if (bvh.top && sharing_.is_instanced(node) && has_volume(placement) &&
         !(focus_ && is_vast(parent.to_world.bounds(context_.boxes.of(node)), *focus_))) {
       add_group_instance(node, placement, bvh);
     } else {
@@ -182,9 +187,8 @@ class SceneCompiler {
     PlacedShape shape{placement.to_world.inverse(), piece.primitive,
                       context_.materials.index_of(placement.material)};
     if (!is_finite(shape.to_object.origin)) return;
-    if (const WorldMaterial& material = brightest_material(shape);
-        bvh.top && material.emits() && !material.is_unlit) {
-      shape.emitter = emitters_.add_shape(number, shape, piece.bounds, material);
+    if (const WorldMaterial& material = brightest_material(shape); material.emits() && !material.is_unlit) {
+      shape.emitter = emitters_of(bvh).add_shape(number, shape, piece.bounds, material);
     }
     shapes_.push_back(shape);
     if (const auto* curve = std::get_if<const CurveView*>(&piece.primitive);
@@ -217,10 +221,12 @@ class SceneCompiler {
       const std::optional<Mesh> divided = divide_vast_triangles(*mesh, placement.to_world, *focus_);
       return add_triangles(divided ? *divided : *mesh, placement, emitter, bvh);
     }
-    if (bvh.top && sharing_.is_instanced(*placement.shape) && !emitter && has_volume(placement)) {
+    if (bvh.top && sharing_.is_instanced(*placement.shape) && has_volume(placement)) {
       const MeshBvh& own = context_.bvh_of(mesh);
-      return add_instance({own.bvh, own.center}, placement, context_.add_part(own.part, *mesh, placement),
-                          bvh);
+      const uint32_t part = context_.add_part(own.part, *mesh, placement);
+      return add_instance(
+          {own.bvh, own.center, emitter ? glowing_meshes_.tree_of(mesh, part) : EmitterList::Tree{}},
+          placement, part, bvh);
     }
     add_triangles(*mesh, placement, emitter, bvh);
   }
@@ -244,18 +250,7 @@ class SceneCompiler {
         bvh.meshes.emplace_back(compile_mesh(mesh, placement.to_world, context_.storage));
     const uint32_t part = context_.add_part(compiled.part, mesh, placement);
     bvh.triangles.push_back(compiled.as_part(part));
-    if (emitter) add_triangle_emitters(compiled, part);
-  }
-
-  void add_triangle_emitters(const CompiledMesh& mesh, uint32_t number) {
-    Part& part = context_.parts[number];
-    std::vector<uint32_t> emitters(mesh.triangles.size());
-    for (uint32_t i = 0; i < emitters.size(); ++i) {
-      const auto [a, b, c] = mesh.triangles[i];
-      emitters[i] = emitters_.add({{mesh.positions[a], mesh.positions[b], mesh.positions[c]}, number, i},
-                                  context_.materials.in_slot(part.slot_of(i)));
-    }
-    part.emitters = context_.storage.keep(std::move(emitters));
+    if (emitter) add_triangle_emitters(compiled, part, 0, context_, emitters_of(bvh));
   }
 
   void add_group_instance(const Node& group, const Placement& placement, BvhContents& bvh) {
@@ -269,7 +264,7 @@ class SceneCompiler {
       BvhContents contents{.top = false};
       add_contents(group, own, contents);
       entry->second = {build_bvh(contents.triangles, contents.items, context_.bvhs, contents.capsules),
-                       center};
+                       center, instanced_emitters_.build_tree()};
     }
     add_instance(entry->second, placement, 0, bvh);
   }
@@ -278,9 +273,11 @@ class SceneCompiler {
                     BvhContents& bvh) {
     if (shared.bvh.bounds.empty()) return;
     const Transform to_world = placement.to_world * Transform::translation(shared.center);
+    const auto number = static_cast<uint32_t>(instances_.size());
     bvh.items.push_back({round_outwards(placed_bounds(shared.bvh.root, context_.bvhs, to_world)),
-                         NodeRef::to(NodeRef::kInstance, static_cast<uint32_t>(instances_.size()))});
-    instances_.push_back({to_world.inverse(), shared.bvh.root, first_part, to_world});
+                         NodeRef::to(NodeRef::kInstance, number)});
+    instances_.push_back({to_world.inverse(), shared.bvh.root, first_part, to_world,
+                          emitters_.add_instance(number, to_world, shared.emitters)});
   }
 
   const Scene& scene_;
@@ -290,6 +287,8 @@ class SceneCompiler {
   Sharing sharing_;
   PatchList patches_;
   EmitterList& emitters_;
+  EmitterList instanced_emitters_;
+  GlowingMeshes glowing_meshes_{context_, instanced_emitters_};
   /// The scene's, from the world's origin.
   std::optional<Focus> focus_;
   /// Only a picture can do with triangles for quads.

@@ -1,5 +1,7 @@
 #include "compile/emitters.h"
 
+#include "kernel/light/shape_emitter.h"
+
 namespace raywright {
 namespace {
 
@@ -28,14 +30,10 @@ float cost_of(const EmitterBound& bound) {
   return bound.intensity * solid_angle * dot(bound.box.size(), bound.box.size());
 }
 
-class LightBvhBuilder {
- public:
-  std::vector<EmitterNode> nodes;
-  std::vector<uint32_t> leaves;
+struct LightBvhBuilder {
+  std::vector<EmitterNode>& nodes;
+  std::span<uint32_t> leaves;
 
-  explicit LightBvhBuilder(std::span<EmitterBound> emitters) : leaves(emitters.size()) { build(emitters); }
-
- private:
   EmitterBound build(std::span<EmitterBound> emitters) {
     const auto node = static_cast<uint32_t>(nodes.size());
     nodes.push_back({{}, kNone, emitters.front().emitter});
@@ -91,11 +89,10 @@ class LightBvhBuilder {
   }
 };
 
-/// Whether a transform makes a sphere of a sphere.
-bool keeps_spheres(const Transform& t) {
-  const Vec3d squares{dot(t.x, t.x), dot(t.y, t.y), dot(t.z, t.z)};
-  const double skew = length(Vec3d{dot(t.x, t.y), dot(t.y, t.z), dot(t.z, t.x)});
-  return max_component(squares) - min_component(squares) + skew <= squares.x * rounding_error<float>(1);
+/// Of the three faces at a corner of the box that has these edges.
+Vec3d face_areas(const Transform& edges) {
+  const Transform faces = edges.cofactors();
+  return {length(faces.x), length(faces.y), length(faces.z)};
 }
 
 }  // namespace
@@ -135,9 +132,7 @@ uint32_t EmitterList::add_shape(uint32_t number, const PlacedShape& shape, const
   const Vec3d margin = Vec3d::all(kMarginShare * max_component(box.size()));
   const Transform cube =
       to_world * Transform::translation(box.lower - margin) * Transform::scaling(box.size() + margin * 2.0);
-  const Vec3d faces{length(cross(cube.y, cube.z)), length(cross(cube.z, cube.x)),
-                    length(cross(cube.x, cube.y))};
-  bound.intensity *= static_cast<float>(max_component(faces));
+  bound.intensity *= static_cast<float>(max_component(face_areas(cube)));
   const bool disk = std::holds_alternative<Disk>(shape.primitive);
   if ((disk || std::holds_alternative<Quad>(shape.primitive)) && !material.two_sided_emission) {
     bound.axis = to_float(normalize(shape.to_object.transposed(disk ? Vec3d{0, 1, 0} : Vec3d{0, 0, 1})));
@@ -146,6 +141,25 @@ uint32_t EmitterList::add_shape(uint32_t number, const PlacedShape& shape, const
   return add(
       ShapeEmitter{number, 0, to_float(cube.origin), {to_float(cube.x), to_float(cube.y), to_float(cube.z)}},
       bound);
+}
+
+uint32_t EmitterList::add_instance(uint32_t number, const Transform& to_world, const Tree& tree) {
+  if (tree.root == kNone) return kNone;
+  Bound bound = tree.bound;
+  const Bounds3d box{to_double(bound.box.lower), to_double(bound.box.upper)};
+  bound.box = round_outwards(to_world.bounds(box));
+  if (keeps_spheres(to_world)) {
+    bound.axis = to_float(normalize(to_world.vector(to_double(bound.axis))));
+  } else {
+    bound.spread = kPi;
+  }
+  // It grows about as its box does. It may not come to nothing, as what is inside counts on its number.
+  const auto area_of = [](const Transform& edges) { return dot(face_areas(edges), Vec3d::all(1)); };
+  const Transform edges = Transform::scaling(box.size());
+  bound.intensity =
+      std::max(std::numeric_limits<float>::min(),
+               static_cast<float>(bound.intensity * area_of(to_world * edges) / area_of(edges)));
+  return add(InstanceEmitter{number, tree.root}, bound);
 }
 
 void EmitterList::add(std::span<const Light> lights, const Transform& to_world) {
@@ -172,12 +186,22 @@ void EmitterList::add(std::span<const Light> lights, const Transform& to_world) 
   }
 }
 
+EmitterList::Tree EmitterList::build_tree() {
+  if (bounds_.empty()) return {};
+  leaves_.resize(emitters_.size());
+  const Tree tree{static_cast<uint32_t>(nodes_.size()), LightBvhBuilder{nodes_, leaves_}.build(bounds_)};
+  bounds_ = {};
+  return tree;
+}
+
+LightBvh EmitterList::take_trees(Storage& storage) {
+  return {storage.keep(std::move(emitters_)), storage.keep(std::move(nodes_)),
+          storage.keep(std::move(leaves_))};
+}
+
 void EmitterList::finish(World& world, Storage& storage) {
-  if (!emitters_.empty()) {
-    LightBvhBuilder tree(bounds_);
-    world.emitters = {storage.keep(std::move(emitters_)), storage.keep(std::move(tree.nodes)),
-                      storage.keep(std::move(tree.leaves))};
-  }
+  build_tree();
+  world.emitters = take_trees(storage);
   if (suns_.empty()) return;
   std::vector<float> weights(suns_.size());
   std::ranges::transform(suns_, weights.begin(),

@@ -77,8 +77,7 @@ void Sharing::list_groups(const Node& group, std::vector<const Node*>& children_
 }
 
 void Sharing::count(const Node& node, Group& total) const {
-  total.needs_own_place =
-      total.needs_own_place || emits(node.material.get()) || emits(node.shape) || is_diced(node.shape);
+  total.needs_own_place = total.needs_own_place || is_diced(node.shape);
   if (std::holds_alternative<std::monostate>(node.shape)) return;
   const MeshSource mesh = mesh_source(node.shape);
   total.shapes += 1;

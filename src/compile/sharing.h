@@ -46,7 +46,7 @@ class Sharing {
     double shapes = 0, primitives = 0;
     /// The most uses of anything under it that is itself worth instancing.
     double inner_uses = 0;
-    /// Emitters need places of their own, and diced surfaces instances.
+    /// Diced surfaces need instances of their own.
     bool needs_own_place = false;
   };
 

@@ -91,6 +91,10 @@ class Copier {
   std::unordered_map<const void*, const void*> known_;
 };
 
+LightBvh shared_in(DeviceArena& arena, const LightBvh& tree) {
+  return {arena.share(tree.emitters), arena.share(tree.nodes), arena.share(tree.leaves)};
+}
+
 }  // namespace
 
 void DeviceWorld::copy_shapes(const World& world, std::span<const std::byte> bvhs, size_t unchanged_bytes) {
@@ -103,6 +107,7 @@ void DeviceWorld::copy_shapes(const World& world, std::span<const std::byte> bvh
   world_.materials = copier.copy_all(world.materials);
   world_.texture_steps = copier.copy_all(world.texture_steps);
   world_.media = {world.media.root, copier.copy_all(world.media.solids)};
+  world_.instanced_emitters = shared_in(shapes_, world.instanced_emitters);
   world_.tables = shapes_.copy_one(*world.tables);
   const Geometry& geometry = world.geometry;
   world_.geometry = {.block = block_.data(),
@@ -139,8 +144,7 @@ void DeviceWorld::copy_lights(const World& world) {
   environment_map.cells = lights_.share(environment_map.cells);
   room.panels = lights_.share(room.panels);
   world_.suns = {lights_.share(world.suns.lights), lights_.share(world.suns.table)};
-  world_.emitters = {lights_.share(world.emitters.emitters), lights_.share(world.emitters.nodes),
-                     lights_.share(world.emitters.leaves)};
+  world_.emitters = shared_in(lights_, world.emitters);
   lights_.send();
 }
 

@@ -43,6 +43,8 @@ struct SurfacePointOf {
   Like<const WorldMaterial*, F> material;
   /// Which of the world's emitters it is on, if any.
   U emitter = kNone;
+  /// That of the instance which it is on, if any. Then `emitter` is one of the instanced emitters.
+  U instance_emitter = kNone;
   /// On a mesh: the triangle, and the weights of its second and third corners.
   U part = kNone, triangle = 0;
   Vec2<F> weights{};

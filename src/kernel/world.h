@@ -83,6 +83,8 @@ struct World {
   EnvironmentLight environment{};
   Suns suns{};
   LightBvh emitters{};
+  /// What glows within instances, in their own spaces: a tree for each thing that they share.
+  LightBvh instanced_emitters{};
   const Tables* tables = nullptr;
   /// Null unless the geometry holds patches. Then only a Tracer can trace it.
   const PatchSources* patches = nullptr;

@@ -77,6 +77,21 @@ inline Scene shelf_of_lights() {
   return scene;
 }
 
+/// Instances that glow: of a mesh, and of a group.
+inline Scene shelf_of_lamps() {
+  return shelf_of(R"(table.unpack((function()
+      local bulb = rw.subdivision{ )" +
+                      kTetrahedronLua + R"(, levels = 1, scale = 4 }
+      local beads = rw.group{ rw.sphere{ radius = 0.3, material = rw.diffuse{ emission = 9 } },
+        rw.torus{ major = 0.6, minor = 0.1 }, rw.sphere{ center = {0, 0.6, 0}, radius = 0.2 },
+        rw.group{ )" + kTetrahedronLua +
+                      R"(, material = rw.diffuse{ emission = {1, 1, 6} } } }
+      return { rw.group{ bulb, material = rw.diffuse{ emission = {6, 1, 1} } }, rw.sphere{}, beads, rw.sphere{},
+        rw.group{ beads, scale = {1, -2, 1} }, rw.group{ bulb, scale = {1, 2, 1}, material = rw.diffuse{ emission = 3 } } }
+    end)()))",
+                  "rw.environment{ color = 0.05 }");
+}
+
 /// Only triangles, in the studio: textured instances of a ball, behind the back of a one-sided sheet.
 inline Scene studio_of_meshes() {
   Image<Rgba8> picture({2, 2}, {200, 60, 30, 255});
@@ -135,6 +150,7 @@ struct NamedScene {
 inline constexpr std::array kDeviceScenes{
     NamedScene{"Shapes", shelf_of_shapes},     NamedScene{"Materials", shelf_of_materials},
     NamedScene{"Lights", shelf_of_lights},     NamedScene{"Meshes", studio_of_meshes},
-    NamedScene{"Textures", shelf_of_textures}, NamedScene{"Optics", shelf_of_optics}};
+    NamedScene{"Textures", shelf_of_textures}, NamedScene{"Optics", shelf_of_optics},
+    NamedScene{"Lamps", shelf_of_lamps}};
 
 }  // namespace raywright

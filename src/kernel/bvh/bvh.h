@@ -101,6 +101,8 @@ struct Instance {
   /// Added to the part numbers in the BVH's leaves.
   uint32_t first_part;
   Transform to_world;
+  /// Which of the world's emitters it is, if something in it glows.
+  uint32_t emitter = kNone;
 };
 
 struct OneSidedTriangles;

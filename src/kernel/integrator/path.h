@@ -127,7 +127,7 @@ class PathIntegrator : public RandomWalk<PathIntegrator<F, Queues>, CameraPathSt
       use(world_.environment.sample(path.pair(Dimension::kEnvironment)), nullptr);
     if (!world_.suns.lights.empty()) use(world_.suns.sample(path.pair(Dimension::kSun)), nullptr);
     if (world_.emitters.emitters.empty()) return;
-    const F choice = world_.emitters.emitters.size() > 1 ? path.number(Dimension::kEmitterChoice) : F(0);
+    const F choice = has_choice_of_emitters(world_) ? path.number(Dimension::kEmitterChoice) : F(0);
     const EmitterSampleOf<F> emitter =
         sample_emitters(world_, from, choice, path.pair(Dimension::kEmitter), lanes);
     use(emitter.light, &emitter.target);

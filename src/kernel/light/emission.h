@@ -50,20 +50,23 @@ RW_KERNEL std::pair<Ray, float> line_through(const ShapeEmitter& emitter, Emissi
 }
 
 /// Random lines cross a surface evenly by area and by the cosine of their angle to it, whatever its shape.
-RW_KERNEL Emission emit(const World& world, const ShapeEmitter& emitter, EmissionNumbers u) {
+RW_KERNEL Emission emit_from_shape(const World& world, EmitterRef which, EmissionNumbers u) {
+  const ShapeEmitter emitter = which.shape(world, 0);
+  const uint32_t instance = which.instance(world, 0);
   const auto [line, area] = line_through(emitter, u);
   const PlacedShape& shape = world.geometry.shapes[emitter.shape];
   std::array<Crossing, 64> room;
   CrossingList list(room, 0, kInfinityOf<double>);
-  find_crossings(world.geometry, shape.primitive,
-                 Line{to_double(line.origin), to_double(line.direction)}.through(shape.to_object), list);
+  Line outside{to_double(line.origin), to_double(line.direction)};
+  if (instance != kNone) outside = outside.through(world.geometry.instances[instance].to_object);
+  find_crossings(world.geometry, shape.primitive, outside.through(shape.to_object), list);
   const auto count = static_cast<float>(list.found().size());
   if (count == 0) return {};
   // A sphere's light goes the way of the line, so that aiming the line aims the light.
   const bool inwards = world.materials[shape.material].two_sided_emission && u.choice.y < 0.5F;
   const auto chosen = static_cast<size_t>(emitter.radius == 0 ? u.choice.x * count : inwards ? 0 : count - 1);
   const auto before = static_cast<float>(chosen == 0 ? 0 : (room[chosen - 1].t + room[chosen].t) / 2);
-  const auto surface = shape_surface(world, emitter.shape, kNone,
+  const auto surface = shape_surface(world, emitter.shape, instance,
                                      {line.origin + line.direction * before, kInfinity, line.direction});
   if (!surface) return {};
   const bool both = surface->material->two_sided_emission;
@@ -73,19 +76,18 @@ RW_KERNEL Emission emit(const World& world, const ShapeEmitter& emitter, Emissio
           surface->mean_emission(world, direction) * (count * kPi * area * (both ? 1 : 0.5F))};
 }
 
-RW_KERNEL Emission emit(const World& world, const TriangleEmitter& emitter, const EmissionNumbers& u) {
-  const SurfacePoint surface = point_on(triangle_of(world, emitter), u.place);
+RW_KERNEL Emission emit_from_triangle(const World& world, EmitterRef which, const EmissionNumbers& u) {
+  const SurfacePoint surface = point_on(world, which, u.place, true);
   const bool both = surface.material->two_sided_emission;
   const float side = both && u.choice.y < 0.5F ? -1 : 1;
   const Vec3f direction =
       Frame<float>::around(surface.normal * side).to_world(sample_cosine_hemisphere(u.direction));
-  const auto& [a, b, c] = emitter.corners;
   return {{surface.just_off(side), kInfinity, direction},
           surface.mean_emission(world, direction) *
-              (kPi * spanned_area(cross(b - a, c - a)) * (both ? 1 : 0.5F))};
+              (kPi * which.area(world, surface.normal, true) * (both ? 2.0F : 1.0F))};
 }
 
-RW_KERNEL Emission emit(const World& /*world*/, const PointEmitter& emitter, const EmissionNumbers& u) {
+RW_KERNEL Emission emit_from_point(const PointEmitter& emitter, const EmissionNumbers& u) {
   const Vec3f direction = u.aimed.value_or(
       Frame<float>::around(emitter.axis).to_world(sample_cap(u.direction, emitter.cap_depth())));
   // A light that was put on a wall must not be blocked by it.
@@ -94,8 +96,23 @@ RW_KERNEL Emission emit(const World& /*world*/, const PointEmitter& emitter, con
           emitter.intensity_towards(direction) * (2 * kPi * emitter.cap_depth())};
 }
 
-RW_KERNEL Emission emit(const World& world, const Emitter& emitter, const EmissionNumbers& u) {
-  return std::visit([&](const auto& kind) { return emit(world, kind, u); }, emitter);
+/// From the world's emitter of that number.
+RW_KERNEL Emission emit(const World& world, uint32_t number, EmissionNumbers u) {
+  const Emitter& emitter = world.emitters.emitters[number];
+  if (const auto* point = std::get_if<PointEmitter>(&emitter)) return emit_from_point(*point, u);
+  EmitterRef which{number, kNone};
+  float chance = 1;
+  if (const auto* instance = std::get_if<InstanceEmitter>(&emitter)) {
+    double choice = u.choice.x;
+    const EmitterChoiceOf<float> inner = world.instanced_emitters.choose_by_intensity(instance->root, choice);
+    if (inner.chance == 0) return {};
+    u.choice.x = static_cast<float>(choice);
+    which = {static_cast<uint32_t>(inner.emitter), number};
+    chance = inner.chance;
+  }
+  const Emission emission = which.is<TriangleEmitter>(world, true) ? emit_from_triangle(world, which, u)
+                                                                   : emit_from_shape(world, which, u);
+  return {emission.ray, emission.power / chance};
 }
 
 }  // namespace raywright

@@ -1,4 +1,4 @@
-// The lights that have a place: points and spots, glowing triangles and glowing shapes.
+// The lights that have a place: points and spots, and the triangles, shapes and instances that glow.
 #pragma once
 
 #include <array>
@@ -62,6 +62,7 @@ using PointEmitter = PointEmitterOf<float>;
 
 struct TriangleEmitter {
   std::array<Vec3f, 3> corners;
+  /// In an instance, the part counts from its first.
   uint32_t part, triangle;
   /// EmitterList works these out.
   Vec3f normal{};
@@ -79,6 +80,13 @@ struct ShapeEmitter {
   std::array<Vec3f, 3> edges;
 };
 
-using Emitter = std::variant<PointEmitter, TriangleEmitter, ShapeEmitter>;
+/// All that glows in an instance: triangles and shapes, which have a tree that its copies share.
+struct InstanceEmitter {
+  uint32_t instance;
+  /// Among the nodes of World::instanced_emitters.
+  uint32_t root;
+};
+
+using Emitter = std::variant<PointEmitter, TriangleEmitter, ShapeEmitter, InstanceEmitter>;
 
 }  // namespace raywright

@@ -1,36 +1,16 @@
 // Sampling the emitters from a point, and the pdf of doing so.
 #pragma once
 
-#include "kernel/light/shape_emitter.h"
+#include "kernel/light/emitter_lookup.h"
 #include "kernel/shapes/shape_surface.h"
-#include "kernel/shapes/triangle.h"
 
 namespace raywright {
 
-/// In which of those lanes the emitter is of this kind.
-template <typename Kind, typename Index>
-RW_KERNEL MaskOf<Index> emitters_of_kind(const World& world, Index emitters, MaskOf<Index> lanes) {
-  if (!any(lanes)) return false;
-  return lanes && look_up(filled(lanes, emitters), [&](int emitter) {
-           return std::holds_alternative<Kind>(world.emitters.emitters[emitter]);
-         });
-}
-
-/// `value_of(emitter)`, for lanes whose emitters are all of this kind.
-template <typename Kind, typename Index, typename ValueOf>
-RW_KERNEL auto of_emitters(const World& world, Index emitters, MaskOf<Index> lanes, const ValueOf& value_of) {
-  return look_up(filled(lanes, emitters), [&](int emitter) {
-    return value_of(*std::get_if<Kind>(&world.emitters.emitters[emitter]));
-  });
-}
-
-RW_KERNEL TriangleOf<float> triangle_of(const World& world, const TriangleEmitter& emitter) {
-  return triangle_of(world, world.parts[emitter.part], emitter.triangle, emitter.corners, emitter.normal);
-}
-
-/// Evenly over it.
+/// Evenly over a glowing triangle.
 template <typename F>
-RW_KERNEL SurfacePointOf<F> point_on(const TriangleOf<F>& triangle, Vec2<F> u) {
+RW_KERNEL SurfacePointOf<F> point_on(const World& world, const EmitterRefOf<F>& emitter, Vec2<F> u,
+                                     MaskOf<F> lanes) {
+  const TriangleOf<F> triangle = emitter.triangle(world, lanes);
   const Vec3<F> weights = sample_triangle(u);
   const auto first = to_double(triangle.corners[0]);
   const auto from_first = (to_double(triangle.corners[1]) - first) * convert<double>(weights.y) +
@@ -40,23 +20,30 @@ RW_KERNEL SurfacePointOf<F> point_on(const TriangleOf<F>& triangle, Vec2<F> u) {
   surface.clearance = triangle_clearance(from_first, surface.normal);
   surface.set_position(first + from_first);
   read_attributes(triangle, weights, surface);
-  return surface;
+  const MaskOf<F> instanced = lanes && emitter.is_instanced();
+  if (!any(instanced)) return surface;
+  SurfacePointOf<F> placed = surface;
+  placed.carry_out_of(
+      emitter.of_instance(world, instanced, [](const Instance& own) { return own.to_object; }));
+  placed.set_position(emitter.of_instance(world, instanced, [](const Instance& own) { return own.to_world; })
+                          .point(first + from_first));
+  placed.instance_emitter = emitter.instance_emitter;
+  return pick(instanced, placed, surface);
 }
 
 /// By solid angle from `from`, for a point of a glowing triangle or shape, once its emitter has been chosen.
 template <typename F>
-RW_KERNEL F emitter_pdf(const World& world, Like<int, F> emitters, const SurfacePointOf<F>& surface,
-                        const Vec3<F>& from, MaskOf<F> lanes) {
+RW_KERNEL F emitter_pdf(const World& world, const SurfacePointOf<F>& surface, const Vec3<F>& from,
+                        MaskOf<F> lanes) {
+  const EmitterRefOf<F> emitter{surface.emitter, surface.instance_emitter};
   const F distance = length(surface.position - from);
   const Vec3<F> direction = (surface.position - from) / distance;
-  const MaskOf<F> on_triangle = emitters_of_kind<TriangleEmitter>(world, emitters, lanes);
+  const MaskOf<F> on_triangle = emitter.template is<TriangleEmitter>(world, lanes);
   const F pdf = per_lane(lanes && !on_triangle, [&](int lane) {
-    return shape_emitter_pdf(*std::get_if<ShapeEmitter>(&world.emitters.emitters[lane_of(emitters, lane)]),
-                             lane_of(from, lane), lane_of(direction, lane));
+    return shape_emitter_pdf(emitter.shape(world, lane), lane_of(from, lane), lane_of(direction, lane));
   });
   if (!any(on_triangle)) return pdf;
-  const F area = of_emitters<TriangleEmitter>(world, emitters, on_triangle,
-                                              [](const TriangleEmitter& emitter) { return emitter.area; });
+  const F area = emitter.area(world, surface.normal, on_triangle);
   return pick(on_triangle, square(distance) / (area * abs(dot(surface.normal, direction))), pdf);
 }
 
@@ -64,20 +51,28 @@ RW_KERNEL F emitter_pdf(const World& world, Like<int, F> emitters, const Surface
 template <typename F>
 RW_STAGE F emitters_pdf(const World& world, const SurfacePointOf<F>& surface, const Vec3<F>& from,
                         MaskOf<F> lanes) {
-  const Like<int, F> emitters = filled(lanes, convert<int>(surface.emitter));
-  const F chance = world.emitters.chance_of(emitters, from, lanes);
-  return pick(chance > 0, chance * emitter_pdf(world, emitters, surface, from, lanes), F(0));
+  const EmitterRefOf<F> emitter{surface.emitter, surface.instance_emitter};
+  const Like<int, F> outer =
+      convert<int>(pick(emitter.is_instanced(), emitter.instance_emitter, emitter.emitter));
+  F chance = world.emitters.chance_of(0, filled(lanes, outer), from, lanes);
+  if (const MaskOf<F> instanced = lanes && emitter.is_instanced(); any(instanced)) {
+    chance *= world.instanced_emitters.chance_of(emitter.root(world, instanced),
+                                                 filled(instanced, convert<int>(emitter.emitter)),
+                                                 emitter.within(world, from, instanced), instanced);
+  }
+  return pick(chance > 0, chance * emitter_pdf(world, surface, from, lanes), F(0));
 }
 
 /// The light that a point of an emitter sends to `from`.
 template <typename F>
-RW_STAGE EmitterSampleOf<F> light_from(const World& world, Like<int, F> emitters,
-                                       const SurfacePointOf<F>& surface, const Vec3<F>& from,
-                                       MaskOf<F> lanes) {
+RW_STAGE EmitterSampleOf<F> light_from(const World& world, const SurfacePointOf<F>& surface,
+                                       const Vec3<F>& from, MaskOf<F> lanes) {
   const Vec3<F> way = surface.position - from, direction = way / length(way);
-  const F pdf = emitter_pdf(world, emitters, surface, from, lanes);
-  // The shadow ray must end clear of the surface, and rounding its direction moves its far end.
-  const F margin = surface.clearance + rounding_error<float>(16) * dot(abs(way), abs(surface.normal));
+  const F pdf = emitter_pdf(world, surface, from, lanes);
+  // The shadow ray must end clear of the surface, and rounding its direction moves its far end. In an
+  // instance it is rounded again, along other axes.
+  const F rounded = pick(surface.instance_emitter != kNone, length(way), dot(abs(way), abs(surface.normal)));
+  const F margin = surface.clearance + rounding_error<float>(16) * rounded;
   return pick(
       lanes && pdf < kInfinity,
       EmitterSampleOf<F>{{direction, surface.mean_emission(world, -direction), pdf},
@@ -87,48 +82,53 @@ RW_STAGE EmitterSampleOf<F> light_from(const World& world, Like<int, F> emitters
 
 /// A shape is met by a ray that is aimed at it, which is solved alone, in double precision.
 template <typename F>
-RW_STAGE EmitterSampleOf<F> sample_shape_emitters(const World& world, Like<int, F> emitters,
+RW_STAGE EmitterSampleOf<F> sample_shape_emitters(const World& world, const EmitterRefOf<F>& emitters,
                                                   const Vec3<F>& from, const Vec2<F>& u, MaskOf<F> lanes) {
   MaskOf<F> is_met = false;
   SurfacePointOf<F> surface{};
   for_each_lane(lanes, [&](int lane) {
-    const ShapeEmitter& emitter =
-        *std::get_if<ShapeEmitter>(&world.emitters.emitters[lane_of(emitters, lane)]);
+    const ShapeEmitter emitter = emitters.shape(world, lane);
     const std::optional<Vec3f> direction = aim_at(emitter, lane_of(from, lane), lane_of(u, lane));
     if (!direction) return;
-    if (const auto met =
-            shape_surface(world, emitter.shape, kNone, {lane_of(from, lane), kInfinity, *direction})) {
+    if (const auto met = shape_surface(world, emitter.shape, emitters.instance(world, lane),
+                                       {lane_of(from, lane), kInfinity, *direction})) {
       set_lane(surface, lane, *met);
       set_lane(is_met, lane, true);
     }
   });
-  return any(is_met) ? light_from(world, emitters, filled(is_met, surface), from, is_met)
-                     : EmitterSampleOf<F>{};
+  return any(is_met) ? light_from(world, filled(is_met, surface), from, is_met) : EmitterSampleOf<F>{};
 }
 
 /// Chooses an emitter, and a point of it. The pdf is 0 where no light was found.
 template <typename F>
 RW_STAGE EmitterSampleOf<F> sample_emitters(const World& world, const Vec3<F>& from, F choice,
                                             const Vec2<F>& u, MaskOf<F> lanes) {
-  const EmitterChoiceOf<F> chosen = world.emitters.choose_for(from, choice, lanes);
-  lanes = lanes && chosen.chance > 0;
-  const MaskOf<F> triangles = emitters_of_kind<TriangleEmitter>(world, chosen.emitter, lanes);
-  const MaskOf<F> points = emitters_of_kind<PointEmitter>(world, chosen.emitter, lanes && !triangles);
-  EmitterSampleOf<F> sample;
-  if (any(triangles)) {
-    const TriangleOf<F> triangle = of_emitters<TriangleEmitter>(
-        world, chosen.emitter, triangles,
-        [&](const TriangleEmitter& emitter) { return triangle_of(world, emitter); });
-    sample = light_from(world, chosen.emitter, point_on(triangle, u), from, triangles);
+  Like<double, F> number = convert<double>(choice);
+  const EmitterChoiceOf<F> outer = world.emitters.choose_for(0, from, number, lanes);
+  EmitterRefOf<F> chosen{convert<uint32_t>(outer.emitter), kNone};
+  F chance = outer.chance;
+  if (const MaskOf<F> instances = chosen.template is<InstanceEmitter>(
+          world, lanes && chance > 0 && MaskOf<F>(!world.instanced_emitters.emitters.empty()));
+      any(instances)) {
+    chosen.instance_emitter = pick(instances, chosen.emitter, chosen.instance_emitter);
+    const EmitterChoiceOf<F> inner = world.instanced_emitters.choose_for(
+        chosen.root(world, instances), chosen.within(world, from, instances), number, instances);
+    chosen.emitter = pick(instances, convert<uint32_t>(inner.emitter), chosen.emitter);
+    chance *= inner.chance;
   }
+  lanes = lanes && chance > 0;
+  const MaskOf<F> triangles = chosen.template is<TriangleEmitter>(world, lanes);
+  const MaskOf<F> points = chosen.template is<PointEmitter>(world, lanes && !triangles);
+  EmitterSampleOf<F> sample;
+  if (any(triangles)) sample = light_from(world, point_on(world, chosen, u, triangles), from, triangles);
   if (any(points)) {
-    const PointEmitterOf<F> point = of_emitters<PointEmitter>(
-        world, chosen.emitter, points, [](const PointEmitter& emitter) { return emitter; });
+    const PointEmitterOf<F> point =
+        chosen.template of<PointEmitter>(world, points, [](const PointEmitter& emitter) { return emitter; });
     sample = pick(points, point.shine_on(from), sample);
   }
   if (const MaskOf<F> shapes = lanes && !triangles && !points; any(shapes))
-    sample = pick(shapes, sample_shape_emitters(world, chosen.emitter, from, u, shapes), sample);
-  sample.light.scale_chance(chosen.chance);
+    sample = pick(shapes, sample_shape_emitters(world, chosen, from, u, shapes), sample);
+  sample.light.scale_chance(chance);
   return sample;
 }
 

@@ -63,17 +63,47 @@ struct EmitterChoiceOf {
   F chance;
 };
 
+/// One tree, or several. The functions take each lane's root, which is 0 for the first.
 struct LightBvh {
   std::span<const Emitter> emitters{};
   std::span<const EmitterNode> nodes{};
   /// For each emitter, its leaf.
   std::span<const uint32_t> leaves{};
 
+  /// Leaves `u` uniform again. Each level uses up a bit or so, and a float would run out among a million
+  /// emitters.
   template <typename F>
-  RW_KERNEL EmitterChoiceOf<F> choose_for(const Vec3<F>& point, F number, MaskOf<F> lanes) const {
-    // Each level uses up a bit or so, and a float would run out among a million emitters.
-    Like<double, F> u = convert<double>(number);
-    return descend(point, lanes, [&](F first, Like<uint32_t, F> /*second_child*/) {
+  RW_KERNEL EmitterChoiceOf<F> choose_for(Like<uint32_t, F> root, const Vec3<F>& point, Like<double, F>& u,
+                                          MaskOf<F> lanes) const {
+    return choose<F>(root, ImportanceAt<F>{point}, u, lanes);
+  }
+
+  RW_KERNEL EmitterChoiceOf<float> choose_by_intensity(uint32_t root, double& u) const {
+    return choose<float>(
+        root, [](const EmitterCluster& cluster) { return cluster.intensity; }, u, true);
+  }
+
+  template <typename F>
+  RW_KERNEL F chance_of(Like<uint32_t, F> root, Like<int, F> emitter, const Vec3<F>& point,
+                        MaskOf<F> lanes) const {
+    const Like<uint32_t, F> leaf = gather(leaves.data(), emitter);
+    return descend<F>(root, ImportanceAt<F>{point}, lanes,
+                      [&](F /*first*/, Like<uint32_t, F> second_child) { return leaf < second_child; })
+        .chance;
+  }
+
+ private:
+  template <typename F>
+  struct ImportanceAt {
+    const Vec3<F>& point;
+
+    RW_KERNEL F operator()(const EmitterClusterOf<F>& cluster) const { return cluster.importance(point); }
+  };
+
+  template <typename F, typename ImportanceOf>
+  RW_KERNEL EmitterChoiceOf<F> choose(Like<uint32_t, F> root, const ImportanceOf& importance_of,
+                                      Like<double, F>& u, MaskOf<F> lanes) const {
+    return descend<F>(root, importance_of, lanes, [&](F first, Like<uint32_t, F> /*second_child*/) {
       const MaskOf<F> takes_first = convert<float>(u - convert<double>(first)) < 0;
       u = (u - convert<double>(pick(takes_first, F(0), first))) /
           convert<double>(pick(takes_first, first, 1 - first));
@@ -82,30 +112,23 @@ struct LightBvh {
     });
   }
 
-  template <typename F>
-  RW_KERNEL F chance_of(Like<int, F> emitter, const Vec3<F>& point, MaskOf<F> lanes) const {
-    const Like<uint32_t, F> leaf = gather(leaves.data(), emitter);
-    return descend(point, lanes,
-                   [&](F /*first*/, Like<uint32_t, F> second_child) { return leaf < second_child; })
-        .chance;
-  }
-
- private:
   /// Each lane goes down to a leaf. `takes_first(its chance, the other's number)` picks between two children.
-  template <typename F, typename TakesFirst>
-  RW_KERNEL EmitterChoiceOf<F> descend(const Vec3<F>& point, MaskOf<F> lanes,
-                                       const TakesFirst& takes_first) const {
+  /// A lane that has arrived is given a chance of 1.
+  template <typename F, typename ImportanceOf, typename TakesFirst>
+  RW_KERNEL EmitterChoiceOf<F> descend(Like<uint32_t, F> node, const ImportanceOf& importance_of,
+                                       MaskOf<F> lanes, const TakesFirst& takes_first) const {
     using U = Like<uint32_t, F>;
-    U node = 0, second_child = nodes[0].second_child, emitter = nodes[0].emitter;
+    const EmitterNodeOf<F> root = gather_struct(nodes.data(), convert<int>(node));
+    U second_child = root.second_child, emitter = root.emitter;
     F chance = 1;
     for (MaskOf<F> going = lanes && second_child != kNone; any(going);) {
       const auto child = [&](U number) {
         return gather_struct(nodes.data(), filled(going, convert<int>(number)));
       };
       const EmitterNodeOf<F> one = child(node + 1), other = child(second_child);
-      const F importance = one.cluster.importance(point);
+      const F importance = importance_of(one.cluster);
       // NaN if neither child reaches the point.
-      const F first = importance / (importance + other.cluster.importance(point));
+      const F first = pick(going, importance / (importance + importance_of(other.cluster)), F(1));
       const MaskOf<F> in_first = takes_first(first, second_child);
       chance = pick(going, pick(first >= 0, chance * pick(in_first, first, 1 - first), F(0)), chance);
       node = pick(in_first, node + 1, second_child);

@@ -5,9 +5,30 @@
 
 #include "kernel/light/emitter.h"
 #include "math/bits.h"
+#include "math/transform.h"
 #include "math/warp.h"
 
 namespace raywright {
+
+/// Whether a transform makes a sphere of a sphere.
+RW_KERNEL bool keeps_spheres(const Transform& t) {
+  const Vec3d squares{dot(t.x, t.x), dot(t.y, t.y), dot(t.z, t.z)};
+  const double skew = length(Vec3d{dot(t.x, t.y), dot(t.y, t.z), dot(t.z, t.x)});
+  return max_component(squares) - min_component(squares) + skew <= squares.x * rounding_error<float>(1);
+}
+
+RW_KERNEL ShapeEmitter transformed(ShapeEmitter emitter, const Transform& transform) {
+  if (emitter.radius > 0 && !keeps_spheres(transform)) {
+    const float side = 2 * emitter.radius;
+    emitter.edges = {Vec3f{side, 0, 0}, Vec3f{0, side, 0}, Vec3f{0, 0, side}};
+    emitter.corner -= Vec3f::all(emitter.radius);
+    emitter.radius = 0;
+  }
+  emitter.radius = static_cast<float>(emitter.radius * length(transform.x));
+  emitter.corner = to_float(transform.point(to_double(emitter.corner)));
+  for (Vec3f& edge : emitter.edges) edge = to_float(transform.vector(to_double(edge)));
+  return emitter;
+}
 
 /// The solid angle of a sphere as the depth of a cap; 0 from on it or inside it.
 RW_KERNEL float cap_depth(const ShapeEmitter& emitter, Vec3f from) {

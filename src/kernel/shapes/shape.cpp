@@ -128,7 +128,10 @@ RW_KERNEL_CALL std::optional<SurfacePoint> shape_surface(const World& world, uin
   surface.emitter = placed.emitter;
   surface.time = ray.time;
   surface.carry_out_of(placed.to_object);
-  if (instance != kNone) surface.carry_out_of(geometry.instances[instance].to_object);
+  if (instance != kNone) {
+    surface.carry_out_of(geometry.instances[instance].to_object);
+    surface.instance_emitter = geometry.instances[instance].emitter;
+  }
   surface.set_position(line_in(geometry, kNone, ray).at(first.t));
   return surface;
 }

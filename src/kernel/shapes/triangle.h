@@ -205,6 +205,9 @@ RW_STAGE SurfacePointOf<F> triangle_surface(const TriangleOf<F>& triangle, Like<
   SurfacePointOf<F> placed = surface;
   placed.carry_out_of(*to_object);
   placed.set_position(transform(&Instance::to_world).point(position));
+  if (any(placed.emitter != kNone))
+    placed.instance_emitter =
+        per_lane(is_instanced, [&](int lane) { return lane_of(instance, lane)->emitter; });
   return pick(is_instanced, placed, surface);
 }
 

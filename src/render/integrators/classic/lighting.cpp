@@ -32,13 +32,14 @@ Glow sum_of(std::span<const Glow> glows) {
 }
 
 /// Points of an emitter's light; or, where there are many emitters, just their sum.
-std::vector<Glow> glows_of(const World& world, const Emitter& emitter) {
+std::vector<Glow> glows_of(const World& world, uint32_t number) {
+  const Emitter& emitter = world.emitters.emitters[number];
   const bool many = world.emitters.emitters.size() > 64;
   const uint32_t samples = std::holds_alternative<TriangleEmitter>(emitter) ? 32 : many ? 256 : 8192;
   std::vector<Glow> glows;
   for (uint32_t i = 0; i < samples; ++i) {
     const Sampler sampler(0, i, 0);
-    const auto [ray, power] = emit(world, emitter, {sampler.pair(0), sampler.pair(1), sampler.pair(2)});
+    const auto [ray, power] = emit(world, number, {sampler.pair(0), sampler.pair(1), sampler.pair(2)});
     const Color share = power / static_cast<float>(samples);
     const double weight = luminance(share);
     if (weight > 0)
@@ -85,7 +86,8 @@ void add_stand_ins_for_emitters(const World& world, std::vector<PointEmitter>& p
   const std::span<const Emitter> emitters = world.emitters.emitters;
   std::vector<std::vector<Glow>> each(emitters.size());
   parallel_for(emitters.size(), 16, [&](size_t i) {
-    if (!std::holds_alternative<PointEmitter>(emitters[i])) each[i] = glows_of(world, emitters[i]);
+    if (!std::holds_alternative<PointEmitter>(emitters[i]))
+      each[i] = glows_of(world, static_cast<uint32_t>(i));
   });
   const auto part_of_emitter = [&](size_t i) {
     const auto* triangle = i < emitters.size() ? std::get_if<TriangleEmitter>(&emitters[i]) : nullptr;

@@ -41,7 +41,7 @@ LightSources::Start LightSources::start(const Sampler& sampler) const {
   const std::span<const Emitter> emitters = world_.emitters.emitters;
   Start start;
   if (index < emitters.size()) {
-    start = {from_emitter(emitters[index], u, pick), std::get_if<PointEmitter>(&emitters[index])};
+    start = {from_emitter(index, u, pick), std::get_if<PointEmitter>(&emitters[index])};
   } else if (index < emitters.size() + world_.suns.lights.size()) {
     const SunLight& sun = world_.suns.lights[index - emitters.size()];
     start = {from_afar(sun.axes.to_world(sample_cap(u.direction, sun.depth)), u.place)};
@@ -54,14 +54,15 @@ LightSources::Start LightSources::start(const Sampler& sampler) const {
 }
 
 /// The emitter's own spread of directions and the cone around each target get equal shares of the paths.
-Emission LightSources::from_emitter(const Emitter& emitter, EmissionNumbers u, float pick) const {
+Emission LightSources::from_emitter(uint32_t number, EmissionNumbers u, float pick) const {
   struct Cap {
     Vec3f axis;
     float depth;
   };
+  const Emitter& emitter = world_.emitters.emitters[number];
   const auto* point = std::get_if<PointEmitter>(&emitter);
   const auto* shape = std::get_if<ShapeEmitter>(&emitter);
-  if (point == nullptr && (shape == nullptr || shape->radius == 0)) return emit(world_, emitter, u);
+  if (point == nullptr && (shape == nullptr || shape->radius == 0)) return emit(world_, number, u);
   const Vec3f from = point != nullptr ? point->position : shape->corner;
   std::array<Cap, 3> caps{point != nullptr ? Cap{point->axis, point->cap_depth()} : Cap{{0, 1, 0}, 2}};
   size_t count = 1;
@@ -79,7 +80,7 @@ Emission LightSources::from_emitter(const Emitter& emitter, EmissionNumbers u, f
       pdf += caps[0].depth / caps[i].depth / static_cast<float>(count);
   }
   u.aimed = direction;
-  Emission emission = emit(world_, emitter, u);
+  Emission emission = emit(world_, number, u);
   emission.power *= 1 / pdf;
   return emission;
 }

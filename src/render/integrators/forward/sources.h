@@ -24,7 +24,7 @@ class LightSources {
   Start start(const Sampler& sampler) const;
 
  private:
-  Emission from_emitter(const Emitter& emitter, EmissionNumbers u, float pick) const;
+  Emission from_emitter(uint32_t number, EmissionNumbers u, float pick) const;
   /// A ray that comes from beyond everything. Its power is for unit irradiance.
   Emission from_afar(Vec3f towards_light, Vec2f u) const;
   Emission from_environment(const EmissionNumbers& u) const;
