@@ -30,10 +30,18 @@ class CsgCompiler {
     Bounds3d box;
     /// How much of the stack it needs.
     int height = 1;
+    /// If so, `first` is the number of an open difference, and the height is not yet known.
+    bool is_open = false;
   };
 
   /// The members of a union. Where one term is meant, kNone is the empty solid.
   using Terms = std::vector<uint32_t>;
+
+  /// A difference that later ones may still add to. Holes that are cut one by one so come to one balanced
+  /// tree, as if they had been cut at once.
+  struct OpenDifference {
+    Terms body, cutters;
+  };
 
   void collect(const Node& node, const Placement& parent, Terms& members) {
     for_each_placement(
@@ -68,31 +76,66 @@ class CsgCompiler {
       for (const NodePtr& operand : std::span(csg.operands).subspan(first)) collect(*operand, parent, into);
     };
     if (csg.operation == Csg::Operation::kUnion) return collect_from(0, placement, members);
-    const auto term_of = [&](const Node& operand, const Placement& parent) {
-      Terms own;
-      collect(operand, parent, own);
-      return unite(own);
-    };
     const size_t first_operand = operands_.size();
-    uint32_t result = term_of(*csg.operands.front(), placement);
-    if (result == kNone) return;
+    Terms body;
+    collect(*csg.operands.front(), placement, body);
+    if (body.empty()) return;
     // A cut shows the material of what is cut, unless the cutter has one of its own.
     Placement cutter = placement;
     cutter.material = materials_[first_operand];
     if (csg.operation == Csg::Operation::kDifference) {
       Terms cutters;
       collect_from(1, cutter, cutters);
-      const uint32_t cut = unite(cutters);
-      if (cut != kNone) result = join(CsgStep::kSubtract, result, cut, terms_[result].box);
-    } else {
-      for (const NodePtr& operand : std::span(csg.operands).subspan(1)) {
-        const uint32_t other = term_of(*operand, cutter);
-        const Bounds3d box = other == kNone ? Bounds3d{} : overlap(terms_[result].box, terms_[other].box);
-        if (box.empty()) return;
-        result = join(CsgStep::kIntersect, result, other, box);
-      }
+      return members.push_back(subtract(std::move(body), cutters));
+    }
+    uint32_t result = unite(body);
+    for (const NodePtr& operand : std::span(csg.operands).subspan(1)) {
+      Terms own;
+      collect(*operand, cutter, own);
+      const uint32_t other = unite(own);
+      const Bounds3d box = other == kNone ? Bounds3d{} : overlap(terms_[result].box, terms_[other].box);
+      if (box.empty()) return;
+      result = join(CsgStep::kIntersect, result, other, box);
     }
     members.push_back(result);
+  }
+
+  /// (a - b) - c is a - (b + c). And ((a - b) + d) - c is (a + d) - (b + c), if d keeps clear of b.
+  uint32_t subtract(Terms body, const Terms& cutters) {
+    const auto cuts_in = [&](uint32_t term) {
+      return terms_[term].is_open ? open_[terms_[term].first].cutters.size() : 0;
+    };
+    std::iter_swap(std::ranges::max_element(body, {}, cuts_in), body.end() - 1);
+    uint32_t result = body.back();
+    const Bounds3d whole = box_of(body), rest = box_of(std::span(body).first(body.size() - 1));
+    const auto meets_rest = [&](uint32_t term) { return !overlap(terms_[term].box, rest).empty(); };
+    if (terms_[result].is_open &&
+        (rest.empty() || std::ranges::none_of(open_[terms_[result].first].cutters, meets_rest))) {
+      body.pop_back();
+    } else {
+      result = static_cast<uint32_t>(terms_.size());
+      terms_.push_back({CsgStep::kSubtract, static_cast<uint32_t>(open_.size()), 0, {}, 0, true});
+      open_.emplace_back();
+    }
+    terms_[result].box = whole;
+    OpenDifference& difference = open_[terms_[result].first];
+    difference.body.insert(difference.body.end(), body.begin(), body.end());
+    difference.cutters.insert(difference.cutters.end(), cutters.begin(), cutters.end());
+    return result;
+  }
+
+  uint32_t closed(uint32_t term) {
+    if (!terms_[term].is_open) return term;
+    OpenDifference difference = std::move(open_[terms_[term].first]);
+    const uint32_t body = unite(difference.body);
+    const uint32_t cut = unite(difference.cutters);
+    return cut == kNone ? body : join(CsgStep::kSubtract, body, cut, terms_[body].box);
+  }
+
+  Bounds3d box_of(std::span<const uint32_t> members) const {
+    Bounds3d box;
+    for (const uint32_t term : members) box.extend(terms_[term].box);
+    return box;
   }
 
   void add_operand(const CsgOperand& operand, const Bounds3d& box, const Placement& placement,
@@ -105,7 +148,7 @@ class CsgCompiler {
   }
 
   uint32_t unite(std::span<uint32_t> members) {
-    if (members.size() < 2) return members.empty() ? kNone : members.front();
+    if (members.size() < 2) return members.empty() ? kNone : closed(members.front());
     Bounds3d centers;
     for (const uint32_t term : members) centers.extend(terms_[term].box.center());
     const int axis = max_axis(centers.size());
@@ -114,9 +157,7 @@ class CsgCompiler {
                              [&](uint32_t term) { return terms_[term].box.center()[axis]; });
     const uint32_t first = unite(members.first(middle));
     const uint32_t second = unite(members.subspan(middle));
-    Bounds3d box = terms_[first].box;
-    box.extend(terms_[second].box);
-    return join(CsgStep::kUnite, first, second, box);
+    return join(CsgStep::kUnite, first, second, box_of(std::array{first, second}));
   }
 
   uint32_t join(CsgStep::Op op, uint32_t first, uint32_t second, Bounds3d box) {
@@ -148,6 +189,7 @@ class CsgCompiler {
 
   BuildContext& context_;
   std::vector<Term> terms_;
+  std::vector<OpenDifference> open_;
   std::vector<CsgStep> steps_;
   std::vector<CsgOperand> operands_;
   /// Of each operand.
