@@ -7,6 +7,7 @@
 #include "compile/tessellate.h"
 #include "job/input.h"
 #include "job/session.h"
+#include "job/surface_sampler.h"
 #include "render/postprocess.h"
 #include "render/scheduler.h"
 #include "support/device_rays.h"
@@ -108,7 +109,7 @@ void race_devices(int samples, std::span<char*> inputs) {
         .input = path, .size = kDefaultSize, .method = MethodKind::kPath, .samples = samples, .raw = true};
     InputFile input(request);
     const Scene scene =
-        Sequence(input.scenes.front(), {.surface_points = surface_points}, {}, kDefaultSize.aspect(), false)
+        Sequence(input.scenes.front(), {.surface_points = SurfaceSampler()}, {}, kDefaultSize.aspect(), false)
             .frame(0);
     race_bounces(path.filename(), scene);
     race_paths(path.filename(), scene, settings_for(request, scene));

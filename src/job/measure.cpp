@@ -42,11 +42,26 @@ bool is_flat(const Mesh& mesh) {
   return along(normal) + along(-normal) < 1e-4 * length(reach.bounds().size());
 }
 
+/// Splits each mesh once.
+class MeshSolids {
+ public:
+  const std::vector<MeshPtr>& of(const MeshPtr& mesh) {
+    const auto [entry, is_new] = known_.try_emplace(mesh);
+    if (!is_new) return entry->second;
+    entry->second = solids_of(mesh);
+    for (const MeshPtr& solid : entry->second) known_.try_emplace(solid, std::vector{solid});
+    return entry->second;
+  }
+
+ private:
+  std::map<MeshPtr, std::vector<MeshPtr>> known_;
+};
+
 /// The closed shapes under the root, as the operands of one union. Counts those that are left out.
-std::vector<NodePtr> closed_shapes(const Scene& scene, const WarningSink& warn, size_t& open) {
+std::vector<NodePtr> closed_shapes(const Scene& scene, const WarningSink& warn, MeshSolids& solids,
+                                   size_t& open) {
   std::vector<NodePtr> closed;
   SolidCheck check;
-  std::map<const Mesh*, std::vector<MeshPtr>> clusters;
   std::optional<std::string> first_fault;
   for_each_placement(*scene.root, [&](const Placement& placement) {
     const auto add = [&](const Shape& shape) {
@@ -58,10 +73,9 @@ std::vector<NodePtr> closed_shapes(const Scene& scene, const WarningSink& warn, 
         throw Error(*fault + ", so it has no volume; of a model's parts, --object picks those to measure");
       if (open++ == 0) first_fault = fault;
     } else if (mesh != nullptr) {
-      // Each then gets its own lines, and all the precision of floats.
-      const auto [entry, is_new] = clusters.try_emplace(mesh->get());
-      if (is_new) entry->second = clusters_of(*mesh);
-      std::ranges::for_each(entry->second, add);
+      // Each then gets its own lines, and all the precision of floats. Where many overlap, a union
+      // takes one pass, and a mesh one for every few crossings.
+      std::ranges::for_each(solids.of(*mesh), add);
     } else {
       add(*placement.shape);
     }
@@ -73,26 +87,59 @@ std::vector<NodePtr> closed_shapes(const Scene& scene, const WarningSink& warn, 
   return closed;
 }
 
-/// Boxes that together hold all that is solid under the node.
-void add_boxes(const Node& node, const Transform& parent, BoundsCache& cache, std::vector<Bounds3d>& boxes) {
-  const Transform to_world = parent * node.transform;
-  for (const NodePtr& child : node.children) add_boxes(*child, to_world, cache, boxes);
-  const auto* csg = std::get_if<Shared<Csg>>(&node.shape);
-  if (csg != nullptr && (*csg)->operation != Csg::Operation::kIntersection) {
-    for (const NodePtr& operand : (*csg)->operands) {
-      add_boxes(*operand, to_world, cache, boxes);
-      if ((*csg)->operation == Csg::Operation::kDifference) break;
-    }
-  } else if (const Bounds3d box = cache.of(node.shape, to_world); !box.empty()) {
-    // The margin is for vertices that were rounded to floats.
-    const Vec3d margin = Vec3d::all(rounding_error<float>(16) * max_component(box.size()));
-    boxes.push_back({box.lower - margin, box.upper + margin});
-  }
-}
-
 double volume_of(const Bounds3d& box) {
   return box.size().x * box.size().y * box.size().z;
 }
+
+/// Boxes that together hold all that is solid under some nodes.
+struct SolidCover {
+  MeshSolids& solids;
+  BoundsCache& cache;
+  std::vector<Bounds3d> boxes{};
+
+  void add(const Node& node, const Transform& parent) {
+    const Transform to_world = parent * node.transform;
+    for (const NodePtr& child : node.children) add(*child, to_world);
+    const auto* surface = std::get_if<Shared<Subdivision>>(&node.shape);
+    if (const MeshPtr* mesh = surface != nullptr ? &(*surface)->cage : std::get_if<MeshPtr>(&node.shape)) {
+      for (const MeshPtr& solid : solids.of(*mesh))
+        add_box(cache.of(solid, to_world), cache.of(*mesh, to_world));
+    } else if (const auto* csg = std::get_if<Shared<Csg>>(&node.shape)) {
+      if ((*csg)->operation == Csg::Operation::kIntersection)
+        return add_intersection(**csg, cache.of(node.shape, to_world), to_world);
+      for (const NodePtr& operand : (*csg)->operands) {
+        add(*operand, to_world);
+        if ((*csg)->operation == Csg::Operation::kDifference) break;
+      }
+    } else {
+      add_box(cache.of(node.shape, to_world));
+    }
+  }
+
+  /// Any operand's boxes will do, so it takes the tightest.
+  void add_intersection(const Csg& csg, const Bounds3d& whole, const Transform& to_world) {
+    std::vector<Bounds3d> best{whole};
+    double least = volume_of(whole);
+    for (const NodePtr& operand : csg.operands) {
+      SolidCover own{solids, cache};
+      own.add(*operand, to_world);
+      double volume = 0;
+      for (Bounds3d& box : own.boxes) volume += (box = overlap(box, whole)).empty() ? 0 : volume_of(box);
+      if (volume < least) std::tie(best, least) = std::pair(std::move(own.boxes), volume);
+    }
+    for (const Bounds3d& box : best) add_box(box);
+  }
+
+  void add_box(const Bounds3d& box) { add_box(box, box); }
+
+  /// `whole` is around the shape that it is a piece of.
+  void add_box(const Bounds3d& box, const Bounds3d& whole) {
+    if (box.empty()) return;
+    // The margin is for vertices that were rounded to floats.
+    const Vec3d margin = Vec3d::all(rounding_error<float>(16) * max_component(whole.size()));
+    boxes.push_back({box.lower - margin, box.upper + margin});
+  }
+};
 
 struct Moments {
   double volume = 0;
@@ -165,14 +212,15 @@ class VolumeMeter {
 
 Measurement measure(const Scene& scene, const WarningSink& warn, double relative_error, uint32_t seed) {
   Measurement result{.center_of_mass = Vec3d::all(std::nan(""))};
-  std::vector<NodePtr> shapes = closed_shapes(scene, warn, result.open_shapes);
+  MeshSolids solids;
+  std::vector<NodePtr> shapes = closed_shapes(scene, warn, solids, result.open_shapes);
   BoundsCache cache;
-  std::vector<Bounds3d> boxes;
-  for (const NodePtr& shape : shapes) add_boxes(*shape, {}, cache, boxes);
+  SolidCover cover{solids, cache};
+  for (const NodePtr& shape : shapes) cover.add(*shape, {});
   // No lines are spent on the space between.
   std::vector<Bounds3d> regions;
   double room = 0;
-  for (const Cluster& cluster : separate(boxes)) room += volume_of(regions.emplace_back(cluster.box));
+  for (const Cluster& cluster : separate(cover.boxes)) room += volume_of(regions.emplace_back(cluster.box));
   const CompiledWorld compiled =
       compile({.root = std::make_shared<Node>(Node{
                    .shape = std::make_shared<const Csg>(Csg{Csg::Operation::kUnion, std::move(shapes)})})});

@@ -3,6 +3,7 @@
 #include "base/give_up.h"
 #include "compile/tessellate.h"
 #include "job/ignored_options.h"
+#include "job/surface_sampler.h"
 #include "render/postprocess.h"
 #include "scene/inventory.h"
 
@@ -54,7 +55,7 @@ StudioOptions Session::studio_options() {
   studio.shows_environment = request_.background.kind == Background::Kind::kEnvironment;
   if (request_.background.kind == Background::Kind::kColor) studio.ground_color = request_.background.color;
   studio.has_true_lights = request_.raw;
-  studio.surface_points = surface_points;
+  studio.surface_points = SurfaceSampler();
   if (!request_.environment) return studio;
   Shared<Image<Color>>& image = environment_maps_[*request_.environment];
   if (!image) {

@@ -5,8 +5,8 @@
 
 #include "base/parallel.h"
 #include "compile/compile.h"
-#include "compile/subdivision/refine.h"
 #include "job/measure.h"
+#include "job/surface_sampler.h"
 #include "math/sobol.h"
 #include "render/tracer.h"
 #include "scene/extent.h"
@@ -16,37 +16,6 @@
 
 namespace raywright {
 namespace {
-
-/// Where a grid of rays from each side of a box first meets the world.
-std::vector<Vec3d> points_seen(const World& world, const Bounds3d& box) {
-  constexpr int kGrid = 128;
-  TraceContext tracing(world);
-  std::array<std::vector<Vec3d>, 6> sides;
-  parallel_for(sides.size(), 1, [&](size_t side) {
-    const int axis = static_cast<int>(side / 2);
-    Vec3d direction;
-    direction[axis] = (side % 2 == 0 ? 1 : -1) * max_component(box.size());
-    std::vector<Ray> rays;
-    for (int i = 0; i < kGrid * kGrid; ++i) {
-      const Vec2f u = Sampler(side, i, 0).pair(0);
-      Vec3d share = Vec3d::all(0.5);
-      share[(axis + 1) % 3] = u.x;
-      share[(axis + 2) % 3] = u.y;
-      rays.push_back({to_float(box.lower + box.size() * share - direction - world.origin), kInfinity,
-                      to_float(direction)});
-    }
-    Tracer tracer(tracing);
-    const std::span<const Hit> hits = tracer.nearest(rays);
-    for (size_t i = 0; i < rays.size(); ++i) {
-      if (hits[i].found())
-        sides[side].push_back(world.origin + to_double(rays[i].origin) +
-                              to_double(rays[i].direction) * hits[i].t);
-    }
-  });
-  std::vector<Vec3d> points;
-  for (const std::vector<Vec3d>& side : sides) points.insert(points.end(), side.begin(), side.end());
-  return points;
-}
 
 /// Cauchy and Crofton: random lines through a sphere cross a surface inside it in proportion to its area.
 double traced_area(const World& world, const Bounds3d& box, uint32_t lines) {
@@ -111,34 +80,12 @@ double area_of_shapes(const Scene& scene, size_t count) {
 
 }  // namespace
 
-std::vector<Vec3d> surface_points(const Shape& shape) {
-  if (const auto* surface = std::get_if<Shared<Subdivision>>(&shape)) {
-    Subdivision coarse = **surface;
-    if (coarse.levels > 3) coarse.levels.reset();
-    return refine(coarse, 1e-3).positions;
-  }
-  const CompiledWorld compiled = compile({.root = std::make_shared<Node>(Node{.shape = shape})});
-  const Bounds3d box = BoundsCache().of(shape);
-  std::vector<Vec3d> points = points_seen(compiled.world, box);
-  // A shape may take up little of its box. A second look, closer in, finds its edges as well as if it filled
-  // it.
-  Bounds3d closer;
-  for (const Vec3d point : points) closer.extend(point);
-  if (!closer.empty() && min_component(closer.size() / box.size()) < 0.5) {
-    const Vec3d margin = box.size() / 32;
-    const std::vector<Vec3d> more =
-        points_seen(compiled.world, overlap(box, {closer.lower - margin, closer.upper + margin}));
-    points.insert(points.end(), more.begin(), more.end());
-  }
-  return points;
-}
-
 Statistics survey(const Scene& scene) {
   constexpr double kVolumeError = 1e-3;
   Statistics facts = statistics(scene);
   facts.triangles = triangles_in_file(scene);
   if (facts.other_shapes == 0) return facts;
-  facts.bounds = Outline(scene.root, surface_points).bounds();
+  facts.bounds = Outline(scene.root, SurfaceSampler()).bounds();
   facts.area += area_of_shapes(scene, facts.other_shapes);
   SolidCheck check;
   for_each_placement(*scene.root, [&](const Placement& placement) {

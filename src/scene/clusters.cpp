@@ -39,34 +39,40 @@ std::vector<Cluster> separate(std::span<const Bounds3d> boxes) {
   return clusters;
 }
 
-std::vector<MeshPtr> clusters_of(const MeshPtr& mesh) {
+std::vector<MeshPtr> solids_of(const MeshPtr& mesh) {
   Surface surface = join_triangles(mesh->positions, corners_to_positions(*mesh, triangulate(*mesh)));
   const Shells shells = orient(surface).shells;
+  if (shells.list.size() < 2 && surface.copies.empty()) return {mesh};
+
   std::vector<Bounds3d> boxes;
   boxes.reserve(shells.list.size());
   for (const Shell& shell : shells.list) boxes.push_back(shell.bounds);
-  const std::vector<Cluster> clusters = separate(boxes);
-  if (clusters.size() < 2) return {mesh};
-
-  std::vector<uint32_t> cluster_of_shell(boxes.size());
-  for (uint32_t i = 0; i < clusters.size(); ++i) {
-    for (const uint32_t shell : clusters[i].members) cluster_of_shell[shell] = i;
+  const auto is_cavity = [&](uint32_t shell) {
+    return shells.list[shell].closed && shells.list[shell].volume < 0;
+  };
+  // Each solid is known by one of its shells.
+  std::vector<uint32_t> solid_of_shell(boxes.size());
+  for (const Cluster& cluster : separate(boxes)) {
+    const bool is_hollow = std::ranges::any_of(cluster.members, is_cavity);
+    for (const uint32_t shell : cluster.members)
+      solid_of_shell[shell] = is_hollow ? cluster.members[0] : shell;
   }
-  std::vector<uint32_t> shell_of_triangle = shells.of_triangle;
-  for (const auto [copy, original] : surface.copies) shell_of_triangle[copy] = shell_of_triangle[original];
-  const std::vector<uint32_t> face_of_triangle = faces_of_triangles(*mesh);
-  std::vector<std::vector<uint32_t>> faces(clusters.size());
-  for (size_t triangle = 0; triangle < shell_of_triangle.size(); ++triangle) {
-    if (shell_of_triangle[triangle] == kNone) continue;
-    std::vector<uint32_t>& own = faces[cluster_of_shell[shell_of_triangle[triangle]]];
-    if (own.empty() || own.back() != face_of_triangle[triangle]) own.push_back(face_of_triangle[triangle]);
+  Mesh triangles{};
+  triangles.positions = mesh->positions;
+  triangles.crease_angle = 0;
+  std::vector<std::vector<uint32_t>> faces(boxes.size());
+  for (uint32_t triangle = 0; triangle < surface.triangle_count(); ++triangle) {
+    const Triangle& corners = surface.triangles[triangle];
+    triangles.corners.insert(triangles.corners.end(), corners.begin(), corners.end());
+    if (const uint32_t shell = shells.of_triangle[triangle]; shell != kNone && shells.list[shell].closed)
+      faces[solid_of_shell[shell]].push_back(triangle);
   }
-  MeshExtractor extractor(*mesh);
-  std::vector<MeshPtr> meshes;
-  meshes.reserve(faces.size());
-  for (const std::vector<uint32_t>& own : faces)
-    meshes.push_back(std::make_shared<Mesh>(extractor.extract(own)));
-  return meshes;
+  MeshExtractor extractor(triangles);
+  std::vector<MeshPtr> solids;
+  for (const std::vector<uint32_t>& own : faces) {
+    if (!own.empty()) solids.push_back(std::make_shared<Mesh>(extractor.extract(own)));
+  }
+  return solids;
 }
 
 }  // namespace raywright

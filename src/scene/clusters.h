@@ -16,7 +16,8 @@ struct Cluster {
 /// Divides the boxes wherever a plane along two axes passes between them. So no two clusters overlap.
 std::vector<Cluster> separate(std::span<const Bounds3d> boxes);
 
-/// A mesh of each cluster of the mesh's connected pieces. A cavity stays with the solid around it.
-std::vector<MeshPtr> clusters_of(const MeshPtr& mesh);
+/// Solids whose union is the closed mesh: each of its shells, but a whole cluster of them where that has a
+/// cavity. They have no doubled faces, and no walls within.
+std::vector<MeshPtr> solids_of(const MeshPtr& mesh);
 
 }  // namespace raywright

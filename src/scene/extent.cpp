@@ -48,6 +48,25 @@ Bounds3d csg_bounds(const Csg& csg, BoundsCache& boxes) {
   return box;
 }
 
+/// Null unless it is a shape whose reach comes from sampling it.
+const void* sampled_identity(const Shape& shape) {
+  using Identity = const void*;
+  return std::visit(Overloaded{[](const Shared<Csg>& csg) -> Identity {
+                                 return csg->operation == Csg::Operation::kUnion ? nullptr : csg.get();
+                               },
+                               [](const MeshPtr&) -> Identity { return nullptr; },
+                               [](const Shared<Curve>&) -> Identity { return nullptr; },
+                               []<typename T>(const Shared<T>& other) -> Identity { return other.get(); },
+                               [](const auto&) -> Identity { return nullptr; }},
+                    shape);
+}
+
+std::span<const NodePtr> united_in(const Shape& shape) {
+  const auto* csg = std::get_if<Shared<Csg>>(&shape);
+  if (csg == nullptr || (*csg)->operation != Csg::Operation::kUnion) return {};
+  return (*csg)->operands;
+}
+
 }  // namespace
 
 Bounds3d BoundsCache::of(const Shape& shape, const Transform& transform) {
@@ -95,13 +114,17 @@ Outline::Outline(NodePtr root, SurfacePoints surface_points)
     : root_(std::move(root)), surface_points_(std::move(surface_points)) {}
 
 double Outline::reach(Vec3d direction) {
-  constexpr double kNegligibleShare = 0.01;
-  negligible_ = kNegligibleShare * dot(boxes_.of(*root_).size(), abs(direction));
-  return reach(*root_, direction, kNoReach);
+  return reach(*root_, direction);
 }
 
-Bounds3d Outline::bounds() {
-  return bounds_by([&](Vec3d axis) { return reach(axis); });
+Bounds3d Outline::bounds_of(const Node& node) {
+  return bounds_by([&](Vec3d axis) { return reach(node, axis); });
+}
+
+double Outline::reach(const Node& node, Vec3d direction) {
+  constexpr double kNegligibleShare = 0.01;
+  negligible_ = kNegligibleShare * dot(boxes_.of(*root_).size(), abs(direction));
+  return reach(node, direction, kNoReach);
 }
 
 double Outline::reach(const Node& node, Vec3d direction, double floor) {
@@ -125,19 +148,51 @@ double Outline::reach(const Shape& shape, Vec3d direction, double floor) {
   const double at_most = reach_of(box, direction);
   if (at_most <= floor) return floor;
   if (const auto* mesh = std::get_if<MeshPtr>(&shape)) return boxes_.reach_of(**mesh).along(direction, floor);
-  if (const auto* csg = std::get_if<Shared<Csg>>(&shape);
-      csg != nullptr && (*csg)->operation == Csg::Operation::kUnion) {
-    for (const NodePtr& operand : (*csg)->operands) floor = reach(*operand, direction, floor);
-    return floor;
-  }
   if (const auto* cloud = std::get_if<Shared<PointCloud>>(&shape)) return (*cloud)->reach(direction, floor);
   if (const auto* curve = std::get_if<Shared<Curve>>(&shape))
     return std::max(floor, reach_of(sweeps_of(**curve), direction));
-  if (!surface_points_ || dot(box.size(), abs(direction)) < negligible_) return at_most;
-  const auto [entry, added] = points_.try_emplace(&shape);
-  if (added) entry->second = surface_points_(shape);
-  for (const Vec3d point : entry->second) floor = std::max(floor, dot(point, direction));
+  if (sampled_identity(shape) == nullptr) {
+    for (const NodePtr& operand : united_in(shape)) floor = reach(*operand, direction, floor);
+    return floor;
+  }
+  // Samples fall a little short, so among like shapes in a row, each box would beat the floor by that much.
+  constexpr double kShortfall = 1e-3;
+  const double width = dot(box.size(), abs(direction));
+  if (!surface_points_ || width < negligible_) return at_most;
+  if (at_most - floor < kShortfall * width) return floor;
+  for (const Vec3d point : points_of(shape)) floor = std::max(floor, dot(point, direction));
   return floor;
+}
+
+void Outline::list_sampled(const Node& node, const Transform& parent, std::unordered_set<const Node*>& met) {
+  const std::span<const NodePtr> operands = united_in(node.shape);
+  if ((!node.children.empty() || !operands.empty()) && !met.insert(&node).second) return;
+  const Transform to_world = parent * node.transform;
+  if (const void* identity = sampled_identity(node.shape);
+      identity != nullptr && !sampled_.contains(identity)) {
+    const Bounds3d box = boxes_.of(node.shape, to_world);
+    const double area = box.empty() ? 0 : dot(box.size(), box.size());
+    sampled_.emplace(identity, Sampled{area, static_cast<uint32_t>(sampled_.size())});
+    sampled_area_ += area;
+  }
+  for (const NodePtr& child : node.children) list_sampled(*child, to_world, met);
+  for (const NodePtr& operand : operands) list_sampled(*operand, to_world, met);
+}
+
+/// However many shapes there are, they share the effort that a few would get, by their sizes.
+const std::vector<Vec3d>& Outline::points_of(const Shape& shape) {
+  constexpr double kFewShapes = 4;
+  if (sampled_.empty()) {
+    std::unordered_set<const Node*> met;
+    list_sampled(*root_, {}, met);
+  }
+  Sampled& own = sampled_.at(sampled_identity(shape));
+  if (!own.points) {
+    const bool is_few = static_cast<double>(sampled_.size()) <= kFewShapes;
+    const double share = is_few ? 1 : std::min(1.0, kFewShapes * own.area / sampled_area_);
+    own.points = surface_points_(shape, {share, own.number});
+  }
+  return *own.points;
 }
 
 }  // namespace raywright
