@@ -1,10 +1,11 @@
 #include "scene/shatter/shatter.h"
 
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 #include "job/measure.h"
 #include "scene/extent.h"
 #include "scene/statistics.h"
+#include "support/error_message.h"
 #include "support/meshes.h"
 #include "support/shapes.h"
 
@@ -78,6 +79,16 @@ TEST(Shatter, PartsAreShellsWithTheirCavitiesAndLandOnTheFloor) {
   EXPECT_EQ(Outline(fling(parts, {.spread = 1})[1]).bounds().center(), (Vec3d{11, 1, 1}));
   for (const NodePtr& part : fling(parts, {.spin = 40, .drop = 10, .floor = -1}))
     EXPECT_NEAR(Outline(part).bounds().lower.y, -1, 1e-12);
+}
+
+TEST(Fragments, TooManyAreCountedAndRefusedBeforeAnyIsMade) {
+  // 2^19 copies, which could not be held at once.
+  NodePtr pile = std::make_shared<Node>(Node{.shape = std::make_shared<const Mesh>(shapes::sphere(32))});
+  for (int i = 0; i < 19; ++i) pile = group_of({pile, pile});
+  EXPECT_THAT(error_message([&] { voronoi_fragments(pile, 2, 0, nullptr); }),
+              testing::HasSubstr("limit of 20 million triangles"));
+  for (int i = 0; i < 40; ++i) pile = group_of({pile, pile});
+  EXPECT_THAT(error_message([&] { own_parts(pile); }), testing::HasSubstr("limit of a million shapes"));
 }
 
 }  // namespace

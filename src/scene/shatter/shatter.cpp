@@ -12,15 +12,45 @@ namespace raywright {
 namespace {
 
 /// Unfolding more than this would take gigabytes.
-constexpr size_t kMostBrokenShapes = 1'000'000;
-constexpr size_t kMostBrokenTriangles = 20'000'000;
+constexpr double kMostBrokenShapes = 1e6;
+constexpr double kMostBrokenTriangles = 20e6;
 
-/// Each shape under the node, standing alone with all that it inherited.
-std::vector<Node> unfold_shapes(const NodePtr& whole) {
+/// The planes that trim the block around a shape that is not a mesh, beyond the six of its box.
+constexpr int kBlockFacets = 48;
+/// By Euler's formula, for a convex solid whose corners each join three faces.
+constexpr int kMostBlockTriangles = 4 * (kBlockFacets + 6) - 12;
+
+/// What unfolding a node would make. Counts are doubles, as they multiply.
+struct UnfoldedSize {
+  double shapes = 0, triangles = 0;
+};
+
+UnfoldedSize unfolded_size(const Node& node, std::unordered_map<const Node*, UnfoldedSize>& groups) {
+  if (const auto known = groups.find(&node); known != groups.end()) return known->second;
+  UnfoldedSize size;
+  if (const auto* mesh = std::get_if<MeshPtr>(&node.shape)) {
+    size = {1, static_cast<double>((*mesh)->triangle_count())};
+  } else if (!std::holds_alternative<std::monostate>(node.shape)) {
+    size = {1, kMostBlockTriangles};
+  }
+  if (node.children.empty()) return size;
+  for (const NodePtr& child : node.children) {
+    const UnfoldedSize inner = unfolded_size(*child, groups);
+    size = {size.shapes + inner.shapes, size.triangles + inner.triangles};
+  }
+  return groups[&node] = size;
+}
+
+/// Each shape under the node, standing alone with all that it inherited. If they `will_be_cut`, their
+/// triangles count too.
+std::vector<Node> unfold_shapes(const NodePtr& whole, bool will_be_cut) {
+  std::unordered_map<const Node*, UnfoldedSize> groups;
+  const UnfoldedSize size = unfolded_size(*whole, groups);
+  if (size.shapes > kMostBrokenShapes) throw Error("it has more than the limit of a million shapes to break");
+  if (will_be_cut && size.triangles > kMostBrokenTriangles)
+    throw Error("it has more than the limit of 20 million triangles to break");
   std::vector<Node> shapes;
   for_each_placement(*whole, [&](const Placement& placement) {
-    if (shapes.size() == kMostBrokenShapes)
-      throw Error("it has more than the limit of a million shapes to break");
     shapes.push_back(
         {.transform = placement.to_world,
          .material = placement.material != nullptr ? MaterialPtr(whole, placement.material) : nullptr,
@@ -32,14 +62,13 @@ std::vector<Node> unfold_shapes(const NodePtr& whole) {
 
 /// A convex block a little larger than the shape.
 ClippedMesh block_around(const NodePtr& shape) {
-  constexpr int kFacets = 48;
   constexpr double kGoldenAngle = 137.50776;
   Outline outline(shape);
   const Bounds3d box = outline.bounds();
   const double margin = length(box.size()) / 4096;
   ClippedMesh block = ClippedMesh::of({box.lower - Vec3d::all(margin), box.upper + Vec3d::all(margin)});
-  for (int i = 0; i < kFacets; ++i) {
-    const double y = (2 * i + 1.0) / kFacets - 1;
+  for (int i = 0; i < kBlockFacets; ++i) {
+    const double y = (2 * i + 1.0) / kBlockFacets - 1;
     const Vec3d normal =
         Transform::rotation({0, 1, 0}, i * kGoldenAngle).vector({std::sqrt(1 - y * y), y, 0});
     if (auto less = block.cut({normal, outline.reach(normal) + margin})) block = std::move(*less);
@@ -168,7 +197,7 @@ std::vector<Shard> centred(std::vector<Shard> shards) {
 }  // namespace
 
 std::vector<Shard> own_parts(const NodePtr& whole) {
-  const std::vector<Node> shapes = unfold_shapes(whole);
+  const std::vector<Node> shapes = unfold_shapes(whole, /*will_be_cut=*/false);
   std::vector<Shard> shards;
   if (shapes.size() == 1 && std::holds_alternative<MeshPtr>(shapes.front().shape)) {
     SolidCheck solids;
@@ -177,9 +206,10 @@ std::vector<Shard> own_parts(const NodePtr& whole) {
       shards.push_back({mesh.node_of(shell, nullptr), shell.positions, {}});
     return centred(std::move(shards));
   }
+  Outline outline(whole);
   for (const Node& shape : shapes) {
     const auto node = std::make_shared<Node>(shape);
-    const Bounds3d box = Outline(node).bounds();
+    const Bounds3d box = outline.bounds_of(*node);
     if (!box.empty()) shards.push_back({node, ClippedMesh::of(box).positions, {}});
   }
   return centred(std::move(shards));
@@ -190,11 +220,8 @@ std::vector<Shard> voronoi_fragments(const NodePtr& whole, int count, uint32_t s
   SolidCheck solids;
   std::vector<Breakable> shapes;
   std::vector<double> areas;
-  size_t triangles = 0;
-  for (Node& shape : unfold_shapes(whole)) {
-    triangles += shapes.emplace_back(std::move(shape), solids).whole().faces.size();
-    if (triangles > kMostBrokenTriangles)
-      throw Error("it has more than the limit of 20 million triangles to break");
+  for (Node& shape : unfold_shapes(whole, /*will_be_cut=*/true)) {
+    shapes.emplace_back(std::move(shape), solids);
     areas.push_back((areas.empty() ? 0 : areas.back()) + shapes.back().area());
   }
   if (areas.empty() || !(areas.back() > 0)) throw Error("there is nothing to break");
