@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -28,6 +29,10 @@ class FileAccess {
   [[noreturn]] void refuse(const std::filesystem::path& path, std::string_view name) const;
 
  private:
+  class Listings;
+
+  /// Each folder is listed once, however many names are sought in it. Copies share this.
+  std::shared_ptr<Listings> listings_;
   /// With their links resolved; the owner's comes first.
   std::vector<std::filesystem::path> folders_;
   decltype(LoadOptions::on_read) on_read_, on_sought_;

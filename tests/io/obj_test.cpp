@@ -197,6 +197,14 @@ TEST_F(FileAccessTest, FindsWhatAnotherSystemMeant) {
   EXPECT_EQ(found("maps"), "'maps' is missing");
 }
 
+TEST_F(FileAccessTest, ListsAFolderOnce) {
+  const FileAccess once = access();
+  EXPECT_EQ(once.find("MAPS\\A.PNG", home_), home_ / "maps/a.png");
+  folder_.write("model/maps/late.png", "");
+  EXPECT_THROW(once.find("MAPS\\LATE.PNG", home_), Error);
+  EXPECT_EQ(once.find("MAPS\\late.png", home_), home_ / "maps/late.png");
+}
+
 TEST_F(FileAccessTest, ReachesOtherFoldersOnlyIfAllowed) {
   create_directory_symlink(folder_.path() / "private", home_ / "link");
   create_symlink(folder_.path() / "private/d.png", home_ / "alias.png");
