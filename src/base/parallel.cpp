@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/cpu_quota.h"
 #include "base/give_up.h"
 
 namespace raywright {
@@ -58,8 +59,9 @@ bool unless_given_up(const std::function<bool()>& unwanted, const std::function<
 
 void with_threads(int threads, const std::function<void()>& work) {
   if (threads == 0) {
-    work();
-    return;
+    // More threads than that would only take turns at being stopped, and each keep memory of its own.
+    static const std::optional<int> kQuota = cpu_quota();
+    return kQuota && *kQuota < thread_count() ? tbb::task_arena(*kQuota).execute(work) : work();
   }
   const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, static_cast<size_t>(threads));
   tbb::task_arena(threads).execute(work);

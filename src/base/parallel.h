@@ -18,7 +18,7 @@ void parallel_for(size_t count, size_t chunk, const Body& body) {
   });
 }
 
-/// Runs `work` with its parallel loops on `threads` threads; 0 means one for each core.
+/// Runs `work` with its parallel loops on `threads` threads; 0 means one for each core, within any CPU quota.
 void with_threads(int threads, const std::function<void()>& work);
 
 /// Runs `work` inside a parallel loop. While it waits for loops of its own, the thread takes on no other run

@@ -109,8 +109,9 @@ OptionGroup input_options(Arguments& arguments) {
     if (const Value name = schema.value({"INPUT", "A model (STL, OBJ, PLY, 3MF or glTF) or a Lua scene", 1},
                                         "File", extensions))
       arguments.request.input = arguments.inputs.emplace_back(name.text());
-    if (const Value threads =
-            schema.value({"threads", "Use this many threads (default: one for each core)"}, "integer"))
+    if (const Value threads = schema.value(
+            {"threads", "Use this many threads (default: one for each core, within any CPU quota)"},
+            "integer"))
       arguments.threads = static_cast<int>(threads.integer(1, kMaxThreads));
   });
 }
