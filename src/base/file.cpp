@@ -224,4 +224,12 @@ void write_file(const fs::path& path, std::string_view bytes) {
   });
 }
 
+void append_to_file(const fs::path& path, std::string_view bytes) {
+  naming_errors(path, "write", [&] {
+    const OpenFile file(path, O_WRONLY | O_APPEND | O_CREAT | O_NOFOLLOW);
+    file.write_all(bytes);
+    file.flush();
+  });
+}
+
 }  // namespace raywright

@@ -31,4 +31,8 @@ void check_writable(const std::filesystem::path& path);
 /// Writes the file whole or not at all, making missing folders. A failure leaves an earlier file as it was.
 void write_file(const std::filesystem::path& path, std::string_view bytes);
 
+/// Adds to the end of a file, which is made if it is missing, and may not be a link. A failure or a crash may
+/// leave some of the bytes there.
+void append_to_file(const std::filesystem::path& path, std::string_view bytes);
+
 }  // namespace raywright

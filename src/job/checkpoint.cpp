@@ -11,6 +11,7 @@ namespace raywright {
 namespace {
 
 constexpr std::string_view kStateName = "state";
+constexpr std::string_view kJournalName = "journal";
 constexpr std::string_view kCheckpointEnding = ".checkpoint";
 
 /// What the names of an output's checkpoints start with.
@@ -47,7 +48,8 @@ std::filesystem::path frame_within(const std::filesystem::path& folder, const Ou
 
 CheckpointFile read_checkpoint(const std::filesystem::path& folder) {
   if (!holds_only_plain_files(folder)) throw Error("it is damaged: it holds a link or a folder");
-  return CheckpointFile(read_file(folder / kStateName));
+  const std::filesystem::path journal = folder / kJournalName;
+  return CheckpointFile(read_file(folder / kStateName), is_taken(journal) ? read_file(journal) : "");
 }
 
 }  // namespace
@@ -133,6 +135,25 @@ std::optional<SchedulerState> Checkpoint::load_scheduler_state(Size size) {
 
 FrameDigests Checkpoint::load_frames() {
   return load([](const CheckpointFile& file) { return file.frames(); }).value_or(FrameDigests{});
+}
+
+void Checkpoint::save(const SchedulerState& state) {
+  write(pack_checkpoint({job_.command(), files_.digests()}, state));
+}
+
+void Checkpoint::save(const FrameDigests& frames) {
+  saved_files_ = files_.digests();
+  write(pack_checkpoint({job_.command(), saved_files_}, frames));
+  // Its last record may be cut short, and none could then be read after it.
+  std::error_code absent;
+  std::filesystem::remove(folder_ / kJournalName, absent);
+}
+
+void Checkpoint::add_frame(int number, uint64_t contents) {
+  FileDigests files = files_.digests();
+  std::erase_if(files, [&](const auto& entry) { return saved_files_.contains(entry.first); });
+  append_to_file(folder() / kJournalName, pack_journal_record(number, contents, files));
+  saved_files_.merge(files);
 }
 
 void Checkpoint::write(std::string_view bytes) {

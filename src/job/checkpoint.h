@@ -27,9 +27,10 @@ class Checkpoint {
   FrameDigests load_frames();
 
   /// Whole or not at all.
-  void save(const auto& state_or_frames) {
-    write(pack_checkpoint({job_.command(), files_.digests()}, state_or_frames));
-  }
+  void save(const SchedulerState& state);
+  void save(const FrameDigests& frames);
+  /// Adds one to the frames that were saved, and writes none of those again.
+  void add_frame(int number, uint64_t contents);
 
   void remove();
 
@@ -44,6 +45,8 @@ class Checkpoint {
   FilesRead& files_;
   /// Empty until one is found or made.
   std::filesystem::path folder_;
+  /// The files that it lists.
+  FileDigests saved_files_;
   /// Until it is loaded.
   std::optional<CheckpointFile> found_;
   /// The folders of the others, and why each does not fit.

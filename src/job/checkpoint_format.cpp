@@ -96,7 +96,13 @@ std::string pack_checkpoint(const CheckpointHeader& header, const FrameDigests& 
   return with_checksum(file);
 }
 
-CheckpointFile::CheckpointFile(std::string bytes) : body_(std::move(bytes)) {
+std::string pack_journal_record(int32_t frame, uint64_t contents, const FileDigests& new_files) {
+  Packer record;
+  pack_digests(new_files, record.put(frame).put(contents));
+  return Packer().put_list(record.bytes).put(digest(record.bytes)).bytes;
+}
+
+CheckpointFile::CheckpointFile(std::string bytes, std::string_view journal) : body_(std::move(bytes)) {
   if (!body_.starts_with(kCheckpointMagic) || body_.size() < kCheckpointMagic.size() + sizeof(uint64_t))
     throw Error("it is damaged: it does not start as a checkpoint does");
   const std::string_view contents = std::string_view(body_).substr(0, body_.size() - sizeof(uint64_t));
@@ -109,6 +115,23 @@ CheckpointFile::CheckpointFile(std::string bytes) : body_(std::move(bytes)) {
   header = {std::string(file.get_text()), unpack_digests(file)};
   const size_t start = contents.size() - file.rest().size();
   body_.erase(contents.size()).erase(0, start);
+  read_journal(journal);
+}
+
+void CheckpointFile::read_journal(std::string_view journal) {
+  try {
+    for (Unpacker records(journal); !records.rest().empty();) {
+      const std::string_view bytes = records.get_text();
+      if (digest(bytes) != records.get<uint64_t>()) return;
+      Unpacker record(bytes);
+      const auto frame = record.get<int32_t>();
+      const auto contents = record.get<uint64_t>();
+      header.files.merge(unpack_digests(record));
+      later_frames_[frame] = contents;
+    }
+  } catch (
+      const Error&) {  // NOLINT(bugprone-empty-catch): a crash cut it short, and that frame is made again
+  }
 }
 
 Unpacker CheckpointFile::body(uint32_t kind) const {
@@ -135,6 +158,7 @@ FrameDigests CheckpointFile::frames() const {
     const auto number = file.get<int32_t>();
     frames[number] = file.get<uint64_t>();
   }
+  for (const auto& [number, contents] : later_frames_) frames[number] = contents;
   return frames;
 }
 

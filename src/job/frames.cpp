@@ -117,10 +117,9 @@ class FrameWriter {
     const std::lock_guard lock(storing_);
     if (!is_video_) bytes = stamped(std::move(bytes), task_.stamp(frame));
     hooks_.uninterrupted([&] {
-      if (done_.empty()) checkpoint_.save(done_);
+      if (stored_ == 0) checkpoint_.save(done_);
       write(frame, bytes);
-      done_[frame] = digest(bytes);
-      checkpoint_.save(done_);
+      checkpoint_.add_frame(frame, done_[frame] = digest(bytes));
     });
     ++stored_;
   }

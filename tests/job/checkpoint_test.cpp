@@ -4,6 +4,7 @@
 #include "base/packing.h"
 #include "base/temp_folder.h"
 #include "image/image_file.h"
+#include "job/checkpoint_format.h"
 #include "job/job.h"
 #include "support/error_message.h"
 
@@ -89,6 +90,33 @@ TEST_F(Resuming, FinishedFramesStayAndDamagedOnesAreMadeAgain) {
   for (const std::string frame : {"0", "1", "2", "5", "6", "8"})
     EXPECT_EQ(bytes("cut/" + frame + ".png"), bytes("whole/" + frame + ".png"));
   EXPECT_FALSE(exists(path() / "cut/#.png.checkpoint"));
+}
+
+TEST_F(Resuming, EachFrameAddsOneRecordAndARecordThatIsCutShortLosesOneFrame) {
+  job_.request.samples = 1;
+  run("whole/#.png");
+  ASSERT_FALSE(run("cut/#.png", reports_ * 7 / 10));
+  const auto listed = [&](std::string_view journal) {
+    return CheckpointFile(bytes("cut/#.png.checkpoint/state"), journal).frames().size();
+  };
+  const std::string journal = bytes("cut/#.png.checkpoint/journal");
+  const size_t finished = names_starting_with(path() / "cut", "").size() - 1;
+  ASSERT_GT(finished, 3U);
+  EXPECT_EQ(listed(""), 0U);
+  EXPECT_EQ(listed(journal), finished);
+  EXPECT_EQ(listed(journal.substr(0, journal.size() - 1)), finished - 1);
+  EXPECT_EQ(listed(std::string(journal).replace(journal.size() - 20, 1, "~")), finished - 1);
+
+  write("cut/#.png.checkpoint/journal", journal.substr(0, journal.size() - 1));
+  const auto first_written = last_write_time(path() / "cut/0.png");
+  ASSERT_FALSE(run("cut/#.png", 1));
+  EXPECT_GE(listed(bytes("cut/#.png.checkpoint/journal")), finished);
+  ASSERT_TRUE(run("cut/#.png"));
+  EXPECT_EQ(last_write_time(path() / "cut/0.png"), first_written);
+  for (int frame = 0; frame < 9; ++frame) {
+    const std::string name = std::to_string(frame) + ".png";
+    EXPECT_EQ(bytes("cut/" + name), bytes("whole/" + name));
+  }
 }
 
 TEST_F(Resuming, ACheckpointOfSomethingElseIsRefusedWithTheReason) {
