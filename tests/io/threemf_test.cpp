@@ -103,16 +103,73 @@ TEST_F(ThreeMf, TexturesKeepTheirCoordinatesAndTiling) {
   EXPECT_TRUE(layout_of(mapped, mapped.color).nearest);
   EXPECT_EQ(value_at(mesh, mesh.uvs, 2), (Vec2f{1, 0.5F}));
   EXPECT_EQ(material_of(mesh, 1), nullptr);
+}
 
-  const Mesh cut =
-      first_mesh(open(model_xml(texture_xml(1, R"(tilestyleu="none")") +
-                                R"(<m:colorgroup id="5"><m:color color="#0000FF"/></m:colorgroup>)" +
-                                cube_object(R"(id="1" pid="5" pindex="0")", corners)),
-                      files));
-  const Material& framed = *material_of(cut, 0);
-  EXPECT_THAT(image_of(framed, framed.color).pixels,
-              ElementsAre(Rgba8{0, 0, 255}, Rgba8{255, 0, 0}, Rgba8{0, 0, 255}));
-  EXPECT_FLOAT_EQ(layout_of(framed, framed.color).origin.x + layout_of(framed, framed.color).u.x, 2.0F / 3);
+TEST_F(ThreeMf, OnlyAnUpperLayerHasAlphaOrEndsAtItsEdge) {
+  const auto material_with = [&](const std::string& property) {
+    return *material_of(
+        first_mesh(open(model_xml(texture_xml(1, R"(tilestyleu="none")") +
+                                  R"(<m:colorgroup id="5"><m:color color="#0000FF"/></m:colorgroup>
+          <m:multiproperties id="6" pids="5 21"><m:multi pindices="0 0"/></m:multiproperties>
+          <m:multiproperties id="7" pids="21 8" blendmethods="multiply"><m:multi pindices="0 0"/></m:multiproperties>
+          <m:colorgroup id="8"><m:color color="#FFFFFF"/></m:colorgroup>)" +
+                                  cube_object(R"(id="1" pid="5" pindex="0")", property)),
+                        {{"t1.png", row_png({{255, 0, 0}, {0, 255, 0, 0}})}})),
+        0);
+  };
+  constexpr Rgba8 kRedPixel{255, 0, 0}, kGreenPixel{0, 255, 0}, kBluePixel{0, 0, 255};
+  const Material alone = material_with(R"(pid="21" p1="0" p2="1" p3="2")");
+  EXPECT_THAT(image_of(alone, alone.color).pixels, ElementsAre(kRedPixel, Rgba8{0, 255, 0, 0}));
+  EXPECT_FALSE(alone.uses_alpha);
+  EXPECT_EQ(layout_of(alone, alone.color).wrap_u, TextureLayout::Wrap::kClamp);
+
+  const Material base = material_with(R"(pid="7" p1="0")");
+  EXPECT_THAT(image_of(base, base.color).pixels, ElementsAre(kRedPixel, kRedPixel, kGreenPixel, kGreenPixel));
+
+  const Material upper = material_with(R"(pid="6" p1="0")");
+  EXPECT_THAT(image_of(upper, upper.color).pixels,
+              ElementsAre(kBluePixel, kRedPixel, kBluePixel, kBluePixel));
+  EXPECT_FLOAT_EQ(layout_of(upper, upper.color).origin.x + layout_of(upper, upper.color).u.x, 0.75F);
+}
+
+TEST_F(ThreeMf, ATriangleNeedsItsFirstEntryAndThenBothOthers) {
+  const auto mesh_with = [&](const std::string& property) {
+    return first_mesh(open(model_xml(R"(<m:colorgroup id="5"><m:color color="#0000FF"/></m:colorgroup>
+        <m:colorgroup id="6"><m:color color="#FF0000"/><m:color color="#00FF00"/></m:colorgroup>)" +
+                                     cube_object(R"(id="1" pid="5" pindex="0")", property))));
+  };
+  for (const auto& [property, color] :
+       {std::pair(R"(pid="6")", kBlue), std::pair(R"(pid="6" p2="1" p3="1")", kBlue),
+        std::pair(R"(pid="6" p1="1" p2="0")", kGreen)}) {
+    const Mesh mesh = mesh_with(property);
+    EXPECT_EQ(material_of(mesh, 0)->color, color) << property;
+    EXPECT_TRUE(mesh.colors.empty()) << property;
+  }
+}
+
+TEST_F(ThreeMf, OtherProgramsMarkupIsIgnored) {
+  const std::string plain = model_xml(cube_object(), R"(<item objectid="1"/>)",
+                                      R"(xmlns="urn:example:any" xmlns:v="http://example.com/material/1")");
+  for (const auto& [from, to] : std::to_array<std::pair<const char*, const char*>>({
+           {"<item ", R"(<item v:transform="2 0 0 0 2 0 0 0 2 0 0 0" v:path="Assembly/Bracket" )"},
+           {"<item ", R"(<item xmlns:path="urn:example:paths" )"},
+           {"<model ", R"(<model v:unit="furlong" )"},
+           {"<triangle ", R"(<triangle v:pid="4" v:p1="top" )"},
+           {"<resources>", R"(<resources><v:object id="1"/><v:colorgroup/>)"},
+           {"<resources>", R"(<resources><object xmlns="urn:example:other" id="1"/>)"},
+           {"<vertices>", R"(<vertices><w:vertex xmlns:w="urn:example:w" x="9" y="9" z="9"/>)"},
+           {"<build>", R"(<v:build><item objectid="7"/></v:build><build>)"},
+       })) {
+    EXPECT_NEAR(statistics(open(replaced(plain, from, to))).volume.value(), 8, 1e-9) << to;
+    EXPECT_THAT(warnings_, IsEmpty()) << to;
+  }
+  // The address counts, and not the prefix.
+  const std::string item = R"(<item objectid="1" v:path="/part.model"
+      xmlns:v="http://schemas.microsoft.com/3dmanufacturing/production/2015/06"/>)";
+  EXPECT_NEAR(
+      statistics(open(model_xml("", item, R"(xmlns:v="urn:example:vendor")"), {{"part.model", plain}}))
+          .volume.value(),
+      8, 1e-9);
 }
 
 TEST_F(ThreeMf, LayersCoverAMetalByTheirAlpha) {

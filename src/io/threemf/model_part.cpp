@@ -12,16 +12,10 @@ constexpr std::array kUnits{Unit{"micron", "µm", 1e-6},     kMillimetre,
                             Unit{"centimeter", "cm", 1e-2}, Unit{"inch", "in", 0.0254},
                             Unit{"foot", "ft", 0.3048},     Unit{"meter", "m", 1}};
 
-/// As they stand in the addresses of namespaces. Slices and sets of triangles change nothing in a picture.
-constexpr std::array<std::string_view, 7> kKnownExtensions{
-    "/core/",  "/material/",    "/production/", "/beamlattice/", "/booleanoperations/",
-    "/slice/", "/trianglesets/"};
-
 void check_extensions(const Element& model) {
   for (const std::string_view prefix : split_list(model.text("requiredextensions"))) {
     const std::string_view address = model.text("xmlns:" + std::string(prefix));
-    const auto is_in_address = [&](std::string_view name) { return address.find(name) != std::string::npos; };
-    if (address.empty() || std::ranges::any_of(kKnownExtensions, is_in_address)) continue;
+    if (is_known_namespace(address)) continue;
     // Without the scheme and the host, which say nothing.
     const std::string_view name = address.substr(address.find('/', address.find('.')) + 1);
     throw Error("the model requires the extension " + quote(name) + ", which is not supported");
@@ -52,6 +46,15 @@ Property read_property(const Element& element, std::string_view entry_attribute,
   return {group, {entry, entry, entry}};
 }
 
+/// Without a first entry, a triangle's group does not count. Without both the others, the first is for all.
+Property read_corner_properties(const Element& triangle, const Property& of_object) {
+  if (triangle.text("p1").empty()) return of_object;
+  Property property = read_property(triangle, "p1", of_object);
+  const uint32_t second = triangle.index("p2", kNoId), third = triangle.index("p3", kNoId);
+  if (second != kNoId && third != kNoId) property.entries = {property.entries[0], second, third};
+  return property;
+}
+
 uint32_t read_vertex_index(const Element& element, std::string_view attribute, const Object& object) {
   const uint32_t index = element.index(attribute);
   if (index >= object.positions.size())
@@ -66,9 +69,7 @@ void read_triangle(const Element& element, Object& object) {
     object.corners.push_back(read_vertex_index(element, corner, object));
   if (element.attribute_count() == 3) return;
 
-  Property property = read_property(element, "p1", object.property);
-  property.entries[1] = element.index("p2", property.entries[0]);
-  property.entries[2] = element.index("p3", property.entries[0]);
+  const Property property = read_corner_properties(element, object.property);
   if (property != object.property) {
     object.properties.resize(triangle, object.property);
     object.properties.push_back(property);

@@ -88,11 +88,9 @@ Palette::Appearance Palette::appearance_of(const Property& property, const Prope
   if (group->kind != Kind::kCoordinates)
     return {material_for({{property.group, property.entries[0], false}})};
 
-  // The object's own colour shows where the texture does not.
-  LayerStack stack{{property.group, kNoId, false}};
-  if (const PropertyGroup* under = group_of(of_object); under != nullptr && !under->entries.empty())
-    stack.insert(stack.begin(), {of_object.group, of_object.entries[0], false});
-  return {.material = material_for(stack), .uvs = uvs_of(*group, property)};
+  if (!texture(group->texture) && property.group != of_object.group)
+    return appearance_of(of_object, of_object);
+  return {.material = material_for({{property.group, kNoId, false}}), .uvs = uvs_of(*group, property)};
 }
 
 Palette::Appearance Palette::layered_appearance(const PropertyGroup& group, const Property& property) {
@@ -168,8 +166,12 @@ MaterialPtr Palette::material_for(const LayerStack& stack) {
       top = image;
       layout = source.layout;
       top_group = &group;
-      layers.push_back(
-          {{}, &std::get<Image<Rgba8>>(image->image), source.is_cut_off, layer_source.multiplies, is_first});
+      // The tile style "none" works by alpha, which the first layer lacks.
+      layers.push_back({{},
+                        &std::get<Image<Rgba8>>(image->image),
+                        is_first ? std::array<bool, 2>{} : source.is_cut_off,
+                        layer_source.multiplies,
+                        is_first});
     } else if (group.kind == Kind::kColors && stack.size() > 1) {
       const Rgba color =
           layer_source.entry == kNoId ? Rgba{Color::all(1)} : group.entries[layer_source.entry].color;

@@ -43,7 +43,7 @@ class XmlReader {
         [](void* self, const char* name, const char** attributes) {
           guarded(self, [&](XmlReader& reader) { reader.open(name, attributes); });
         },
-        [](void* self, const char*) { guarded(self, [](XmlReader& reader) { reader.open_.pop_back(); }); });
+        [](void* self, const char*) { guarded(self, [](XmlReader& reader) { reader.close(); }); });
     // The format forbids it, and without one no entity can swell or name a file.
     XML_SetStartDoctypeDeclHandler(parser_.get(), [](void* self, const char*, const char*, const char*, int) {
       guarded(self, [](XmlReader&) { throw Error("a 3MF file may not have a DOCTYPE"); });
@@ -84,7 +84,14 @@ class XmlReader {
     if (open_.size() > kMaxXmlDepth)
       throw Error(fmt::format("elements nest deeper than the limit of {}", kMaxXmlDepth));
     const auto& take = open_.back().take;
-    open_.push_back(take ? take({name, attributes}) : Children{});
+    namespaces_.open(name, attributes);
+    open_.push_back(take && !namespaces_.is_foreign(name) ? take({name, attributes, namespaces_})
+                                                          : Children{});
+  }
+
+  void close() {
+    open_.pop_back();
+    namespaces_.close();
   }
 
   /// Templates put blank lines before the declaration, and .NET declares UTF-16 for what it saves as UTF-8.
@@ -104,6 +111,7 @@ class XmlReader {
   std::string place_;
   /// What takes the children of each element that is open.
   std::vector<Children> open_;
+  Namespaces namespaces_;
   size_t fed_ = 0;
   int64_t parsed_ = 0;
   std::exception_ptr failure_;
@@ -130,8 +138,8 @@ std::vector<std::string_view> split_list(std::string_view list, std::string_view
   return pieces;
 }
 
-Element::Element(std::string_view name, const char** attributes)
-    : name_(without_prefix(name)), attributes_(attributes) {}
+Element::Element(std::string_view name, const char** attributes, const Namespaces& namespaces)
+    : name_(without_prefix(name)), attributes_(attributes), namespaces_(namespaces) {}
 
 size_t Element::attribute_count() const {
   size_t count = 0;
@@ -145,7 +153,7 @@ const char* Element::find(std::string_view attribute) const {
     const std::string_view name = *pair;
     if (!name.ends_with(attribute)) continue;
     if (name.size() == attribute.size()) return pair[1];
-    if (name[name.size() - attribute.size() - 1] == ':') prefixed = pair[1];
+    if (name[name.size() - attribute.size() - 1] == ':' && !namespaces_.is_foreign(name)) prefixed = pair[1];
   }
   return prefixed;
 }

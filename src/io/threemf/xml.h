@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "image/color.h"
+#include "io/threemf/namespaces.h"
 #include "io/threemf/package.h"
 
 namespace raywright::threemf {
@@ -18,12 +19,12 @@ std::optional<Rgba> parse_hex_color(std::string_view text);
 /// The pieces of a list that are not empty.
 std::vector<std::string_view> split_list(std::string_view list, std::string_view separators = " \t\r\n");
 
-/// A start tag. Names go without their prefixes, which some writers never declare. An attribute that is
-/// malformed, or missing with no fallback, is an error.
+/// A start tag. Names go without their prefixes, which some writers never declare, and other programs'
+/// attributes are not found. An attribute that is malformed, or missing with no fallback, is an error.
 class Element {
  public:
   /// `attributes` holds names and values in turn, and then null.
-  Element(std::string_view name, const char** attributes);
+  Element(std::string_view name, const char** attributes, const Namespaces& namespaces);
 
   std::string_view name() const { return name_; }
   size_t attribute_count() const;
@@ -46,6 +47,7 @@ class Element {
  private:
   std::string_view name_;
   const char** attributes_;
+  const Namespaces& namespaces_;
 };
 
 /// Takes each child of one element, and returns what is to take that child's children: {} skips them.
@@ -53,7 +55,8 @@ struct Children {
   std::function<Children(const Element&)> take{};
 };
 
-/// Hands the part's root element to `document`. What the takers throw gains the part and the line.
+/// Hands the part's root element to `document`. Other programs' elements are skipped. What the takers throw
+/// gains the part and the line.
 void read_xml(const Package& package, std::string_view part, Children document);
 
 }  // namespace raywright::threemf
