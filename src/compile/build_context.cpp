@@ -5,15 +5,32 @@
 #include "compile/mesh.h"
 #include "compile/subdivision/refine.h"
 #include "kernel/shapes/implicit.h"
+#include "scene/sameness.h"
 
 namespace raywright {
+
+BuildContext::MeshGlance BuildContext::glance_at(const Mesh& mesh) {
+  const Vec3d first = mesh.positions.empty() ? Vec3d{} : mesh.positions.front();
+  return {mesh.corners.size(), first.x, first.y, first.z};
+}
+
+const MeshBvh* BuildContext::earlier_bvh_of(const MeshPtr& mesh) {
+  if (const auto same = earlier_.bvhs.find(mesh); same != earlier_.bvhs.end()) return &same->second;
+  if (earlier_meshes_.empty()) {
+    for (const auto& [earlier, bvh] : earlier_.bvhs) earlier_meshes_.emplace(glance_at(*earlier), earlier);
+  }
+  const auto like = earlier_meshes_.find(glance_at(*mesh));
+  return like != earlier_meshes_.end() && have_same_geometry(mesh, like->second)
+             ? &earlier_.bvhs.at(like->second)
+             : nullptr;
+}
 
 const MeshBvh& BuildContext::bvh_of(const MeshPtr& mesh) {
   const auto [entry, added] = made.bvhs.try_emplace(mesh);
   MeshBvh& own = entry->second;
   if (!added) return own;
-  if (auto kept = earlier_.bvhs.extract(mesh)) {
-    own = std::move(kept.mapped());
+  if (const MeshBvh* kept = earlier_bvh_of(mesh)) {
+    own = *kept;
   } else {
     if (const Bounds3d box = boxes.of(mesh); !box.empty()) own.center = box.center();
     const CompiledMesh compiled = compile_mesh(*mesh, Transform::translation(-own.center), own.storage);

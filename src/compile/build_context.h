@@ -45,7 +45,16 @@ class BuildContext {
   MadeShapes made;
 
  private:
+  /// How many corners a mesh has, and its first vertex.
+  using MeshGlance = std::tuple<size_t, double, double, double>;
+
+  static MeshGlance glance_at(const Mesh& mesh);
+  /// Of this mesh, or of one that differs only in its materials. Null if there was none.
+  const MeshBvh* earlier_bvh_of(const MeshPtr& mesh);
+
   MadeShapes earlier_;
+  /// The meshes of its BVHs, listed when first wanted. Of several that look alike, there is one.
+  std::map<MeshGlance, MeshPtr> earlier_meshes_;
   std::unordered_map<const void*, std::vector<Piece>> pieces_;
   std::map<std::pair<const PointCloud*, bool>, std::span<const PointRun>> runs_;
   /// The last simple shape that was asked for.

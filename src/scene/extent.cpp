@@ -56,6 +56,7 @@ const void* sampled_identity(const Shape& shape) {
                                },
                                [](const MeshPtr&) -> Identity { return nullptr; },
                                [](const Shared<Curve>&) -> Identity { return nullptr; },
+                               [](const Shared<PointCloud>&) -> Identity { return nullptr; },
                                []<typename T>(const Shared<T>& other) -> Identity { return other.get(); },
                                [](const auto&) -> Identity { return nullptr; }},
                     shape);

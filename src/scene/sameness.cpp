@@ -8,8 +8,11 @@ namespace {
 
 class Comparison {
  public:
+  explicit Comparison(bool ignores_materials = false) : ignores_materials_(ignores_materials) {}
+
   template <typename T>
   bool alike(const Shared<T>& a, const Shared<T>& b) {
+    if (std::is_same_v<T, Material> && ignores_materials_) return true;
     if (a == b || !a || !b) return a == b;
     // One difference ends it all, so a pair that was met before is alike.
     const bool may_recur = a.use_count() > 1 && b.use_count() > 1;
@@ -70,6 +73,7 @@ class Comparison {
            all_alike(a.children, b.children);
   }
 
+  bool ignores_materials_;
   std::set<std::pair<const void*, const void*>> met_;
 };
 
@@ -81,6 +85,14 @@ bool are_alike(const NodePtr& one, const NodePtr& other) {
 
 bool are_alike(const MaterialPtr& one, const MaterialPtr& other) {
   return Comparison().alike(one, other);
+}
+
+bool have_same_geometry(const NodePtr& one, const NodePtr& other) {
+  return Comparison(/*ignores_materials=*/true).alike(one, other);
+}
+
+bool have_same_geometry(const MeshPtr& one, const MeshPtr& other) {
+  return Comparison(/*ignores_materials=*/true).alike(one, other);
 }
 
 bool are_alike(const Scene& one, const Scene& other) {

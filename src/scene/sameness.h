@@ -10,6 +10,10 @@ bool are_alike(const NodePtr& one, const NodePtr& other);
 
 bool are_alike(const MaterialPtr& one, const MaterialPtr& other);
 
+/// In all but their materials.
+bool have_same_geometry(const NodePtr& one, const NodePtr& other);
+bool have_same_geometry(const MeshPtr& one, const MeshPtr& other);
+
 /// In shapes, lights, surroundings and camera.
 bool are_alike(const Scene& one, const Scene& other);
 

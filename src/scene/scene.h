@@ -134,8 +134,9 @@ struct Scene {
   std::optional<Size> size{};
   /// Whether it is a model, to be shown in a studio, and not a scene that is complete in itself.
   bool wants_studio = true;
-  /// Whether its lights are in candela and lux, with no exposure to go by.
-  bool has_photometric_lights = false;
+  /// If its lights are in candela and lux, with no exposure to go by: all of them, at the brightest that any
+  /// frame has.
+  std::vector<Light> photometric_lights{};
   /// For the classic methods: light that reaches everything. Diffuse colour times this is added to a surface.
   Color ambient{};
   /// A scene of the CS488 course: it is traced by Whitted's method, and its picture has no tone mapping or

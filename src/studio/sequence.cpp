@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "scene/animation.h"
+#include "scene/sameness.h"
 #include "scene/shape_nodes.h"
 
 namespace raywright {
@@ -137,7 +138,8 @@ NodePtr Sequence::all_poses() const {
   for (int i = 0; i < count; ++i) {
     const double share =
         motion_.turns ? i / static_cast<double>(count) : share_at(i * (frames_ - 1) / std::max(count - 1, 1));
-    poses.push_back(group_of({unstaged(share).root}, motion_.turns ? turn_at(share) : Transform{}));
+    NodePtr pose = group_of({unstaged(share).root}, motion_.turns ? turn_at(share) : Transform{});
+    if (poses.empty() || !have_same_geometry(pose, poses.back())) poses.push_back(std::move(pose));
   }
   return group_of(std::move(poses));
 }

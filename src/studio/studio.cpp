@@ -239,8 +239,9 @@ void Studio::light(Scene& scene) {
   const Vec3d right = camera_axes(*scene.camera).x;
   if (!light_azimuth_) light_azimuth_ = std::atan2(-right.z, right.x) / radians(1);
   if (!balance_) {
-    const bool is_balanced = scene.has_photometric_lights && !scene.lights.empty();
-    balance_ = is_balanced ? balance_lights(scene.lights, all_poses().bounds()) : LightBalance{};
+    std::vector<Light> lights = scene.photometric_lights;
+    for (Light& light : lights) light = transformed(light, pose_);
+    balance_ = lights.empty() ? LightBalance{} : balance_lights(lights, all_poses().bounds());
   }
   for (Light& light : scene.lights) dim(light, options_.has_true_lights ? 1 : balance_->own);
   if (environment_map_) {

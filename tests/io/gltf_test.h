@@ -53,12 +53,19 @@ class GltfFile {
 
   void animate(size_t animation, size_t node, const std::string& path, const std::string& interpolation,
                const std::vector<float>& times, const std::vector<float>& values) {
-    const size_t input = add("SCALAR", times);
-    const size_t output = add(path == "weights" ? "SCALAR" : path == "rotation" ? "VEC4" : "VEC3", values);
-    nlohmann::json& entry = json_["animations"][animation];
-    entry["channels"].push_back(
-        {{"sampler", entry["samplers"].size()}, {"target", {{"node", node}, {"path", path}}}});
-    entry["samplers"].push_back({{"input", input}, {"output", output}, {"interpolation", interpolation}});
+    add_channel(animation, {{"node", node}, {"path", path}}, interpolation, times,
+                add(path == "weights"    ? "SCALAR"
+                    : path == "rotation" ? "VEC4"
+                                         : "VEC3",
+                    values));
+  }
+
+  /// With keys at 0 and 1 seconds, whose values are those of the accessor `output`.
+  void animate_pointer(size_t animation, const std::string& pointer, size_t output,
+                       const std::string& interpolation = "LINEAR") {
+    add_channel(animation,
+                {{"path", "pointer"}, {"extensions", {{"KHR_animation_pointer", {{"pointer", pointer}}}}}},
+                interpolation, {0, 1}, output);
   }
 
   std::string text() const { return json_.dump(1); }
@@ -74,6 +81,14 @@ class GltfFile {
   std::string binary;
 
  private:
+  void add_channel(size_t animation, const nlohmann::json& target, const std::string& interpolation,
+                   const std::vector<float>& times, size_t output) {
+    const size_t input = add("SCALAR", times);
+    nlohmann::json& entry = json_["animations"][animation];
+    entry["channels"].push_back({{"sampler", entry["samplers"].size()}, {"target", target}});
+    entry["samplers"].push_back({{"input", input}, {"output", output}, {"interpolation", interpolation}});
+  }
+
   GltfFile& set_value(const std::string& place, nlohmann::json value) {
     json_[nlohmann::json::json_pointer(replaced(place, "@", "/meshes/0/primitives/0"))] = std::move(value);
     return *this;

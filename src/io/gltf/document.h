@@ -17,6 +17,10 @@ class Document {
   explicit Document(ModelFile& file);
 
   Json root() const { return Json(tree_); }
+  /// See Json::write.
+  bool write(std::span<const std::string> steps, std::span<const double> numbers) {
+    return Json::write(tree_, steps, numbers);
+  }
   const ModelFile& file() const { return file_; }
 
   /// The bytes of the buffer view that `index` refers to, unpacked. These views last as long as the document.

@@ -21,6 +21,7 @@ constexpr auto kKnownExtensions = std::to_array<std::string_view>({
     "EXT_mesh_gpu_instancing",
     "EXT_meshopt_compression",
     "EXT_texture_webp",
+    "KHR_animation_pointer",
     "KHR_draco_mesh_compression",
     "KHR_lights_punctual",
     "KHR_materials_anisotropy",
@@ -102,29 +103,28 @@ void choose_camera(const Document& document, Rig& rig, Contents& contents) {
       camera_of(document, by_lens ? *by_lens : nodes[choose_from(contents.cameras, *wanted, "camera")]);
 }
 
-void choose_animation(Document& document, Rig& rig, Contents& contents) {
+std::vector<Track> choose_animation(Document& document, Contents& contents) {
   const std::optional<std::string>& wanted = document.file().options.animation;
   for (const Json& animation : document.root()["animations"].items())
     add_name(contents.animations, animation["name"].text(""));
-  if (wanted == "none" && std::ranges::count(contents.animations, *wanted) == 0) return;
-  rig.tracks =
-      read_tracks(document, wanted ? std::optional(choose_from(contents.animations, *wanted, "animation"))
-                                   : std::nullopt);
+  if (wanted == "none" && std::ranges::count(contents.animations, *wanted) == 0) return {};
+  return read_tracks(document, wanted ? std::optional(choose_from(contents.animations, *wanted, "animation"))
+                                      : std::nullopt);
 }
 
-Scene read_scene(Document& document) {
+Scene read_scene(const std::shared_ptr<Asset>& asset) {
+  Document& document = asset->document();
   check_requirements(document);
-  Rig rig = read_rig(document);
+  const auto contents = std::make_shared<Contents>(Contents{.unit = "m"});
+  Rig rig = read_rig(document, asset->materials(), choose_animation(document, *contents));
   const std::string left_out = fmt::format("{}", fmt::join(document.left_out(), "; "));
   if (std::ranges::all_of(rig.meshes, &MeshParts::empty)) {
     throw Error("the file's scene has no faces or points, so nothing to draw" +
                 (left_out.empty() ? "" : " (left out: " + left_out + ")"));
   }
-  const auto contents = std::make_shared<Contents>(Contents{.unit = "m"});
   choose_camera(document, rig, *contents);
-  choose_animation(document, rig, *contents);
 
-  const auto player = std::make_shared<Player>(std::move(rig));
+  const auto player = std::make_shared<Player>(std::move(rig), asset);
   Scene scene = player->scene_at(0);
   scene.contents = contents;
   if (player->seconds() > 0) {
@@ -144,8 +144,9 @@ Scene read_scene(Document& document) {
 }  // namespace gltf
 
 Scene read_gltf(ModelFile file) {
-  gltf::Document document(file);
-  return naming_file(file.name(), [&] { return gltf::read_scene(document); });
+  const std::string name = file.name();
+  const auto asset = std::make_shared<gltf::Asset>(std::move(file));
+  return naming_file(name, [&] { return gltf::read_scene(asset); });
 }
 
 }  // namespace raywright

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 #include <nlohmann/json.hpp>
 
@@ -24,11 +25,56 @@ std::optional<std::string> way_to(const nlohmann::json* goal, const nlohmann::js
   return std::nullopt;
 }
 
+/// Null if there is none.
+nlohmann::json* step_into(nlohmann::json& from, const std::string& step) {
+  if (from.is_object()) return from.contains(step) ? &from[step] : nullptr;
+  const std::optional<size_t> index = index_of_step(step);
+  return from.is_array() && index && *index < from.size() ? &from[*index] : nullptr;
+}
+
 }  // namespace
+
+std::optional<size_t> index_of_step(std::string_view step) {
+  size_t index = 0;
+  const auto [end, fault] = std::from_chars(step.data(), step.data() + step.size(), index);
+  return fault == std::errc() && end == step.data() + step.size() ? std::optional(index) : std::nullopt;
+}
+
+std::vector<std::string> Json::steps_of(std::string_view pointer) {
+  std::vector<std::string> steps;
+  if (!pointer.starts_with('/')) return steps;
+  for (size_t i = 0; i < pointer.size(); ++i) {
+    if (pointer[i] == '/') {
+      steps.emplace_back();
+    } else if (pointer.substr(i, 2) == "~0" || pointer.substr(i, 2) == "~1") {
+      steps.back() += pointer[++i] == '0' ? '~' : '/';
+    } else {
+      steps.back() += pointer[i];
+    }
+  }
+  return steps;
+}
+
+bool Json::write(const Tree& tree, std::span<const std::string> steps, std::span<const double> numbers) {
+  nlohmann::json* holder = tree.get();
+  for (size_t i = 0; holder != nullptr && i + 1 < steps.size(); ++i) holder = step_into(*holder, steps[i]);
+  if (holder == nullptr) return false;
+  nlohmann::json* place = holder->is_object() ? &(*holder)[steps.back()] : step_into(*holder, steps.back());
+  const auto is_number = [](const nlohmann::json& value) { return value.is_number(); };
+  // Going through a number gives itself, and through null, nothing.
+  if (place == nullptr || place->is_object() || !std::all_of(place->begin(), place->end(), is_number))
+    return false;
+  if (numbers.size() == 1) {
+    *place = numbers.front();
+  } else {
+    *place = std::vector(numbers.begin(), numbers.end());
+  }
+  return true;
+}
 
 Json::Tree Json::parse(std::string_view text, const std::string& file) {
   try {
-    return std::make_shared<const nlohmann::json>(nlohmann::json::parse(text));
+    return std::make_shared<nlohmann::json>(nlohmann::json::parse(text));
   } catch (const nlohmann::json::parse_error& error) {
     if (error.byte > text.size()) throw Error(file, "the file is truncated: its JSON does not end");
     const size_t at = std::max<size_t>(error.byte, 1) - 1;

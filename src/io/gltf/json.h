@@ -12,14 +12,23 @@
 
 namespace raywright::gltf {
 
+/// Nothing unless a step of a pointer is all digits.
+std::optional<size_t> index_of_step(std::string_view step);
+
 /// A value, or the absence of one. Asking an absent value for anything that has no fallback is an error, but
 /// its members and items are simply absent too.
 class Json {
  public:
   /// Owns what every Json made from it points to.
-  using Tree = std::shared_ptr<const nlohmann::json>;
+  using Tree = std::shared_ptr<nlohmann::json>;
 
   static Tree parse(std::string_view text, const std::string& file);
+  /// The keys and indices of a JSON pointer (RFC 6901).
+  static std::vector<std::string> steps_of(std::string_view pointer);
+  /// Makes those steps lead to one number or to a list of them. Returns false, and does nothing, unless what
+  /// holds that place exists and has nothing there but numbers.
+  static bool write(const Tree& tree, std::span<const std::string> steps, std::span<const double> numbers);
+
   explicit Json(const Tree& tree) : root_(tree.get()), value_(tree.get()) {}
 
   explicit operator bool() const { return absent_.empty(); }

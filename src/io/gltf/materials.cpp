@@ -20,7 +20,8 @@ class MaterialReader {
   MaterialReader(Document& document, Textures& textures, Json source)
       : document_(document), textures_(textures), source_(std::move(source)) {}
 
-  BoundMaterial read() {
+  BoundMaterial read(std::vector<size_t> uv_sets = {}) {
+    uv_sets_ = std::move(uv_sets);
     material_.name = source_["name"].text("");
     const std::string_view mode = source_["alphaMode"].text("OPAQUE");
     if (mode == "MASK") material_.alpha_cutoff = factor_of(source_["alphaCutoff"], 0.5, 2);
@@ -233,6 +234,15 @@ const BoundMaterial& Materials::of(const Json& primitive) {
   BoundMaterial& finish = known_[index.whole()];
   if (!finish.material) finish = MaterialReader(document_, textures_, source).read();
   return finish;
+}
+
+std::pair<MaterialPtr, MaterialPtr> Materials::read_again(size_t index) {
+  const auto known = known_.find(index);
+  if (known == known_.end()) return {};
+  BoundMaterial& bound = known->second;
+  const MaterialPtr earlier = bound.material;
+  bound = MaterialReader(document_, textures_, document_.root()["materials"].item(index)).read(bound.uv_sets);
+  return {earlier, bound.material};
 }
 
 }  // namespace raywright::gltf

@@ -21,6 +21,9 @@ class Materials {
   explicit Materials(Document& document) : document_(document), textures_(document) {}
 
   const BoundMaterial& of(const Json& primitive);
+  /// After the document has changed: what the material was and what it now is, for the same coordinates. Both
+  /// are null if no mesh uses it.
+  std::pair<MaterialPtr, MaterialPtr> read_again(size_t index);
   /// Gives the materials their textures.
   void finish() { textures_.finish(); }
 

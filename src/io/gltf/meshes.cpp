@@ -25,7 +25,7 @@ void fill_up(CornerAttribute<Value>& attribute, size_t count, Value filler = {})
 
 class MeshReader {
  public:
-  explicit MeshReader(Document& document) : document_(document), materials_(document) {}
+  MeshReader(Document& document, Materials& materials) : document_(document), materials_(materials) {}
 
   MeshParts read(const Json& source) {
     std::vector<GrowingPart> parts;
@@ -233,7 +233,7 @@ class MeshReader {
   }
 
   Document& document_;
-  Materials materials_;
+  Materials& materials_;
   LimitCounter triangles_{kMaxTriangles, "triangles"};
   LimitCounter deformers_{kMaxVertices, "vertices of morph targets and skins"};
   size_t dropped_faces_ = 0;
@@ -245,7 +245,7 @@ class MeshReader {
 
 }  // namespace
 
-std::vector<MeshParts> read_meshes(Document& document, const std::set<size_t>& wanted) {
+std::vector<MeshParts> read_meshes(Document& document, Materials& materials, const std::set<size_t>& wanted) {
   const Json sources = document.root()["meshes"];
   // A small file can use one array many times over.
   LimitCounter declared(kMaxTriangles, "triangles");
@@ -254,7 +254,7 @@ std::vector<MeshParts> read_meshes(Document& document, const std::set<size_t>& w
       declared.spend(declared_triangles(primitive) + declared_points(primitive));
   }
   std::vector<MeshParts> meshes(sources.size());
-  MeshReader reader(document);
+  MeshReader reader(document, materials);
   for (const size_t index : wanted) meshes[index] = reader.read(sources.item(index));
   reader.finish();
   return meshes;

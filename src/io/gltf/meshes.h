@@ -2,7 +2,7 @@
 #pragma once
 
 #include "io/gltf/deformation.h"
-#include "io/gltf/document.h"
+#include "io/gltf/materials.h"
 
 namespace raywright::gltf {
 
@@ -11,6 +11,6 @@ namespace raywright::gltf {
 using MeshParts = std::vector<DeformableMesh>;
 
 /// The file's meshes of the given indices. The others, and those with nothing to draw, are empty.
-std::vector<MeshParts> read_meshes(Document& document, const std::set<size_t>& wanted);
+std::vector<MeshParts> read_meshes(Document& document, Materials& materials, const std::set<size_t>& wanted);
 
 }  // namespace raywright::gltf

@@ -53,7 +53,15 @@ void update(NodePtr& node, Node fresh) {
 
 }  // namespace
 
-Player::Player(Rig rig) : rig_(std::move(rig)), to_world_(rig_.nodes.size()), made_(rig_.nodes.size()) {}
+Player::Player(Rig rig, std::shared_ptr<Asset> asset)
+    : rig_(std::move(rig)),
+      asset_(std::ranges::all_of(rig_.tracks, &Track::is_of_node) ? nullptr : std::move(asset)),
+      to_world_(rig_.nodes.size()),
+      visible_(rig_.nodes.size()),
+      made_(rig_.nodes.size()) {
+  pose_nodes(0);
+  brightest_lights_ = lights(/*hidden_too=*/true);
+}
 
 double Player::seconds() const {
   double last = 0;
@@ -62,6 +70,25 @@ double Player::seconds() const {
 }
 
 Scene Player::scene_at(double seconds) {
+  if (asset_) {
+    const std::set<size_t> changed = asset_->play(seconds, rig_);
+    std::erase_if(figures_, [&](const auto& entry) { return changed.contains(std::get<0>(entry.first)); });
+  }
+  return posed_at(seconds);
+}
+
+std::vector<Light> Player::lights(bool hidden_too) const {
+  std::vector<Light> lights;
+  for (const size_t index : rig_.order) {
+    const std::optional<Light>& light = rig_.nodes[index].light;
+    const Transform& to_world = to_world_[index];
+    if (light && (hidden_too || visible_[index]) && to_world.y != Vec3d{} && to_world.z != Vec3d{})
+      lights.push_back(transformed(*light, to_world));
+  }
+  return lights;
+}
+
+Scene Player::posed_at(double seconds) {
   pose_nodes(seconds);
   earlier_figures_ = std::exchange(figures_, {});
   LimitCounter vertices(kMaxVertices, "vertices in deformed meshes");
@@ -69,15 +96,13 @@ Scene Player::scene_at(double seconds) {
   earlier_figures_.clear();
 
   Scene scene;
+  scene.lights = lights(/*hidden_too=*/false);
   Node root;
   for (const size_t index : rig_.order) {
     const RigNode& node = rig_.nodes[index];
-    const Transform& to_world = to_world_[index];
     if (!node.parent && made_[index].node) root.children.push_back(made_[index].node);
     // Joints alone place a skinned mesh, wherever its node is.
-    if (node.skin && made_[index].body) root.children.push_back(made_[index].body);
-    if (node.light && to_world.y != Vec3d{} && to_world.z != Vec3d{})
-      scene.lights.push_back(transformed(*node.light, to_world));
+    if (node.skin && visible_[index] && made_[index].body) root.children.push_back(made_[index].body);
   }
   const NodePtr earlier = root_;
   update(root_, std::move(root));
@@ -87,7 +112,7 @@ Scene Player::scene_at(double seconds) {
       throw Error(fmt::format("its nodes place a mesh beyond {}", kMaxCoordinate));
   }
   scene.root = root_;
-  scene.has_photometric_lights = true;
+  scene.photometric_lights = brightest_lights_;
   if (rig_.camera) {
     scene.camera = placed(rig_.camera->lens, to_world_[rig_.camera->node]);
     scene.size = rig_.camera->size;
@@ -97,9 +122,12 @@ Scene Player::scene_at(double seconds) {
 
 /// A track sets the whole of its property, so nothing is left of an earlier time.
 void Player::pose_nodes(double seconds) {
-  for (const Track& track : rig_.tracks) track.apply(seconds, rig_.nodes[track.node].pose);
+  for (const Track& track : rig_.tracks) {
+    if (track.is_of_node()) track.apply(seconds, rig_.nodes[track.owner].pose);
+  }
   for (const size_t index : rig_.order) {
     const RigNode& node = rig_.nodes[index];
+    visible_[index] = node.pose.visible && (!node.parent || visible_[*node.parent]);
     const Transform local = node.pose.transform();
     const Transform& to_world = to_world_[index] = node.parent ? to_world_[*node.parent] * local : local;
     if (node.shown &&
@@ -143,7 +171,7 @@ void Player::make_node(size_t index, LimitCounter& vertices) {
   for (const size_t child : source.children) {
     if (made_[child].node) node.children.push_back(made_[child].node);
   }
-  if (vanishes(node.transform) ||
+  if (!visible_[index] || vanishes(node.transform) ||
       (node.children.empty() && std::holds_alternative<std::monostate>(node.shape))) {
     made.node = nullptr;
   } else {

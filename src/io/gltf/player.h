@@ -1,14 +1,15 @@
 // From a rig to its scene at some time.
 #pragma once
 
-#include "io/gltf/rig.h"
+#include "io/gltf/asset.h"
 
 namespace raywright::gltf {
 
 /// Keeps what it made last, so that the next scene shares every node and mesh that has not changed.
 class Player {
  public:
-  explicit Player(Rig rig);
+  /// The asset that the rig was read from is kept only if its tracks need that.
+  Player(Rig rig, std::shared_ptr<Asset> asset);
 
   /// How long the tracks last.
   double seconds() const;
@@ -31,15 +32,22 @@ class Player {
     NodePtr body, node;
   };
 
+  /// With the materials, lights and camera that the rig has.
+  Scene posed_at(double seconds);
+  std::vector<Light> lights(bool hidden_too) const;
   void pose_nodes(double seconds);
   const PosedMesh& figure_of(const RigNode& node, LimitCounter& vertices);
   void make_node(size_t index, LimitCounter& vertices);
 
   Rig rig_;
+  std::shared_ptr<Asset> asset_;
   std::vector<Transform> to_world_;
+  std::vector<bool> visible_;
   std::map<FigureKey, PosedMesh> figures_, earlier_figures_;
   std::vector<Made> made_;
   NodePtr root_;
+  /// As the rig was read, with each animated number at its greatest.
+  std::vector<Light> brightest_lights_;
 };
 
 }  // namespace raywright::gltf

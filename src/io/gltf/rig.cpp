@@ -123,15 +123,18 @@ void attach_skins(Document& document, Rig& rig) {
 
 }  // namespace
 
-Rig read_rig(Document& document) {
+Rig read_rig(Document& document, Materials& materials, std::vector<Track> tracks) {
   const Json sources = document.root()["nodes"];
-  Rig rig{.nodes = std::vector<RigNode>(sources.size())};
+  Rig rig{.nodes = std::vector<RigNode>(sources.size()), .tracks = std::move(tracks)};
   link_nodes(sources, rig);
   order_nodes(sources, rig);
   mark_shown(document, rig);
 
   std::set<size_t> meshes;
-  std::vector<bool> hidden(rig.nodes.size());
+  std::vector<bool> hidden(rig.nodes.size()), may_appear(rig.nodes.size());
+  for (const Track& track : rig.tracks) {
+    if (track.property == Track::Property::kVisible) may_appear[track.owner] = true;
+  }
   LimitCounter instances(kMaxInstances, "instances"), weights(kMaxKeyNumbers, "weights of morph targets");
   for (const size_t index : rig.order) {
     RigNode& node = rig.nodes[index];
@@ -139,8 +142,7 @@ Rig read_rig(Document& document) {
     node.name = source["name"].text("");
     node.pose = Pose::of(source);
     weights.spend(node.pose.weights.size());
-    hidden[index] = !source.extension("KHR_node_visibility")["visible"].flag(true) ||
-                    (node.parent && hidden[*node.parent]);
+    hidden[index] = !(node.pose.visible || may_appear[index]) || (node.parent && hidden[*node.parent]);
     if (!node.shown || hidden[index]) continue;
     node.light = light_of(document, source);
     if (!source["mesh"]) continue;
@@ -149,7 +151,7 @@ Rig read_rig(Document& document) {
     node.instances =
         read_instances(document, source.extension("EXT_mesh_gpu_instancing")["attributes"], instances);
   }
-  rig.meshes = read_meshes(document, meshes);
+  rig.meshes = read_meshes(document, materials, meshes);
 
   LimitCounter placements(kMaxPlacements, "placed meshes");
   for (const RigNode& node : rig.nodes) {

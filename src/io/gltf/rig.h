@@ -1,6 +1,7 @@
-// All that is kept of a glTF file: enough to make its scene at any time.
+// A glTF file's nodes, with all that they hold and the tracks that change them.
 #pragma once
 
+#include "io/gltf/materials.h"
 #include "io/gltf/meshes.h"
 #include "io/gltf/motion.h"
 #include "scene/scene.h"
@@ -46,6 +47,6 @@ struct Rig {
 };
 
 /// The nodes of the file's default scene, with their meshes, skins and lights.
-Rig read_rig(Document& document);
+Rig read_rig(Document& document, Materials& materials, std::vector<Track> tracks);
 
 }  // namespace raywright::gltf

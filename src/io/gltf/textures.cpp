@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <atomic>
+#include <utility>
 
 #include "base/parallel.h"
 #include "base/words.h"
@@ -84,14 +84,16 @@ size_t Textures::decode(Source& source) {
 }
 
 void Textures::finish() {
-  std::atomic<size_t> pixels = 0;
-  parallel_for(sources_.size(), 1, [&](size_t i) {
-    if (pixels <= kMaxTexturePixels) pixels += decode(sources_[i]);
+  const std::span<Source> fresh = std::span(sources_).subspan(std::exchange(decoded_, sources_.size()));
+  parallel_for(fresh.size(), 1, [&](size_t i) {
+    if (pixels_ <= kMaxTexturePixels) pixels_ += decode(fresh[i]);
   });
-  check_limit(pixels, kMaxTexturePixels, "pixels of textures");
-  for (const Source& source : sources_) {
+  check_limit(pixels_, kMaxTexturePixels, "pixels of textures");
+  for (const Source& source : fresh) {
     if (!source.image) document_.file().warn("a texture is left out: " + source.fault);
-    for (const Use& use : source.uses) use(source.image);
+  }
+  for (Source& source : sources_) {
+    for (const Use& use : std::exchange(source.uses, {})) use(source.image);
   }
 }
 

@@ -1,6 +1,7 @@
 // The images of a glTF file's materials. Those in use are decoded together, in parallel.
 #pragma once
 
+#include <atomic>
 #include <functional>
 
 #include "io/gltf/document.h"
@@ -19,7 +20,8 @@ class Textures {
 
   /// Asks for the image of `info`.
   void request(const Json& info, Use use);
-  /// Fills in what was asked for. An image that cannot be had costs a warning.
+  /// Fills in what was asked for since the last time. Each image is decoded once; one that cannot be had
+  /// costs a warning.
   void finish();
 
  private:
@@ -36,6 +38,9 @@ class Textures {
 
   Document& document_;
   std::vector<Source> sources_;
+  /// How many of those have been decoded, and their pixels.
+  size_t decoded_ = 0;
+  std::atomic<size_t> pixels_ = 0;
   /// Images that have the same bytes share a source.
   std::map<size_t, size_t> by_image_;
   std::map<std::pair<const char*, size_t>, size_t> by_bytes_;
