@@ -41,13 +41,13 @@ std::string last_words(const ProcessResult& result) {
   return text.empty() ? "it gave no reason" : text.substr(text.size() - std::min(text.size(), kMostLetters));
 }
 
-/// Players take an untagged video's colours for those of old television.
-std::string in_bt709(std::string_view before, std::string_view pixels) {
+/// Players take an untagged video's colours for those of old television, and some show BT.709's transfer
+/// curve lighter than the frames' sRGB. From 7.1, ffmpeg heeds only the tags that setparams gives.
+std::string tagged_as_srgb(std::string_view before, std::string_view pixels) {
   return fmt::format(
-      "-vf "
-      "{}scale=out_color_matrix=bt709:out_range=tv:flags=bicubic+accurate_rnd+full_chroma_int+full_chroma_"
-      "inp+bitexact,format={} "
-      "-colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range tv",
+      "-vf {}scale=out_color_matrix=bt709:out_range=tv:"
+      "flags=bicubic+accurate_rnd+full_chroma_int+full_chroma_inp+bitexact,format={},"
+      "setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1:range=tv",
       before, pixels);
 }
 
@@ -63,7 +63,7 @@ std::string encoder_options(const Video& video) {
         video.fps > kFastestGif ? fmt::format("fps={}", kFastestGif) : "null");
   }
   if (video.format == VideoFormat::kWebm) {
-    return in_bt709("", video.transparent ? "yuva420p" : "yuv420p") +
+    return tagged_as_srgb("", video.transparent ? "yuva420p" : "yuv420p") +
            fmt::format(" -crf 20 -b:v 0 -auto-alt-ref 0 -row-mt 1 -cpu-used {} -metadata comment={}",
                        video.hurried ? 5 : 3, blank_stamp());
   }
@@ -73,7 +73,7 @@ std::string encoder_options(const Video& video) {
       right + bottom == 0
           ? ""
           : fmt::format("pad=iw+{0}:ih+{1},fillborders=right={0}:bottom={1}:mode=smear,", right, bottom);
-  return in_bt709(evened, "yuv420p") +
+  return tagged_as_srgb(evened, "yuv420p") +
          fmt::format(" -crf 16 -preset {} -movflags +faststart", video.hurried ? "superfast" : "fast");
 }
 

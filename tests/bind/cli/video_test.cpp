@@ -24,9 +24,10 @@ TEST_F(Moving, AnMp4IsTaggedAndHasThePicturesColours) {
   ASSERT_EQ(run(job + "-o '-i $(x) %d.mp4'").status, 0);
   EXPECT_EQ(listing(), "-i $(x) %d.mp4\nwedge.obj\n");
   EXPECT_EQ(shell("mv ./*.mp4 v.mp4; ffprobe -v error -count_frames -of csv=p=0 -show_entries "
-                  "stream=codec_name,width,height,pix_fmt,color_space,color_primaries,nb_read_frames v.mp4")
+                  "stream=codec_name,width,height,pix_fmt,color_space,color_transfer,color_primaries,nb_read_"
+                  "frames v.mp4")
                 .out,
-            "h264,66,50,yuv420p,bt709,bt709,3\n");
+            "h264,66,50,yuv420p,bt709,iec61966-2-1,bt709,3\n");
   ASSERT_EQ(
       shell("ffmpeg -v error -i v.mp4 -frames:v 1 -sws_flags accurate_rnd+full_chroma_int first.png").status,
       0);
