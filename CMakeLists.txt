@@ -10,7 +10,9 @@ option(RAYWRIGHT_INSTALL "Install what is built" ${PROJECT_IS_TOP_LEVEL})
 
 include(cmake/compiler.cmake)
 include(cmake/dependencies.cmake)
+include(cmake/gather.cmake)
 include(cmake/denoiser.cmake)
+include(cmake/meshoptimizer.cmake)
 include(cmake/embed.cmake)
 include(cmake/simd.cmake)
 

@@ -1,7 +1,7 @@
 # All that the program, the library, the tests and the benchmarks have in common. It is compiled once.
 
 raywright_glob(core_sources src/*.cpp)
-list(FILTER core_sources EXCLUDE REGEX "/src/(bind/(cpp|cli|http)|mpi)/[^/]*$")
+list(FILTER core_sources EXCLUDE REGEX "/src/(bind/(cpp|cli|http)|image/modules|mpi)/[^/]*$")
 
 file(GLOB_RECURSE hot_sources src/kernel/bvh/cpu/*.cpp src/compile/bvh/*.cpp)
 set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS $<${in_release}:-O3>)
@@ -27,7 +27,7 @@ target_include_directories(raywright-core PUBLIC src)
 target_include_directories(raywright-core SYSTEM PRIVATE ${OpenSubdiv_INCLUDE_DIR} ${Draco_INCLUDE_DIR})
 target_link_libraries(raywright-core
   PUBLIC TBB::tbb fmt::fmt
-  PRIVATE FastFloat::fast_float nlohmann_json::nlohmann_json meshoptimizer::meshoptimizer
+  PRIVATE FastFloat::fast_float nlohmann_json::nlohmann_json raywright-meshoptimizer
     PkgConfig::raywright_codecs PkgConfig::raywright_lua PkgConfig::raywright_packages
     ${OpenSubdiv_LIBRARY} ${Draco_LIBRARY} ${CMAKE_DL_LIBS})
 raywright_compile_for_each_isa(raywright-core src/render/simd/kernels.isa.cpp raywright_kernels ${shading_options})

@@ -1,11 +1,5 @@
-# Open Image Denoise, which is optional. Unless it is the system's own, its files are gathered in lib/raywright, so that
-# the build folder is laid out as an installation is, and nothing else is loaded from the folder that they came from.
+# Open Image Denoise, which is optional.
 
-file(GLOB stale_libraries "${module_folder}/lib*")
-if(stale_libraries)
-  file(REMOVE ${stale_libraries})
-endif()
-set(gathered_libraries "")
 set(denoiser_licences "")
 set(runtime_is_gathered FALSE)
 
@@ -20,31 +14,16 @@ if(NOT OpenImageDenoise_FOUND)
   return()
 endif()
 
-get_target_property(denoiser_file OpenImageDenoise LOCATION)
-get_target_property(denoiser_type OpenImageDenoise TYPE)
-cmake_path(GET denoiser_file PARENT_PATH denoiser_folder)
 add_library(raywright-denoiser INTERFACE)
-if(denoiser_folder IN_LIST CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES OR NOT denoiser_type STREQUAL "SHARED_LIBRARY")
+raywright_folder_to_gather(denoiser_folder OpenImageDenoise)
+if(NOT denoiser_folder)
   target_link_libraries(raywright-denoiser INTERFACE OpenImageDenoise)
   return()
 endif()
 
-# Puts those of the denoiser's neighbours that exist in lib/raywright, and adds them to `gathered_libraries`.
-function(raywright_gather_libraries)
-  file(MAKE_DIRECTORY "${module_folder}")
-  foreach(name IN LISTS ARGN)
-    if(EXISTS "${denoiser_folder}/${name}")
-      file(REAL_PATH "${denoiser_folder}/${name}" original)
-      file(CREATE_LINK "${original}" "${module_folder}/${name}" COPY_ON_ERROR)
-      list(APPEND gathered_libraries "${module_folder}/${name}")
-    endif()
-  endforeach()
-  set(gathered_libraries ${gathered_libraries} PARENT_SCOPE)
-endfunction()
-
 # Its devices for graphics cards are left out.
 set(denoiser_name libOpenImageDenoise.so.${OpenImageDenoise_VERSION_MAJOR})
-raywright_gather_libraries(${denoiser_name}
+raywright_gather_libraries("${denoiser_folder}" ${denoiser_name}
   libOpenImageDenoise_core.so.${OpenImageDenoise_VERSION} libOpenImageDenoise_device_cpu.so.${OpenImageDenoise_VERSION})
 target_include_directories(raywright-denoiser
   SYSTEM INTERFACE $<TARGET_PROPERTY:OpenImageDenoise,INTERFACE_INCLUDE_DIRECTORIES>)
@@ -58,7 +37,7 @@ option(RAYWRIGHT_GATHER_RUNTIME "Use the denoiser's own oneTBB and C++ library, 
 execute_process(COMMAND ldd -r ${gathered_libraries} OUTPUT_VARIABLE loading ERROR_VARIABLE loading)
 if(RAYWRIGHT_GATHER_RUNTIME OR loading MATCHES "not found|undefined symbol")
   set(runtime_is_gathered TRUE)
-  raywright_gather_libraries(libtbb.so.12 libstdc++.so.6 libgcc_s.so.1)
+  raywright_gather_libraries("${denoiser_folder}" libtbb.so.12 libstdc++.so.6 libgcc_s.so.1)
   if(EXISTS "${module_folder}/libtbb.so.12")
     set_target_properties(TBB::tbb
       PROPERTIES IMPORTED_CONFIGURATIONS "" IMPORTED_LOCATION "${module_folder}/libtbb.so.12")

@@ -18,6 +18,32 @@ function(raywright_module name)
   endif()
 endfunction()
 
+# The reader of one kind of picture, which the library needs as the program does.
+function(raywright_image_module name)
+  raywright_module(${name} src/image/modules/${name}.cpp src/image/codecs.cpp src/base/huge_pages.cpp)
+  raywright_compile_for_library(raywright-${name})
+  target_link_libraries(raywright-${name} PRIVATE fmt::fmt ${ARGN})
+  add_dependencies(raywright-library raywright-${name})
+endfunction()
+
+# libtiff brings a library for each kind of compression.
+raywright_image_module(tiff PkgConfig::raywright_tiff)
+
+if(BasisUniversal_DIR)
+  add_library(raywright-basis STATIC "${BasisUniversal_DIR}/transcoder/basisu_transcoder.cpp")
+  raywright_compile_for_library(raywright-basis)
+  target_include_directories(raywright-basis SYSTEM PUBLIC "${BasisUniversal_DIR}/transcoder")
+  target_link_libraries(raywright-basis PRIVATE PkgConfig::raywright_zstd)
+  # It puns types and reads unaligned words by design.
+  target_compile_options(raywright-basis PRIVATE -w -O1 -fno-strict-aliasing -fno-sanitize=undefined)
+  # We want plain pixels, and none of the graphics cards' formats.
+  foreach(format DXT1 DXT5A BC7 PVRTC1 PVRTC2 ETC2_EAC_A8 ETC2_EAC_RG11 ASTC ATC FXT1)
+    target_compile_definitions(raywright-basis PUBLIC BASISD_SUPPORT_${format}=0)
+  endforeach()
+  target_compile_definitions(raywright-basis PUBLIC NDEBUG)
+  raywright_image_module(ktx2 raywright-basis)
+endif()
+
 # cpp-httplib brings OpenSSL and Brotli with it, which only the viewer should wait for.
 if(RAYWRIGHT_BUILD_PROGRAM)
   raywright_module(http src/bind/http/server.cpp)

@@ -392,7 +392,7 @@ function rw.phong(keys) end
 function rw.blend(keys) end
 
 ---@class rw.ImageKeys
----@field [1] rw.File PNG, JPEG, WebP, BMP or TGA; or EXR, HDR or PFM.
+---@field [1] rw.File PNG, JPEG, WebP, BMP, TGA, TIFF or KTX2; or EXR, HDR or PFM.
 ---@field scale? number|number[] Multiplies the surface's (u, v). By default, 1.
 ---@field offset? number|number[] Is then added. By default, 0.
 ---@field wrap? "repeat"|"clamp"|"mirror" What lies beyond its edges. By default, "repeat".

@@ -19,3 +19,6 @@ foreach(source IN LISTS target_sources)
   target_link_libraries(${name} PRIVATE parsers)
   target_link_options(${name} PRIVATE -fsanitize=fuzzer)
 endforeach()
+# libFuzzer follows no code that is loaded later, so the module is linked in.
+target_sources(fuzz-tiff PRIVATE src/image/modules/tiff.cpp)
+target_link_libraries(fuzz-tiff PRIVATE PkgConfig::raywright_tiff)

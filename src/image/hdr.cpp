@@ -33,11 +33,23 @@ std::string_view take_line(std::string_view& bytes) {
   return line;
 }
 
-Size take_header(std::string_view& bytes) {
+/// Takes the header's lines, and returns what they say that the pixels have been multiplied by.
+Color take_variables(std::string_view& bytes) {
+  Color gain = Color::all(1);
   for (std::string_view line = take_line(bytes); !line.empty(); line = take_line(bytes)) {
     if (line.starts_with("FORMAT=32-bit_rle_xyze"))
       throw Error("the picture holds XYZ colours; save it as RGB");
+    std::istringstream numbers{std::string(line.substr(line.find('=') + 1))};
+    Color factor;
+    if (line.starts_with("EXPOSURE=") && numbers >> factor.x) factor = Color::all(factor.x);
+    if (line.starts_with("COLORCORR=")) numbers >> factor.x >> factor.y >> factor.z;
+    // Some programs write 0 for none.
+    if (factor.x > 0 && factor.y > 0 && factor.z > 0) gain = gain * factor;
   }
+  return gain;
+}
+
+Size take_size(std::string_view& bytes) {
   std::istringstream resolution{std::string(take_line(bytes))};
   std::string rows;
   std::string columns;
@@ -79,13 +91,14 @@ Color to_color(Rgbe pixel) {
 }  // namespace
 
 Image<Color> decode_hdr(std::string_view bytes) {
-  const Size size = take_header(bytes);
+  const Color gain = take_variables(bytes);
+  const Size size = take_size(bytes);
   check_claimed_size(size, bytes.size(), kPixelsPerRunByte);
   Image<Color> image(size);
   std::vector<Rgbe> row(size.width);
   for (int y = 0; y < size.height; ++y) {
     take_row(bytes, row);
-    std::ranges::transform(row, &image.at(0, y), to_color);
+    std::ranges::transform(row, &image.at(0, y), [&](Rgbe pixel) { return to_color(pixel) / gain; });
   }
   return image;
 }

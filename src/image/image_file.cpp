@@ -10,6 +10,7 @@
 #include "base/words.h"
 #include "image/codecs.h"
 #include "image/levels.h"
+#include "image/texture_file.h"
 
 namespace raywright {
 namespace {
@@ -34,23 +35,18 @@ int max_side(ImageFormat format) {
   }
 }
 
-Image<Rgba8> decode_levels(std::string_view bytes) {
-  if (bytes.empty()) throw Error("the file is empty");
-  return bytes.starts_with("RIFF") ? decode_webp(bytes) : decode_with_stb(bytes);
+Image<Rgba8> levels_of(const LinearImage& image) {
+  Image<Rgba8> levels(image.colors.size);
+  for (size_t i = 0; i < levels.pixels.size(); ++i) {
+    const float alpha = image.alpha.empty() ? 1 : image.alpha[i];
+    levels.pixels[i] = to_levels(linear_to_srgb(image.colors.pixels[i] / (alpha > 0 ? alpha : 1)), alpha);
+  }
+  return levels;
 }
 
-AnyImage decode_any(std::string_view bytes) {
-  if (bytes.starts_with(kExrSignature)) return decode_exr(bytes);
-  if (bytes.starts_with("#?")) return decode_hdr(bytes);
-  if (bytes.starts_with("PF") || bytes.starts_with("Pf")) return decode_pfm(bytes);
-  return decode_levels(bytes);
-}
-
-/// Lossy compression leaves negative values, and a sun overflows 16-bit floats.
-float usable_radiance(float value) {
-  constexpr float kGreatestHalf = 65504;
-  if (value == kInfinity) return kGreatestHalf;
-  return value > 0 ? value : 0;
+AnyImage without_linear_alpha(DecodedImage image) {
+  if (auto* linear = std::get_if<LinearImage>(&image)) return std::move(linear->colors);
+  return std::get<Image<Rgba8>>(std::move(image));
 }
 
 }  // namespace
@@ -86,17 +82,6 @@ void check_encodable(Size size, ImageFormat format) {
   }
 }
 
-void check_claimed_size(Size size, size_t bytes, double most_pixels_per_byte) {
-  if (size.width < 1 || size.height < 1) throw Error("the picture has no pixels");
-  if (std::max(size.width, size.height) > kMaxImageSide || size.area() > kMaxImagePixels) {
-    throw Error(fmt::format("{}x{} is over the limit of {} pixels a side and {} million in all", size.width,
-                            size.height, kMaxImageSide, kMaxImagePixels / 1'000'000));
-  }
-  if (static_cast<double>(size.area()) > static_cast<double>(bytes) * most_pixels_per_byte) {
-    throw Error(kCutShort);
-  }
-}
-
 std::string encode_image(const Image<Rgba8>& image, ImageFormat format) {
   check_encodable(image.size, format);
   switch (format) {
@@ -117,16 +102,23 @@ std::string encode_image(const Image<Rgba>& image, ImageFormat format) {
 }
 
 Image<Rgba8> decode_image(std::string_view bytes, const std::string& name) {
-  return naming_file(name, [&] { return decode_levels(bytes); });
+  DecodedImage image = naming_file(name, [&] { return decode_any(bytes); });
+  if (const auto* linear = std::get_if<LinearImage>(&image)) return levels_of(*linear);
+  return std::get<Image<Rgba8>>(std::move(image));
 }
 
 AnyImage read_image(const std::filesystem::path& path) {
   const std::string bytes = read_file(path);
-  AnyImage image = naming_file(path.string(), [&] { return decode_any(bytes); });
-  if (auto* floats = std::get_if<Image<Color>>(&image)) {
-    for (Color& c : floats->pixels) c = {usable_radiance(c.x), usable_radiance(c.y), usable_radiance(c.z)};
-  }
-  return image;
+  return without_linear_alpha(naming_file(path.string(), [&] { return decode_any(bytes); }));
+}
+
+AnyImage decode_texture(std::string_view bytes, const std::string& name) {
+  DecodedImage image = naming_file(name, [&] { return decode_any(bytes); });
+  const auto* linear = std::get_if<LinearImage>(&image);
+  if (linear != nullptr &&
+      std::ranges::any_of(linear->alpha, [](float alpha) { return to_level(alpha) < 255; }))
+    return levels_of(*linear);
+  return without_linear_alpha(std::move(image));
 }
 
 Image<Color> radiance_of(AnyImage image) {

@@ -34,13 +34,13 @@ std::string encode_image(const Image<Rgba8>& image, ImageFormat format);
 /// The bytes of an EXR or PFM file, from colours multiplied by their alpha. A PFM always has three channels.
 std::string encode_image(const Image<Rgba>& image, ImageFormat format);
 
-/// A texture, from the bytes of a PNG, JPEG, WebP, BMP or TGA file. Errors name `name`.
+/// From the bytes of any picture that read_image reads; linear colours become sRGB. Errors name `name`.
 Image<Rgba8> decode_image(std::string_view bytes, const std::string& name);
 
 /// 8-bit levels, or linear floats that are finite and not negative.
 using AnyImage = std::variant<Image<Rgba8>, Image<Color>>;
-/// Floats from an EXR, Radiance HDR or PFM file, and levels from any that decode_image reads. The contents
-/// tell the format, whatever the name.
+/// Floats from EXR, Radiance HDR, PFM or a TIFF of floats; levels from PNG, JPEG, WebP, BMP, TGA, KTX2 or any
+/// other TIFF. The contents tell the format, whatever the name.
 AnyImage read_image(const std::filesystem::path& path);
 Image<Color> radiance_of(AnyImage image);
 Image<Color> read_radiance_image(const std::filesystem::path& path);

@@ -1,4 +1,4 @@
-// Reading PNG, JPEG, BMP and TGA files with stb_image.
+// Reading PNG, BMP and TGA files with stb_image.
 #include <stb_image.h>
 
 #include <algorithm>
@@ -11,10 +11,6 @@
 
 namespace raywright {
 namespace {
-
-/// Deflate packs at most 1032 bytes into one, and a PNG 8 pixels into a byte. No other format here does
-/// better.
-constexpr double kMostPixelsPerByte = 1032 * 8;
 
 /// Feeds the library, and notes a read past the end, which the library itself would take for zeros.
 struct Source {
@@ -55,14 +51,13 @@ void check_png_chunks(std::string_view bytes) {
 Image<Rgba8> decode_with_stb(std::string_view bytes) {
   const auto* data = reinterpret_cast<const stbi_uc*>(bytes.data());
   const int length = static_cast<int>(std::min<size_t>(bytes.size(), INT_MAX));
-  if (stbi_is_hdr_from_memory(data, length) != 0) throw Error("a Radiance HDR file cannot be used here");
   Size size;
   if (stbi_info_from_memory(data, length, &size.width, &size.height, nullptr) == 0) {
     throw Error("not a picture in a known format, or its header is damaged or over the size limit");
   }
   // A BMP whose top row comes first gives a negative height.
   if (size.height < 0 && size.height > INT_MIN) size.height = -size.height;
-  check_claimed_size(size, bytes.size(), kMostPixelsPerByte);
+  check_claimed_size(size, bytes.size(), kDeflatedPixelsPerByte);
   check_png_chunks(bytes);
 
   Source source{bytes};

@@ -1,6 +1,6 @@
 #include "io/texture_cache.h"
 
-#include "image/image_file.h"
+#include "image/texture_file.h"
 
 namespace raywright {
 
@@ -12,7 +12,7 @@ TexturePtr TextureCache::load(const std::string& name, const std::filesystem::pa
     const std::filesystem::path path = access_.find(name, folder);
     TexturePtr& texture = textures_[canonical(path)];
     if (!texture)
-      texture = image_texture(std::make_shared<MipMap>(decode_image(access_.read(path), path.string())));
+      texture = image_texture(std::make_shared<MipMap>(decode_texture(access_.read(path), path.string())));
     entry->second = texture;
   } catch (const Error& error) {
     warn_(place + ": a texture is left out: " + error.what());

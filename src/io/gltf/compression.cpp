@@ -8,6 +8,12 @@
 namespace raywright::gltf {
 namespace {
 
+constexpr bool kHasMeshoptimizer1 = MESHOPTIMIZER_VERSION >= 1000;
+
+[[noreturn]] void refuse_for_want_of_meshoptimizer(const Json& place) {
+  place.fail("needs meshoptimizer 1.0, and this build has an older one; docs/install.md says how to get it");
+}
+
 void undo_filter(const Json& filter, std::string& bytes, size_t count, size_t stride) {
   const std::string_view name = filter.text("NONE");
   if (name == "OCTAHEDRAL" && (stride == 4 || stride == 8)) {
@@ -16,6 +22,12 @@ void undo_filter(const Json& filter, std::string& bytes, size_t count, size_t st
     meshopt_decodeFilterQuat(bytes.data(), count, stride);
   } else if (name == "EXPONENTIAL" && stride % 4 == 0) {
     meshopt_decodeFilterExp(bytes.data(), count, stride);
+  } else if (name == "COLOR" && (stride == 4 || stride == 8)) {
+#if MESHOPTIMIZER_VERSION >= 1000
+    meshopt_decodeFilterColor(bytes.data(), count, stride);
+#else
+    refuse_for_want_of_meshoptimizer(filter);
+#endif
   } else if (name != "NONE") {
     filter.fail("is unknown, or does not fit the stride");
   }
@@ -38,8 +50,10 @@ Accessor unpack_attribute(draco::PointAttribute& attribute, bool normalised, uin
 }  // namespace
 
 std::string unpack_meshopt(const Json& extension, std::string_view packed) {
-  // The codecs spend at least two bits on sixteen bytes.
-  constexpr size_t kGreatestRatio = 64;
+  const bool is_version_1 = packed.starts_with('\xa1');
+  if (is_version_1 && !kHasMeshoptimizer1) refuse_for_want_of_meshoptimizer(extension);
+  // The codecs spend at least two bits on 16 bytes; version 1 of that for attributes, on 256.
+  const size_t greatest_ratio = is_version_1 ? 1024 : 64;
   const size_t count = extension["count"].whole(), stride = extension["byteStride"].whole();
   const std::string_view mode = extension["mode"].text();
   const bool holds_indices = stride == 2 || stride == 4;
@@ -51,7 +65,7 @@ std::string unpack_meshopt(const Json& extension, std::string_view packed) {
   } else if (mode != "ATTRIBUTES" || stride == 0 || stride > 256 || stride % 4 != 0) {
     extension["mode"].fail("is unknown, or does not fit the stride and count");
   }
-  if (count * stride > kGreatestRatio * packed.size()) extension.fail("is truncated");
+  if (count * stride > greatest_ratio * packed.size()) extension.fail("is truncated");
 
   std::string bytes(count * stride, 0);
   if (decode(bytes.data(), count, stride, reinterpret_cast<const uint8_t*>(packed.data()), packed.size()) !=

@@ -5,7 +5,7 @@
 
 namespace raywright::gltf {
 
-/// A buffer view's bytes, by its EXT_meshopt_compression object.
+/// A buffer view's bytes, by its KHR_ or EXT_meshopt_compression object.
 std::string unpack_meshopt(const Json& extension, std::string_view packed);
 
 struct DracoMesh {

@@ -94,7 +94,8 @@ Document::Document(ModelFile& file) : file_(file), access_(file.path, file.optio
 
 std::string_view Document::view(const Json& index) {
   const Json view = index.follow("bufferViews");
-  const Json packed = view.extension("EXT_meshopt_compression");
+  const Json ratified = view.extension("KHR_meshopt_compression");
+  const Json packed = ratified ? ratified : view.extension("EXT_meshopt_compression");
   if (!packed) return range_of_buffer(view);
   std::string& bytes = unpacked_views_[index.whole()];
   if (bytes.empty()) bytes = unpack_meshopt(packed, range_of_buffer(packed));

@@ -6,7 +6,7 @@
 
 #include "base/parallel.h"
 #include "base/words.h"
-#include "image/image_file.h"
+#include "image/texture_file.h"
 #include "scene/model_limits.h"
 
 namespace raywright::gltf {
@@ -23,6 +23,14 @@ TextureLayout::Wrap wrap_of(const Json& mode) {
 Vec2f narrowed(double x, double y) {
   return {static_cast<float>(std::clamp(x, -kMaxCoordinate, kMaxCoordinate)),
           static_cast<float>(std::clamp(y, -kMaxCoordinate, kMaxCoordinate))};
+}
+
+/// An extension's image comes before the texture's own, which is for readers that cannot decode that.
+Json image_index_of(const Json& texture) {
+  Json own = texture["source"];
+  if (Json webp = texture.extension("EXT_texture_webp")["source"]) return webp;
+  Json ktx2 = texture.extension("KHR_texture_basisu")["source"];
+  return ktx2 && (!own || can_decode_ktx2()) ? ktx2 : own;
 }
 
 }  // namespace
@@ -47,9 +55,8 @@ TextureLayout layout_of(const Json& info) {
 
 void Textures::request(const Json& info, Use use) {
   const Json texture = info["index"].follow("textures");
-  const Json webp = texture.extension("EXT_texture_webp")["source"];
-  const Json index = webp ? webp : texture["source"];
-  if (!index) return document_.leave_out("textures that have no PNG, JPEG or WebP image");
+  const Json index = image_index_of(texture);
+  if (!index) return document_.leave_out("textures that have no PNG, JPEG, WebP or KTX2 image");
   const size_t source = source_of(index.follow("images"), index.whole());
   sources_[source].uses.push_back(std::move(use));
 }
@@ -75,12 +82,12 @@ size_t Textures::source_of(const Json& image, size_t index) {
 size_t Textures::decode(Source& source) {
   if (!source.fault.empty()) return 0;
   try {
-    source.image = std::make_shared<MipMap>(decode_image(source.bytes, source.name));
+    source.image = std::make_shared<MipMap>(decode_texture(source.bytes, source.name));
   } catch (const Error& error) {
     source.fault = error.what();
     return 0;
   }
-  return std::get<Image<Rgba8>>(source.image->image).size.area();
+  return std::visit([](const auto& image) { return image.size.area(); }, source.image->image);
 }
 
 void Textures::finish() {

@@ -79,7 +79,8 @@ struct MakeTexture {
   void declare(Schema& schema) {
     schema.keep_textures_in(inputs);
     if (kHasImage)
-      schema.required().file({"the file's name", "PNG, JPEG, WebP, BMP or TGA; or EXR, HDR or PFM", 1}, file);
+      schema.required().file(
+          {"the file's name", "PNG, JPEG, WebP, BMP, TGA, TIFF or KTX2; or EXR, HDR or PFM", 1}, file);
     node.declare(schema);
   }
   TexturePtr make(const Call& call) {

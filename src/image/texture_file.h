@@ -1,0 +1,15 @@
+// The pictures that models use as textures.
+#pragma once
+
+#include "image/image_file.h"
+
+namespace raywright {
+
+/// From the bytes of any picture that read_image reads. Only levels have alpha, so linear colours that are
+/// not all opaque become sRGB. Errors name `name`.
+AnyImage decode_texture(std::string_view bytes, const std::string& name);
+
+/// False in a build without Basis Universal.
+bool can_decode_ktx2();
+
+}  // namespace raywright
