@@ -9,4 +9,19 @@
     </magic>
     <glob pattern="*.ply"/>
   </mime-type>
+  <mime-type type="model/x-gzstl">
+    <comment>STL 3D model (gzip-compressed)</comment>
+    <sub-class-of type="application/gzip"/>
+    <glob pattern="*.stl.gz"/>
+  </mime-type>
+  <mime-type type="model/x-gzobj">
+    <comment>OBJ 3D model (gzip-compressed)</comment>
+    <sub-class-of type="application/gzip"/>
+    <glob pattern="*.obj.gz"/>
+  </mime-type>
+  <mime-type type="model/x-gzply">
+    <comment>PLY 3D model (gzip-compressed)</comment>
+    <sub-class-of type="application/gzip"/>
+    <glob pattern="*.ply.gz"/>
+  </mime-type>
 </mime-info>

@@ -42,11 +42,15 @@ struct LoadOptions {
 /// In lower case, without their dots.
 std::vector<std::string> model_extensions();
 
+/// "a/part" of "a/part.stl", and of "a/part.stl.gz".
+std::filesystem::path without_extension(std::filesystem::path path);
+
 /// These two go by the extension.
 bool is_lua_scene(const std::filesystem::path& path);
 bool may_name_files(const std::filesystem::path& path);
 
-/// Reads a model, by its extension, in its own coordinates. Only a glTF file brings lights or a camera.
+/// Reads a model, by its extension, in its own coordinates. It may be compressed with gzip, or lie in a ZIP
+/// archive. Only a glTF file brings lights or a camera.
 Scene load_model(const std::filesystem::path& path, const LoadOptions& options = {});
 
 /// Reads a model, or runs a Lua scene. There is at least one scene, and only a course scene gives more.

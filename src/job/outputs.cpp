@@ -36,7 +36,8 @@ std::vector<fs::path> distinct_names(std::span<const fs::path> inputs) {
   std::set<fs::path> seen;
   std::map<std::string, std::vector<size_t>> by_stem;
   for (size_t i = 0; i < inputs.size(); ++i) {
-    if (seen.insert(full_path(inputs[i])).second) by_stem[lower_case(inputs[i].stem().string())].push_back(i);
+    if (seen.insert(full_path(inputs[i])).second)
+      by_stem[lower_case(without_extension(inputs[i].filename()).string())].push_back(i);
   }
   std::vector<fs::path> names(inputs.size());
   for (const auto& [stem, rivals] : by_stem) {
@@ -45,7 +46,7 @@ std::vector<fs::path> distinct_names(std::span<const fs::path> inputs) {
     files = from_common_folder(std::move(files));
     const std::map<fs::path, int> in_folder = count_by_folder(files);
     for (size_t k = 0; k < rivals.size(); ++k)
-      names[rivals[k]] = in_folder.at(files[k].parent_path()) == 1 ? files[k].replace_extension() : files[k];
+      names[rivals[k]] = in_folder.at(files[k].parent_path()) == 1 ? without_extension(files[k]) : files[k];
   }
   return names;
 }

@@ -1,4 +1,4 @@
-// Writing ZIP archives.
+// Writing ZIP archives and gzip files.
 #pragma once
 
 #include <fmt/format.h>
@@ -21,11 +21,14 @@ struct ZipStyle {
   std::optional<uint64_t> claimed_size{};
 };
 
+inline std::unique_ptr<libdeflate_compressor, void (*)(libdeflate_compressor*)> quick_compressor() {
+  return {libdeflate_alloc_compressor(1), libdeflate_free_compressor};
+}
+
 inline std::string zipped(const PackageParts& parts, ZipStyle style = {}) {
   const auto two = [](size_t value) { return bytes_of(static_cast<uint16_t>(value)); };
   const auto four = [](size_t value) { return bytes_of(static_cast<uint32_t>(value)); };
-  const std::unique_ptr<libdeflate_compressor, void (*)(libdeflate_compressor*)> compressor(
-      libdeflate_alloc_compressor(1), libdeflate_free_compressor);
+  const auto compressor = quick_compressor();
   std::string body;
   std::string directory;
   for (const auto& [name, text] : parts) {
@@ -45,6 +48,14 @@ inline std::string zipped(const PackageParts& parts, ZipStyle style = {}) {
   }
   return body + directory + "PK\5\6" + four(0) + two(parts.size()) + two(parts.size()) +
          four(directory.size()) + four(body.size()) + two(0);
+}
+
+inline std::string gzipped(std::string_view bytes) {
+  const auto compressor = quick_compressor();
+  std::string packed(libdeflate_gzip_compress_bound(compressor.get(), bytes.size()), 0);
+  packed.resize(
+      libdeflate_gzip_compress(compressor.get(), bytes.data(), bytes.size(), packed.data(), packed.size()));
+  return packed;
 }
 
 }  // namespace raywright

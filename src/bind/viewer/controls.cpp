@@ -80,7 +80,7 @@ std::string Controls::chosen_environment(const Choices& choices) const {
 
 /// A # would make it a pattern of frames.
 std::string Controls::picture_name() const {
-  std::string name = input_.stem().string() + "-view.png";
+  std::string name = without_extension(input_.filename()).string() + "-view.png";
   std::ranges::replace(name, '#', '_');
   return name;
 }

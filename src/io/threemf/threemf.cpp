@@ -36,7 +36,7 @@ std::optional<size_t> choose_plate(const std::vector<BuildPlate>& plates, const 
 }
 
 Scene read_package(const ModelFile& file) {
-  const Package package(file.bytes, file.name());
+  const Package package(file);
   ModelPart root = read_model_part(package, find_root_part(package));
   if (root.items.empty()) {
     throw Error(file.name(),
