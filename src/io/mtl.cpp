@@ -164,7 +164,7 @@ void MaterialLibrary::read_library(std::string_view name, const std::string& pla
   if (!failure) return;
   has_failed_ = true;
   // Renaming a model and its library together leaves the old name inside the model.
-  const std::string namesake = model_path_.stem().string() + ".mtl";
+  const std::string namesake = without_extension(model_path_.filename()).string() + ".mtl";
   const bool has_stand_in = names_read_.insert(namesake).second && !try_to_read(namesake);
   warn_(place + ": " + failure->what() +
         (has_stand_in ? "; reading " + quote(namesake) + " instead" : "; its materials are left out"));
