@@ -20,7 +20,7 @@ endfunction()
 
 # The reader of one kind of picture, which the library needs as the program does.
 function(raywright_image_module name)
-  raywright_module(${name} src/image/modules/${name}.cpp src/image/codecs.cpp src/base/huge_pages.cpp)
+  raywright_module(${name} src/image/modules/${name}.cpp src/image/size_limits.cpp src/base/huge_pages.cpp)
   raywright_compile_for_library(raywright-${name})
   target_link_libraries(raywright-${name} PRIVATE fmt::fmt ${ARGN})
   add_dependencies(raywright-library raywright-${name})

@@ -299,12 +299,12 @@ TEST_F(Ktx2, BadOnesAreRefused) {
 }
 
 /// One pixel.
-std::string exr_file(std::map<std::string, float> channels,
+std::string exr_file(const std::map<std::string, float>& channels,
                      std::optional<Imf::Chromaticities> primaries = {}) {
   Imf::Header header(1, 1);
   if (primaries) Imf::addChromaticities(header, *primaries);
   Imf::FrameBuffer buffer;
-  for (auto& [name, value] : channels) {
+  for (const auto& [name, value] : channels) {
     header.channels().insert(name, Imf::Channel(Imf::FLOAT));
     buffer.insert(name, Imf::Slice::Make(Imf::FLOAT, &value, header.dataWindow()));
   }

@@ -1,8 +1,8 @@
-#include "image/codecs.h"
-
+// The check of a picture's header, which the modules have copies of.
 #include <fmt/core.h>
 
 #include "base/error.h"
+#include "image/codecs.h"
 #include "image/image_file.h"
 
 namespace raywright {
