@@ -27,7 +27,7 @@ class Meshopt1 : public GltfTest {
   }
 
   static std::string unpacked(const std::string& element, size_t count, const std::string& filter) {
-    const auto extension = std::make_shared<const nlohmann::json>(nlohmann::json{
+    const auto extension = std::make_shared<nlohmann::json>(nlohmann::json{
         {"byteStride", element.size()}, {"count", count}, {"mode", "ATTRIBUTES"}, {"filter", filter}});
     return gltf::unpack_meshopt(gltf::Json(extension), unchanging_stream(element, (count + 255) / 256));
   }
