@@ -2,6 +2,7 @@
 
 #include "compile/tessellate.h"
 #include "device/device_integrator.h"
+#include "kernel/shapes/points.h"
 #include "render/advice.h"
 #include "render/decoupled/decoupled.h"
 #include "render/integrators/radiosity/lit_mesh.h"
@@ -142,7 +143,13 @@ Film PreparedScene::render(const ProgressSink& progress) {
 
 /// Guides are noisy where chance decides which surface they are taken from.
 bool PreparedScene::has_clean_guides() const {
+  const auto is_splats = [](const PlacedShape& shape) {
+    const auto* const* run = std::get_if<const PointRun*>(&shape.primitive);
+    return run != nullptr && !(*run)->gaussians.empty();
+  };
+  const Geometry& geometry = compiled_.world.geometry;
   return scene_.camera->aperture == 0 &&
+         std::ranges::none_of(std::span(geometry.shapes, geometry.shape_count), is_splats) &&
          std::ranges::none_of(compiled_.world.materials, [](const WorldMaterial& material) {
            return material.uses_alpha || material.is(MaterialTrait::kBlend) ||
                   material.is(MaterialTrait::kDispersive);

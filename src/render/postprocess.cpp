@@ -11,8 +11,8 @@ namespace {
 constexpr size_t kPixelsPerTask = 1 << 14;
 
 template <typename ValueOf>
-Image<Color> layer(const Film& film, const ValueOf& value_of) {
-  Image<Color> image(film.size);
+auto layer(const Film& film, const ValueOf& value_of) {
+  Image<decltype(value_of(FilmPixel()))> image(film.size);
   parallel_for(film.pixels.size(), kPixelsPerTask,
                [&](size_t i) { image.pixels[i] = value_of(film.pixels[i]); });
   return image;
@@ -81,6 +81,27 @@ void spread_over_edges(Image<Color>& image, const Film& film, const Known& known
   });
 }
 
+/// The pixels around which more are partly covered than an edge would explain.
+std::vector<size_t> partly_covered_areas(const Image<float>& alpha) {
+  constexpr int kReach = 3, kMostOnAnEdge = 16;
+  const auto [width, height] = alpha.size;
+  Image<uint8_t> counts(alpha.size);
+  for (int y = 0; y < height; ++y) {
+    for (int x = 0; x < width; ++x) {
+      if (alpha.at(x, y) == 0 || alpha.at(x, y) == 1) continue;
+      for (int near_y = std::max(y - kReach, 0); near_y <= std::min(y + kReach, height - 1); ++near_y) {
+        for (int near_x = std::max(x - kReach, 0); near_x <= std::min(x + kReach, width - 1); ++near_x)
+          ++counts.at(near_x, near_y);
+      }
+    }
+  }
+  std::vector<size_t> pixels;
+  for (size_t i = 0; i < counts.pixels.size(); ++i) {
+    if (counts.pixels[i] > kMostOnAnEdge) pixels.push_back(i);
+  }
+  return pixels;
+}
+
 class Postprocessor {
  public:
   Postprocessor(const Film& film, const RenderSettings& settings, Denoiser* denoiser)
@@ -94,21 +115,35 @@ class Postprocessor {
       return (pixel.subject + pixel.background * shadow_of_(pixel)) * (settings_.exposure / pixel.samples);
     });
     denoise_with_background(color);
-    return {with_alpha(color, [](const FilmPixel&) { return 1.0F; }), {}};
+    return {with_alpha(color, [](size_t) { return 1.0F; }), {}};
   }
 
   Picture cut_out() {
-    const auto coverage = [](const FilmPixel& pixel) { return pixel.subject_samples / pixel.samples; };
+    const Image<float> alpha = coverage();
     Image<Color> color = layer(film_, [&](const FilmPixel& pixel) {
       return pixel.subject * (settings_.exposure / std::max(pixel.subject_samples, 1.0F));
     });
     if (denoiser_ != nullptr)
       spread_over_edges(color, film_, [](const FilmPixel& pixel) { return pixel.subject_samples > 0; });
     denoise(color);
-    return {with_alpha(color, coverage), shadow_of_.any() ? shadow() : Image<Color>{}};
+    return {with_alpha(color, [&](size_t i) { return alpha.pixels[i]; }),
+            shadow_of_.any() ? shadow() : Image<Color>{}};
   }
 
  private:
+  /// Where chance decides whether a ray meets the subject, that is as noisy as its light.
+  Image<float> coverage() {
+    const auto share = [](const FilmPixel& pixel) { return pixel.subject_samples / pixel.samples; };
+    Image<float> alpha = layer(film_, share);
+    if (denoiser_ == nullptr || settings_.clean_guides) return alpha;
+    const std::vector<size_t> veiled = partly_covered_areas(alpha);
+    if (veiled.empty()) return alpha;
+    Image<Color> smooth = layer(film_, [&](const FilmPixel& pixel) { return Color::all(share(pixel)); });
+    denoise(smooth);
+    for (const size_t i : veiled) alpha.pixels[i] = std::clamp(luminance(smooth.pixels[i]), 0.0F, 1.0F);
+    return alpha;
+  }
+
   Image<Color> shadow() {
     Image<Color> shadow = layer(film_, shadow_of_);
     if (denoiser_ != nullptr) {
@@ -136,10 +171,10 @@ class Postprocessor {
   }
 
   template <typename AlphaOf>
-  Image<Rgba> with_alpha(const Image<Color>& color, const AlphaOf& alpha_of) const {
+  static Image<Rgba> with_alpha(const Image<Color>& color, const AlphaOf& alpha_of) {
     Image<Rgba> image(color.size);
     parallel_for(image.pixels.size(), kPixelsPerTask, [&](size_t i) {
-      const float alpha = alpha_of(film_.pixels[i]);
+      const float alpha = alpha_of(i);
       image.pixels[i] = {color.pixels[i] * alpha, alpha};
     });
     return image;

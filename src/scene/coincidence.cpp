@@ -14,10 +14,6 @@
 namespace raywright {
 namespace {
 
-/// As shares of the focus's radius plus the distance from its middle. The first is about what six digits, and
-/// rays in floats, can tell apart.
-constexpr double kSamePlace = 0x1p-19, kLift = 4 * kSamePlace;
-
 /// Faces of one mesh and material. Where a texture or colours vary over them, they are also connected.
 struct Layer {
   uint32_t mesh;
@@ -87,17 +83,16 @@ class FaceLifter {
   }
 
   std::vector<MeshPtr> lift() const {
-    const std::vector<uint32_t> steps = steps_up();
+    const std::vector<float> heights = find_heights();
     std::vector<MeshPtr> lifted(meshes_.size());
-    parallel_for(steps.empty() ? 0 : meshes_.size(), 1, [&](size_t i) {
-      const auto own = std::span(steps).subspan(starts_[i], mesh_in(meshes_[i]).triangle_count());
+    parallel_for(heights.empty() ? 0 : meshes_.size(), 1, [&](size_t i) {
+      const auto own = std::span(heights).subspan(starts_[i], mesh_in(meshes_[i]).triangle_count());
       const Transform to_mesh = meshes_[i].to_world.inverse();
       if (std::ranges::count(own, 0) == std::ssize(own) || !is_finite(to_mesh.origin)) return;
       lifted[i] = std::make_shared<Mesh>(with_lifts(mesh_in(meshes_[i]), [&](size_t t) {
         if (own[t] == 0) return Vec3d{};
         const auto [a, b, c] = points_of(static_cast<uint32_t>(starts_[i] + t));
-        return to_mesh.vector(normalize(cross(b - a, c - a)) *
-                              (own[t] * kLift * (focus_.radius + max_component(abs(a)))));
+        return to_mesh.vector(normalize(cross(b - a, c - a)) * double{own[t]});
       }));
     });
     return lifted;
@@ -161,8 +156,8 @@ class FaceLifter {
     return one.mesh == other.mesh || !is_solid_[one.mesh] || !is_solid_[other.mesh];
   }
 
-  /// How many lifts each triangle needs. Empty if none needs any.
-  std::vector<uint32_t> steps_up() const {
+  /// How far to lift each triangle. Empty if none needs it.
+  std::vector<float> find_heights() const {
     std::vector<Overlap> overlaps = find_overlaps(
         static_cast<uint32_t>(triangles_.size()),
         [&](uint32_t triangle) {
@@ -172,16 +167,18 @@ class FaceLifter {
                                                           ? kNone
                                                           : layer_of_[triangle]};
         },
-        kSamePlace, focus_.radius);
+        focus_.radius);
     std::erase_if(overlaps, [&](const Overlap& overlap) { return !shows(overlap); });
     for (Overlap& overlap : overlaps) {
       if (rank_of(overlap.one) < rank_of(overlap.other)) std::swap(overlap.one, overlap.other);
     }
     std::ranges::sort(overlaps, {}, [&](const Overlap& overlap) { return rank_of(overlap.one); });
-    std::vector<uint32_t> steps(overlaps.empty() ? 0 : triangles_.size());
-    for (const auto [upper, lower, is_back_to_back] : overlaps)
-      steps[upper] = std::max(steps[upper], is_back_to_back ? 1 : steps[lower] + 1);
-    return steps;
+    std::vector<float> heights(overlaps.empty() ? 0 : triangles_.size());
+    for (const auto [upper, lower, is_back_to_back, gap] : overlaps) {
+      const float lift = gap + static_cast<float>(4 * resolution_at(points_of(upper)[0], focus_.radius));
+      heights[upper] = std::max(heights[upper], lift + (is_back_to_back ? 0 : heights[lower]));
+    }
+    return heights;
   }
 
   std::span<const Placement> meshes_;

@@ -3,6 +3,7 @@
 #include "scene/overlaps.h"
 
 #include <algorithm>
+#include <optional>
 
 #include "base/parallel.h"
 
@@ -33,18 +34,21 @@ bool is_beside(const Corners& triangle, const Corners& other, Vec3d normal, doub
   return false;
 }
 
-bool lies_on(const Corners& small, const Corners& large, double margin) {
+/// Nothing unless it lies on it.
+std::optional<double> gap_between(const Corners& small, const Corners& large, double margin) {
   const Vec3d normal = normalize(area_normal(large));
-  return std::ranges::all_of(
-             small, [&](Vec3d point) { return std::abs(dot(point - large[0], normal)) <= margin; }) &&
-         !is_beside(large, small, normal, margin) &&
-         !is_beside(small, large, normalize(area_normal(small)), margin);
+  double gap = 0;
+  for (const Vec3d point : small) gap = std::max(gap, std::abs(dot(point - large[0], normal)));
+  if (gap > margin || is_beside(large, small, normal, margin) ||
+      is_beside(small, large, normalize(area_normal(small)), margin))
+    return std::nullopt;
+  return gap;
 }
 
 class OverlapFinder {
  public:
-  OverlapFinder(const std::function<GroupedTriangle(uint32_t)>& triangle_at, double tolerance, double radius)
-      : triangle_at_(triangle_at), tolerance_(tolerance), radius_(radius) {}
+  OverlapFinder(const std::function<GroupedTriangle(uint32_t)>& triangle_at, double radius)
+      : triangle_at_(triangle_at), radius_(radius) {}
 
   std::vector<Overlap> find(uint32_t count) const {
     constexpr size_t kTrianglesPerTask = 1 << 14;
@@ -77,8 +81,12 @@ class OverlapFinder {
  private:
   static constexpr size_t kFew = 24, kMany = 4096;
 
+  /// A file of five digits is off by more than rays are. But that much may be a real gap between small
+  /// details.
   double margin_at(const Corners& points) const {
-    return tolerance_ * (radius_ + max_component(abs(points[0])));
+    const double least = resolution_at(points[0], radius_);
+    return std::clamp(max_component(abs(points[1] - points[0]) + abs(points[2] - points[0])) / 1024, least,
+                      16 * least);
   }
 
   void search(std::vector<BoxedTriangle> set, std::vector<Overlap>& overlaps) const {
@@ -133,24 +141,25 @@ class OverlapFinder {
       for (size_t k = others; k < std::min(set.size(), others + kMany); ++k) {
         if (overlap(set[i].box, set[k].box).empty()) continue;
         const Corners &one = points_of(i), &other = points_of(k);
-        const Vec3d own = area_normal(one), others_normal = area_normal(other);
-        if (dot(own, own) < dot(others_normal, others_normal) ? lies_on(one, other, margin_at(one))
-                                                              : lies_on(other, one, margin_at(other)))
-          overlaps.push_back({set[i].number, set[k].number, (set[i].kind ^ set[k].kind) % 2 != 0});
+        const bool is_smaller = length(area_normal(one)) < length(area_normal(other));
+        const Corners& small = is_smaller ? one : other;
+        if (const std::optional<double> gap = gap_between(small, is_smaller ? other : one, margin_at(small)))
+          overlaps.push_back(
+              {set[i].number, set[k].number, (set[i].kind ^ set[k].kind) % 2 != 0, static_cast<float>(*gap)});
       }
     }
   }
 
   const std::function<GroupedTriangle(uint32_t)>& triangle_at_;
-  double tolerance_, radius_;
+  double radius_;
 };
 
 }  // namespace
 
 std::vector<Overlap> find_overlaps(uint32_t count,
                                    const std::function<GroupedTriangle(uint32_t)>& triangle_at,
-                                   double tolerance, double radius) {
-  return OverlapFinder(triangle_at, tolerance, radius).find(count);
+                                   double radius) {
+  return OverlapFinder(triangle_at, radius).find(count);
 }
 
 }  // namespace raywright

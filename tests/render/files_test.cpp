@@ -3,6 +3,7 @@
 
 #include "io/gltf_test.h"
 #include "io/threemf_test.h"
+#include "render/denoise.h"
 #include "support/brightness.h"
 
 namespace raywright {
@@ -63,7 +64,7 @@ class ShownFile : public ThreeMfTest {
   /// Adds a node with a square from -1 to 1 that faces +z, and returns the place of its primitive.
   std::string add_square(std::string_view material, std::string_view node = "{}") {
     const size_t number = squares_++;
-    const std::string primitive = fmt::format("/meshes/{}/primitives/0", number);
+    std::string primitive = fmt::format("/meshes/{}/primitives/0", number);
     gltf_.set(primitive + "/attributes/POSITION",
               gltf_.add<float>("VEC3", {-1, -1, 0, 1, -1, 0, 1, 1, 0, -1, 1, 0}));
     gltf_.set(primitive + "/mode", 6)
@@ -119,11 +120,44 @@ TEST_F(ShownFile, ADoubledFaceIsLitAsOne) {
                 0.01 * lone.x);
 }
 
+TEST_F(ShownFile, FacesThatRoundingHasCrossedDoNotShadeEachOther) {
+  request_.studio.view = ViewAngles{20, 0};
+  request_.bounces = 1;
+  const std::string face = tilted_square(1, "red", "-4 -3 -2 -1");
+  const Color lone = middle_of(shown(obj(face), MethodKind::kPath, Pass::kPicture));
+  for (int i = 0; i < 20; ++i) {
+    const Scene scene = obj(face + tilted_square(0.3 + 0.031 * i, "red", "-3 -2 -1 -4"));
+    EXPECT_NEAR(middle_of(shown(scene, MethodKind::kPath, Pass::kPicture)).x, lone.x, 0.002 * lone.x) << i;
+  }
+}
+
+TEST_F(ShownFile, AnInlayShowsInAFileOfFewDigits) {
+  request_.studio.view = ViewAngles{0, 0};
+  const Scene scene =
+      obj("v -20 -20 0\nv 20 -20 0\nv 0 20 0\nv -9 -9 -0.001\nv 9 -9 0\nv 0 12 -0.001\nusemtl blue\nf 1 2 "
+          "3\nusemtl red\nf 4 5 6\n");
+  for (const MethodKind method : kSurfaceMethods) EXPECT_TRUE(middle_is(shown(scene, method), kRed));
+}
+
+TEST_F(ShownFile, AVeilsAlphaIsDenoised) {
+  if (!denoiser_available()) GTEST_SKIP() << "built without Open Image Denoise";
+  const Scene scene = obj(tilted_square(1, "veil", "-4 -3 -2 -1"), "newmtl veil\nd 0.4\n");
+  request_.studio.view = ViewAngles{20, 0};
+  request_.background.kind = Background::Kind::kTransparent;
+  request_.raw = false;
+  // One pixel's samples can give only 1/4 or 1/2.
+  request_.samples = 4;
+  const Picture picture = shown(scene, MethodKind::kPath, Pass::kPicture);
+  for (int x = 12; x < 20; ++x) EXPECT_NEAR(picture.subject.at(x, 16).alpha, 0.4, 0.06);
+  EXPECT_EQ(picture.subject.at(0, 0).alpha, 0);
+}
+
 TEST_F(ShownFile, TheSmallerOfTwoFlushFacesShowsWhicheverComesFirst) {
   const std::string plate = tilted_square(1, "blue", "-4 -3 -2 -1"),
                     inlay = tilted_square(0.6, "red", "-4 -3 -2 -1");
   request_.studio.view = ViewAngles{20, -10};
-  for (const std::string& body : {plate + inlay, inlay + plate, "o a\n" + inlay + "o b\n" + plate}) {
+  const std::array bodies{plate + inlay, inlay + plate, fmt::format("o a\n{}o b\n{}", inlay, plate)};
+  for (const std::string& body : bodies) {
     for (const MethodKind method : kSurfaceMethods) EXPECT_TRUE(middle_is(shown(obj(body), method), kRed));
   }
 }

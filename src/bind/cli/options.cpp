@@ -129,9 +129,10 @@ OptionGroup measure_options(Arguments& arguments) {
   });
 }
 
-std::vector<OptionGroup> render_options(Arguments& arguments, std::vector<OptionGroup> groups) {
+std::vector<OptionGroup> render_options(Arguments& arguments, const std::vector<OptionGroup>& own) {
   constexpr std::array<std::string_view, 5> kNoBearing{"--threads", "--allow-read", "--script-seconds",
                                                        "--subdivision-memory", "--export-patches"};
+  std::vector<OptionGroup> groups = own;
   groups.insert(groups.end(),
                 {option_group(kPictureOptions, arguments), option_group(kStudioOptions, arguments),
                  option_group(kEffortOptions, arguments), motion_options(arguments),

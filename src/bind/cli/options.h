@@ -7,9 +7,9 @@
 
 namespace raywright {
 
-/// `groups` and then those of `render`, which take many inputs and note each option that bears on the
-/// pictures.
-std::vector<OptionGroup> render_options(Arguments& arguments, std::vector<OptionGroup> groups);
+/// A command's `own` options and then those of `render`, which take many inputs and note each option that
+/// bears on the pictures.
+std::vector<OptionGroup> render_options(Arguments& arguments, const std::vector<OptionGroup>& own);
 
 /// Those of `render` that shape one picture, which note what they are given, and the viewer's own.
 std::vector<OptionGroup> view_options(Arguments& arguments);

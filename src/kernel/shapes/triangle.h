@@ -169,6 +169,11 @@ RW_KERNEL Vec3<D> own_triangle_surface(const TriangleOf<F>& triangle, const Line
   surface.normal = surface.shading_normal = triangle.normal;
   surface.clearance = triangle_clearance(from_first, triangle.normal);
   surface.set_position(first + from_first);
+  // Rounding may have let the ray through another face in the same plane, which the next ray must clear too.
+  // From very far off that would be too much to allow for.
+  const F own_size =
+      max_component(abs(surface.position)) + max_component(abs(to_float(edge1)) + abs(to_float(edge2)));
+  surface.clearance += min(triangle_clearance(line.origin - first, triangle.normal), own_size * 0x1p-17F);
 
   // The sag is that of Phong's curved triangle (Boubekeur and Alexa 2008).
   if (const auto& packed = triangle.corner_normals; any(packed[0] != kNoUnitVector)) {

@@ -21,13 +21,13 @@ constexpr int kBlockFacets = 48;
 constexpr int kMostBlockTriangles = 4 * (kBlockFacets + 6) - 12;
 
 /// What unfolding a node would make. Counts are doubles, as they multiply.
-struct UnfoldedSize {
+struct BrokenSize {
   double shapes = 0, triangles = 0;
 };
 
-UnfoldedSize unfolded_size(const Node& node, std::unordered_map<const Node*, UnfoldedSize>& groups) {
+BrokenSize broken_size(const Node& node, std::unordered_map<const Node*, BrokenSize>& groups) {
   if (const auto known = groups.find(&node); known != groups.end()) return known->second;
-  UnfoldedSize size;
+  BrokenSize size;
   if (const auto* mesh = std::get_if<MeshPtr>(&node.shape)) {
     size = {1, static_cast<double>((*mesh)->triangle_count())};
   } else if (!std::holds_alternative<std::monostate>(node.shape)) {
@@ -35,7 +35,7 @@ UnfoldedSize unfolded_size(const Node& node, std::unordered_map<const Node*, Unf
   }
   if (node.children.empty()) return size;
   for (const NodePtr& child : node.children) {
-    const UnfoldedSize inner = unfolded_size(*child, groups);
+    const BrokenSize inner = broken_size(*child, groups);
     size = {size.shapes + inner.shapes, size.triangles + inner.triangles};
   }
   return groups[&node] = size;
@@ -44,8 +44,8 @@ UnfoldedSize unfolded_size(const Node& node, std::unordered_map<const Node*, Unf
 /// Each shape under the node, standing alone with all that it inherited. If they `will_be_cut`, their
 /// triangles count too.
 std::vector<Node> unfold_shapes(const NodePtr& whole, bool will_be_cut) {
-  std::unordered_map<const Node*, UnfoldedSize> groups;
-  const UnfoldedSize size = unfolded_size(*whole, groups);
+  std::unordered_map<const Node*, BrokenSize> groups;
+  const BrokenSize size = broken_size(*whole, groups);
   if (size.shapes > kMostBrokenShapes) throw Error("it has more than the limit of a million shapes to break");
   if (will_be_cut && size.triangles > kMostBrokenTriangles)
     throw Error("it has more than the limit of 20 million triangles to break");
