@@ -24,7 +24,8 @@ target_link_libraries(raywright-shading PRIVATE TBB::tbb fmt::fmt)
 add_library(raywright-core STATIC ${core_sources} $<TARGET_OBJECTS:raywright-shading>)
 raywright_compile_for_library(raywright-core)
 target_include_directories(raywright-core PUBLIC src)
-target_include_directories(raywright-core SYSTEM PRIVATE ${OpenSubdiv_INCLUDE_DIR} ${Draco_INCLUDE_DIR})
+target_include_directories(raywright-core SYSTEM PRIVATE ${OpenSubdiv_INCLUDE_DIR} ${Draco_INCLUDE_DIR}
+  ${NanoVDB_INCLUDE_DIR})
 target_link_libraries(raywright-core
   PUBLIC TBB::tbb fmt::fmt
   PRIVATE FastFloat::fast_float nlohmann_json::nlohmann_json raywright-meshoptimizer

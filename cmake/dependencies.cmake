@@ -8,7 +8,7 @@ find_package(PkgConfig REQUIRED)
 # These names are shared with any project that includes this one.
 pkg_check_modules(raywright_codecs REQUIRED IMPORTED_TARGET
   libdeflate libjpeg libwebp libwebpmux OpenEXR stb libxxhash)
-pkg_check_modules(raywright_packages REQUIRED IMPORTED_TARGET libzip zlib expat)
+pkg_check_modules(raywright_packages REQUIRED IMPORTED_TARGET libzip zlib expat pugixml)
 pkg_check_modules(raywright_tiff REQUIRED IMPORTED_TARGET libtiff-4>=4.5 Imath)
 # Built as C++, Lua raises its errors as exceptions, so they unwind our frames properly.
 pkg_search_module(raywright_lua REQUIRED IMPORTED_TARGET lua5.4-c++ lua++5.4 lua++)
@@ -16,6 +16,8 @@ pkg_search_module(raywright_lua REQUIRED IMPORTED_TARGET lua5.4-c++ lua++5.4 lua
 # Draco's shared library would slow every start, so its static one is preferred.
 find_library(Draco_LIBRARY NAMES libdraco.a draco REQUIRED)
 find_path(Draco_INCLUDE_DIR draco/compression/decode.h REQUIRED)
+
+find_path(NanoVDB_INCLUDE_DIR nanovdb/NanoVDB.h REQUIRED)
 
 # Basis Universal's transcoder is used as source. Without it, all but KTX2 textures works.
 find_path(BasisUniversal_DIR transcoder/basisu_transcoder.cpp

@@ -17,6 +17,7 @@ rw = {}
 ---@class rw.Material
 ---@class rw.Texture
 ---@class rw.Medium
+---@class rw.Volume
 ---@class rw.Camera
 ---@class rw.Environment
 ---@class rw.Scene
@@ -31,12 +32,16 @@ rw = {}
 ---@field focus? number The distance that is sharp; by default, that of `to`.
 ---@field near? number What is less far ahead is not seen, but still casts shadows. By default, 0.
 ---@field far? number Nor is what is farther.
+---@field move? rw.Vector How far it goes while the shutter is open, with its target. By default, {0,0,0}.
+---@field pan? rw.Vector How much farther the target goes. By default, {0,0,0}.
 
 ---@class rw.Placement
 ---@field matrix? number[][] Any affine transform: three rows of four numbers, and perhaps {0, 0, 0, 1}.
 ---@field scale? number|rw.Vector Negative mirrors, and zero is an error. By default, {1,1,1}.
 ---@field rotate? rw.Vector About x, then y, then z. By default, {0,0,0}.
 ---@field translate? rw.Vector By default, {0,0,0}.
+---@field move? rw.Vector Added to `translate` while the shutter is open, which [blurs](#motion-blur) it. By default, {0,0,0}.
+---@field turn? rw.Vector Added to `rotate` meanwhile. By default, {0,0,0}.
 ---@field material? rw.Material Inherited by whatever inside has none of its own.
 ---@field interior? rw.Medium The medium inside. With no `material` beside it, the surface itself is not seen.
 ---@field exterior? rw.Medium The medium that rays come out into, and whose index is outside, in place of air or the solid around it.
@@ -381,6 +386,73 @@ function rw.diffuse_transmission(keys) end
 ---@return rw.Material
 function rw.phong(keys) end
 
+---@class rw.ConductorKeys: rw.Surface
+---@field eta? rw.Color The index's real part. By default, {1.658,0.88,0.521}.
+---@field k? rw.Color Its imaginary part. By default, {9.224,6.27,4.837}.
+---@field color? rw.Color|rw.Texture Tints it. By default, 1.
+---@field roughness? number|rw.Texture By default, 0.
+---@field roughness_v? number|rw.Texture Unless 0, that along v, and `roughness` is along u. By default, 0.
+---@field beckmann? boolean Beckmann's distribution in place of GGX, whose highlights have a halo. By default, false.
+
+---A metal by its measured index; aluminium by default.
+---@param keys rw.ConductorKeys
+---@return rw.Material
+function rw.conductor(keys) end
+
+---@class rw.PlasticKeys: rw.Surface
+---@field color? rw.Color|rw.Texture Of the base. By default, 0.8.
+---@field ior? number By default, 1.5.
+---@field roughness? number|rw.Texture By default, 0.
+---@field roughness_v? number|rw.Texture Unless 0, that along v, and `roughness` is along u. By default, 0.
+---@field beckmann? boolean Beckmann's distribution in place of GGX, whose highlights have a halo. By default, false.
+---@field gloss? rw.Color|rw.Texture Tints what the coat reflects. By default, 1.
+
+---A matte base under a clear coat, which deepens its colour.
+---@param keys rw.PlasticKeys
+---@return rw.Material
+function rw.plastic(keys) end
+
+---@class rw.ThinGlassKeys: rw.Surface
+---@field color? rw.Color|rw.Texture Tints what goes through. By default, 1.
+---@field gloss? rw.Color|rw.Texture Tints what it reflects. By default, 1.
+---@field ior? number By default, 1.5.
+
+---A smooth pane, made of one surface.
+---@param keys rw.ThinGlassKeys
+---@return rw.Material
+function rw.thin_glass(keys) end
+
+---@class rw.PrincipledKeys: rw.Surface
+---@field color? rw.Color|rw.Texture By default, 0.8.
+---@field metallic? number|rw.Texture By default, 0.
+---@field roughness? number|rw.Texture By default, 0.5.
+---@field ior? number By default, 1.5.
+---@field specular_tint? number|rw.Texture Gives the gloss the colour's hue. By default, 0.
+---@field anisotropy? number|rw.Texture By default, 0.
+---@field flatness? number|rw.Texture Makes it look as if light scattered within. By default, 0.
+---@field transmission? number|rw.Texture How much of what is not metal is glass. By default, 0.
+---@field sheen? number|rw.Texture By default, 0.
+---@field sheen_tint? number|rw.Texture By default, 0.
+---@field clear_coat? number|rw.Texture By default, 0.
+---@field clear_coat_gloss? number|rw.Texture By default, 0.
+
+---Disney's model, as Mitsuba has it. `pbr` keeps energy better.
+---@param keys rw.PrincipledKeys
+---@return rw.Material
+function rw.principled(keys) end
+
+---@class rw.HairKeys: rw.Surface
+---@field color? rw.Color|rw.Texture Of a whole head of it. By default, {0.2,0.08,0.03}.
+---@field roughness? number|rw.Texture Along the fibre. By default, 0.3.
+---@field azimuthal_roughness? number|rw.Texture Around it. By default, 0.3.
+---@field tilt? number Of its scales, in degrees. By default, 2.
+---@field ior? number By default, 1.55.
+
+---Fibres of hair or fur, for curves.
+---@param keys rw.HairKeys
+---@return rw.Material
+function rw.hair(keys) end
+
 ---@class rw.BlendKeys
 ---@field [1] rw.Material
 ---@field [2] rw.Material
@@ -461,16 +533,51 @@ function rw.scaled(keys) end
 ---@return rw.Texture
 function rw.mixed(keys) end
 
+---@class rw.PowerKeys
+---@field [1] rw.Color|rw.Texture
+---@field [2] number
+
+---A texture to a power, such as a gamma.
+---@param keys rw.PowerKeys
+---@return rw.Texture
+function rw.power(keys) end
+
+---@class rw.GreyKeys
+---@field [1] rw.Color|rw.Texture
+---@field weights? rw.Color Of its channels. By default, {0.2126,0.7152,0.0722}.
+
+---A texture's brightness.
+---@param keys rw.GreyKeys
+---@return rw.Texture
+function rw.grey(keys) end
+
 ---@class rw.MediumKeys
 ---@field absorption? rw.Color For each unit of length inside. By default, 0.
 ---@field scattering? rw.Color For each unit of length inside. By default, 0.
 ---@field priority? integer Where solids overlap, the higher one has the space. By default, 0.
+---@field anisotropy? number From scattering back, through evenly, to onwards. By default, 0.
+---@field emission? rw.Color The radiance of what absorbs. By default, 0.
+---@field density? rw.Volume Multiplies `absorption` and `scattering`.
+---@field glow? rw.Volume Multiplies `emission`.
 ---@field ior? number Inside a material that refracts, the material's counts. By default, 1.
 
 ---Fog, smoke or a liquid, for a shape's `interior` or `exterior`.
 ---@param keys rw.MediumKeys
 ---@return rw.Medium
 function rw.medium(keys) end
+
+---@class rw.VolumeKeys
+---@field [1] rw.File? NanoVDB's .nvdb, or Mitsuba's .vol.
+---@field name? string Which of a NanoVDB file's grids; by default, `density`.
+---@field values? number[] In place of a file: one for each voxel, with x changing fastest.
+---@field size? rw.Vector How many of those there are along each axis. By default, {0,0,0}.
+---@field min? rw.Vector The box that they fill. A file has one of its own. By default, {0,0,0}.
+---@field max? rw.Vector By default, {1,1,1}.
+
+---Values that fill a box, from a file or a list.
+---@param keys rw.VolumeKeys
+---@return rw.Volume
+function rw.volume(keys) end
 
 ---@class rw.PointLightKeys
 ---@field position rw.Vector

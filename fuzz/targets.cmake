@@ -9,7 +9,7 @@ get_target_property(parser_libraries raywright-core LINK_LIBRARIES)
 add_library(parsers STATIC ${parser_sources} fuzz/harness.cpp)
 set_target_properties(parsers PROPERTIES UNITY_BUILD_MODE GROUP)
 target_include_directories(parsers PUBLIC src tests)
-target_include_directories(parsers SYSTEM PRIVATE ${Draco_INCLUDE_DIR})
+target_include_directories(parsers SYSTEM PRIVATE ${Draco_INCLUDE_DIR} ${NanoVDB_INCLUDE_DIR})
 target_link_libraries(parsers PUBLIC ${parser_libraries})
 
 file(GLOB target_sources CONFIGURE_DEPENDS fuzz/*_target.cpp)

@@ -9,7 +9,7 @@ raywright_compile_for_each_isa(raywright-tests tests/support/bsdf_probe.isa.cpp 
 target_link_libraries(raywright-tests
   PRIVATE raywright-core raywright::raywright GTest::gtest_main GTest::gmock nlohmann_json::nlohmann_json)
 target_link_libraries(raywright-tests PRIVATE PkgConfig::raywright_codecs PkgConfig::raywright_tiff)
-target_include_directories(raywright-tests SYSTEM PRIVATE ${Draco_INCLUDE_DIR})
+target_include_directories(raywright-tests SYSTEM PRIVATE ${Draco_INCLUDE_DIR} ${NanoVDB_INCLUDE_DIR})
 target_link_libraries(raywright-tests PRIVATE ${Draco_LIBRARY} raywright-meshoptimizer)
 set(program "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/raywright")
 if(CMAKE_CROSSCOMPILING_EMULATOR)

@@ -3,6 +3,7 @@
 #include <tbb/global_control.h>
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
+#include <tbb/task_group.h>
 
 #include <algorithm>
 #include <utility>
@@ -45,6 +46,26 @@ void parallel_chunks(size_t count, size_t chunk, const std::function<void(size_t
   tbb::parallel_for(size_t{0}, count, chunk, run, tbb::simple_partitioner());
   // When an outer loop has thrown, oneTBB ends this one early and says nothing.
   check();
+}
+
+struct TaskGroup::Tasks : tbb::task_group {};
+
+TaskGroup::TaskGroup() : tasks_(std::make_unique<Tasks>()) {}
+
+TaskGroup::~TaskGroup() {
+  tasks_->cancel();
+  try {
+    tasks_->wait();
+  } catch (...) {  // NOLINT(bugprone-empty-catch): the owner is failing for a reason of its own.
+  }
+}
+
+void TaskGroup::run(std::function<void()> task) {
+  tasks_->run(std::move(task));
+}
+
+void TaskGroup::wait() {
+  tasks_->wait();
 }
 
 bool unless_given_up(const std::function<bool()>& unwanted, const std::function<void()>& work) {

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <memory>
 
 namespace raywright {
 
@@ -17,6 +18,22 @@ void parallel_for(size_t count, size_t chunk, const Body& body) {
     for (size_t i = begin; i < end; ++i) body(i);
   });
 }
+
+/// Work that other threads take on while its owner goes on.
+class TaskGroup {
+ public:
+  TaskGroup();
+  /// Drops what has not begun, and waits for the rest.
+  ~TaskGroup();
+
+  void run(std::function<void()> task);
+  /// Throws what a task has thrown.
+  void wait();
+
+ private:
+  struct Tasks;
+  std::unique_ptr<Tasks> tasks_;
+};
 
 /// Runs `work` with its parallel loops on `threads` threads; 0 means one for each core, within any CPU quota.
 void with_threads(int threads, const std::function<void()>& work);

@@ -90,7 +90,7 @@ MeshPtr BuildContext::mesh_of(const Shape& shape) {
     const auto found = std::find_if(first, end, [&](const auto& entry) {
       const Subdivision& known = entry.second.first;
       return known.scheme == surface.scheme && known.levels == surface.levels &&
-             known.creases == surface.creases;
+             known.rounds_corners == surface.rounds_corners && known.creases == surface.creases;
     });
     return found != end ? found->second.second : nullptr;
   };

@@ -12,9 +12,9 @@
 #include "compile/glowing_meshes.h"
 #include "compile/media.h"
 #include "compile/mesh.h"
+#include "compile/motion.h"
 #include "compile/sharing.h"
 #include "compile/subdivision/patches.h"
-#include "compile/tables.h"
 #include "compile/vast_triangles.h"
 #include "kernel/shapes/csg.h"
 
@@ -62,11 +62,11 @@ class SceneCompiler {
  public:
   SceneCompiler(const Scene& scene, Sharing::Policy policy, bool for_picture, CompiledWorld& result,
                 MadeShapes earlier = {})
-      : scene_(scene),
+      : scene_(with_grids_placed(scene)),
         world_(result.world),
         compile_cache_(*(result.compile_cache = std::make_shared<CompileCache>())),
         context_(result, std::move(earlier)),
-        sharing_(*scene.root, policy),
+        sharing_(*scene_.root, policy),
         patches_(result.storage, result.bvhs),
         emitters_(compile_cache_.glowing),
         quads_left_(for_picture ? kMostQuadsAsTriangles : 0) {}
@@ -92,7 +92,9 @@ class SceneCompiler {
     const Bvh bvh = build_bvh(top.triangles, top.items, context_.bvhs, top.capsules);
     world_.geometry.root = bvh.root;
     world_.bounds = bvh.bounds;
+    world_.ray_offset = scene_.ray_offset;
     world_.media = compile_media(scene_, recentre, context_, compile_cache_.lone_media);
+    if (scene_.medium) world_.media.around = &storage.share(transformed(scene_.medium, recentre));
     compile_cache_.lone_media_entered = holds_eye_or_light(compile_cache_.lone_media, scene_, recentre);
     world_.geometry.block = context_.bvhs.data();
     world_.geometry.instances = storage.keep(std::move(instances_));
@@ -103,7 +105,6 @@ class SceneCompiler {
     context_.materials.finish(world_);
     compile_cache_.patches = patches_.finish();
     world_.patches = compile_cache_.patches.get();
-    world_.tables = &shared_tables();
     return std::move(context_.made);
   }
 
@@ -117,6 +118,11 @@ class SceneCompiler {
     EmitterList::Tree emitters{};
   };
 
+  static Scene with_grids_placed(Scene scene) {
+    scene.root = with_placed_grids(scene.root);
+    return scene;
+  }
+
   EmitterList& emitters_of(const BvhContents& bvh) { return bvh.top ? emitters_ : instanced_emitters_; }
 
   void list_centers(const Node& node, const Transform& parent, std::vector<Vec3d>& centers) {
@@ -129,13 +135,22 @@ class SceneCompiler {
 
   void add(const Node& node, const Placement& parent, BvhContents& bvh) {
     const Placement placement = parent.of(node);
-    if (bvh.top && sharing_.is_instanced(node) && has_volume(placement) &&
-        !(focus_ && is_vast(parent.to_world.bounds(context_.boxes.of(node)), *focus_))) {
+    const Motion outer = motion_;
+    const bool may_be_instance = bvh.top && has_volume(placement);
+    const auto box = [&] { return parent.to_world.bounds(context_.boxes.of(node)); };
+    if (may_be_instance && sharing_.moves(node))
+      motion_.keys = context_.storage.keep(motion_keys(*node.trajectory, parent.to_world, outer.keys, box()));
+    if (may_be_instance && ((is_moving(bvh) && sharing_.moves_whole(node)) ||
+                            (sharing_.is_instanced(node) && !(focus_ && is_vast(box(), *focus_))))) {
       add_group_instance(node, placement, bvh);
     } else {
       add_contents(node, placement, bvh);
     }
+    motion_ = outer;
   }
+
+  /// Then all must go into instances.
+  bool is_moving(const BvhContents& bvh) const { return bvh.top && !motion_.keys.empty(); }
 
   void add_contents(const Node& node, const Placement& placement, BvhContents& bvh) {
     if (placement.has_shape()) {
@@ -154,6 +169,8 @@ class SceneCompiler {
                    context_.add_part(faces.part, *surface.cage, placement), bvh);
     } else if (const MeshPtr mesh = context_.mesh_of(node.shape)) {
       add_mesh(mesh, placement, bvh);
+    } else if (is_moving(bvh) && has_volume(placement)) {
+      add_group_instance(lone_shapes_.emplace_back(Node{.shape = node.shape}), placement, bvh);
     } else if (is_as_good_as_triangles(placement)) {
       add_triangles(unit_quad(), placement, emits(placement.material), bvh);
     } else if (const auto* csg = std::get_if<Shared<Csg>>(&node.shape)) {
@@ -187,6 +204,10 @@ class SceneCompiler {
     PlacedShape shape{placement.to_world.inverse(), piece.primitive,
                       context_.materials.index_of(placement.material)};
     if (!is_finite(shape.to_object.origin)) return;
+    if (const auto* const* curve = std::get_if<const CurveView*>(&piece.primitive);
+        curve != nullptr && std::holds_alternative<Hair>(context_.materials[shape.material].bsdf))
+      shape.primitive =
+          &context_.storage.keep_one(CurveView{(*curve)->segments, (*curve)->runs, /*is_hollow=*/true});
     if (const WorldMaterial& material = brightest_material(shape); material.emits() && !material.is_unlit) {
       shape.emitter = emitters_of(bvh).add_shape(number, shape, piece.bounds, material);
     }
@@ -217,11 +238,11 @@ class SceneCompiler {
 
   void add_mesh(const MeshPtr& mesh, const Placement& placement, BvhContents& bvh) {
     const bool emitter = emits(placement.material) || emits(*placement.shape);
-    if (bvh.top && holds_vast(placement)) {
+    if (bvh.top && !is_moving(bvh) && holds_vast(placement)) {
       const std::optional<Mesh> divided = divide_vast_triangles(*mesh, placement.to_world, *focus_);
       return add_triangles(divided ? *divided : *mesh, placement, emitter, bvh);
     }
-    if (bvh.top && sharing_.is_instanced(*placement.shape) && has_volume(placement)) {
+    if (bvh.top && (is_moving(bvh) || sharing_.is_instanced(*placement.shape)) && has_volume(placement)) {
       const MeshBvh& own = context_.bvh_of(mesh);
       const uint32_t part = context_.add_part(own.part, *mesh, placement);
       return add_instance(
@@ -274,13 +295,15 @@ class SceneCompiler {
     if (shared.bvh.bounds.empty()) return;
     const Transform to_world = placement.to_world * Transform::translation(shared.center);
     const auto number = static_cast<uint32_t>(instances_.size());
-    bvh.items.push_back({round_outwards(placed_bounds(shared.bvh.root, context_.bvhs, to_world)),
-                         NodeRef::to(NodeRef::kInstance, number)});
-    instances_.push_back({to_world.inverse(), shared.bvh.root, first_part, to_world,
-                          emitters_.add_instance(number, to_world, shared.emitters)});
+    const Bounds3d box = swept_bounds(placed_bounds(shared.bvh.root, context_.bvhs, to_world), motion_.keys);
+    if (!motion_.keys.empty() && !is_finite(to_float(box.size()))) return;
+    bvh.items.push_back({round_outwards(box), NodeRef::to(NodeRef::kInstance, number)});
+    instances_.push_back({to_world.inverse(), shared.bvh.root, first_part, motion_, to_world,
+                          emitters_.add_instance(number, to_world, motion_, shared.emitters)});
+    world_.moves = world_.moves || !motion_.keys.empty();
   }
 
-  const Scene& scene_;
+  const Scene scene_;
   World& world_;
   CompileCache& compile_cache_;
   BuildContext context_;
@@ -293,6 +316,10 @@ class SceneCompiler {
   std::optional<Focus> focus_;
   /// Only a picture can do with triangles for quads.
   int64_t quads_left_;
+  /// Of the node that is being added.
+  Motion motion_;
+  /// Shapes that move, each as a group of its own.
+  std::deque<Node> lone_shapes_;
   std::vector<Instance> instances_;
   std::vector<PlacedShape> shapes_;
   std::unordered_set<const CurveView*> long_curves_;
@@ -372,6 +399,8 @@ Viewpoint viewpoint_of(const Camera& camera, Size size) {
 
 View compile_view(const Camera& camera, Size size, const World& world) {
   const Frame<double> axes = camera_axes(camera);
+  const Vec2d middle = place_straight_ahead(camera, size.width, size.height);
+  const auto& [travel, turn, reach] = camera.motion;
   return {.eye = to_float(camera.from - world.origin),
           .axes = {to_float(axes.x), to_float(axes.y), to_float(axes.z)},
           .size = size,
@@ -380,7 +409,11 @@ View compile_view(const Camera& camera, Size size, const World& world) {
           .lens_radius = static_cast<float>(camera.aperture / 2),
           .focus = static_cast<float>(camera.focus.value_or(length(camera.to - camera.from))),
           .near = static_cast<float>(camera.near),
-          .far = static_cast<float>(camera.far)};
+          .far = static_cast<float>(camera.far),
+          .middle = {static_cast<float>(middle.x), static_cast<float>(middle.y)},
+          .motion = {to_float(travel), to_float(turn.axis), static_cast<float>(turn.degrees / 360),
+                     static_cast<float>(reach)},
+          .is_blurred = world.moves || camera.motion.moves()};
 }
 
 }  // namespace raywright

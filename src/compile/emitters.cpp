@@ -1,5 +1,6 @@
 #include "compile/emitters.h"
 
+#include "compile/motion.h"
 #include "kernel/light/shape_emitter.h"
 
 namespace raywright {
@@ -133,7 +134,9 @@ uint32_t EmitterList::add_shape(uint32_t number, const PlacedShape& shape, const
   const Transform cube =
       to_world * Transform::translation(box.lower - margin) * Transform::scaling(box.size() + margin * 2.0);
   bound.intensity *= static_cast<float>(max_component(face_areas(cube)));
-  const bool disk = std::holds_alternative<Disk>(shape.primitive);
+  const auto* sector = std::get_if<Sector>(&shape.primitive);
+  const bool disk = std::holds_alternative<Disk>(shape.primitive) ||
+                    (sector != nullptr && sector->of == Sector::Of::kDisk && !sector->is_reversed);
   if ((disk || std::holds_alternative<Quad>(shape.primitive)) && !material.two_sided_emission) {
     bound.axis = to_float(normalize(shape.to_object.transposed(disk ? Vec3d{0, 1, 0} : Vec3d{0, 0, 1})));
     bound.spread = 0;
@@ -143,12 +146,13 @@ uint32_t EmitterList::add_shape(uint32_t number, const PlacedShape& shape, const
       bound);
 }
 
-uint32_t EmitterList::add_instance(uint32_t number, const Transform& to_world, const Tree& tree) {
+uint32_t EmitterList::add_instance(uint32_t number, const Transform& to_world, const Motion& motion,
+                                   const Tree& tree) {
   if (tree.root == kNone) return kNone;
   Bound bound = tree.bound;
   const Bounds3d box{to_double(bound.box.lower), to_double(bound.box.upper)};
-  bound.box = round_outwards(to_world.bounds(box));
-  if (keeps_spheres(to_world)) {
+  bound.box = round_outwards(swept_bounds(to_world.bounds(box), motion.keys));
+  if (keeps_spheres(to_world) && motion.keys.empty()) {
     bound.axis = to_float(normalize(to_world.vector(to_double(bound.axis))));
   } else {
     bound.spread = kPi;
@@ -174,10 +178,14 @@ void EmitterList::add(std::span<const Light> lights, const Transform& to_world) 
     const auto cosine = [&](double degrees) {
       return spot ? static_cast<float>(std::cos(radians(degrees))) : PointEmitter::kAllRound;
     };
-    const PointEmitter emitter{
-        to_float(to_world.point(point.position)),   point.intensity,     to_float(normalize(point.direction)),
-        cosine(point.angle * (1 - point.softness)), cosine(point.angle), to_float(point.falloff),
-        static_cast<float>(1 / point.range)};
+    const PointEmitter emitter{to_float(to_world.point(point.position)),
+                               point.intensity,
+                               to_float(normalize(point.direction)),
+                               cosine(point.angle * (1 - point.softness)),
+                               cosine(point.angle),
+                               to_float(point.falloff),
+                               static_cast<float>(1 / point.range),
+                               point.fades_evenly ? 1.0F : 0.0F};
     add(emitter, {{emitter.position, emitter.position},
                   emitter.axis,
                   spot ? 0 : kPi,

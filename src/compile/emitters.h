@@ -34,7 +34,7 @@ class EmitterList {
   uint32_t add_shape(uint32_t number, const PlacedShape& shape, const Bounds3d& box,
                      const WorldMaterial& material);
   /// `tree` is of another list, in the instance's own space.
-  uint32_t add_instance(uint32_t number, const Transform& to_world, const Tree& tree);
+  uint32_t add_instance(uint32_t number, const Transform& to_world, const Motion& motion, const Tree& tree);
 
   /// `to_world` moves them to the world's origin.
   void add(std::span<const Light> lights, const Transform& to_world);

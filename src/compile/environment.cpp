@@ -21,24 +21,20 @@ float cell_brightness(const Image<Color>& image, Size grid, int column, int row)
   float sum = 0;
   float weights = 0;
   for (int y = top; y <= bottom; ++y) {
-    for (int x = left; x <= right; ++x) {
-      const float weight =
-          (x == left || x == right ? kBorderWeight : 1) * (y == top || y == bottom ? kBorderWeight : 1);
-      sum += weight * luminance(image.at((x + width) % width, std::clamp(y, 0, height - 1)));
-      weights += weight;
-    }
+    const Color* pixels = &image.at(0, std::clamp(y, 0, height - 1));
+    Color in_row = (pixels[left < 0 ? width - 1 : left] + pixels[right < width ? right : 0]) * kBorderWeight;
+    for (int x = left + 1; x < right; ++x) in_row += pixels[x];
+    const float weight = y == top || y == bottom ? kBorderWeight : 1;
+    sum += weight * luminance(in_row);
+    weights += weight * (static_cast<float>(right - left - 1) + 2 * kBorderWeight);
   }
   return sum / weights;
-}
-
-float row_sine(int row, Size grid) {
-  return std::sin(kPi * (static_cast<float>(row) + 0.5F) / static_cast<float>(grid.height));
 }
 
 /// Materials find the even part of the light well enough, so it is taken away and samples go to the rest
 /// (Karlík et al. 2019, "MIS compensation"). A sun must not hide the rest of the sky, so the median stands in
 /// for their mean.
-Image<float> sampling_weights(const Image<Color>& image) {
+Image<float> sampling_weights(const Image<Color>& image, SphereMapping mapping) {
   Image<float> weights(
       {std::min(image.size.width, kLargestGrid.width), std::min(image.size.height, kLargestGrid.height)});
   const Size grid = weights.size;
@@ -51,9 +47,10 @@ Image<float> sampling_weights(const Image<Color>& image) {
   const auto middle = ranked.begin() + std::ssize(ranked) / 2;
   std::ranges::nth_element(ranked, middle);
   for (int row = 0; row < grid.height; ++row) {
-    const float sine = row_sine(row, grid);
+    const Vec2f place{0.5F, (static_cast<float>(row) + 0.5F) / static_cast<float>(grid.height)};
+    const float solid_angle = solid_angle_in_map(mapping, direction_in_map(mapping, place));
     for (int column = 0; column < grid.width; ++column) {
-      weights.at(column, row) = std::max(weights.at(column, row) - *middle, 0.0F) * sine;
+      weights.at(column, row) = std::max(weights.at(column, row) - *middle, 0.0F) * solid_angle;
     }
   }
   return weights;
@@ -66,7 +63,7 @@ EnvironmentMapLight compile_environment_map(const EnvironmentMap& environment_ma
   light.pixels = image.pixels;
   light.size = image.size;
 
-  const Image<float> weights = sampling_weights(image);
+  const Image<float> weights = sampling_weights(image, environment_map.mapping);
   const auto columns = static_cast<size_t>(weights.size.width);
   std::vector<float> row_weights(weights.size.height);
   std::vector<TableCell> rows(row_weights.size() + 1);
@@ -104,8 +101,10 @@ RoomLight compile_room(const Room& room, Storage& storage) {
 
 void adjust_environment_map(const EnvironmentMap& environment_map, EnvironmentMapLight& light) {
   light.color = environment_map.scale;
-  const double turns = environment_map.rotation / 360;
-  light.rotation = std::min(static_cast<float>(turns - std::floor(turns)), kBelowOne);
+  light.mapping = environment_map.mapping;
+  const Transform turn = Transform::rotation({0, 1, 0}, environment_map.rotation);
+  const auto& [x, y, z] = environment_map.axes;
+  light.axes = {to_float(turn.vector(x)), to_float(turn.vector(y)), to_float(turn.vector(z))};
 }
 
 EnvironmentLight compile_environment(const Environment& environment, Storage& storage) {

@@ -1,7 +1,8 @@
 #include "compile/materials.h"
 
 #include "base/parallel.h"
-#include "compile/glass_loss.h"
+#include "compile/facet_tables.h"
+#include "compile/tables.h"
 #include "kernel/bsdf.h"
 
 namespace raywright {
@@ -20,14 +21,15 @@ uint32_t traits_of(const Material& material) {
              !material.alpha.is_textured() &&
                  std::ranges::any_of(slots, [](const auto& slot) { return has_image(*slot.texture); })) |
          bit(kNormalMapped, is_bent) | bit(kMasked, material.uses_alpha) |
-         bit(kHasMedia, material.has_interior() || material.exterior) |
+         bit(kHasMedia, material.has_interior() || material.exterior || material.refracts()) |
          bit(kRefracting, material.refracts()) | bit(kClear, material.bsdf_traits().is_clear) |
          bit(kEmissive, material.emits()) | bit(kShadowCatcher, material.catches_shadows) |
          bit(kBlend, !material.parts.empty()) | bit(kMatte, material.has_matte_lobe()) |
          bit(kAnisotropic, is_anisotropic) |
          bit(kDispersive, material.dispersion > 0 && material.refracts()) |
          bit(kSrgbTint, material.has_srgb_tint) | bit(kOneSided, material.one_sided) |
-         bit(kCameraOnly, material.camera_only);
+         bit(kCameraOnly, material.camera_only) | bit(kNamedMedia, material.names_its_media) |
+         bit(kBlackBack, material.has_black_back) | bit(kTrustsNormals, material.trusts_normals);
 }
 
 }  // namespace
@@ -59,11 +61,13 @@ WorldMaterial MaterialList::compile(const Material& source, bool painted) {
   if (const auto* pbr = std::get_if<Pbr>(&source.bsdf); pbr != nullptr && !pbr->has_layers())
     material.bsdf = pbr->base;
   if (painted) material.color.value = Color::all(1);
-  if (source.refracts()) {
-    material.holds_medium = true;
-    material.interior = source.medium_inside();
-    material.glass_losses = glass_losses(source);
+  material.holds_medium = source.has_interior();
+  material.interior = source.medium_inside();
+  material.interior.is_enclosed = source.refracts() || material.interior.ior != 1;
+  for (const MediumPtr& medium : {source.interior_source, source.exterior_source}) {
+    if (medium) storage_.share(medium);
   }
+  material.facet_tables = facet_tables(source);
   std::vector<uint32_t> programs;
   for (const TextureSlots::Slot& slot : source.textures.all())
     programs.push_back(textures_.program_for(slot));
@@ -74,8 +78,8 @@ WorldMaterial MaterialList::compile(const Material& source, bool painted) {
     material.brightness =
         luminance(source.emission.value * textures_.typical_value(material.program_of(source.emission)));
   std::vector<WorldBlendPart> parts;
-  for (const auto& [part, weight] : source.parts) {
-    parts.push_back({index_of(part.get(), painted), weight});
+  for (const auto& [part, weight, side] : source.parts) {
+    parts.push_back({index_of(part.get(), painted), weight, side});
     material.traits |= materials_[parts.back().material].traits;
     material.brightness = std::max(material.brightness, materials_[parts.back().material].brightness);
   }
@@ -83,25 +87,38 @@ WorldMaterial MaterialList::compile(const Material& source, bool painted) {
   return material;
 }
 
-std::span<const GlassLoss> MaterialList::glass_losses(const Material& source) {
+std::span<const FacetTable> MaterialList::facet_tables(const Material& source) {
   constexpr int kMappedSteps = 32;
-  const Input<float> roughness = source.bsdf_traits().roughness;
-  const bool mapped = roughness.is_textured();
-  if (Ggx{square(roughness.value)}.smooth()) return {};
-  const auto [entry, added] = glass_losses_.try_emplace({source.ior, mapped ? -1 : roughness.value});
+  const BsdfTraits traits = source.bsdf_traits();
+  const auto* coat = std::get_if<Plastic>(&source.bsdf);
+  float roughness = traits.roughness.value;
+  if (coat == nullptr && (!traits.refracts || !traits.regains_bounces || Ggx{square(roughness)}.smooth()))
+    return {};
+  const FacetModel model = coat != nullptr ? coat->facets : FacetModel{};
+  // Isotropic facets of the same mean square slope stand in for others.
+  if (model.is_anisotropic())
+    roughness = std::pow((std::pow(roughness, 4.0F) + std::pow(model.roughness_v.value, 4.0F)) / 2, 0.25F);
+  const bool mapped = traits.roughness.is_textured();
+  const auto [entry, added] =
+      facet_tables_.try_emplace({source.ior, mapped ? -1 : roughness, coat != nullptr ? coat->depth : -1,
+                                 model.is_beckmann, model.is_separable});
   if (added) {
-    std::vector<GlassLoss> losses(mapped ? kMappedSteps + 1 : 1);
-    parallel_for(losses.size(), 1, [&](size_t i) {
-      losses[i] =
-          integrate_glass_loss(source.ior, mapped ? static_cast<float>(i) / kMappedSteps : roughness.value);
+    std::vector<FacetTable> tables(mapped ? kMappedSteps + 1 : 1);
+    parallel_for(tables.size(), 1, [&](size_t i) {
+      const float own = mapped ? static_cast<float>(i) / kMappedSteps : roughness;
+      tables[i] = coat != nullptr
+                      ? integrate_coat(source.ior, {{square(own)}, model.is_beckmann, model.is_separable},
+                                       coat->depth)
+                      : integrate_glass_loss(source.ior, own);
     });
-    entry->second = storage_.keep(std::move(losses));
+    entry->second = storage_.keep(std::move(tables));
   }
   return entry->second;
 }
 
 bool MaterialList::any_holds_medium() const {
-  return std::ranges::any_of(materials_, &MaterialValues::holds_medium);
+  return std::ranges::any_of(
+      materials_, [](const WorldMaterial& own) { return own.holds_medium && !own.names_its_media; });
 }
 
 void MaterialList::finish(World& world) {
@@ -111,6 +128,18 @@ void MaterialList::finish(World& world) {
   if (std::ranges::count(one_sided, 1) > 0) {
     world.geometry.one_sided =
         &storage_.keep_one(OneSidedTriangles{world.parts, storage_.keep(std::move(one_sided))});
+  }
+  const auto recentre = [&](Medium& medium) {
+    if (medium.grids != nullptr)
+      medium = storage_.share(
+          transformed(std::make_shared<Medium>(medium), Transform::translation(-world.origin)));
+  };
+  for (WorldMaterial& material : materials_) {
+    // They take longer to make than a small scene does.
+    if (std::holds_alternative<PbrBase>(material.bsdf) || std::holds_alternative<Pbr>(material.bsdf))
+      world.tables = &shared_tables();
+    recentre(material.interior);
+    if (material.exterior) recentre(*material.exterior);
   }
   world.texture_steps = textures_.finish();
   world.materials = storage_.keep(std::move(materials_));

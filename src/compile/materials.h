@@ -32,7 +32,7 @@ class MaterialList {
 
  private:
   WorldMaterial compile(const Material& source, bool painted);
-  std::span<const GlassLoss> glass_losses(const Material& source);
+  std::span<const FacetTable> facet_tables(const Material& source);
 
   Storage& storage_;
   TextureList textures_;
@@ -40,8 +40,8 @@ class MaterialList {
   std::vector<uint32_t> slots_;
   std::map<std::pair<const Material*, bool>, uint32_t> indices_;
   std::map<std::vector<uint32_t>, uint32_t> runs_;
-  /// By index and roughness.
-  std::map<std::pair<float, float>, std::span<const GlassLoss>> glass_losses_;
+  /// By index, roughness and, for a coat, its depth and model.
+  std::map<std::tuple<float, float, float, bool, bool>, std::span<const FacetTable>> facet_tables_;
 };
 
 }  // namespace raywright

@@ -53,7 +53,51 @@ std::vector<Placement> set_lone_apart(const std::vector<Placement>& solids, Boun
   return touching;
 }
 
+bool has_grids(const Material& material) {
+  return material.interior.grids != nullptr || (material.exterior && material.exterior->grids != nullptr);
+}
+
+class GridPlacer {
+ public:
+  NodePtr place(const NodePtr& node, const Transform& parent) {
+    if (!holds_grids(*node)) return node;
+    const Transform to_scene = parent * node->transform;
+    Node copy = *node;
+    if (const MaterialPtr& own = node->material; own && has_grids(*own) && to_scene != Transform{}) {
+      copy.material =
+          std::make_shared<Material>(with_media(own.get(), transformed(own->interior_source, to_scene),
+                                                transformed(own->exterior_source, to_scene)));
+    }
+    for (NodePtr& child : copy.children) child = place(child, to_scene);
+    if (const auto* csg = std::get_if<Shared<Csg>>(&node->shape)) {
+      Csg solid = **csg;
+      for (NodePtr& operand : solid.operands) operand = place(operand, to_scene);
+      copy.shape = std::make_shared<const Csg>(std::move(solid));
+    }
+    return std::make_shared<Node>(std::move(copy));
+  }
+
+ private:
+  bool holds_grids(const Node& node) {
+    if (node.material && has_grids(*node.material)) return true;
+    const auto* csg = std::get_if<Shared<Csg>>(&node.shape);
+    if (node.children.empty() && csg == nullptr) return false;
+    if (const auto known = known_.find(&node); known != known_.end()) return known->second;
+    const auto any_does = [&](const std::vector<NodePtr>& nodes) {
+      return std::ranges::any_of(nodes, [&](const NodePtr& inner) { return holds_grids(*inner); });
+    };
+    const bool holds = any_does(node.children) || (csg != nullptr && any_does((*csg)->operands));
+    return known_[&node] = holds;
+  }
+
+  std::unordered_map<const Node*, bool> known_;
+};
+
 }  // namespace
+
+NodePtr with_placed_grids(const NodePtr& root) {
+  return GridPlacer().place(root, {});
+}
 
 Media compile_media(const Scene& scene, const Transform& recentre, BuildContext& context,
                     std::vector<Bounds3d>& lone) {
@@ -62,7 +106,8 @@ Media compile_media(const Scene& scene, const Transform& recentre, BuildContext&
   for_each_placement(*scene.root,
                      [&](Placement solid) {
                        const Material* material = single_material(solid);
-                       if (material == nullptr || !material->has_interior() || clear.size() > kMostMedia)
+                       if (material == nullptr || !material->has_interior() || material->names_its_media ||
+                           solid.moves || clear.size() > kMostMedia)
                          return;
                        solid.material = material;
                        if (is_finite(solid.to_world.inverse().origin)) clear.push_back(solid);

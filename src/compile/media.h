@@ -5,6 +5,9 @@
 
 namespace raywright {
 
+/// The same hierarchy, but with the grids of its media in the space of the scene.
+NodePtr with_placed_grids(const NodePtr& root);
+
 /// Those that touch no other are left out, unless one may hold the eye or a light; `lone` gets their boxes.
 /// `recentre` takes the scene to the world.
 Media compile_media(const Scene& scene, const Transform& recentre, BuildContext& context,

@@ -54,6 +54,7 @@ Sharing::Sharing(const Node& root, Policy policy) : policy_(policy) {
     Group& group = groups_[node];
     count(*node, group);
     for (const NodePtr& child : node->children) {
+      group.needs_own_place = group.needs_own_place || moves(*child);
       if (child->children.empty()) {
         count(*child, group);
         continue;
@@ -104,6 +105,12 @@ bool Sharing::is_instanced(const Node& group) const {
   if (policy_.moving && facts.uses * facts.shapes < facts.primitives) return false;
   // If something inside is shared more widely, one copy of all this must not outweigh the instances of it.
   return facts.inner_uses <= facts.uses || facts.primitives <= facts.uses;
+}
+
+bool Sharing::moves_whole(const Node& group) const {
+  if (group.children.empty()) return false;
+  const Group& facts = groups_.at(&group);
+  return !facts.needs_own_place && facts.inner_uses <= (policy_.moving ? 0 : facts.uses);
 }
 
 }  // namespace raywright

@@ -31,6 +31,11 @@ class Sharing {
   /// Whether all that is under a group gets one BVH.
   bool is_instanced(const Node& group) const;
 
+  /// Whether a node's trajectory counts. Only an instance can follow one.
+  bool moves(const Node& node) const { return policy_.instancing && node.trajectory; }
+  /// Whether a group that moves is best one instance, as nothing in it needs its own.
+  bool moves_whole(const Node& group) const;
+
  private:
   /// Entering an instance costs more than testing one leaf of triangles.
   static constexpr double kFewTriangles = 8;
@@ -46,7 +51,7 @@ class Sharing {
     double shapes = 0, primitives = 0;
     /// The most uses of anything under it that is itself worth instancing.
     double inner_uses = 0;
-    /// Diced surfaces need instances of their own.
+    /// Diced surfaces and what moves need instances of their own.
     bool needs_own_place = false;
   };
 

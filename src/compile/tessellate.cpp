@@ -114,6 +114,10 @@ MeshPtr Tessellator::mesh_of(const Placement& placement) {
         graded_sphere_mesh(placement.to_world, *options_.viewpoint, options_.pixels));
   }
 
+  // These have too many numbers for a key, and are few.
+  if (const auto* sector = std::get_if<Sector>(&shape))
+    return std::make_shared<const Mesh>(mesh_within(*sector, box, std::ldexp(1.0, -level), options_.pixels));
+
   const auto key_of = [&](const void* address, double number = 0, bool caps = false) {
     return Key{shape.index(), address, number, caps, level};
   };

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "image/levels.h"
 #include "kernel/bvh/bvh.h"
 #include "math/sobol.h"
 
@@ -12,8 +11,8 @@ uint32_t TextureList::program_for(const TextureSlots::Slot& slot) {
   const auto [entry, added] =
       programs_.try_emplace({slot.texture, slot.is_color}, static_cast<uint32_t>(steps_.size()));
   if (added) {
-    add_steps(*slot.texture, slot.is_color);
-    steps_.back().is_last = true;
+    storage_.share(slot.texture);
+    append_program(slot, steps_);
   }
   return entry->second;
 }
@@ -30,22 +29,6 @@ Color TextureList::typical_value(uint32_t program) const {
     sum += run_texture(&steps_[program], point);
   }
   return max(sum / (kSide * kSide), Color::all(kLeast));
-}
-
-void TextureList::add_steps(const Texture& texture, bool is_color) {
-  for (const TextureSlots::Slot& input : texture.inputs.all())
-    add_steps(*input.texture, is_color && input.is_color);
-  steps_.push_back({texture.node, static_cast<uint32_t>(texture.inputs.all().size())});
-  if (auto* image = std::get_if<ImageTexture>(&steps_.back().node)) {
-    using Encoding = ImageTexture::Encoding;
-    const bool is_srgb =
-        image->channel != ImageTexture::Channel::kAlpha &&
-        (image->encoding == Encoding::kByUse ? is_color : image->encoding == Encoding::kSrgb);
-    const std::span<const MipLevel> levels = storage_.share(texture.image).levels(is_srgb);
-    image->levels = levels.data();
-    image->level_count = static_cast<int>(levels.size());
-    image->level_values = level_values(is_srgb).data();
-  }
 }
 
 float finest_detail(const Texture& texture) {

@@ -20,8 +20,6 @@ class TextureList {
   std::span<const TextureStep> finish() { return storage_.keep(std::move(steps_)); }
 
  private:
-  void add_steps(const Texture& texture, bool is_color);
-
   Storage& storage_;
   std::vector<TextureStep> steps_;
   std::map<std::pair<TexturePtr, bool>, uint32_t> programs_;

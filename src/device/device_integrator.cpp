@@ -56,7 +56,7 @@ class WavefrontIntegrator final : public DeviceIntegrator, public RemoteFilm {
     device_.run(
         {ListStage{blocks_.assign(batch), starts_.assign(starts), settings.size, pixels_.resize(count)}},
         static_cast<uint32_t>(batch.size()));
-    const Wave wave{context.view, pixels_.data(), round, settings.seed, settings.has_box_filter()};
+    const Wave wave{context.view, pixels_.data(), round, settings.seed, settings.pixel_filter()};
     if constexpr (std::is_same_v<Thread, PathThread>) plan_->rules.cone = ray_cone(context.view, settings);
     const Sample* const samples = wavefront_.run(wave, count * round.count, *plan_);
     device_.run(

@@ -23,6 +23,15 @@ class Copier {
     return arena_.copy(copies);
   }
 
+  Medium copy(Medium medium) {
+    if (medium.grids == nullptr) return medium;
+    MediumGrids grids = *medium.grids;
+    for (VoxelGrid* grid : {&grids.density.grid, &grids.albedo.grid, &grids.glow.grid})
+      share(grid->starts, grid->majorants, grid->values);
+    medium.grids = arena_.copy_one(grids);
+    return medium;
+  }
+
  private:
   template <typename... T>
   void share(std::span<const T>&... arrays) {
@@ -33,6 +42,11 @@ class Copier {
     share(part.normals, part.tangents, part.bitangents, part.uvs, part.second_uvs, part.colors, part.alphas,
           part.slots, part.emitters);
     return part;
+  }
+
+  Instance copy(Instance instance) {
+    if (!instance.motion.keys.empty()) share(instance.motion.keys);
+    return instance;
   }
 
   MipLevel copy(MipLevel level) {
@@ -49,7 +63,9 @@ class Copier {
   }
 
   WorldMaterial copy(WorldMaterial material) {
-    share(material.programs, material.parts, material.glass_losses);
+    share(material.programs, material.parts, material.facet_tables);
+    material.interior = copy(material.interior);
+    if (material.exterior) material.exterior = copy(*material.exterior);
     return material;
   }
 
@@ -107,12 +123,13 @@ void DeviceWorld::copy_shapes(const World& world, std::span<const std::byte> bvh
   world_.materials = copier.copy_all(world.materials);
   world_.texture_steps = copier.copy_all(world.texture_steps);
   world_.media = {world.media.root, copier.copy_all(world.media.solids)};
+  if (world.media.around != nullptr) world_.media.around = shapes_.copy_one(copier.copy(*world.media.around));
   world_.instanced_emitters = shared_in(shapes_, world.instanced_emitters);
-  world_.tables = shapes_.copy_one(*world.tables);
+  if (world.tables != nullptr) world_.tables = shapes_.copy_one(*world.tables);
   const Geometry& geometry = world.geometry;
   world_.geometry = {.block = block_.data(),
                      .root = geometry.root,
-                     .instances = shapes_.share(geometry.instances),
+                     .instances = copier.copy_all(geometry.instances),
                      .shapes = copier.copy_all(std::span(geometry.shapes, geometry.shape_count)).data(),
                      .shape_count = geometry.shape_count};
   if (geometry.one_sided != nullptr) {

@@ -33,11 +33,11 @@ struct Wave {
   const Pixel* pixels;
   Round round;
   uint32_t seed;
-  bool box_filter;
+  PixelFilter filter;
 
   RW_KERNEL Ray ray(uint32_t slot, Sampler& sampler) const {
     const Pixel pixel = pixels[slot / round.count];
-    return CameraRayGenerator{view, {}, round, seed, box_filter}.ray<float>(
+    return CameraRayGenerator{view, {}, round, seed, filter}.ray<float>(
         pixel.x, pixel.y, round.first + slot % round.count, sampler);
   }
 };

@@ -47,10 +47,10 @@ class PathThread : public ThreadOutput<CameraPathState>, public PathHooks<float>
   }
 
   RW_KERNEL void arrive(Path& path, const Ray& ray, SurfacePoint surface, float distance) {
-    if (surface.material->is(MaterialTrait::kBlend)) integrator_.choose_material(path, surface);
+    if (surface.material->is(MaterialTrait::kBlend)) integrator_.choose_material(path, ray, surface);
     integrator_.arrive(path, ray, surface, distance);
   }
-  RW_KERNEL void escaped(const Path& path, const Ray& ray) { integrator_.escape(path, ray); }
+  RW_KERNEL void escaped(Path& path, const Ray& ray) { integrator_.escape(path, ray); }
 
   // For the integrator, which calls these only for a lane that is in use.
   RW_KERNEL void add(const Path& path, const Ray& ray, bool /*lanes*/) { ThreadOutput::add(path, ray); }

@@ -25,7 +25,8 @@ struct Rgba8 {
   bool operator==(const Rgba8&) const = default;
 };
 
-RW_KERNEL constexpr float luminance(Color c) {
+template <typename F = float>
+RW_KERNEL constexpr F luminance(Vec3<F> c) {
   return 0.2126F * c.x + 0.7152F * c.y + 0.0722F * c.z;
 }
 

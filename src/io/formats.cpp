@@ -16,6 +16,8 @@ constexpr auto kFormats = std::to_array<ModelFormat>({{".stl", read_stl, 1, fals
                                                       {".3mf", read_3mf, 4, false},
                                                       {".gltf", read_gltf, 5, true},
                                                       {".glb", read_gltf, 5, true},
+                                                      {".pbrt", read_pbrt, 7, true, "WorldBegin"},
+                                                      {".xml", read_mitsuba, 6, true, "<sensor"},
                                                       {".zip", read_zip, 0, true}});
 
 /// By the marks that desktops know these files by. Binary STL has none, so it is what is left.
@@ -44,6 +46,9 @@ void refuse_stand_ins(const ModelFile& file, const ModelFormat& format) {
     throw Error(file.name(), "this is a ZIP or gzip archive; unpack it, or give it its own extension");
   }
   for (const std::string_view tag : {"<!doctype", "<html", "<head", "<!--"}) {
+    if (format.read == read_mitsuba && tag != "<html" &&
+        find_ignoring_case(file.bytes, "<html") == std::string::npos)
+      continue;
     if (equals_ignoring_case(first.substr(0, tag.size()), tag)) {
       throw Error(file.name(), "this is an HTML web page, not the model; download the raw file");
     }

@@ -13,6 +13,8 @@ struct ModelFormat {
   /// Of one model in several formats, the highest shows the most.
   int richness;
   bool names_files;
+  /// Of the files with this extension, only one that holds this text is a whole scene.
+  std::string_view mark{};
 };
 
 std::span<const ModelFormat> model_formats();

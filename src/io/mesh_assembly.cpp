@@ -80,6 +80,12 @@ void report_dropped(size_t dropped, size_t count, std::string_view things, const
   if (dropped > 0) file.warn(fmt::format("left out {} of {} {} for {}", dropped, count, things, fault));
 }
 
+void mend_uvs(Mesh& mesh) {
+  for (Vec2f& uv : mesh.uvs.values) {
+    if (!std::isfinite(uv.x) || !std::isfinite(uv.y)) uv = {};
+  }
+}
+
 NodePtr node_of(const std::string& name, Mesh mesh) {
   return std::make_shared<Node>(Node{.name = name, .shape = std::make_shared<const Mesh>(std::move(mesh))});
 }
@@ -139,9 +145,7 @@ NodePtr assemble(Mesh mesh, std::span<const FilePart> parts, const ModelFile& fi
     throw Error(file.name(), mesh.positions.empty() ? "the file has no faces"
                                                     : "the file has points but no faces, so nothing to draw");
   }
-  for (Vec2f& uv : mesh.uvs.values) {
-    if (!std::isfinite(uv.x) || !std::isfinite(uv.y)) uv = {};
-  }
+  mend_uvs(mesh);
   std::vector<Run> runs = runs_of(parts, face_count, file.options.objects);
   if (file.options.objects.empty() &&
       (runs.size() > kMostParts || (runs.size() > 1 && share_a_point(mesh, runs))))
@@ -158,6 +162,17 @@ NodePtr assemble(Mesh mesh, std::span<const FilePart> parts, const ModelFile& fi
   }
   report_dropped(dropped, face_count, "faces", file);
   return runs.size() == 1 ? group.children[0] : std::make_shared<Node>(std::move(group));
+}
+
+Mesh assemble_bare(Mesh mesh, const ModelFile& file) {
+  if (mesh.face_count() == 0) return {};
+  mesh.materials.clear();
+  mesh.face_materials = std::vector<uint16_t>();
+  mend_uvs(mesh);
+  if (needs_every_position(mesh)) return mesh;
+  Mesh usable = MeshExtractor(mesh).extract(usable_faces(mesh, 0, mesh.face_count()));
+  report_dropped(mesh.face_count() - usable.face_count(), mesh.face_count(), "faces", file);
+  return usable;
 }
 
 NodePtr assemble_points(const Mesh& vertices, std::span<const Gaussian> gaussians, const ModelFile& file) {

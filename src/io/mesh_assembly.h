@@ -41,6 +41,9 @@ bool has_open_edges(const NodePtr& root);
 /// none.
 NodePtr assemble(Mesh mesh, std::span<const FilePart> parts, const ModelFile& file);
 
+/// The same as one mesh, with no materials. It may have no faces.
+Mesh assemble_bare(Mesh mesh, const ModelFile& file);
+
 /// The same for a mesh that has only vertices.
 NodePtr assemble_points(const Mesh& vertices, std::span<const Gaussian> gaussians, const ModelFile& file);
 

@@ -31,7 +31,9 @@ struct GreatestIndex {
 
 class ObjReader {
  public:
-  explicit ObjReader(const ModelFile& file) : file_(file), text_(file.bytes, file.name()), library_(file) {}
+  ObjReader(const ModelFile& file, bool is_bare) : file_(file), text_(file.bytes, file.name()) {
+    if (!is_bare) library_.emplace(file);
+  }
 
   Mesh read(std::vector<FilePart>& objects) {
     for (; text_.find_word(); text_.skip_line()) read_statement(text_.word(), objects);
@@ -42,8 +44,10 @@ class ObjReader {
     finish(mesh_.uvs, greatest_uv_, "texture coordinate");
     finish(mesh_.normals, greatest_normal_, "normal");
     mesh_.fills_in_normals = true;
-    apply_smoothing_groups(smoothing_, mesh_);
-    finish_materials();
+    if (library_) {
+      apply_smoothing_groups(smoothing_, mesh_);
+      finish_materials();
+    }
     finish_colors();
     return std::move(mesh_);
   }
@@ -69,7 +73,7 @@ class ObjReader {
     } else if (is("usemtl")) {
       use_material();
     } else if (is("mtllib")) {
-      library_.read(text_.rest_of_line(), text_.place());
+      if (library_) library_->read(text_.rest_of_line(), text_.place());
     } else if (keyword == "#MRGB") {
       read_polypaint();
     } else if (std::ranges::any_of(kIgnoredKeywords, is)) {
@@ -200,14 +204,14 @@ class ObjReader {
 
   void finish_materials() {
     const auto material_for = [&](const MtlDefinition* definition) {
-      return definition != nullptr ? library_.make_material(*definition, !mesh_.uvs.empty()) : nullptr;
+      return definition != nullptr ? library_->make_material(*definition, !mesh_.uvs.empty()) : nullptr;
     };
     // Scanners name a library of one material, and never say to use it.
-    mesh_.materials = {used_materials_.empty() ? material_for(library_.only_material()) : nullptr};
+    mesh_.materials = {used_materials_.empty() ? material_for(library_->only_material()) : nullptr};
     for (const auto& [name, place] : used_materials_) {
-      const MtlDefinition* definition = library_.find(name);
+      const MtlDefinition* definition = library_->find(name);
       const bool means_none = name.empty() || name == "(null)" || name == "None" || name == "default";
-      if (definition == nullptr && library_.is_complete() && !means_none) {
+      if (definition == nullptr && library_->is_complete() && !means_none) {
         file_.options.warn(fmt::format("{}: material {} is missing from the MTL file", place, quote(name)));
       }
       mesh_.materials.push_back(material_for(definition));
@@ -249,7 +253,8 @@ class ObjReader {
 
   const ModelFile& file_;
   TextScanner text_;
-  MaterialLibrary library_;
+  /// A bare mesh has none.
+  std::optional<MaterialLibrary> library_;
   Mesh mesh_;
   GreatestIndex greatest_position_, greatest_uv_, greatest_normal_;
   std::vector<SmoothingRun> smoothing_;
@@ -263,10 +268,16 @@ class ObjReader {
 
 }  // namespace
 
+Mesh read_bare_obj(ModelFile file) {
+  convert_to_utf8(file.bytes, file.name());
+  std::vector<FilePart> objects;
+  return assemble_bare(ObjReader(file, /*is_bare=*/true).read(objects), file);
+}
+
 Scene read_obj(ModelFile file) {
   convert_to_utf8(file.bytes, file.name());
   std::vector<FilePart> objects;
-  ObjReader reader(file);
+  ObjReader reader(file, /*is_bare=*/false);
   Mesh mesh = reader.read(objects);
   const ObjEnding ending(file.bytes, mesh, reader.draws_only_faces());
   file.free_bytes();

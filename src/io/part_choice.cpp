@@ -25,7 +25,8 @@ class Pruner {
     if (!is_new) return result;
     Node copy{.transform = node->transform,
               .material = node->material,
-              .replaces_materials = node->replaces_materials};
+              .replaces_materials = node->replaces_materials,
+              .trajectory = node->trajectory};
     for (const NodePtr& child : node->children) {
       if (NodePtr kept = prune(child)) copy.children.push_back(std::move(kept));
     }

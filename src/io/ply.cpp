@@ -21,11 +21,8 @@ class Body {
         order_(byte_order.value_or(std::endian::native)),
         bytes_(text.unread()) {}
 
-  double next(PlyType type) {
-    if (is_text_) {
-      text_.find_word();
-      return type < PlyType::kFloat ? text_.usually_whole_number() : text_.number();
-    }
+  [[gnu::always_inline]] double next(PlyType type) {
+    if (is_text_) return next_word(type);
     switch (type) {
       case PlyType::kInt8: return take<int8_t>();
       case PlyType::kUint8: return take<uint8_t>();
@@ -79,9 +76,18 @@ class Body {
   }
 
  private:
+  [[gnu::noinline]] double next_word(PlyType type) {
+    text_.find_word();
+    return type < PlyType::kFloat ? text_.usually_whole_number() : text_.number();
+  }
+
+  [[noreturn, gnu::noinline]] void fail_at_end() {
+    fail("the file is truncated: it ends before all that its header promises");
+  }
+
   template <typename T>
-  double take() {
-    if (bytes_.size() < sizeof(T)) fail("the file is truncated: it ends before all that its header promises");
+  [[gnu::always_inline]] double take() {
+    if (bytes_.size() < sizeof(T)) fail_at_end();
     const T value = number_at<T>(bytes_.data(), order_);
     bytes_.remove_prefix(sizeof(T));
     return static_cast<double>(value);
@@ -154,8 +160,9 @@ bool is_uniform(const CornerAttribute<Color>& colors) {
 
 class PlyReader {
  public:
-  explicit PlyReader(const ModelFile& file)
+  PlyReader(const ModelFile& file, bool is_bare)
       : file_(file),
+        is_bare_(is_bare),
         text_(file.bytes, file.name()),
         header_(read_ply_header(text_)),
         body_(text_, header_.byte_order, file) {}
@@ -206,6 +213,8 @@ class PlyReader {
     const bool is_flat = !has_all(element, {PlyRole::kScaleZ});
     mesh_.positions.reserve(element.count);
     mesh_.colors.values.reserve(scale > 0 || has_harmonics ? element.count : 0);
+    mesh_.uvs.values.reserve(has_uvs ? element.count : 0);
+    mesh_.normals.values.reserve(has_normals ? element.count : 0);
     mesh_.fills_in_normals = true;
     Row row;
     for (size_t i = 0; i < element.count; ++i) {
@@ -300,7 +309,7 @@ class PlyReader {
       corner_uvs_.indices.resize(mesh_.corners.size());
       mesh_.uvs = std::move(corner_uvs_);
     }
-    if (!mesh_.uvs.empty() && load_textures()) {
+    if (!mesh_.uvs.empty() && !is_bare_ && load_textures()) {
       mesh_.colors = {};
       return;
     }
@@ -330,6 +339,7 @@ class PlyReader {
   }
 
   const ModelFile& file_;
+  bool is_bare_;
   TextScanner text_;
   PlyHeader header_;
   Body body_;
@@ -345,9 +355,14 @@ class PlyReader {
 
 }  // namespace
 
+Mesh read_bare_ply(ModelFile file) {
+  convert_to_utf8(file.bytes, file.name());
+  return assemble_bare(PlyReader(file, /*is_bare=*/true).read(), file);
+}
+
 Scene read_ply(ModelFile file) {
   convert_to_utf8(file.bytes, file.name());
-  PlyReader reader(file);
+  PlyReader reader(file, /*is_bare=*/false);
   Mesh mesh = reader.read();
   file.free_bytes();
   return {.root = reader.is_point_cloud() ? assemble_points(mesh, reader.gaussians(), file)

@@ -38,9 +38,16 @@ Scene read_3mf(ModelFile file);
 Scene read_stl(ModelFile file);
 Scene read_obj(ModelFile file);
 Scene read_ply(ModelFile file);
+Scene read_pbrt(ModelFile file);
+Scene read_mitsuba(ModelFile file);
 /// GLB too.
 Scene read_gltf(ModelFile file);
 /// One of the models in a ZIP archive, with the files in there that it names.
 Scene read_zip(ModelFile file);
+
+/// For a scene that gives the mesh a material itself: all the faces, if there are any, and no file that they
+/// name.
+Mesh read_bare_obj(ModelFile file);
+Mesh read_bare_ply(ModelFile file);
 
 }  // namespace raywright

@@ -21,15 +21,21 @@ bool is_3mf_package(const ZippedFiles& files) {
 }
 
 /// The one to show comes first: of the richest format, the largest.
-ZippedNames models_among(const ZippedFiles& files, bool takes_archives) {
+ZippedNames models_among(const ZipArchive& archive, const ZippedFiles& files, bool takes_archives) {
   ZippedNames models;
   for (const auto& [name, entry] : files) {
     const ModelFormat* format = format_named_by(name);
-    if (format != nullptr && (takes_archives || format->read != read_zip)) models.push_back(name);
+    if (format == nullptr || (!takes_archives && format->read == read_zip)) continue;
+    if (format->mark.empty() || archive.read(*entry).find(format->mark) != std::string::npos)
+      models.push_back(name);
   }
   std::ranges::stable_sort(models, std::greater(), [&](const std::filesystem::path& name) {
     return std::pair(format_named_by(name)->richness, files.at(name)->size);
   });
+  // The meshes beside a scene are its parts.
+  if (!models.empty() && !format_named_by(models.front())->mark.empty())
+    std::erase_if(models,
+                  [](const std::filesystem::path& name) { return format_named_by(name)->mark.empty(); });
   return models;
 }
 
@@ -81,7 +87,7 @@ Scene read_zip(ModelFile file) {
   const ZippedFiles files = files_in(archive);
   if (is_3mf_package(files)) return read_as(*format_with(".3mf"), file);
   // Some sites pack the author's own archive in another. One inside that is not opened.
-  const ZippedNames models = models_among(files, file.packed_size == 0);
+  const ZippedNames models = models_among(archive, files, file.packed_size == 0);
   if (models.empty()) refuse_for_want_of_a_model(file, files);
   const std::filesystem::path name = choose_model(models, file);
 

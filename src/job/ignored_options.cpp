@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "render/integrators/raster/rasterise.h"
+#include "scene/inventory.h"
 
 namespace raywright {
 namespace {
@@ -69,6 +70,10 @@ std::vector<std::string> ignored_picture_options(const Request& request, const S
       {"--decoupled on", request.decoupled == Decoupled::kOn && !settings_for(request, scene).decoupled,
        "it is for a path-traced picture on the CPU, with no --spp, --time, --no-denoise or --raw"},
       {"--seed", request.seed != 0 && (is_depth || is_raster(method)), "this picture has no noise"},
+      {"motion blur",
+       !blurs_motion(method) && (request.motion.shutter > 0 ||
+                                 (scene.camera && scene.camera->motion.moves()) || has_motion(*scene.root)),
+       "this method shows the moment at which the shutter opens"},
       {"the camera's aperture",
        scene.camera && scene.camera->aperture > 0 && !studio.view && is_raster(method),
        "this method has no depth of field"},
@@ -89,6 +94,7 @@ std::vector<std::string> ignored_output_options(const Job& job, const Scene& sce
       {"--skip-existing", job.skips_existing && output.is_stream(), kStream},
       {"--resume", job.resumes && output.is_stream(), kStream},
       {"--frames", motion.frames && !(moving && moves), still},
+      {"--shutter", motion.shutter > 0 && !(moving && moves), still},
       {"--frame-range", job.frame_range && !moves, still},
       {"--fps",
        motion.fps && output.kind != Output::Kind::kVideo && !(moving && plays_animation && !motion.frames),

@@ -98,6 +98,9 @@ void declare_motion(Schema& schema, Request& request) {
   schema.integer({"frames", "How many (default: an animation's own, else 120)"}, motion.frames, 1,
                  kMaxFrames);
   schema.number({"fps", "Frames a second (default: an animation's own, else 30)"}, motion.fps, kFrameRate);
+  schema.number(
+      {"shutter", "Blur what moves, over this share of each frame's time; a film camera has 0.5", 0, "SHARE"},
+      motion.shutter, kZeroToOne);
   declare_list(schema, {"through", "A point of the camera's path; give two or more"}, "Vector[]",
                motion.through, &Value::vector);
   declare_list(schema, {"looking-at", "The path's target, or one for each point (default: the middle)"},

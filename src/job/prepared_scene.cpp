@@ -23,8 +23,11 @@ bool is_black(const Environment& environment) {
 
 bool is_unlit(const Scene& scene, const World& world, MethodKind integrator) {
   const auto shines = [](const SunLight& sun) { return sun.irradiance != Color{}; };
-  return world.emitters.emitters.empty() && std::ranges::none_of(world.suns.lights, shines) &&
-         std::ranges::none_of(world.materials, &MaterialValues::emits) &&
+  const auto glows = [](const WorldMaterial& material) {
+    return material.emits() || material.interior.emission != Color{};
+  };
+  return world.emitters.emitters.empty() && !(scene.medium && scene.medium->emission != Color{}) &&
+         std::ranges::none_of(world.suns.lights, shines) && std::ranges::none_of(world.materials, glows) &&
          (scene.ambient == Color{} || !is_classic(integrator)) && is_black(scene.environment);
 }
 
@@ -69,7 +72,7 @@ PreparedScene::PreparedScene(Scene scene, const RenderSettings& settings, const 
   if (!series_) scene_.root.reset();
   if (!warn || settings.pass != Pass::kPicture || settings.method == MethodKind::kWireframe) return;
   if (settings.decoupled && settings.decoupled->is_forced && !can_decouple(*context_))
-    warn(has_no_effect("--decoupled on", "the scene has alpha, a fog or depth of field"));
+    warn(has_no_effect("--decoupled on", "the scene has alpha, a fog, depth of field or motion blur"));
   if (is_unlit(scene_, (draw_list_ ? draw_list_->lights : compiled_).world, settings.method)) {
     warn("nothing gives light, so the picture is black; add rw.environment{ color = 1 }, or use rw.studio");
   } else if (const auto advice = tracing_ ? method_advice(*context_, settings) : std::nullopt) {
@@ -102,8 +105,10 @@ void PreparedScene::change_to(Scene scene, const RenderSettings& settings) {
   const bool has_glass = std::ranges::any_of(compiled_.world.materials, &MaterialValues::refracts);
   if (has_glass) settings_.bounces = settings.bounces_with_glass.value_or(settings.bounces);
   tracing_.emplace(compiled_.world, settings_.patch_cap);
-  context_.emplace(RenderContext{*tracing_, compile_view(*scene_.camera, settings_.size, compiled_.world),
-                                 scene_.backdrop, scene_.ambient});
+  View view = compile_view(*scene_.camera, settings_.size, compiled_.world);
+  view.is_blurred = view.is_blurred && blurs_motion(settings_.method);
+  if (view.is_blurred) settings_.samples_only_edges = false;
+  context_.emplace(RenderContext{*tracing_, view, scene_.backdrop, scene_.ambient});
   if (device_integrator_) device_integrator_->change_to(compiled_, scene_.ambient, kept && device_is_ready);
 }
 
@@ -148,7 +153,7 @@ bool PreparedScene::has_clean_guides() const {
     return run != nullptr && !(*run)->gaussians.empty();
   };
   const Geometry& geometry = compiled_.world.geometry;
-  return scene_.camera->aperture == 0 &&
+  return scene_.camera->aperture == 0 && !(context_ && context_->view.is_blurred) && !scene_.medium &&
          std::ranges::none_of(std::span(geometry.shapes, geometry.shape_count), is_splats) &&
          std::ranges::none_of(compiled_.world.materials, [](const WorldMaterial& material) {
            return material.uses_alpha || material.is(MaterialTrait::kBlend) ||

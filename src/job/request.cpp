@@ -72,6 +72,7 @@ RenderSettings settings_for(const Request& request, const Scene& scene, int orbi
   const Effort& effort = kEfforts[static_cast<size_t>(request.quality)];
   const bool picture = request.pass == Pass::kPicture;
   const Background::Kind background = request.background.kind;
+  const RenderWishes& wishes = scene.wishes;
   RenderSettings settings{
       .size = size_for(request, scene),
       .method = method_for(request, scene),
@@ -80,8 +81,9 @@ RenderSettings settings_for(const Request& request, const Scene& scene, int orbi
       .seconds = request.seconds,
       .bounces = request.bounces.value_or(effort.bounces),
       .raw = request.raw,
+      .filter = wishes.filter.value_or(PixelFilter{}),
       .seed = request.seed,
-      .exposure = picture ? static_cast<float>(std::exp2(request.exposure)) : 1,
+      .exposure = picture ? static_cast<float>(std::exp2(request.exposure)) * wishes.exposure : 1,
       .patches = request.patches.value_or(effort.patches),
       .shows_patches = request.shows_patches,
       .patch_rays = effort.patch_rays,
@@ -89,13 +91,18 @@ RenderSettings settings_for(const Request& request, const Scene& scene, int orbi
       .cut_out = background == Background::Kind::kTransparent || background == Background::Kind::kColor,
       .patch_cap = request.patch_cap};
 
+  std::optional<int> samples = request.samples;
+  if (!samples && !request.seconds && request.quality == Quality::kGood &&
+      request.decoupled != Decoupled::kOn && settings.method == MethodKind::kPath && picture)
+    samples = wishes.samples;
+
   if (is_classic(settings.method)) {
     settings.samples = effort.edge_samples;
     const bool blurred = scene.camera && scene.camera->aperture > 0;
     settings.samples_only_edges = !request.raw && !blurred && request.quality != Quality::kFinal;
   } else if (picture && !request.raw) {
     fight_noise(effort, request.denoises && denoiser_available(), settings);
-    if (settings.method == MethodKind::kPath && request.denoises && !request.samples && !request.seconds &&
+    if (settings.method == MethodKind::kPath && request.denoises && !samples && !request.seconds &&
         request.device == nullptr)
       settings.decoupled = decoupling_for(request, orbit_frames);
   }
@@ -105,8 +112,11 @@ RenderSettings settings_for(const Request& request, const Scene& scene, int orbi
     settings.bounces = kUnbiasedBounces;
   }
   if (!request.bounces) settings.bounces_with_glass = std::max(settings.bounces, kGlassBounces);
-  if (request.samples || (request.seconds && !is_raster(settings.method))) {
-    settings.samples = request.samples.value_or(kMaxSamples);
+  if (!request.bounces && wishes.bounces && !is_classic(settings.method)) {
+    settings.bounces_with_glass = settings.bounces = *wishes.bounces;
+  }
+  if (samples || (request.seconds && !is_raster(settings.method))) {
+    settings.samples = samples.value_or(kMaxSamples);
     settings.most_samples = 0;
     settings.noise_target = 0;
     settings.samples_only_edges = false;

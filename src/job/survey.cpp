@@ -81,7 +81,6 @@ double area_of_shapes(const Scene& scene, size_t count) {
 }  // namespace
 
 Statistics survey(const Scene& scene) {
-  constexpr double kVolumeError = 1e-3;
   Statistics facts = statistics(scene);
   facts.triangles = triangles_in_file(scene);
   if (facts.other_shapes == 0) return facts;
@@ -91,7 +90,9 @@ Statistics survey(const Scene& scene) {
   for_each_placement(*scene.root, [&](const Placement& placement) {
     facts.closed = facts.closed && !check.fault_of(*placement.shape);
   });
-  facts.volume = facts.closed ? std::optional(measure(scene, {}, kVolumeError).volume) : std::nullopt;
+  // Among many shapes each line takes long, and few meet any.
+  const double error = facts.other_shapes > 1000 ? 1e-2 : 1e-3;
+  facts.volume = facts.closed ? std::optional(measure(scene, {}, error).volume) : std::nullopt;
   return facts;
 }
 

@@ -14,7 +14,7 @@ template <typename F, typename... Kinds>
 class BsdfOf<F, std::variant<Kinds...>> {
  public:
   /// The materials of all lanes must have the same kind of BSDF.
-  RW_KERNEL explicit BsdfOf(const VertexOf<F>& vertex) : any_(make(vertex)) {}
+  RW_KERNEL explicit BsdfOf(const VertexOf<F>& vertex) : any_(make(vertex)), is_black_(vertex.is_black()) {}
 
   RW_KERNEL bool is_lambertian() const { return std::holds_alternative<Diffuse::Bsdf<F>>(any_); }
   RW_KERNEL MaskOf<F> is_delta() const {
@@ -27,10 +27,12 @@ class BsdfOf<F, std::variant<Kinds...>> {
     return std::visit([](const auto& bsdf) { return bsdf.matte(); }, any_);
   }
   RW_STAGE_CALL BsdfEvalOf<F> eval(const Vec3<F>& in) const {
-    return std::visit([&](const auto& bsdf) { return bsdf.eval(in); }, any_);
+    const BsdfEvalOf<F> own = std::visit([&](const auto& bsdf) { return bsdf.eval(in); }, any_);
+    return any(is_black_) ? pick(is_black_, BsdfEvalOf<F>{}, own) : own;
   }
   RW_STAGE_CALL BsdfSampleOf<F> sample(const Vec2<F>& u) const {
-    return std::visit([&](const auto& bsdf) { return bsdf.sample(u); }, any_);
+    const BsdfSampleOf<F> own = std::visit([&](const auto& bsdf) { return bsdf.sample(u); }, any_);
+    return any(is_black_) ? pick(is_black_, BsdfSampleOf<F>{}, own) : own;
   }
 
  private:
@@ -49,6 +51,7 @@ class BsdfOf<F, std::variant<Kinds...>> {
   }
 
   Any any_;
+  MaskOf<F> is_black_;
 };
 using Bsdf = BsdfOf<float>;
 

@@ -7,6 +7,7 @@ namespace raywright {
 
 /// Of the vertex's BSDF alone.
 RW_KERNEL ClassicTerms bsdf_terms(const Vertex& vertex) {
+  if (vertex.is_black()) return {};
   return std::visit([&](const auto& kind) { return kind.classic(vertex); }, vertex.surface.material->bsdf);
 }
 
@@ -18,7 +19,8 @@ RW_KERNEL ClassicTerms blended_terms(const Vertex& vertex) {
   float total = 0;
   for (const WorldBlendPart& part : vertex.blend->parts) {
     surface.material = &world.materials[part.material];
-    const float weight = surface.weight_of(world, *vertex.blend, part) * surface.alpha(world);
+    const float weight =
+        surface.weight_of(world, *vertex.blend, part, surface.normal * vertex.side) * surface.alpha(world);
     total += weight;
     const ClassicTerms own = bsdf_terms({world, surface, -vertex.frame.to_world(vertex.out)});
     sum.diffuse += own.diffuse * weight;

@@ -14,7 +14,7 @@ struct alignas(alignof(F) > 32 ? alignof(F) : 32) RayOf {
   F t_max = kInfinity;
   /// Of any length.
   Vec3<F> direction;
-  /// Within the frame, from 0 to 1. All the rays of a path have the same.
+  /// From 0 as the shutter opens to 1 as it closes. All the rays of a path have the same.
   F time = 0;
 };
 
@@ -22,8 +22,12 @@ using Ray = RayOf<float>;
 
 /// In double precision, so that the result is rounded once. Distances along the ray stay as they were.
 RW_KERNEL Ray to_object(const Instance& instance, const Ray& ray) {
-  return {to_float(instance.to_object.point(to_double(ray.origin))), ray.t_max,
-          to_float(instance.to_object.vector(to_double(ray.direction))), ray.time};
+  const auto through = [&](const Transform& transform) {
+    return Ray{to_float(transform.point(to_double(ray.origin))), ray.t_max,
+               to_float(transform.vector(to_double(ray.direction))), ray.time};
+  };
+  return instance.motion.keys.empty() ? through(instance.to_object)
+                                      : through(instance.to_object_at(ray.time));
 }
 
 /// A direction's components are kept above this share of the largest, so that their inverses stay finite.

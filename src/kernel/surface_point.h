@@ -67,6 +67,11 @@ struct SurfacePointOf {
     clearance = clearance + rounding_error<float>(3) * dot(abs(position), abs(normal));
   }
 
+  RW_KERNEL void widen_clearance(const World& world) {
+    const F size = max_component(abs(position + spread<F>(to_float(world.origin))));
+    clearance = max(clearance, (1 + size) * world.ray_offset);
+  }
+
   /// Takes all but the position from an object's space to the one around it.
   RW_KERNEL void carry_out_of(const TransformOf<D>& to_object) {
     const Vec3<D> carried = to_object.transposed(to_double(normal));
@@ -108,18 +113,27 @@ struct SurfacePointOf {
     return {uv, second_uv, position + spread<F>(to_float(world.origin))};
   }
 
-  RW_KERNEL F weight_of(const World& world, const WorldMaterial& blend, const WorldBlendPart& part) const {
-    return part.weight.value * read_textures(world, U(blend.program_of(part.weight)), texture_point(world)).y;
+  /// Of a part of a blend, for a ray that came from that way.
+  RW_KERNEL F weight_of(const World& world, const WorldMaterial& blend, const WorldBlendPart& part,
+                        const Vec3<F>& from) const {
+    const F weight =
+        part.weight.value * read_textures(world, U(blend.program_of(part.weight)), texture_point(world)).y;
+    return pick(is_met(part, from), weight, F(0));
+  }
+  RW_KERNEL MaskOf<F> is_met(const WorldBlendPart& part, const Vec3<F>& from) const {
+    return dot(from, normal) * part.side >= 0;
   }
 
   /// Where the material is a blend, puts one of its parts in its place, given a uniform number.
-  RW_STAGE_CALL void choose_material(const World& world, F u) {
+  RW_STAGE_CALL void choose_material(const World& world, const Vec3<F>& from, F u) {
     auto chosen = material;
     for_each_distinct(MaskOf<F>(true), material, [&](const WorldMaterial* own, MaskOf<F> lanes) {
       F below = 0;
       for (const WorldBlendPart& part : own->parts) {
-        chosen = pick(lanes && u >= below, decltype(chosen)(&world.materials[part.material]), chosen);
-        if (&part != &own->parts.back()) below += weight_of(world, *own, part);
+        const MaskOf<F> takes =
+            lanes && ((u >= below && is_met(part, from)) || MaskOf<F>(&part == own->parts.data()));
+        chosen = pick(takes, decltype(chosen)(&world.materials[part.material]), chosen);
+        if (&part != &own->parts.back()) below += weight_of(world, *own, part, from);
       }
     });
     material = chosen;
@@ -164,7 +178,7 @@ struct SurfacePointOf {
     for_each_distinct(MaskOf<F>(true), material, [&](const WorldMaterial* own, MaskOf<F> lanes) {
       for (size_t i = 0; i < std::max<size_t>(own->parts.size(), 1); ++i) {
         point.material = own->parts.empty() ? own : &world.materials[own->parts[i].material];
-        const F weight = own->parts.empty() ? F(1) : weight_of(world, *own, own->parts[i]);
+        const F weight = own->parts.empty() ? F(1) : weight_of(world, *own, own->parts[i], towards);
         sum += pick(lanes, point.emission(world, towards) * (weight * point.alpha(world)), Vec3<F>{});
       }
     });

@@ -29,18 +29,31 @@ class VertexOf {
                          const MediumOf<F>& medium = nullptr, F cone_width = 0)
       : surface(point),
         side(copysign(F(1), -dot(direction, point.normal))),
+        bsdf_side(side),
         medium(medium),
+        near_medium(medium),
         far_medium(medium),
         world_(&world),
         traits_(read(&WorldMaterial::traits)) {
+    if (world.ray_offset > 0) surface.widen_clearance(world);
     if (any(is(MaterialTrait::kBlend))) choose_material(direction);
     if (any(is(MaterialTrait::kSrgbTint))) decode_tint();
     color = surface.of_material([](const WorldMaterial& own) { return own.color.value; }) * surface.tint;
     Vec3<F> normal = surface.shading_normal;
     if (any(is(MaterialTrait::kTextured) || is(MaterialTrait::kMasked))) normal = read_maps(cone_width);
     if (any(is(MaterialTrait::kHasMedia))) find_media();
-    frame = Frame<F>::around(facing_normal(surface.normal * side, normal * side, -direction));
+    const Mask trusts = is(MaterialTrait::kTrustsNormals);
+    Vec3<F> facing = facing_normal(surface.normal * side, normal * side, -direction);
+    if (any(trusts)) {
+      const Mask is_under = trusts && dot(direction, surface.shading_normal) * side > 0;
+      bsdf_side = pick(is_under, -side, side);
+      if (any(is_under)) eta = pick(is_under, 1 / eta, eta);
+      facing = pick(trusts && dot(direction, normal) * bsdf_side < 0, normal * bsdf_side, facing);
+      if (any(is_black())) color = pick(is_black(), Vec3<F>{}, color);
+    }
+    frame = Frame<F>::around(facing);
     if (any(is(MaterialTrait::kAnisotropic))) align_frame();
+    if (any(trusts)) up_ = pick(trusts, frame.to_local(surface.normal * side), up_);
     out = frame.to_local(-direction);
     out.z = min(max(out.z, F(std::numeric_limits<float>::epsilon())), F(1));
   }
@@ -68,6 +81,9 @@ class VertexOf {
     }
   }
   RW_KERNEL F ior() const { return read(&MaterialValues::ior); }
+  RW_KERNEL Mask refracts() const { return is(MaterialTrait::kRefracting); }
+  /// Whether it is met on a back that reflects nothing.
+  RW_KERNEL Mask is_black() const { return is(MaterialTrait::kBlackBack) && bsdf_side < 0; }
   RW_KERNEL Mask is_unlit() const { return read(&MaterialValues::is_unlit); }
 
   /// Lets a ray that has come straight from the camera through the back of what is one-sided, and any other
@@ -97,11 +113,13 @@ class VertexOf {
 
   /// A ray along `direction`, which is `in` in the local frame.
   RW_KERNEL RayOf<F> leave(Vec3<F> in, Vec3<F> direction) const {
-    return {surface.leaving_point(pick(in.z < 0, -side, side), pick(in.z < 0, F(1), in.z)), kInfinity,
+    return {surface.leaving_point(pick(crosses(in), -side, side), pick(in.z < 0, F(1), in.z)), kInfinity,
             direction, surface.time};
   }
 
-  RW_KERNEL MediumOf<F> medium_towards(Vec3<F> in) const { return pick(in.z < 0, far_medium, medium); }
+  RW_KERNEL MediumOf<F> medium_towards(Vec3<F> in) const {
+    return pick(crosses(in), far_medium, near_medium);
+  }
 
   /// The normal of a layer that has a normal map of its own and not the material's, in the local frame.
   template <typename Kind>
@@ -116,14 +134,16 @@ class VertexOf {
   SurfacePointOf<F> surface;
   /// 1 from the front or outside, -1 from behind or inside.
   F side;
+  /// The same, unless the material trusts a shading normal that says otherwise.
+  F bsdf_side;
   /// Its z is the shading normal, on the side that the ray came from.
   Frame<F> frame;
   /// Back along the ray, in that frame; always above the horizon.
   Vec3<F> out;
   Vec3<F> color;
   F alpha = 1;
-  /// On the ray's side and on the other.
-  MediumOf<F> medium, far_medium;
+  /// What the ray came through, and what rays leave into on its side and on the other.
+  MediumOf<F> medium, near_medium, far_medium;
   /// The far medium's index of refraction over the near one's.
   F eta = 1;
   /// What dispersion has multiplied the material's own index by.
@@ -134,6 +154,8 @@ class VertexOf {
  private:
   using U = Like<uint32_t, F>;
 
+  RW_KERNEL Mask crosses(Vec3<F> in) const { return dot(in, up_) < 0; }
+
   /// For a caller that has no sampler, the hit itself gives the random number.
   RW_STAGE_CALL void choose_material(const Vec3<F>& direction) {
     U bits = 0;
@@ -141,7 +163,7 @@ class VertexOf {
       bits =
           scatter_bits(bits + std::bit_cast<U>(surface.position[axis]) + std::bit_cast<U>(direction[axis]));
     blend = pick(is(MaterialTrait::kBlend), surface.material, blend);
-    surface.choose_material(*world_, unit_float(bits));
+    surface.choose_material(*world_, -direction, unit_float(bits));
     traits_ = read(&WorldMaterial::traits);
   }
 
@@ -210,7 +232,8 @@ class VertexOf {
   }
 
   RW_STAGE_CALL void find_media() {
-    const Mask has_media = is(MaterialTrait::kHasMedia);
+    const Mask is_named = is(MaterialTrait::kNamedMedia),
+               has_media = is(MaterialTrait::kHasMedia) && !is_named;
     MediumOf<F> inside = surface.of_material(
         [](const WorldMaterial& own) { return own.holds_medium ? &own.interior : nullptr; });
     MediumOf<F> outside =
@@ -230,14 +253,19 @@ class VertexOf {
       outside = pick(has_exterior && !hidden_, outside, around);
     }
     const MediumOf<F> near = pick(side > 0, outside, inside);
-    far_medium = pick(has_media, pick(side > 0, inside, outside), far_medium);
-    eta = pick(is(MaterialTrait::kRefracting), ior_of<F>(far_medium) / ior_of<F>(near), F(1));
+    const Mask is_between = is_named && (inside != nullptr || has_exterior);
+    far_medium = pick(has_media || is_between, pick(side > 0, inside, outside), far_medium);
+    eta = pick(refracts(), ior_of<F>(far_medium) / ior_of<F>(near), F(1));
+    if (any(is_named)) eta = pick(is_named && refracts(), pick(side > 0, ior(), 1 / ior()), eta);
     // A ray that arrives has not been through an exterior unless it has come out into that.
     medium = pick(has_media && !(has_exterior && side > 0), near, medium);
+    near_medium = pick(is_between, near, medium);
   }
 
   const World* world_;
   U traits_;
+  /// In the local frame: rays on its side stay on the side that they came from.
+  Vec3<F> up_{0, 0, 1};
   Vec2<F> du_{}, dv_{};
   Mask hidden_ = false;
 };

@@ -65,6 +65,8 @@ struct Media {
   NodeRef root = NodeRef::none();
   /// Where they overlap, the earlier one counts.
   std::span<const PlacedShape> solids{};
+  /// What the eye and the lights are in if they are in none of those. Null for air.
+  const Medium* around = nullptr;
 };
 
 struct PatchSources;
@@ -72,8 +74,12 @@ struct PatchSources;
 struct World {
   /// The point of the scene that is at (0, 0, 0) here, chosen so that floats lose little.
   Vec3d origin{};
+  /// See Scene::ray_offset.
+  float ray_offset = 0;
   Geometry geometry{};
   Bounds3f bounds{};
+  /// Whether any instance moves while the shutter is open.
+  bool moves = false;
   std::span<const Part> parts{};
   /// Indices of materials, in runs that parts share.
   std::span<const uint32_t> material_slots{};

@@ -10,7 +10,7 @@ namespace raywright {
 
 /// What a material needs besides its BSDF, as bits. Most have none, and skip all such steps. A blend has
 /// those of all its parts.
-enum class MaterialTrait : uint16_t {
+enum class MaterialTrait : uint32_t {
   kTextured = 1,      ///< it goes by (u, v)
   kFiltered = 2,      ///< it has an image, and no mask whose hidden colours filtering would bring in
   kNormalMapped = 4,  ///< a map bends its shading normal
@@ -27,12 +27,16 @@ enum class MaterialTrait : uint16_t {
   kSrgbTint = 8192,
   kOneSided = 16384,
   kCameraOnly = 32768,
+  kNamedMedia = 65536,
+  kBlackBack = 131072,
+  kTrustsNormals = 262144,
 };
 
 struct WorldBlendPart {
   /// Into World::materials.
   uint32_t material;
   Input<float> weight;
+  float side;
 };
 
 struct WorldMaterial : MaterialValues {
@@ -40,7 +44,7 @@ struct WorldMaterial : MaterialValues {
   /// For each of its TextureSlots, the first of World::texture_steps.
   std::span<const uint32_t> programs{};
   std::span<const WorldBlendPart> parts{};
-  std::span<const GlassLoss> glass_losses{};
+  std::span<const FacetTable> facet_tables{};
   /// Over which its bump map's slope in space is taken; 0 if that goes by (u, v) alone.
   float bump_step = 0;
   /// About the luminance that it emits, for choosing among lights. It is 0 only if it emits none.

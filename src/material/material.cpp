@@ -13,33 +13,37 @@ bool Material::has_matte_lobe() const {
          std::ranges::any_of(parts, [](const BlendPart& part) { return part.material->has_matte_lobe(); });
 }
 
-Material blend(const MaterialPtr& first, const MaterialPtr& second, const Textured<float>& share) {
+namespace {
+
+/// `place` gives a part of the first or second its weight and side in the whole.
+Material blend_of(const MaterialPtr& first, const MaterialPtr& second,
+                  const std::function<void(Textured<float>& weight, float& side, bool is_second)>& place) {
   if (first->has_interior() && second->has_interior() && first->medium_inside() != second->medium_inside())
     throw Error(
         "a solid has one inside, so the two must agree in 'ior', 'absorption', 'scattering' and 'priority'");
-  std::vector<MaterialPtr> parts;
+  std::vector<BlendPart> parts;
   std::vector<Textured<float>> weights;
   const auto add = [&](const MaterialPtr& whole, bool is_second) {
-    for (const auto& [part, weight] :
-         whole->parts.empty() ? std::vector<BlendPart>{{whole, 1}} : whole->parts) {
-      const Textured<float> own = whole->textures[weight], none{0};
-      parts.push_back(part);
-      weights.push_back(is_second ? mixture(none, own, share) : mixture(own, none, share));
-    }
+    for (const BlendPart& part : whole->parts.empty() ? std::vector<BlendPart>{{whole, 1}} : whole->parts)
+      place(weights.emplace_back(whole->textures[part.weight]), parts.emplace_back(part).side, is_second);
   };
   add(first, false);
   add(second, true);
   if (parts.size() > kMaxBlendParts)
     throw Error(fmt::format("a blend has more materials than the limit of {}", kMaxBlendParts));
 
-  const auto solid = std::ranges::find_if(parts, &Material::has_interior);
-  Material result = **(solid != parts.end() ? solid : parts.begin());
+  const auto solid =
+      std::ranges::find_if(parts, [](const BlendPart& part) { return part.material->has_interior(); });
+  Material result = *(solid != parts.end() ? solid : parts.begin())->material;
   for (size_t i = 0; i < parts.size(); ++i) {
+    MaterialPtr& own = parts[i].material;
     // Whichever part a ray meets, it goes into the same medium.
-    if (const Medium inside = result.medium_inside(); result.has_interior() && !parts[i]->has_interior())
-      parts[i] = std::make_shared<Material>(with_media(parts[i].get(), &inside, nullptr));
-    result.parts.push_back({parts[i], result.textures.add(weights[i])});
+    if (result.has_interior() && !own->has_interior())
+      own = std::make_shared<Material>(
+          with_media(own.get(), std::make_shared<Medium>(result.medium_inside()), nullptr));
+    parts[i].weight = result.textures.add(weights[i]);
   }
+  result.parts = std::move(parts);
   result.emission = max(first->emission.value, second->emission.value);
   result.two_sided_emission = first->two_sided_emission || second->two_sided_emission;
   result.alpha = 1;
@@ -47,16 +51,37 @@ Material blend(const MaterialPtr& first, const MaterialPtr& second, const Textur
   return result;
 }
 
-Material with_media(const Material* material, const Medium* interior, const Medium* exterior) {
-  Material result = material != nullptr ? *material : Material{{.uses_alpha = true, .alpha = 0}};
-  if (interior != nullptr) {
-    result.interior = *interior;
-    result.holds_medium = true;
-  }
-  if (exterior != nullptr) result.exterior = *exterior;
-  for (BlendPart& part : result.parts)
-    part.material = std::make_shared<Material>(with_media(part.material.get(), interior, exterior));
-  return result;
+}  // namespace
+
+Material blend(const MaterialPtr& first, const MaterialPtr& second, const Textured<float>& share) {
+  return blend_of(first, second, [&](Textured<float>& weight, float& /*side*/, bool is_second) {
+    weight = is_second ? mixture({0}, weight, share) : mixture(weight, {0}, share);
+  });
+}
+
+Material two_faced(const MaterialPtr& front, const MaterialPtr& back) {
+  return blend_of(front, back, [](Textured<float>& weight, float& side, bool is_back) {
+    const float wanted = is_back ? -1 : 1;
+    if (std::exchange(side, wanted) == -wanted) weight = {0};
+  });
+}
+
+Material changed(Material material, const std::function<void(Material&)>& change) {
+  for (BlendPart& part : material.parts)
+    part.material = std::make_shared<Material>(changed(*part.material, change));
+  change(material);
+  return material;
+}
+
+Material with_media(const Material* material, const MediumPtr& interior, const MediumPtr& exterior) {
+  return changed(material != nullptr ? *material : Material{{.uses_alpha = true, .alpha = 0}},
+                 [&](Material& own) {
+                   if (interior) {
+                     own.interior = *(own.interior_source = interior);
+                     own.holds_medium = true;
+                   }
+                   if (exterior) own.exterior = *(own.exterior_source = exterior);
+                 });
 }
 
 Material unlit_material() {

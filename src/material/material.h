@@ -1,15 +1,21 @@
 // What a surface is made of: a BSDF, what any BSDF may have over it, and the media on its two sides.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 
+#include "material/bsdf/conductor.h"
 #include "material/bsdf/diffuse.h"
 #include "material/bsdf/diffuse_transmission.h"
 #include "material/bsdf/glass.h"
+#include "material/bsdf/hair.h"
 #include "material/bsdf/mirror.h"
 #include "material/bsdf/pbr.h"
 #include "material/bsdf/phong.h"
+#include "material/bsdf/plastic.h"
+#include "material/bsdf/principled.h"
+#include "material/bsdf/thin_glass.h"
 #include "material/bsdf/translucent.h"
 #include "material/medium.h"
 #include "texture/texture.h"
@@ -17,7 +23,8 @@
 namespace raywright {
 
 /// The one list of them. bsdf/lobe.h says what each has.
-using AnyBsdf = std::variant<Diffuse, Mirror, PbrBase, Pbr, Glass, Translucent, DiffuseTransmission, Phong>;
+using AnyBsdf = std::variant<Diffuse, Mirror, PbrBase, Pbr, Glass, Translucent, DiffuseTransmission, Phong,
+                             Conductor, Plastic, ThinGlass, Principled, Hair>;
 
 /// All of a material that the kernel uses as it is.
 struct MaterialValues {
@@ -36,6 +43,9 @@ struct MaterialValues {
   bool holds_medium = false;
   /// What rays come out into. Without one, that is the solid around this one, or air.
   std::optional<Medium> exterior{};
+  /// As in pbrt and Mitsuba, the solids around it do not matter. `ior` is relative, and a ray stays in its
+  /// medium unless the material has an interior or an exterior.
+  bool names_its_media = false;
 
   /// The share of rays that meet the surface at all. With a cutoff, that is rounded to none or all. Without
   /// `uses_alpha`, all do.
@@ -63,6 +73,11 @@ struct MaterialValues {
   bool one_sided = false;
   /// All other rays pass through it.
   bool camera_only = false;
+  /// With `trusts_normals`: its back reflects nothing.
+  bool has_black_back = false;
+  /// As in pbrt and Mitsuba, its shading normal is never turned to the viewer, and says which side the BSDF
+  /// is met on. A ray that it sends into the surface goes through.
+  bool trusts_normals = false;
 
   void declare_dispersion(auto& schema) {
     schema.number({"dispersion", "Splits light into colours: 20 over the Abbe number. Glass has about 0.3"},
@@ -73,12 +88,14 @@ struct MaterialValues {
     return std::visit([](const auto& kind) { return kind.traits(); }, bsdf);
   }
   bool refracts() const { return bsdf_traits().refracts; }
-  bool has_interior() const { return holds_medium || refracts(); }
+  bool has_interior() const { return holds_medium || (refracts() && !names_its_media); }
   Medium medium_inside() const {
-    return {interior.absorption, interior.scattering, interior.priority, refracts() ? ior : interior.ior};
+    Medium inside = interior;
+    if (refracts() && !names_its_media) inside.ior = ior;
+    return inside;
   }
   /// Whether it only bounds a medium, and is not seen itself.
-  bool is_boundary() const { return holds_medium && uses_alpha && alpha.value == 0; }
+  bool is_boundary() const { return (holds_medium || exterior) && uses_alpha && alpha.value == 0; }
   bool emits() const { return emission.value != Color{}; }
 
   bool operator==(const MaterialValues&) const = default;
@@ -91,14 +108,18 @@ using MaterialPtr = std::shared_ptr<const Material>;
 struct BlendPart {
   MaterialPtr material;
   Input<float> weight;
+  /// 1 if only rays from the front meet it, and -1 if only those from behind.
+  float side = 0;
 };
 
 struct Material : MaterialValues {
   std::string name{};
   TextureSlots textures{};
-  /// If there are any, it is a blend: each ray meets one of these, chosen by weights that add up to 1. Its
-  /// own values then say only what it holds, whether it emits, and whether it has a mask.
+  /// If there are any, it is a blend: each ray meets one of these, chosen by weights that add up to 1 on each
+  /// side. Its own values then say only what it holds, whether it emits, and whether it has a mask.
   std::vector<BlendPart> parts{};
+  /// What its media were copied from, which keeps their grids alive.
+  MediumPtr interior_source{}, exterior_source{};
 
   bool has_matte_lobe() const;
 };
@@ -108,9 +129,15 @@ inline constexpr size_t kMaxBlendParts = 32;
 /// `share` is the second's. Throws past the limit, or if the two hold different media.
 Material blend(const MaterialPtr& first, const MaterialPtr& second, const Textured<float>& share);
 
+/// With one material on each side.
+Material two_faced(const MaterialPtr& front, const MaterialPtr& back);
+
+/// With a change made to it and, if it is a blend, to all its parts.
+Material changed(Material material, const std::function<void(Material&)>& change);
+
 /// With these in place of its own, where they are given. A null material stands for a boundary that does
 /// nothing to light.
-Material with_media(const Material* material, const Medium* interior, const Medium* exterior);
+Material with_media(const Material* material, const MediumPtr& interior, const MediumPtr& exterior);
 
 /// It shows a shape's own colours as they are.
 Material unlit_material();

@@ -28,14 +28,6 @@ Bounds<T> TransformOf<T>::bounds(const Bounds<T>& box) const {
   return result;
 }
 
-template <typename T>
-TransformOf<T> TransformOf<T>::inverse() const {
-  const double volume = determinant();
-  const Transform rows{cross(y, z) / volume, cross(z, x) / volume, cross(x, y) / volume};
-  return {rows.transposed({1, 0, 0}), rows.transposed({0, 1, 0}), rows.transposed({0, 0, 1}),
-          -rows.transposed(origin)};
-}
-
 template struct TransformOf<double>;
 
 }  // namespace raywright

@@ -31,16 +31,27 @@ struct TransformOf {
   /// A box around the transformed box.
   Bounds<T> bounds(const Bounds<T>& box) const;
   /// Not finite if the transform flattens space.
-  TransformOf inverse() const;
+  RW_KERNEL TransformOf inverse() const {
+    const T volume = determinant();
+    const TransformOf rows{cross(y, z) / volume, cross(z, x) / volume, cross(x, y) / volume};
+    return {rows.transposed({1, 0, 0}), rows.transposed({0, 1, 0}), rows.transposed({0, 0, 1}),
+            -rows.transposed(origin)};
+  }
 
   bool operator==(const TransformOf&) const = default;
   /// `second * first` applies `first` first.
-  friend TransformOf operator*(const TransformOf& second, const TransformOf& first) {
+  RW_KERNEL friend TransformOf operator*(const TransformOf& second, const TransformOf& first) {
     return {second.vector(first.x), second.vector(first.y), second.vector(first.z),
             second.point(first.origin)};
   }
 };
 
 using Transform = TransformOf<double>;
+
+/// Each point moves in a straight line.
+RW_KERNEL Transform mix_matrices(const Transform& a, const Transform& b, double weight_of_b) {
+  return {mix(a.x, b.x, weight_of_b), mix(a.y, b.y, weight_of_b), mix(a.z, b.z, weight_of_b),
+          mix(a.origin, b.origin, weight_of_b)};
+}
 
 }  // namespace raywright

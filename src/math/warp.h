@@ -1,6 +1,7 @@
 // From uniform numbers in [0, 1) to other distributions.
 #pragma once
 
+#include <array>
 #include <span>
 
 #include "math/turns.h"
@@ -48,6 +49,21 @@ RW_KERNEL Like<bool, F> choose(std::type_identity_t<F> chance, F& u) {
   const auto chosen = u < chance;
   u = min(pick(chosen, u, u - chance) / pick(chosen, chance, 1 - chance), F(kBelowOne));
   return chosen;
+}
+
+/// Picks one of some chances that add up to 1, by `u.x`. Calls `visit(choice, u, lanes)` for each that was
+/// picked, with `u.x` stretched back over [0, 1).
+template <typename F, size_t kCount, typename Visit>
+RW_KERNEL void for_each_choice(const std::array<F, kCount>& chances, Vec2<F> u, const Visit& visit) {
+  F below = 0;
+  for (size_t i = 0; i < kCount; ++i) {
+    const F above = below + chances[i];
+    if (const MaskOf<F> lanes = u.x >= below && u.x < above; any(lanes)) {
+      const F stretched = min(pick(lanes, (u.x - below) / chances[i], F(0)), F(kBelowOne));
+      visit(static_cast<int>(i), Vec2<F>{stretched, u.y}, lanes);
+    }
+    below = above;
+  }
 }
 
 /// One cell of a table for drawing cells in proportion to their weights. A table has one entry more than

@@ -16,7 +16,7 @@ class BlockSampler::Worker {
     pixels_.clear();
     for (const Block& block : blocks)
       for_each_pixel(block, settings_.size, [&](Pixel pixel, uint64_t) { pixels_.push_back(pixel); });
-    CameraRayGenerator{context_.view, pixels_, round, settings_.seed, settings_.has_box_filter()}.aim(
+    CameraRayGenerator{context_.view, pixels_, round, settings_.seed, settings_.pixel_filter()}.aim(
         rays_, samplers_);
     samples_.assign(rays_.size(), {});
     state_->shade({rays_, samplers_}, samples_);

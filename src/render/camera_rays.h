@@ -1,6 +1,7 @@
 // The camera rays of a round's samples.
 #pragma once
 
+#include "image/pixel_filter.h"
 #include "kernel/camera.h"
 #include "kernel/integrator/sample.h"
 #include "math/sobol.h"
@@ -26,8 +27,7 @@ struct CameraRayGenerator {
   std::span<const Pixel> pixels;
   Round round;
   uint32_t seed = 0;
-  /// Whether the filter is a box, and not a tent.
-  bool box_filter = false;
+  PixelFilter filter{};
   /// Whether neighbouring pixels take neighbouring parts of one sequence, so that their errors cancel when
   /// they are averaged (Ahmed and Wonka 2020). Then each round has a sequence of its own.
   bool dithered = false;
@@ -51,10 +51,9 @@ struct CameraRayGenerator {
     }
     const Vec2<F> centre{convert<float>(x) + 0.5F, convert<float>(y) + 0.5F};
     if (round.centred != 0) return view.ray(centre);
-    const Vec2<F> u = sampler.pair(kPixelDimension);
-    const Vec2<F> offset = box_filter ? u - Vec2<F>{0.5F, 0.5F} : Vec2<F>{sample_tent(u.x), sample_tent(u.y)};
-    return view.ray(centre + offset,
-                    view.lens_radius == 0 ? Vec2<F>{} : sample_disk(sampler.pair(kLensDimension)));
+    return view.ray(centre + filter.sample(sampler.pair(kPixelDimension)),
+                    view.lens_radius == 0 ? Vec2<F>{} : sample_disk(sampler.pair(kLensDimension)),
+                    view.is_blurred ? sampler.number(kTimeDimension) : F(0));
   }
 };
 

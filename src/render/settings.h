@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "image/image.h"
+#include "image/pixel_filter.h"
 #include "render/denoise.h"
 
 namespace raywright {
@@ -31,6 +32,11 @@ enum class MethodKind : uint8_t {
 /// These shade by Phong's model, and have no noise.
 inline bool is_classic(MethodKind method) {
   return method >= MethodKind::kWhitted;
+}
+
+/// The rest show the moment at which the shutter opens.
+inline bool blurs_motion(MethodKind method) {
+  return method == MethodKind::kPath || method == MethodKind::kWhitted || method == MethodKind::kRaycast;
 }
 
 /// These draw triangles, and cast no rays.
@@ -73,6 +79,8 @@ struct RenderSettings {
   std::optional<int> bounces_with_glass{};
   /// The plain estimate: a box filter, and nothing that is biased.
   bool raw = false;
+  /// For the physical methods.
+  PixelFilter filter{};
   std::optional<DenoiseQuality> denoise{};
   /// If set, this is used for a context that suits it, in place of the samples above and the denoiser.
   std::optional<Decoupling> decoupled{};
@@ -93,7 +101,7 @@ struct RenderSettings {
   /// How many bytes of diced subdivision surfaces are kept. It changes only the time taken.
   size_t patch_cap = kDefaultPatchCap;
 
-  bool has_box_filter() const { return raw || is_classic(method); }
+  PixelFilter pixel_filter() const { return raw || is_classic(method) ? PixelFilter::box() : filter; }
 };
 
 }  // namespace raywright

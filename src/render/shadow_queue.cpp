@@ -18,7 +18,9 @@ void ShadowQueue::flush() {
       doubtful.push_back(rays_[i]);
       numbers.push_back(i);
     } else {
-      lights_[i].color = with_transmittance(lights_[i], rays_[i]) * static_cast<float>(1 - blocked[i]);
+      lights_[i].color = lights_[i].color * static_cast<float>(1 - blocked[i]);
+      if (lights_[i].medium != nullptr && blocked[i] == 0)
+        lights_[i].color = with_transmittance(lights_[i], rays_[i]);
     }
   }
   follow(std::move(doubtful), std::move(numbers));

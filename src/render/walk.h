@@ -9,7 +9,7 @@
 namespace raywright {
 
 /// For the methods that hear of one vertex at a time. The visitor has at_surface(path, ray, vertex), which
-/// may call scatter(); in_medium(path, place); passing(path, vertex); and escaped(path, ray).
+/// may call scatter(); in_medium(path, place, phase); passing(path, vertex); and escaped(path, ray).
 template <typename Visitor, typename Path>
 class Walk : public RandomWalk<Walk<Visitor, Path>, Path> {
  public:
@@ -33,8 +33,11 @@ class Walk : public RandomWalk<Walk<Visitor, Path>, Path> {
       next_rays_.clear();
       const std::span<const Hit> hits = coherent ? tracer_.nearest_coherent(rays_) : tracer_.nearest(rays_);
       for (size_t i = 0; i < paths_.size(); ++i) {
-        hits[i].found() ? this->arrive(paths_[i], rays_[i], tracer_.surface(rays_[i], hits[i]), hits[i].t)
-                        : visitor_.escaped(paths_[i], rays_[i]);
+        if (hits[i].found()) {
+          this->arrive(paths_[i], rays_[i], tracer_.surface(rays_[i], hits[i]), hits[i].t);
+        } else if (this->leave(paths_[i], rays_[i])) {
+          visitor_.escaped(paths_[i], rays_[i]);
+        }
       }
     }
   }
@@ -45,7 +48,10 @@ class Walk : public RandomWalk<Walk<Visitor, Path>, Path> {
   void at_surface(Path& path, const Ray& ray, const Vertex& vertex, bool /*lanes*/) {
     visitor_.at_surface(path, ray, vertex);
   }
-  void in_medium(Path& path, const Ray& ray, bool /*lanes*/) { visitor_.in_medium(path, ray.origin); }
+  void in_medium(Path& path, const Ray& ray, const Phase& phase, bool /*lanes*/) {
+    visitor_.in_medium(path, ray.origin, phase);
+  }
+  static void glowing(const Path& /*path*/, Color /*light*/, bool /*lanes*/) {}
   void passing(Path& path, const Vertex& vertex, bool /*lanes*/) { visitor_.passing(path, vertex); }
 
   Tracer tracer_;

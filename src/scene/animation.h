@@ -18,6 +18,8 @@ struct Animation {
   /// The scene at a time from 0 to `seconds`, which depends on nothing else. Its scenes share the meshes,
   /// textures and materials that do not change, so what is made from those can be kept. One call at a time.
   std::function<Scene(double seconds)> scene_at;
+  /// Whether it has scenes only for whole frames.
+  bool is_stepped = false;
 };
 
 }  // namespace raywright

@@ -23,6 +23,13 @@ std::optional<double> simple_reach(const Shape& shape, Vec3d d) {
           [&](Quad) -> Reach { return std::max(d.x, 0.0) + std::max(d.y, 0.0); },
           [&](Cone cone) -> Reach { return std::max(across() - d.y, cone.top_radius * across() + d.y); },
           [&](Torus torus) -> Reach { return across() + torus.minor * length(d); },
+          [&](Sector sector) -> Reach {
+            if (sector.of == Sector::Of::kDisk) return across();
+            if (sector.of == Sector::Of::kCylinder) return across() + std::abs(d.y);
+            const double y =
+                std::clamp<double>(d.y / std::max(length(d), kLeastPositive), sector.lower, sector.upper);
+            return across() * std::sqrt(1 - y * y) + d.y * y;
+          },
           []<typename T>(const Shared<T>&) -> Reach { return {}; }},
       shape);
 }

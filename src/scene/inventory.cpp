@@ -68,7 +68,19 @@ bool is_unlit_under(const Node& node, std::unordered_set<const Node*>& seen) {
                              [&](const NodePtr& child) { return is_unlit_under(*child, seen); });
 }
 
+bool has_motion_under(const Node& node, std::unordered_set<const Node*>& seen) {
+  return node.trajectory || (!node.children.empty() && seen.insert(&node).second &&
+                             std::ranges::any_of(node.children, [&](const NodePtr& child) {
+                               return has_motion_under(*child, seen);
+                             }));
+}
+
 }  // namespace
+
+bool has_motion(const Node& root) {
+  std::unordered_set<const Node*> seen;
+  return has_motion_under(root, seen);
+}
 
 bool is_wholly_unlit(const Node& root) {
   std::unordered_set<const Node*> seen;

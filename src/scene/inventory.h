@@ -20,4 +20,7 @@ size_t triangles_in_file(const Scene& scene);
 /// Whether all its shapes have unlit materials of their own.
 bool is_wholly_unlit(const Node& root);
 
+/// Whether any node has a trajectory.
+bool has_motion(const Node& root);
+
 }  // namespace raywright

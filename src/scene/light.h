@@ -23,6 +23,8 @@ struct PointLight {
   Vec3d falloff{0, 0, 1};
   /// It fades out towards this distance, as glTF recommends.
   double range = kInfinityOf<double>;
+  /// Whether the edge fades evenly with the angle, and not by a smooth step in its cosine.
+  bool fades_evenly = false;
 
   bool operator==(const PointLight&) const = default;
 };

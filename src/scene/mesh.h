@@ -69,6 +69,9 @@ struct Mesh {
   /// Shading is smooth across edges flatter than this, in degrees. 0 shades every face flat.
   double crease_angle = kDefaultCreaseAngle;
 
+  /// Its file says which side of each face is the front, and where it lies, so neither is mended.
+  bool is_verbatim = false;
+
   /// Calls `visit` with a pointer to each member that is a CornerAttribute.
   template <typename Visit>
   static void for_each_attribute(const Visit& visit) {

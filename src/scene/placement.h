@@ -15,6 +15,8 @@ struct Placement {
   const Material* material = nullptr;
   /// Whether `material` also replaces a mesh's own.
   bool replaces_materials = false;
+  /// Whether it leaves that place while the shutter is open.
+  bool moves = false;
 
   /// The placement of a child of the node that this one stands for.
   Placement of(const Node& child) const {
@@ -22,7 +24,7 @@ struct Placement {
     const bool own =
         child.material && (!replaces_materials || child.material->emits() || child.material->is_boundary());
     return {&child.shape, to_world * child.transform, own ? child.material.get() : material,
-            own ? child.replaces_materials : replaces_materials};
+            own ? child.replaces_materials : replaces_materials, moves || child.trajectory};
   }
 
   bool has_shape() const { return !std::holds_alternative<std::monostate>(*shape); }

@@ -37,7 +37,7 @@ class Comparison {
   }
 
   bool alike(const BlendPart& a, const BlendPart& b) {
-    return a.weight == b.weight && alike(a.material, b.material);
+    return a.weight == b.weight && a.side == b.side && alike(a.material, b.material);
   }
 
   bool alike(const Material& a, const Material& b) {
@@ -48,7 +48,7 @@ class Comparison {
   bool alike(const Mesh& a, const Mesh& b) {
     const auto values = [](const Mesh& mesh) {
       return std::tie(mesh.positions, mesh.corners, mesh.face_starts, mesh.face_materials, mesh.crease_angle,
-                      mesh.fills_in_normals);
+                      mesh.fills_in_normals, mesh.is_verbatim);
     };
     bool same = values(a) == values(b);
     Mesh::for_each_attribute([&](auto attribute) { same = same && a.*attribute == b.*attribute; });
@@ -56,7 +56,8 @@ class Comparison {
   }
 
   bool alike(const Subdivision& a, const Subdivision& b) {
-    return a.scheme == b.scheme && a.levels == b.levels && a.creases == b.creases && alike(a.cage, b.cage);
+    return a.scheme == b.scheme && a.levels == b.levels && a.rounds_corners == b.rounds_corners &&
+           a.creases == b.creases && alike(a.cage, b.cage);
   }
 
   bool alike(const Csg& a, const Csg& b) {
@@ -69,8 +70,8 @@ class Comparison {
       return other != nullptr && alike(shape, *other);
     };
     return a.transform == b.transform && a.replaces_materials == b.replaces_materials &&
-           alike(a.material, b.material) && std::visit(same_shape, a.shape) &&
-           all_alike(a.children, b.children);
+           alike(a.trajectory, b.trajectory) && alike(a.material, b.material) &&
+           std::visit(same_shape, a.shape) && all_alike(a.children, b.children);
   }
 
   bool ignores_materials_;

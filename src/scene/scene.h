@@ -8,8 +8,11 @@
 #include <vector>
 
 #include "image/image.h"
+#include "image/pixel_filter.h"
+#include "image/sphere_mapping.h"
 #include "material/material.h"
 #include "math/transform.h"
+#include "scene/camera.h"
 #include "scene/light.h"
 #include "scene/shapes.h"
 
@@ -30,44 +33,18 @@ struct Node {
   bool replaces_materials = false;
   Shape shape{};
   std::vector<NodePtr> children{};
+  /// If it moves while the shutter is open. It starts at `transform`.
+  Shared<Trajectory> trajectory{};
 };
 
-struct Camera {
-  Vec3d from{0, 0, 1};
-  Vec3d to{};
-  Vec3d up{0, 1, 0};
-  /// The full vertical angle, in degrees.
-  double fov = 30;
-  /// If set, the camera is orthographic and sees this much from top to bottom.
-  std::optional<double> height{};
-  /// The lens's diameter. With 0, all is sharp.
-  double aperture = 0;
-  /// How far ahead things are sharp; by default, as far as `to`.
-  std::optional<double> focus{};
-  /// Only what lies between these distances ahead is seen. The rest still casts shadows and shows in mirrors.
-  double near = 0, far = kInfinityOf<double>;
-
-  bool operator==(const Camera&) const = default;
-};
-
-/// To the picture's right, to its top, and back towards the eye.
-inline Frame<double> camera_axes(const Camera& camera) {
-  const Vec3d back = normalize(camera.from - camera.to);
-  const Vec3d right = normalize(cross(camera.up, back));
-  return {right, cross(back, right), back};
-}
-
-/// How much the camera sees from top to bottom: one unit ahead, or anywhere if it is orthographic.
-inline double view_height(const Camera& camera) {
-  return camera.height.value_or(2 * std::tan(radians(camera.fov) / 2));
-}
-
-/// Equirectangular, with +y at the top and -z in the middle.
 struct EnvironmentMap {
   std::shared_ptr<const Image<Color>> image;
   Color scale = Color::all(1);
   /// Right-handed about the y axis, in degrees.
   double rotation = 0;
+  SphereMapping mapping = SphereMapping::kEquirectangular;
+  /// Where the map's own axes lie before that rotation. They may be left-handed.
+  Frame<double> axes{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
 
   bool operator==(const EnvironmentMap&) const = default;
 };
@@ -118,6 +95,14 @@ struct Focus {
 
 enum class Axis : uint8_t { kX, kY, kZ };
 
+/// How a scene asks to be rendered. Options come first.
+struct RenderWishes {
+  std::optional<int> samples{}, bounces{};
+  std::optional<PixelFilter> filter{};
+  /// Multiplies all radiance.
+  float exposure = 1;
+};
+
 struct Animation;
 struct Contents;
 
@@ -132,6 +117,12 @@ struct Scene {
   std::optional<Focus> focus{};
   /// The picture size that the scene asks for.
   std::optional<Size> size{};
+  RenderWishes wishes{};
+  /// What the camera is in, unless it is in a solid.
+  MediumPtr medium{};
+  /// Rays leave a surface at least so far off, times one more than its largest coordinate. Scenes that were
+  /// made for such a renderer count on it to close the gaps between their parts.
+  float ray_offset = 0;
   /// Whether it is a model, to be shown in a studio, and not a scene that is complete in itself.
   bool wants_studio = true;
   /// If its lights are in candela and lux, with no exposure to go by: all of them, at the brightest that any

@@ -19,9 +19,10 @@ bool is_one_sided(const Material* material) {
 std::vector<uint8_t> analyse(const Mesh& mesh, ShadingMesh& result) {
   const bool needs_normals = needs_normals_found(mesh);
   const bool keeps_winding =
-      !mesh.materials.empty() && std::ranges::all_of(mesh.materials, [](const MaterialPtr& material) {
+      mesh.is_verbatim ||
+      (!mesh.materials.empty() && std::ranges::all_of(mesh.materials, [](const MaterialPtr& material) {
         return is_one_sided(material.get());
-      });
+      }));
   if (keeps_winding && !needs_normals) return {};
   Surface surface = join_triangles(mesh.positions, result.triangles);
   Orientation orientation = orient(surface);
@@ -36,7 +37,7 @@ std::vector<uint8_t> analyse(const Mesh& mesh, ShadingMesh& result) {
 void mend_winding(const Mesh& mesh, std::span<const uint8_t> reversed, ShadingMesh& result) {
   for (size_t t = 0; t < reversed.size(); ++t) {
     if (reversed[t] == 0) continue;
-    if (!is_one_sided(mesh.material_of(result.faces.empty() ? 0 : result.faces[t]))) {
+    if (!mesh.is_verbatim && !is_one_sided(mesh.material_of(result.faces.empty() ? 0 : result.faces[t]))) {
       reverse_winding(result.triangles[t]);
       if (!result.corners.empty()) reverse_winding(result.corners[t]);
     } else if (!result.normals.empty() && result.normals[t][0] != kNoUnitVector) {

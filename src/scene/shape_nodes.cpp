@@ -6,6 +6,16 @@ NodePtr group_of(std::vector<NodePtr> children, const Transform& transform) {
   return std::make_shared<Node>(Node{.transform = transform, .children = std::move(children)});
 }
 
+std::vector<double> even_knots(size_t points, size_t degree, bool is_bezier) {
+  // A Bézier chain has each knot `degree` times, and those at the ends once more.
+  std::vector<double> knots(points + degree + 1);
+  for (size_t i = 0; i < knots.size(); ++i) {
+    const size_t knot = is_bezier ? (std::clamp(i, size_t{1}, points) - 1) / degree : i;
+    knots[i] = static_cast<double>(knot);
+  }
+  return knots;
+}
+
 Transform along_axis(Vec3d origin, Vec3d axis, double radius) {
   // Around z, a frame is the identity; these coordinates put y in z's place.
   const Frame<double> frame = Frame<double>::around(normalize(Vec3d{axis.z, axis.x, axis.y}));

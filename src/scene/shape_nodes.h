@@ -14,6 +14,9 @@ Node quad_node(Vec3d corner, Vec3d u, Vec3d v);
 Node cone_node(Vec3d from, Vec3d to, double from_radius, double to_radius, bool caps = true);
 Node torus_node(double major, double minor);
 
+/// For a uniform B-spline with that many points, or a chain of Bézier curves.
+std::vector<double> even_knots(size_t points, size_t degree, bool is_bezier);
+
 NodePtr group_of(std::vector<NodePtr> children, const Transform& transform = {});
 
 /// Takes y to `axis` and keeps lengths across it times `radius`. If `axis` points along y, x and z stay put.

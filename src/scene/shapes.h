@@ -49,6 +49,23 @@ struct Torus {
   bool operator==(const Torus&) const = default;
 };
 
+/// Part of the surface of a Sphere, a cylinder or a Disk. Its (u, v) fill the unit square.
+struct Sector {
+  enum class Of : uint8_t { kSphere, kCylinder, kDisk };
+
+  /// Of a sphere, the heights that it lies between. Of a disk, the first is the inner radius.
+  float lower = -1, upper = 1;
+  /// How far round the y axis it goes.
+  float turns = 1;
+  Of of = Of::kSphere;
+  /// Whether its front is the other side.
+  bool is_reversed = false;
+  /// Whether a disk's u is the radius and its v goes round. If not, u goes round and v inwards.
+  bool is_polar = false;
+
+  bool operator==(const Sector&) const = default;
+};
+
 /// The solid where a polynomial of degree two is at most 0, cut to a box; without caps, its bare surface.
 struct Quadric {
   /// The coefficients of xx, yy, zz; of yz, xz, xy; and of x, y, z.
@@ -106,6 +123,8 @@ struct Subdivision {
   std::vector<Crease> creases{};
   /// How often to refine it ahead of time. Without this, it is refined where rays go.
   std::optional<int> levels{};
+  /// Whether a corner that has only one face is smoothed along with the boundary.
+  bool rounds_corners = false;
 };
 
 struct Node;
@@ -129,7 +148,7 @@ using Shared = std::shared_ptr<const T>;
 
 /// What a node shows itself; nothing, for a plain group.
 using Shape =
-    std::variant<std::monostate, MeshPtr, Sphere, Box, Disk, Quad, Cone, Torus, Shared<Quadric>,
+    std::variant<std::monostate, MeshPtr, Sphere, Box, Disk, Quad, Cone, Torus, Sector, Shared<Quadric>,
                  Shared<Implicit>, Shared<Curve>, Shared<Subdivision>, Shared<Csg>, Shared<PointCloud>>;
 
 /// Whether the shape is held by value: it has a few numbers at most.

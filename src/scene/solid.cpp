@@ -25,6 +25,7 @@ std::optional<std::string> SolidCheck::fault_of(const Shape& shape) {
           of_mesh, [&](const Shared<Subdivision>& surface) { return of_mesh(surface->cage); },
           [](const Disk&) { return Fault("a disk is open: it has no inside"); },
           [](const Shared<PointCloud>&) { return Fault("a point cloud is open: it has no inside"); },
+          [](const Sector&) { return Fault("part of a sphere, cylinder or disk is open"); },
           [](const Quad&) { return Fault("a quad is open: it has no inside"); },
           [](const Cone& cone) { return cone.caps ? Fault() : "a cylinder or cone without caps is open"; },
           [](const Shared<Quadric>& quadric) {

@@ -14,7 +14,8 @@ namespace {
 void list_meshes(const Node& node, const Placement& parent, std::unordered_set<const void*>& seen,
                  std::vector<Placement>& meshes) {
   const auto* mesh = std::get_if<MeshPtr>(&node.shape);
-  if (mesh != nullptr && !(*mesh)->corners.empty() && seen.insert(mesh->get()).second)
+  if (mesh != nullptr && !(*mesh)->corners.empty() && !(*mesh)->is_verbatim &&
+      seen.insert(mesh->get()).second)
     meshes.push_back(parent.of(node));
   if (node.children.empty() || !seen.insert(&node).second) return;
   const Placement placement = parent.of(node);

@@ -6,6 +6,7 @@
 #include "scene/animation.h"
 #include "scene/sameness.h"
 #include "scene/shape_nodes.h"
+#include "studio/shutter.h"
 
 namespace raywright {
 namespace {
@@ -13,6 +14,11 @@ namespace {
 /// How many poses are framed. What a turn shows between them reaches at most 0.4% farther.
 constexpr int kFramedPoses = 36;
 constexpr double kFragmentSpin = 50;
+
+/// A script may compare the time of a whole frame with a number of its own.
+double without_rounding_error(double frame) {
+  return std::abs(frame - std::round(frame)) < 1e-9 ? std::round(frame) : frame;
+}
 
 /// Takes the camera and all lights round the stage's y axis.
 void carry_round(Scene& scene, const Transform& turn) {
@@ -87,7 +93,9 @@ void Sequence::break_up() {
 
 void Sequence::set_turn(const StudioOptions& studio) {
   const Vec3d up = pose_.transposed({0, 1, 0});
-  axis_ = normalize(motion_.axis.value_or(up));
+  const bool has_own_pole = scene_.camera && !scene_.wants_studio && !studio.view && !studio.up &&
+                            std::abs(normalize(scene_.camera->up).z) == 1;
+  axis_ = normalize(motion_.axis.value_or(has_own_pole ? scene_.camera->up : up));
   upright_axis_ = are_parallel(axis_, up);
   if (motion_.center) {
     center_ = *motion_.center;
@@ -100,7 +108,7 @@ void Sequence::set_turn(const StudioOptions& studio) {
   }
 }
 
-double Sequence::share_at(int number) const {
+double Sequence::share_at(double number) const {
   // A loop stops a frame short of its start, and an animation's last frame lasts until its end.
   const bool reaches_end = !motion_.turns && !scene_.animation && !(path_ && path_->is_loop());
   return number / static_cast<double>(std::max(reaches_end ? frames_ - 1 : frames_, 1));
@@ -115,7 +123,7 @@ Scene Sequence::unstaged(double share) const {
   if (const Animation* animation = scene_.animation.get()) {
     if (share == 0) return scene_;
     return animation->scene_at(motion_.frames ? share * animation->seconds
-                                              : std::round(share * frames_) / fps_);
+                                              : without_rounding_error(share * frames_) / fps_);
   }
   Scene scene = scene_;
   if (motion_.explodes) {
@@ -144,14 +152,44 @@ NodePtr Sequence::all_poses() const {
   return group_of(std::move(poses));
 }
 
-Scene Sequence::frame(int number) {
+Scene Sequence::posed(double number) const {
   const double share = share_at(number);
   Scene scene = unstaged(share);
   if (motion_.turns && !orbits()) scene.root = group_of({scene.root}, turn_at(share));
-  const Vec3d up = pose_.transposed({0, 1, 0});
-  scene = (*studio_)(std::move(scene), path_ ? std::optional(path_->at(share, up)) : std::nullopt);
+  return scene;
+}
+
+Scene Sequence::staged(Scene scene, double number) {
+  const double share = share_at(number);
+  std::optional<CameraPath::Sight> sight;
+  if (path_)
+    sight =
+        path_->at(path_->is_loop() ? std::fmod(share, 1) : std::min(share, 1.0), pose_.transposed({0, 1, 0}));
+  scene = (*studio_)(std::move(scene), sight);
   if (orbits()) carry_round(scene, pose_ * turn_at(-share) * pose_.inverse());
   return scene;
+}
+
+Scene Sequence::frame(int number) {
+  Scene first = posed(number);
+  // What has only whole frames is taken part of the way to the next.
+  const bool is_stepped = scene_.animation && scene_.animation->is_stepped;
+  if (!moving_ || motion_.shutter == 0 || (is_stepped && number + 1 == frames_))
+    return staged(std::move(first), number);
+  const double span = is_stepped ? 1 : motion_.shutter, share = motion_.shutter / span;
+  std::vector<NodePtr> moments{first.root};
+  if (!is_stepped) moments.push_back(posed(number + span / 2).root);
+  Scene last = posed(number + span);
+  moments.push_back(last.root);
+  first.root = last.root = with_trajectories(moments, share);
+  first = staged(std::move(first), number);
+  Camera& camera = *first.camera;
+  if (!camera.motion.moves()) {
+    const double reach = orbits() ? dot(camera.from - pose_.point(center_), camera_axes(camera).z) : 0;
+    camera.motion =
+        part_of(motion_between(camera, *staged(std::move(last), number + span).camera, reach), share);
+  }
+  return first;
 }
 
 }  // namespace raywright

@@ -13,6 +13,8 @@ inline constexpr int kMaxFrames = 100'000;
 struct MotionOptions {
   std::optional<int> frames{};
   std::optional<double> fps{};
+  /// The share of each frame's time for which the shutter is open.
+  double shutter = 0;
 
   /// The subject turns once; by default about what is up, through its middle.
   bool turns = false;
@@ -58,7 +60,10 @@ class Sequence {
   void set_turn(const StudioOptions& studio);
   /// `share` runs from 0 at the first frame towards 1.
   Scene unstaged(double share) const;
-  double share_at(int number) const;
+  /// These take the number of a frame, which may lie between two.
+  Scene posed(double number) const;
+  Scene staged(Scene scene, double number);
+  double share_at(double number) const;
   Transform turn_at(double share) const;
   NodePtr all_poses() const;
   /// Whether the camera and the lights can go round in place of the subject.

@@ -97,6 +97,7 @@ Studio::Subject& Studio::all_poses() {
 }
 
 Scene Studio::operator()(Scene scene, const std::optional<CameraPath::Sight>& sight) {
+  if (scene.camera) scene.camera = spanning_height(*scene.camera, aspect_);
   own_camera_ = scene.camera && !options_.view;
   if (!focus_) focus_ = focus_for(scene);
   scene.focus = focus_;
@@ -113,6 +114,7 @@ Scene Studio::operator()(Scene scene, const std::optional<CameraPath::Sight>& si
   }
   scene.root = std::make_shared<Node>(std::move(posed));
   scene.up = Axis::kY;
+  scene.medium = transformed(scene.medium, pose_);
   for (Light& light : scene.lights) light = transformed(light, pose_);
   light(scene);
   if (scene.wants_studio) add_ground(scene);
@@ -183,18 +185,17 @@ Camera Studio::aim(Camera camera) {
   }
   before_orbit_ = camera;
   if (options_.orbit != ViewAngles{0, 0}) {
-    camera =
-        transformed(camera, Transform::translation(pivot()) *
-                                Transform::rotation(pole_of(camera, own_camera_), options_.orbit.azimuth) *
-                                Transform::rotation(camera_axes(camera).x, -options_.orbit.elevation) *
-                                Transform::translation(-pivot()));
+    const double hand = camera.is_mirrored ? -1 : 1;
+    camera = transformed(
+        camera, Transform::translation(pivot()) *
+                    Transform::rotation(pole_of(camera, own_camera_), hand * options_.orbit.azimuth) *
+                    Transform::rotation(camera_axes(camera).x, -hand * options_.orbit.elevation) *
+                    Transform::translation(-pivot()));
   }
   camera.from += pose_.vector(options_.pan);
   camera.to += pose_.vector(options_.pan);
   // A longer lens, and not a step forwards, which could end inside the model.
-  if (camera.height) *camera.height /= options_.zoom;
-  camera.fov = 2 * std::atan(std::tan(radians(camera.fov / 2)) / options_.zoom) / radians(1);
-  return camera;
+  return zoomed(camera, options_.zoom);
 }
 
 /// Some files give a camera only a direction, and its target lies in thin air. Such a one goes round the
@@ -212,8 +213,7 @@ Vec3d Studio::pivot() {
 OrbitFrame Studio::orbit_frame() {
   const Frame<double> axes = camera_axes(aimed_);
   const double distance = length(pivot() - before_orbit_.from);
-  const double height =
-      before_orbit_.height.value_or(2 * std::tan(radians(before_orbit_.fov / 2)) * distance);
+  const double height = before_orbit_.height.value_or(view_height(before_orbit_) * distance);
   const double rise = dot(camera_axes(before_orbit_).z, pole_of(before_orbit_, own_camera_));
   return {.right = pose_.transposed(axes.x) * height,
           .up = pose_.transposed(axes.y) * height,

@@ -131,12 +131,4 @@ class Studio {
   bool own_camera_ = false, under_ground_ = false;
 };
 
-/// Moved and turned, but seeing no more or less.
-inline Camera transformed(Camera camera, const Transform& transform) {
-  camera.from = transform.point(camera.from);
-  camera.to = transform.point(camera.to);
-  camera.up = transform.vector(camera.up);
-  return camera;
-}
-
 }  // namespace raywright

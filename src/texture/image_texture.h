@@ -45,6 +45,8 @@ struct ImageTexture {
                     [&](Index column, Index row) { return texel<F>(level, row * size.x + column); });
   }
 
+  float finest_detail() const { return layout.projection.finest_detail(); }
+
   bool operator==(const ImageTexture&) const = default;
 
  private:
@@ -53,7 +55,7 @@ struct ImageTexture {
   template <typename F>
   RW_KERNEL Like<int, F> level_for(const TexturePointOf<F>& point) const {
     using Index = Like<int, F>;
-    if (layout.second_uvs || layout.nearest) return 0;
+    if (layout.second_uvs || layout.nearest || layout.is_projected()) return 0;
     const Vec2<F> x =
         (point.du * layout.u.x + point.dv * layout.v.x) * static_cast<float>(levels->size.width);
     const Vec2<F> y =

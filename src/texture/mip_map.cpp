@@ -44,14 +44,21 @@ Image<Color> halved(const Image<Color>& image, bool /*is_srgb*/) {
       image, [](Color pixel) { return Rgba{pixel}; }, [](Rgba mean) { return mean.color; });
 }
 
-Image<Rgba8> halved(const Image<Rgba8>& image, bool is_srgb) {
-  // So many steps that even the darkest levels of sRGB get a few each.
-  constexpr int kSteps = 1 << 14;
+/// So many that even the darkest levels of sRGB get a few each.
+constexpr int kSteps = 1 << 14;
+
+std::vector<uint8_t> levels_at_steps(bool is_srgb) {
   std::vector<uint8_t> levels(kSteps + 1);
   for (int i = 0; i <= kSteps; ++i) {
     const float value = static_cast<float>(i) / kSteps;
     levels[i] = to_level(is_srgb ? linear_to_srgb(value) : value);
   }
+  return levels;
+}
+
+Image<Rgba8> halved(const Image<Rgba8>& image, bool is_srgb) {
+  static const std::array kLevels{levels_at_steps(false), levels_at_steps(true)};
+  const uint8_t* levels = kLevels[is_srgb ? 1 : 0].data();
   const LevelTable& values = level_values(is_srgb);
   const auto nearest = [](float value) { return static_cast<int>(2 * value + 1) / 2; };
   return halved(

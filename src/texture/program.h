@@ -12,6 +12,9 @@ struct TextureStep {
   bool is_last = false;
 };
 
+/// The steps point into the texture's images.
+void append_program(const TextureSlots::Slot& slot, std::vector<TextureStep>& steps);
+
 template <typename F>
 RW_STAGE_CALL Vec3<F> run_texture(const TextureStep* step, const TexturePointOf<F>& point) {
   std::array<F, 3 * kMaxTextureStack> stack;

@@ -6,17 +6,19 @@
 #include <vector>
 
 #include "texture/checker.h"
+#include "texture/grey.h"
 #include "texture/grid.h"
 #include "texture/image_texture.h"
 #include "texture/mix.h"
 #include "texture/noise.h"
+#include "texture/power.h"
 #include "texture/scale.h"
 
 namespace raywright {
 
 /// The one list of them.
-using AnyTexture =
-    std::variant<ImageTexture, CheckerTexture, GridTexture, NoiseTexture, ScaleTexture, MixTexture>;
+using AnyTexture = std::variant<ImageTexture, CheckerTexture, GridTexture, NoiseTexture, ScaleTexture,
+                                MixTexture, PowerTexture, GreyTexture>;
 
 /// Limits on one graph: its nodes, counting each path to one, and the values that wait while it is evaluated.
 inline constexpr size_t kMaxTextureNodes = 1024;
@@ -86,8 +88,19 @@ struct Texture {
 TexturePtr image_texture(MipMapPtr image, const TextureLayout& layout = {},
                          ImageTexture::Channel channel = ImageTexture::Channel::kAll);
 
+inline Textured<Color> as_grey(const Textured<float>& number) {
+  return {Color::all(number.value), number.texture};
+}
+inline Textured<float> green_of(const Textured<Color>& color) {
+  return {color.value.y, color.texture};
+}
+
 /// Each is a constant if all that goes into it is.
 Textured<float> product(const Textured<float>& one, const Textured<float>& other);
+Textured<float> power(const Textured<float>& base, float exponent);
+Textured<Color> tinted(const Textured<Color>& one, const Textured<Color>& other);
+Textured<Color> color_mixture(const Textured<Color>& first, const Textured<Color>& second,
+                              const Textured<float>& share);
 Textured<float> mixture(const Textured<float>& first, const Textured<float>& second,
                         const Textured<float>& share);
 

@@ -58,13 +58,17 @@ size_t pixels_that_differ(const Film& one, const Film& other) {
   return count;
 }
 
-class OnADevice : public testing::TestWithParam<NamedScene> {
- public:
-  const Scene scene = GetParam().make();
+struct SceneOnBoth {
+  const Scene scene;
   const CompiledWorld compiled = compile_for_device(scene);
   TraceContext tracing{compiled.world};
   const RenderContext context{tracing, compile_view(*scene.camera, kDevicePicture, compiled.world),
                               scene.backdrop, scene.ambient};
+};
+
+class OnADevice : public testing::TestWithParam<NamedScene>, public SceneOnBoth {
+ public:
+  OnADevice() : SceneOnBoth{GetParam().make()} {}
 };
 
 TEST_P(OnADevice, RaysFindTheHitsThatTheyDoOnTheCpu) {
@@ -146,7 +150,8 @@ double greatest_t(const std::vector<Picture>& cpu, const std::vector<Picture>& d
   return greatest;
 }
 
-TEST_P(OnADevice, PathTracingAgreesWithTheCpuAtItsFastest) {
+void expect_like_the_cpu(const SceneOnBoth& both) {
+  const auto& [scene, compiled, tracing, context] = both;
   constexpr uint32_t kSeeds = 16;
   // For 15 degrees of freedom, at a significance of 0.01 shared among all scenes' tiles.
   constexpr double kCriticalT = 4.9;
@@ -162,6 +167,18 @@ TEST_P(OnADevice, PathTracingAgreesWithTheCpuAtItsFastest) {
   }
   EXPECT_LT(greatest_t(cpu, device, 1), kCriticalT);
   EXPECT_GT(greatest_t(cpu, device, 1.1F), kCriticalT) << "the test must be able to fail";
+}
+
+TEST_P(OnADevice, PathTracingAgreesWithTheCpuAtItsFastest) {
+  expect_like_the_cpu(*this);
+}
+
+// A shadow ray in a grid hashes its own bits for its random numbers, so only means can be compared.
+TEST(Device, SmokeAgreesWithTheCpu) {
+  expect_like_the_cpu({shelf_of(
+      R"(rw.sphere{ radius = 3, translate = {3, 3, 0}, interior = rw.medium{ scattering = 0.5, absorption = 0.2,
+    emission = 1, density = rw.volume{ values = {0, 1, 2, 0.5}, size = {2, 2, 1}, min = {-3, -3, -3}, max = {3, 3, 3} } } })",
+      "rw.environment{ color = 0.4 }, rw.point_light{ position = {3, 5, 9}, intensity = 150 }")});
 }
 
 INSTANTIATE_TEST_SUITE_P(Device, OnADevice, testing::ValuesIn(kDeviceScenes),

@@ -3,7 +3,6 @@
 #include <set>
 
 #include "compile/materials.h"
-#include "compile/tables.h"
 #include "math/sobol.h"
 #include "support/bsdf_probe.h"
 #include "support/statistics.h"
@@ -31,7 +30,6 @@ class Swatch {
     list.index_of(&material_);
     list.index_of(&other_);
     list.finish(world_);
-    world_.tables = &shared_tables();
   }
 
   std::unique_ptr<BsdfProbe> seen_from(Vec3f direction) const {
@@ -118,27 +116,47 @@ const std::vector<MaterialValues> kRoughMaterials{
     {Pbr{.base = {.roughness = 0.6F}, .transmission = 1, .solid = true, .anisotropy = 0.5F}},
     {Pbr{.base = {.metallic = 0.3F}, .transmission = 0.5F, .iridescence = 0.8F, .iridescence_ior = 2}},
     {Pbr{.diffuse_transmission = 0.6F}},
+    {Conductor{.roughness = 0.5F}},
+    {Conductor{.roughness = 0.4F,
+               .facets = {.roughness_v = 0.7F, .is_beckmann = true, .is_separable = true}}},
+    {Glass{.roughness = 0.7F, .facets = {.is_beckmann = true}, .regains_bounces = false}},
+    {Plastic{.roughness = 0.5F}},
+    {Plastic{.roughness = 0.5F, .facets = {.is_beckmann = true}, .deepens = false}},
+    {Principled{.metallic = 0.3F, .anisotropy = 0.5F, .flatness = 0.5F, .sheen = 0.5F, .clear_coat = 1}},
 };
 
+/// Their papers' models are not reciprocal.
+const std::vector<MaterialValues> kUnreciprocalMaterials{
+    {Hair{.roughness = 0.5F, .azimuthal_roughness = 0.5F}},
+    {Principled{.roughness = 0.7F, .transmission = 0.6F}},
+};
+
+std::vector<MaterialValues> all_rough_materials() {
+  std::vector<MaterialValues> all = kRoughMaterials;
+  all.insert(all.end(), kUnreciprocalMaterials.begin(), kUnreciprocalMaterials.end());
+  return all;
+}
+
 TEST(Bsdfs, EveryKindIsTested) {
-  // A mirror has only a delta lobe, which the furnace tests.
-  std::set<size_t> kinds{AnyBsdf(Mirror{}).index()};
-  for (const MaterialValues& material : kRoughMaterials) kinds.insert(material.bsdf.index());
+  // These have only delta lobes, which the furnace tests.
+  std::set<size_t> kinds{AnyBsdf(Mirror{}).index(), AnyBsdf(ThinGlass{}).index()};
+  for (const MaterialValues& material : all_rough_materials()) kinds.insert(material.bsdf.index());
   EXPECT_EQ(kinds.size(), kBsdfKinds);
 }
 
 TEST_P(AtEachWidth, SamplesFollowTheirPdfs) {
-  for (size_t i = 0; i <= kRoughMaterials.size(); ++i) {
+  const std::vector<MaterialValues> materials = all_rough_materials();
+  for (size_t i = 0; i <= materials.size(); ++i) {
     // The last is rough glass again, from inside and past the critical angle.
-    const bool inside = i == kRoughMaterials.size();
-    const Swatch swatch(GetParam(), kRoughMaterials[inside ? 4 : i]);
+    const bool inside = i == materials.size();
+    const Swatch swatch(GetParam(), materials[inside ? 4 : i]);
     const std::unique_ptr<BsdfProbe> bsdf = swatch.seen_from({0.8F, 0, inside ? -0.6F : 0.6F});
     const auto sample = [&](Vec2f u) {
       const BsdfSample scatter = bsdf->sample(u);
       return scatter.pdf > 0 ? std::optional(scatter.in) : std::nullopt;
     };
     EXPECT_GT(chi_square_fit(sample, [&](Vec3f in) { return bsdf->eval(in).pdf; }),
-              significance(static_cast<int>(kRoughMaterials.size())))
+              significance(static_cast<int>(materials.size())))
         << i;
   }
 }
@@ -167,6 +185,10 @@ TEST_P(AtEachWidth, WhiteBsdfsLoseAndGainNoEnergyAtAnyRoughness) {
         {Pbr{.base = {.roughness = roughness}, .transmission = 1}, kWhite},
         {Pbr{.base = {.roughness = roughness}, .diffuse_transmission = 0.4F}, kWhite},
         {Glass{roughness}, kWhite},
+        {ThinGlass{}, kWhite},
+        {Conductor{.is_by_color = true}, kWhite},
+        {Plastic{}, kWhite},
+        {Hair{roughness, roughness}, kWhite},
         {Phong{.mirror = kWhite, .transmit = kWhite}, kWhite},
     };
     for (size_t i = 0; i < whites.size(); ++i) {

@@ -24,7 +24,7 @@ class TestWorld {
       items.push_back(
           {round_outwards(to_world.bounds({to_double(bvh.bounds.lower), to_double(bvh.bounds.upper)})),
            NodeRef::to(NodeRef::kInstance, static_cast<uint32_t>(instances_.size()))});
-      instances_.push_back({to_world.inverse(), bvh.root, 0, to_world});
+      instances_.push_back({to_world.inverse(), bvh.root, 0, {}, to_world});
     }
     mesh = flat_.as_part(0);
     const NodeRef root = build_bvh({&mesh, 1}, items, block_).root;

@@ -82,7 +82,9 @@ TEST(Decoupling, OnRequestItTakesAnyMaterialAndLight) {
     const Picture picture = session.render(0);
     // It traces 5.5 paths a pixel at most.
     EXPECT_LT(rms_error(picture, references), rms_error(reference(3, 6), references)) << contents;
-    EXPECT_NEAR(mean_color(picture).y / mean_color(references[0]).y, 1, 0.01) << contents;
+    EXPECT_NEAR(mean_color(picture).y / (mean_color(references[0]) + mean_color(references[1])).y * 2, 1,
+                0.01)
+        << contents;
   }
 }
 

@@ -142,6 +142,21 @@ inline Scene shelf_of_optics() {
   return scene;
 }
 
+/// What files of other renderers bring: their BSDFs, fog and motion.
+inline Scene shelf_of_effects() {
+  Scene scene = shelf_of(
+      R"(rw.sphere{ material = rw.conductor{ roughness = 0.3, roughness_v = 0.5 } }, rw.sphere{ material = rw.plastic{ roughness = 0.3 } },
+    rw.sphere{ material = rw.thin_glass{} }, rw.sphere{ material = rw.principled{ transmission = 0.5, clear_coat = 1 } },
+    rw.curve{ points = { {-1, -1, 0}, {3, 1, 0}, {-3, 1, 1}, {1, -1, 0} }, radius = 0.2, material = rw.hair{} },
+    rw.sphere{ interior = rw.medium{ scattering = 1, absorption = 0.5, emission = 1, anisotropy = 0.5 } },
+    rw.sphere{ radius = 0.4, move = {1, 0, 0}, material = rw.diffuse{ emission = 4 } },
+    rw.group{ )" +
+          kTetrahedronLua + ", turn = {0, 0, 90} }",
+      "rw.environment{ color = 0.4 }, rw.point_light{ position = {3, 5, 9}, intensity = 150 }");
+  scene.camera->motion.travel = {0.1, 0, 0};
+  return scene;
+}
+
 struct NamedScene {
   const char* name;
   Scene (*make)();
@@ -151,6 +166,6 @@ inline constexpr std::array kDeviceScenes{
     NamedScene{"Shapes", shelf_of_shapes},     NamedScene{"Materials", shelf_of_materials},
     NamedScene{"Lights", shelf_of_lights},     NamedScene{"Meshes", studio_of_meshes},
     NamedScene{"Textures", shelf_of_textures}, NamedScene{"Optics", shelf_of_optics},
-    NamedScene{"Lamps", shelf_of_lamps}};
+    NamedScene{"Lamps", shelf_of_lamps},       NamedScene{"Effects", shelf_of_effects}};
 
 }  // namespace raywright

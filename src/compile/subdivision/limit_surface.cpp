@@ -25,7 +25,7 @@ using Coordinates = std::array<double, 2>;
 
 enum Channel : int8_t { kPositions = -1, kUvs, kColors };
 
-std::unique_ptr<far::TopologyRefiner> topology_of(const Cage& cage, Subdivision::Scheme scheme) {
+std::unique_ptr<far::TopologyRefiner> topology_of(const Cage& cage, const Subdivision& subdivision) {
   far::TopologyDescriptor topology;
   topology.numVertices = static_cast<int>(cage.positions.size());
   topology.numFaces = static_cast<int>(cage.face_sizes.size());
@@ -48,11 +48,13 @@ std::unique_ptr<far::TopologyRefiner> topology_of(const Cage& cage, Subdivision:
   }
 
   sdc::Options rules;
-  rules.SetVtxBoundaryInterpolation(sdc::Options::VTX_BOUNDARY_EDGE_AND_CORNER);
+  rules.SetVtxBoundaryInterpolation(subdivision.rounds_corners ? sdc::Options::VTX_BOUNDARY_EDGE_ONLY
+                                                               : sdc::Options::VTX_BOUNDARY_EDGE_AND_CORNER);
   // Islands of a texture keep their outlines, as in Blender.
   rules.SetFVarLinearInterpolation(sdc::Options::FVAR_LINEAR_BOUNDARIES);
   std::unique_ptr<far::TopologyRefiner> refiner(far::TopologyRefinerFactory<far::TopologyDescriptor>::Create(
-      topology, {scheme == Subdivision::Scheme::kLoop ? sdc::SCHEME_LOOP : sdc::SCHEME_CATMARK, rules}));
+      topology,
+      {subdivision.scheme == Subdivision::Scheme::kLoop ? sdc::SCHEME_LOOP : sdc::SCHEME_CATMARK, rules}));
   if (!refiner) throw Error("a subdivision surface's cage cannot be subdivided");
   return refiner;
 }
@@ -143,7 +145,7 @@ std::optional<EdgePoint> on_outline(const bfr::Parameterization& layout, int cha
 struct LimitSurface::Data {
   explicit Data(const Subdivision& subdivision) : cage(prepare_cage(subdivision)) {
     if (cage.corners.empty()) return;
-    topology = topology_of(cage, subdivision.scheme);
+    topology = topology_of(cage, subdivision);
     factory.emplace(*topology, accuracy());
     vertex_limits.resize(cage.positions.size());
     parallel_for(cage.face_sizes.size(), 16,

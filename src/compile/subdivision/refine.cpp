@@ -30,6 +30,7 @@ Mesh refined_mesh(const Mesh& cage, const LimitSurface& surface, const Fineness&
 
   Mesh mesh;
   mesh.materials = cage.materials;
+  mesh.is_verbatim = cage.is_verbatim;
   mesh.corners.reserve(3 * triangles);
   for (uint32_t i = 0; i < faces.size(); ++i) {
     const Dice dice = std::move(faces[i]);

@@ -3,6 +3,7 @@
 #include "compile/tessellation/sheet.h"
 #include "kernel/shapes/flat.h"
 #include "kernel/shapes/quadric.h"
+#include "kernel/shapes/sector.h"
 #include "math/stretch.h"
 
 namespace raywright {
@@ -162,6 +163,28 @@ Mesh parametric_mesh(Torus torus, double error) {
         {around[column], turns}};
   });
   return builder.finish();
+}
+
+Mesh parametric_mesh(Sector sector, double error) {
+  const int sides = even_sides_for(1, error / 2);
+  const bool is_sphere = sector.of == Sector::Of::kSphere, is_disk = sector.of == Sector::Of::kDisk;
+  std::vector<double> around = even_steps(sides);
+  const std::vector<double> up = even_steps(is_sphere ? sides / 2 : is_disk ? sides / 8 : 1);
+  if (sector.is_reversed) std::ranges::reverse(around);
+  SheetBuilder builder;
+  builder.add_sheet(up.size(), around.size(), [&](size_t row, size_t column) {
+    const double u = around[column], v = up[row];
+    const Vec2d ring = is_sphere
+                           ? sphere_ring(mix<double>(latitude_at(sector.lower), latitude_at(sector.upper), v))
+                       : is_disk ? Vec2d{mix<double>(1, sector.lower, v), 0}
+                                 : Vec2d{1, 2 * v - 1};
+    SheetPoint point = SheetBuilder::point_on(sector, revolved(ring, u * sector.turns), kCurvedFace);
+    point.uv = sector.is_polar ? Vec2d{ring.x, u} : Vec2d{u, v};
+    return point;
+  });
+  Mesh mesh = builder.finish();
+  mesh.is_verbatim = true;
+  return mesh;
 }
 
 }  // namespace raywright

@@ -13,6 +13,7 @@ Mesh parametric_mesh(Disk disk, double error);
 Mesh parametric_mesh(Quad quad, double error);
 Mesh parametric_mesh(Cone cone, double error);
 Mesh parametric_mesh(Torus torus, double error);
+Mesh parametric_mesh(Sector sector, double error);
 
 /// For a sphere so vast that it serves as the ground or the sky: fine only where it is near the eye.
 Mesh graded_sphere_mesh(const Transform& to_world, const Viewpoint& viewpoint, double pixels);

@@ -9,6 +9,7 @@
 
 // The kernel's larger functions, compiled with the stages that call them.
 #include "kernel/medium/medium.cpp"
+#include "kernel/medium/tracking.cpp"
 #include "kernel/shapes/csg.cpp"
 #include "kernel/shapes/curve.cpp"
 #include "kernel/shapes/shape.cpp"

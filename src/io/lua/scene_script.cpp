@@ -78,6 +78,8 @@ class SceneScript {
     return first;
   }
 
+  bool remembers() const { return remembers_; }
+
   Scene frame_at(double seconds) {
     if (!remembers_) return call(seconds);
     const int64_t step = std::llround(seconds * animation().fps);
@@ -124,9 +126,9 @@ std::vector<Scene> run_scene_script(const std::filesystem::path& path, const Loa
   const auto script = std::make_shared<SceneScript>(path, options);
   if (std::vector<Scene> scenes = script->run(); !scenes.empty()) return scenes;
   Scene first = script->first_frame();
-  first.animation =
-      std::make_shared<Animation>(Animation{script->animation().seconds, script->animation().fps,
-                                            [script](double seconds) { return script->frame_at(seconds); }});
+  first.animation = std::make_shared<Animation>(
+      Animation{script->animation().seconds, script->animation().fps,
+                [script](double seconds) { return script->frame_at(seconds); }, script->remembers()});
   return {first};
 }
 

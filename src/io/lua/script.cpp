@@ -4,6 +4,8 @@
 
 #include <cstdlib>
 
+#include "io/volume.h"
+
 namespace raywright {
 namespace {
 
@@ -136,9 +138,9 @@ void Script::make_room(size_t bytes) {
 }
 
 template <typename Read>
-auto Script::off_the_clock(bool is_model, const std::filesystem::path& path, const Read& read) {
+auto Script::off_the_clock(const std::string& kind, const std::filesystem::path& path, const Read& read) {
   // Only the first try is, or a script that catches the error could retry for ever.
-  std::exception_ptr& failure = unreadable_[{is_model, canonical(path)}];
+  std::exception_ptr& failure = unreadable_[{kind, canonical(path)}];
   if (failure) std::rethrow_exception(failure);
   const TimeLimit::Pause pause(time_);
   try {
@@ -150,12 +152,17 @@ auto Script::off_the_clock(bool is_model, const std::filesystem::path& path, con
 }
 
 NodePtr Script::read_model(const std::filesystem::path& path) {
-  return off_the_clock(true, path, [&] { return load_model(path, options_).root; });
+  return off_the_clock("model", path, [&] { return load_model(path, options_).root; });
 }
 
 AnyImage Script::read_image(const std::filesystem::path& path) {
   if (options_.on_read) options_.on_read(path);
-  return off_the_clock(false, path, [&] { return raywright::read_image(path); });
+  return off_the_clock("image", path, [&] { return raywright::read_image(path); });
+}
+
+Volume Script::read_volume(const std::filesystem::path& path, const std::string& grid_name) {
+  return off_the_clock("grid " + grid_name, path,
+                       [&] { return decode_volume(access_.read(path), grid_name, path.string()); });
 }
 
 void Script::before_holding(size_t bytes) {

@@ -50,9 +50,10 @@ class Script final : public Builder, public std::enable_shared_from_this<Script>
   static void watch_time(lua_State* lua, lua_Debug* event);
   NodePtr read_model(const std::filesystem::path& path) override;
   AnyImage read_image(const std::filesystem::path& path) override;
+  Volume read_volume(const std::filesystem::path& path, const std::string& grid_name) override;
   /// Reading a file does not count against the script's time.
   template <typename Read>
-  auto off_the_clock(bool is_model, const std::filesystem::path& path, const Read& read);
+  auto off_the_clock(const std::string& kind, const std::filesystem::path& path, const Read& read);
   void before_holding(size_t bytes) override;
   std::string time_fault() const;
   /// The message for the error that ended `lua`.
@@ -70,7 +71,7 @@ class Script final : public Builder, public std::enable_shared_from_this<Script>
   std::optional<std::string> stopped_at_;
 
   size_t lua_bytes_ = 0;
-  std::map<std::pair<bool, std::filesystem::path>, std::exception_ptr> unreadable_;
+  std::map<std::pair<std::string, std::filesystem::path>, std::exception_ptr> unreadable_;
   uint64_t serial_ = 0;
   std::unique_ptr<lua_State, void (*)(lua_State*)> lua_;
 };

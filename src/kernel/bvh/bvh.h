@@ -94,15 +94,37 @@ struct alignas(NodeRef::kLineBytes) CapsuleLeaf {
   Lanes<NodeRef> shapes;
 };
 
+/// How something has moved since the shutter opened: transforms of the world at even steps of time, between
+/// which points go straight. It has none if it stays.
+struct Motion {
+  std::span<const Transform> keys{};
+
+  RW_KERNEL Transform at(double time) const {
+    const double place = time * static_cast<double>(keys.size() - 1);
+    const size_t first = std::min(static_cast<size_t>(place), keys.size() - 2);
+    return mix_matrices(keys[first], keys[first + 1], place - static_cast<double>(first));
+  }
+};
+
 /// One more appearance of a BVH. Such a BVH holds no instances itself.
 struct Instance {
+  /// The two transforms are those of time 0.
   Transform to_object;
   NodeRef root;
   /// Added to the part numbers in the BVH's leaves.
   uint32_t first_part;
+  Motion motion;
   Transform to_world;
   /// Which of the world's emitters it is, if something in it glows.
   uint32_t emitter = kNone;
+
+  RW_KERNEL Transform to_object_at(float time) const {
+    return motion.keys.empty() ? to_object : moved(time).inverse();
+  }
+  RW_KERNEL Transform to_world_at(float time) const { return motion.keys.empty() ? to_world : moved(time); }
+
+ private:
+  RW_STAGE_CALL Transform moved(float time) const { return motion.at(time) * to_world; }
 };
 
 struct OneSidedTriangles;

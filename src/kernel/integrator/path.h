@@ -37,8 +37,8 @@ class PathIntegrator : public RandomWalk<PathIntegrator<F, Queues>, CameraPathSt
       : Walk(world, rules.raw, !rules.gathers), rules_(rules), queues_(queues) {}
 
   /// Before `arrive`, where the material is a blend.
-  RW_KERNEL void choose_material(const Path& path, SurfacePointOf<F>& surface) const {
-    surface.choose_material(world_, path.pair(Dimension::kAlpha).y);
+  RW_KERNEL void choose_material(const Path& path, const RayOf<F>& ray, SurfacePointOf<F>& surface) const {
+    surface.choose_material(world_, -ray.direction, path.pair(Dimension::kAlpha).y);
   }
 
   RW_KERNEL void arrive(Path& path, const RayOf<F>& ray, const SurfacePointOf<F>& surface, F distance,
@@ -48,7 +48,10 @@ class PathIntegrator : public RandomWalk<PathIntegrator<F, Queues>, CameraPathSt
   }
 
   /// The ray has met nothing. The film adds the background of one that comes straight from the camera.
-  RW_STAGE void escape(const Path& path, const RayOf<F>& ray, Mask lanes = true) {
+  RW_STAGE void escape(Path& path, const RayOf<F>& ray, Mask lanes = true) {
+    if (any(path.medium != nullptr))
+      see_subject(path, lanes && of_medium<F>(path.medium, &Medium::is_unbounded));
+    lanes = Walk::leave(path, ray, lanes);
     lanes = lanes && path.has(kHasSeen);
     if (!any(lanes)) return;
     const Rgb light = environment_light(path, ray.direction);
@@ -77,7 +80,7 @@ class PathIntegrator : public RandomWalk<PathIntegrator<F, Queues>, CameraPathSt
     const BsdfOf<F> bsdf(vertex);
     const Mask is_delta = bsdf.is_delta(), is_glass = bsdf.is_clear();
     if (any(lanes && !is_delta)) {
-      sample_lights(path, vertex.surface.just_off(vertex.side), lanes && !is_delta,
+      sample_lights(path, vertex.surface.just_off(vertex.side), ray.time, lanes && !is_delta,
                     [&](const LightSampleOf<F>& light, const Vec3<F>* target) {
                       light_surface(path, vertex, bsdf, is_glass, light, target, lanes && !is_delta);
                     });
@@ -94,17 +97,33 @@ class PathIntegrator : public RandomWalk<PathIntegrator<F, Queues>, CameraPathSt
     this->scatter(path, vertex, sample, path.has(kDeltaSoFar), lanes);
   }
 
-  RW_STAGE void in_medium(Path& path, const RayOf<F>& ray, Mask lanes) {
+  RW_STAGE void in_medium(Path& path, const RayOf<F>& ray, const PhaseOf<F>& phase, Mask lanes) {
+    using U = Like<uint32_t, F>;
     see_subject(path, lanes);
-    if (rules_.bounces == 0) path.throughput = {};
-    path.flags =
-        (path.flags & uint32_t{kSawCatcher | kHasSeen}) | (rules_.raw ? 0U : kLitThroughGlass | kBehindGlass);
-    path.throughput *= std::exchange(path.residual, Rgb::all(1));
+    const Mask is_enclosed = of_medium<F>(path.medium, &Medium::is_enclosed);
+    const Rgb albedo = min(path.throughput, Rgb::all(1));
+    update(path, lanes && path.has(kNeedsFeatures),
+           [&](Sample& sample, int lane) { sample.albedo = lane_of(albedo, lane); });
+    const Mask is_spent = Mask(rules_.bounces == 0) || (path.bounces >= rules_.bounces &&
+                                                        of_medium<F>(path.medium, &Medium::counts_bounces));
+    path.throughput *= pick(is_spent, Rgb{}, std::exchange(path.residual, Rgb::all(1)));
+    path.flags = (path.flags & uint32_t{kSawCatcher | kHasSeen}) |
+                 pick(is_enclosed, U(rules_.raw ? 0U : kLitThroughGlass | kBehindGlass),
+                      U(rules_.lights_pass_glass ? uint32_t{kLitThroughGlass} : 0U));
+    path.pdf = pick(is_enclosed, F(kInfinity), phase.pdf(ray.direction));
     path.caustic_residual = Rgb::all(1);
     path.lit_at = ray.origin;
-    sample_lights(path, ray.origin, lanes, [&](const LightSampleOf<F>& light, const Vec3<F>* target) {
-      light_medium(path, ray, light, target, lanes);
-    });
+    lanes = lanes && !is_spent;
+    if (!any(lanes)) return;
+    sample_lights(path, ray.origin, ray.time, lanes,
+                  [&](const LightSampleOf<F>& light, const Vec3<F>* target) {
+                    light_medium(path, ray, phase, is_enclosed, light, target, lanes);
+                  });
+  }
+
+  RW_KERNEL void glowing(Path& path, const Rgb& light, Mask lanes) {
+    see_subject(path, lanes);
+    add_found(path, light, lanes);
   }
 
   /// A surface that is partly there guides the denoiser whether the path meets it or not, as glass does.
@@ -122,14 +141,15 @@ class PathIntegrator : public RandomWalk<PathIntegrator<F, Queues>, CameraPathSt
 
   /// Calls `use(light, target)` with one sample of each family of lights. Only an emitter has a target.
   template <typename Use>
-  RW_KERNEL void sample_lights(const Path& path, const Vec3<F>& from, Mask lanes, const Use& use) const {
+  RW_KERNEL void sample_lights(const Path& path, const Vec3<F>& from, F time, Mask lanes,
+                               const Use& use) const {
     if (world_.environment.sampled())
       use(world_.environment.sample(path.pair(Dimension::kEnvironment)), nullptr);
     if (!world_.suns.lights.empty()) use(world_.suns.sample(path.pair(Dimension::kSun)), nullptr);
     if (world_.emitters.emitters.empty()) return;
     const F choice = has_choice_of_emitters(world_) ? path.number(Dimension::kEmitterChoice) : F(0);
     const EmitterSampleOf<F> emitter =
-        sample_emitters(world_, from, choice, path.pair(Dimension::kEmitter), lanes);
+        sample_emitters(world_, from, time, choice, path.pair(Dimension::kEmitter), lanes);
     use(emitter.light, &emitter.target);
   }
 
@@ -151,14 +171,19 @@ class PathIntegrator : public RandomWalk<PathIntegrator<F, Queues>, CameraPathSt
                 is_small && !is_glass && Mask(rules_.lights_pass_glass), lanes);
   }
 
-  /// Only for small lights, or in a raw picture for those of no size. Paths find the rest, so there is no
-  /// MIS.
-  RW_STAGE void light_medium(const Path& path, const RayOf<F>& ray, const LightSampleOf<F>& light,
-                             const Vec3<F>* target, Mask lanes) {
-    const F weight = pick(light.pdf == kInfinity, F(1), 1 / light.pdf) * path.eta_scale * (kInvPi / 4);
-    cast_shadow(path, {ray.origin, kInfinity, light.direction, ray.time}, target,
-                rules_.clamped(path.throughput * light.radiance * weight, true), path.medium, !rules_.raw,
-                lanes && light.pdf >= (rules_.raw ? kInfinity : kSmallLight));
+  /// Behind glass this is only for small lights, or in a raw picture for those of no size. Paths find the
+  /// rest, so there is no MIS.
+  RW_STAGE void light_medium(const Path& path, const RayOf<F>& ray, const PhaseOf<F>& phase, Mask is_enclosed,
+                             const LightSampleOf<F>& light, const Vec3<F>* target, Mask lanes) {
+    const Mask is_small = light.pdf >= (rules_.raw ? kInfinity : kSmallLight);
+    const F value = phase.pdf(light.direction);
+    const F share = pick(is_enclosed, path.eta_scale, mis_weight(light.pdf, value));
+    const F weight = pick(light.pdf == kInfinity, share, share / light.pdf) * value;
+    cast_shadow(
+        path, {ray.origin, kInfinity, light.direction, ray.time}, target,
+        rules_.clamped(path.throughput * light.radiance * weight, true), path.medium,
+        pick(is_enclosed, Mask(!rules_.raw), light.pdf >= kSmallLight && Mask(rules_.lights_pass_glass)),
+        lanes && light.pdf > 0 && (is_small || !is_enclosed));
   }
 
   RW_KERNEL void cast_shadow(const Path& path, const RayOf<F>& ray, const Vec3<F>* target, Rgb radiance,

@@ -22,6 +22,6 @@ struct Sample {
 };
 
 /// A sampler's first dimensions aim the ray.
-enum CameraDimension : uint8_t { kPixelDimension, kLensDimension, kFirstFreeDimension };
+enum CameraDimension : uint8_t { kPixelDimension, kLensDimension, kTimeDimension, kFirstFreeDimension };
 
 }  // namespace raywright

@@ -60,10 +60,8 @@ struct SeeThrough {
   }
 };
 
-/// Only a ray with an end can stay within a medium.
 RW_KERNEL Color with_transmittance(const ShadowLight& light, const Ray& ray) {
-  if (light.medium == nullptr || ray.t_max == kInfinity) return light.color;
-  return light.color * transmittance(light.medium, length(ray.direction));
+  return light.medium == nullptr ? light.color : light.color * transmittance(light.medium, ray);
 }
 
 RW_KERNEL Color surface_transmittance(const ShadowLight& light, const Vertex& vertex) {
@@ -82,9 +80,9 @@ RW_KERNEL Color surface_transmittance(const ShadowLight& light, const Vertex& ve
 /// the ray that it started with. Returns whether it has farther to go.
 RW_KERNEL bool pass_through(const World& world, const SurfacePoint& surface, float t, const Ray& whole,
                             Ray& ray, ShadowLight& light) {
-  const float speed = length(ray.direction);
-  const Vertex vertex(world, surface, ray.direction / speed, light.medium);
-  light.color *= transmittance(light.medium, t * speed) * surface_transmittance(light, vertex);
+  const Vertex vertex(world, surface, ray.direction / length(ray.direction), light.medium);
+  light.color *= surface_transmittance(light, vertex);
+  if (light.color != Color{}) light.color = with_transmittance(light, {ray.origin, t, ray.direction});
   if (light.color == Color{}) return false;
   light.medium = vertex.far_medium;
   const Ray onwards = vertex.surface.ray_through(ray.direction);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernel/bsdf.h"
+#include "kernel/medium/phase.h"
 #include "math/sobol.h"
 
 namespace raywright {
@@ -39,7 +40,8 @@ struct PathStateOf {
   F eta_scale = 1;
   /// Likewise undoes the weights of guiding.
   F guiding_scale = 1;
-  /// How often it has scattered at a surface, and how often anything has happened to it.
+  /// How often it has scattered at a surface or in a medium that counts, and how often anything has happened
+  /// to it.
   Like<int, F> bounces = 0;
   U steps = 0;
   /// In nanometres; 0 until dispersion makes it choose one.
@@ -74,7 +76,8 @@ inline float roulette_threshold(size_t going, size_t started) {
 /// Self has these. Each takes the lanes that it is for, and may change the path in all of them.
 ///
 ///     at_surface(path, ray, vertex, lanes)   which may call scatter()
-///     in_medium(path, ray, lanes)            as it scatters, and leaves along that ray
+///     in_medium(path, ray, phase, lanes)     as it scatters, and leaves along that ray
+///     glowing(path, light, lanes)            where a medium adds that light
 ///     passing(path, vertex, lanes)           where alpha lets it through
 ///     add(path, ray, lanes)                  to the queue for the next step
 template <typename Self, typename Path, typename F = float>
@@ -105,6 +108,14 @@ class RandomWalk {
     if (any(lanes)) self().at_surface(path, ray, vertex, lanes);
   }
 
+  /// The ray has met nothing. Returns the lanes that get through what medium there is.
+  RW_KERNEL Mask leave(Path& path, const RayOf<F>& ray, Mask lanes = true) {
+    if (ignores_media_ || !any(path.medium != nullptr)) return lanes;
+    const Mask is_within = lanes && of_medium<F>(path.medium, &Medium::is_unbounded);
+    if (!any(is_within)) return lanes;
+    return cross_medium(path, ray, pick(is_within, path.medium, MediumOf<F>(nullptr)), ray.t_max, lanes);
+  }
+
   RW_KERNEL void scatter(Path& path, const VertexOf<F>& vertex, const BsdfSampleOf<F>& sample,
                          Mask skips_roulette, Mask lanes = true) {
     path.throughput *= sample.weight;
@@ -123,23 +134,29 @@ class RandomWalk {
   const World& world_;
 
  private:
-  /// Media scatter evenly in all directions. Returns the lanes that reach the surface.
-  RW_STAGE Mask cross_medium(Path& path, const RayOf<F>& ray, const MediumOf<F>& medium, F distance,
-                             Mask lanes) {
+  /// Returns the lanes that get so far.
+  RW_STAGE_CALL Mask cross_medium(Path& path, const RayOf<F>& ray, const MediumOf<F>& medium, F distance,
+                                  Mask lanes) {
     const FreePathOf<F> free =
-        sample_free_path(medium, path.throughput, distance, [&] { return path.pair(Dimension::kFreePath); });
+        sample_free_path(medium, RayOf<F>{ray.origin, distance, ray.direction}, path.throughput, lanes,
+                         [&] { return path.pair(Dimension::kFreePath); });
+    if (const Mask glows = lanes && max_component(free.emitted) > 0; any(glows))
+      self().glowing(path, path.throughput * free.emitted, glows);
     path.throughput *= free.weight;
-    if (const Mask scatters = lanes && free.scatters; any(scatters)) {
+    const Mask scatters = lanes && free.distance < distance;
+    if (any(scatters)) {
       Path scattered = path;
       scattered.medium = medium;
       scattered.last_place = ray.origin + ray.direction * free.distance;
-      scattered.pdf = kInfinity;
-      const RayOf<F> onwards{scattered.last_place, kInfinity, sample_cap(path.pair(Dimension::kBsdf), 2),
+      const PhaseOf<F> phase{ray.direction, of_medium<F>(medium, &Medium::anisotropy)};
+      const RayOf<F> onwards{scattered.last_place, kInfinity, phase.sample(path.pair(Dimension::kBsdf)),
                              ray.time};
-      self().in_medium(scattered, onwards, scatters);
+      self().in_medium(scattered, onwards, phase, scatters);
+      scattered.bounces +=
+          pick(of_medium<F>(medium, &Medium::counts_bounces), Like<int, F>(1), Like<int, F>(0));
       go_on(scattered, onwards, false, scatters);
     }
-    return lanes && !free.scatters;
+    return lanes && !scatters;
   }
 
   /// Returns the lanes that meet the surface.

@@ -61,9 +61,13 @@ class ClassicSteps {
   RW_KERNEL void arrive(Branch branch, const Ray& ray, const SurfacePoint& surface, float distance) {
     Vertex vertex(world_, surface, ray.direction, branch.medium);
     if (rules_.raw) vertex.surface.sag = 0;
-    if (vertex.medium != nullptr) branch.weight *= transmittance(vertex.medium->absorption, distance);
+    const bool is_in_smoke = vertex.medium != nullptr && vertex.medium->grids != nullptr;
+    if (vertex.medium != nullptr) {
+      branch.weight *= is_in_smoke ? transmittance(vertex.medium, {ray.origin, distance, ray.direction})
+                                   : transmittance(vertex.medium->absorption, distance);
+    }
     Sample& sample = self().sample_at(branch.slot);
-    sample.is_noisy = sample.is_noisy || is_left_to_chance(vertex);
+    sample.is_noisy = sample.is_noisy || is_in_smoke || is_left_to_chance(vertex);
     vertex.cull(branch.bounces == 0);
     if (vertex.may_let_pass() && vertex.lets_pass(branch.random_number())) {
       branch.medium = vertex.far_medium;

@@ -30,6 +30,8 @@ struct PointEmitterOf {
   F cos_full = kAllRound, cos_edge = kAllRound;
   Vec3<F> falloff{0, 0, 1};
   F inverse_range = 0;
+  /// 1 if the spot fades evenly with the angle.
+  F fades_evenly = 0;
 
   RW_KERNEL F divisor_at(F distance) const {
     return (falloff.x + distance * (falloff.y + distance * falloff.z)) /
@@ -53,8 +55,14 @@ struct PointEmitterOf {
   RW_KERNEL Vec3<F> intensity_towards(Vec3<F> direction) const {
     const F cosine = dot(direction, axis);
     if (!any(cosine < cos_full)) return intensity;
-    return intensity * pick(cosine >= cos_full, F(1),
-                            pick(cosine > cos_edge, smoothstep(cos_edge, cos_full, cosine), F(0)));
+    F share = smoothstep(cos_edge, cos_full, cosine);
+    if (any(fades_evenly > 0)) {
+      const auto angle = [](F own) { return turns_of(safe_sqrt(1 - square(own)), own); };
+      share = pick(fades_evenly > 0, (angle(cos_edge) - angle(cosine)) / (angle(cos_edge) - angle(cos_full)),
+                   share);
+    }
+    return intensity *
+           pick(cosine >= cos_full, F(1), pick(cosine > cos_edge, min(max(F(0), share), F(1)), F(0)));
   }
 };
 

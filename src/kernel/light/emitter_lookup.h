@@ -16,6 +16,7 @@ struct EmitterRefOf {
   using U = Like<uint32_t, F>;
 
   U emitter, instance_emitter;
+  F time = 0;
 
   RW_KERNEL MaskOf<F> is_instanced() const { return instance_emitter != kNone; }
 
@@ -53,11 +54,12 @@ struct EmitterRefOf {
     return lane_of(instance_emitter, lane) == kNone ? kNone : holder(world, lane).instance;
   }
 
-  /// `value_of(instance)`, in lanes that are instanced.
-  template <typename ValueOf>
-  RW_KERNEL auto of_instance(const World& world, MaskOf<F> lanes, const ValueOf& value_of) const {
-    return per_lane(
-        lanes, [&](int lane) { return value_of(world.geometry.instances[holder(world, lane).instance]); });
+  /// The instance's transforms, for a lane that is instanced.
+  RW_KERNEL Transform to_world(const World& world, int lane) const {
+    return world.geometry.instances[holder(world, lane).instance].to_world_at(lane_of(time, lane));
+  }
+  RW_KERNEL Transform to_object(const World& world, int lane) const {
+    return world.geometry.instances[holder(world, lane).instance].to_object_at(lane_of(time, lane));
   }
 
   /// Of the instance's tree, in lanes that are instanced.
@@ -68,8 +70,7 @@ struct EmitterRefOf {
   /// Where a point of the world is in the space of that tree.
   RW_KERNEL Vec3<F> within(const World& world, const Vec3<F>& point, MaskOf<F> lanes) const {
     return per_lane(lanes, [&](int lane) {
-      const Instance& own = world.geometry.instances[holder(world, lane).instance];
-      return to_float(own.to_object.point(to_double(lane_of(point, lane))));
+      return to_float(to_object(world, lane).point(to_double(lane_of(point, lane))));
     });
   }
 
@@ -84,8 +85,7 @@ struct EmitterRefOf {
   /// In the world's space.
   RW_KERNEL ShapeEmitter shape(const World& world, int lane) const {
     const ShapeEmitter& own = in_lane<ShapeEmitter>(world, lane);
-    const uint32_t number = instance(world, lane);
-    return number == kNone ? own : transformed(own, world.geometry.instances[number].to_world);
+    return instance(world, lane) == kNone ? own : transformed(own, to_world(world, lane));
   }
 
   /// In its own space.
@@ -110,9 +110,9 @@ struct EmitterRefOf {
   RW_KERNEL F area(const World& world, const Vec3<F>& normal, MaskOf<F> lanes) const {
     F area = of<TriangleEmitter>(world, lanes, [](const TriangleEmitter& own) { return own.area; });
     for_each_lane(lanes && is_instanced(), [&](int lane) {
-      const Transform& to_world = world.geometry.instances[holder(world, lane).instance].to_world;
+      const Transform placing = to_world(world, lane);
       const double stretch =
-          std::abs(to_world.determinant()) / length(to_world.transposed(to_double(lane_of(normal, lane))));
+          std::abs(placing.determinant()) / length(placing.transposed(to_double(lane_of(normal, lane))));
       set_lane(area, lane, static_cast<float>(lane_of(area, lane) * stretch));
     });
     return area;

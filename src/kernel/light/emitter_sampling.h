@@ -16,6 +16,7 @@ RW_KERNEL SurfacePointOf<F> point_on(const World& world, const EmitterRefOf<F>& 
   const auto from_first = (to_double(triangle.corners[1]) - first) * convert<double>(weights.y) +
                           (to_double(triangle.corners[2]) - first) * convert<double>(weights.z);
   SurfacePointOf<F> surface;
+  surface.time = emitter.time;
   surface.normal = surface.shading_normal = triangle.normal;
   surface.clearance = triangle_clearance(from_first, surface.normal);
   surface.set_position(first + from_first);
@@ -23,10 +24,9 @@ RW_KERNEL SurfacePointOf<F> point_on(const World& world, const EmitterRefOf<F>& 
   const MaskOf<F> instanced = lanes && emitter.is_instanced();
   if (!any(instanced)) return surface;
   SurfacePointOf<F> placed = surface;
-  placed.carry_out_of(
-      emitter.of_instance(world, instanced, [](const Instance& own) { return own.to_object; }));
-  placed.set_position(emitter.of_instance(world, instanced, [](const Instance& own) { return own.to_world; })
-                          .point(first + from_first));
+  placed.carry_out_of(per_lane(instanced, [&](int lane) { return emitter.to_object(world, lane); }));
+  placed.set_position(
+      per_lane(instanced, [&](int lane) { return emitter.to_world(world, lane); }).point(first + from_first));
   placed.instance_emitter = emitter.instance_emitter;
   return pick(instanced, placed, surface);
 }
@@ -35,7 +35,7 @@ RW_KERNEL SurfacePointOf<F> point_on(const World& world, const EmitterRefOf<F>& 
 template <typename F>
 RW_KERNEL F emitter_pdf(const World& world, const SurfacePointOf<F>& surface, const Vec3<F>& from,
                         MaskOf<F> lanes) {
-  const EmitterRefOf<F> emitter{surface.emitter, surface.instance_emitter};
+  const EmitterRefOf<F> emitter{surface.emitter, surface.instance_emitter, surface.time};
   const F distance = length(surface.position - from);
   const Vec3<F> direction = (surface.position - from) / distance;
   const MaskOf<F> on_triangle = emitter.template is<TriangleEmitter>(world, lanes);
@@ -51,7 +51,7 @@ RW_KERNEL F emitter_pdf(const World& world, const SurfacePointOf<F>& surface, co
 template <typename F>
 RW_STAGE F emitters_pdf(const World& world, const SurfacePointOf<F>& surface, const Vec3<F>& from,
                         MaskOf<F> lanes) {
-  const EmitterRefOf<F> emitter{surface.emitter, surface.instance_emitter};
+  const EmitterRefOf<F> emitter{surface.emitter, surface.instance_emitter, surface.time};
   const Like<int, F> outer =
       convert<int>(pick(emitter.is_instanced(), emitter.instance_emitter, emitter.emitter));
   F chance = world.emitters.chance_of(0, filled(lanes, outer), from, lanes);
@@ -90,8 +90,9 @@ RW_STAGE EmitterSampleOf<F> sample_shape_emitters(const World& world, const Emit
     const ShapeEmitter emitter = emitters.shape(world, lane);
     const std::optional<Vec3f> direction = aim_at(emitter, lane_of(from, lane), lane_of(u, lane));
     if (!direction) return;
-    if (const auto met = shape_surface(world, emitter.shape, emitters.instance(world, lane),
-                                       {lane_of(from, lane), kInfinity, *direction})) {
+    if (const auto met =
+            shape_surface(world, emitter.shape, emitters.instance(world, lane),
+                          {lane_of(from, lane), kInfinity, *direction, lane_of(emitters.time, lane)})) {
       set_lane(surface, lane, *met);
       set_lane(is_met, lane, true);
     }
@@ -101,11 +102,11 @@ RW_STAGE EmitterSampleOf<F> sample_shape_emitters(const World& world, const Emit
 
 /// Chooses an emitter, and a point of it. The pdf is 0 where no light was found.
 template <typename F>
-RW_STAGE EmitterSampleOf<F> sample_emitters(const World& world, const Vec3<F>& from, F choice,
+RW_STAGE EmitterSampleOf<F> sample_emitters(const World& world, const Vec3<F>& from, F time, F choice,
                                             const Vec2<F>& u, MaskOf<F> lanes) {
   Like<double, F> number = convert<double>(choice);
   const EmitterChoiceOf<F> outer = world.emitters.choose_for(0, from, number, lanes);
-  EmitterRefOf<F> chosen{convert<uint32_t>(outer.emitter), kNone};
+  EmitterRefOf<F> chosen{convert<uint32_t>(outer.emitter), kNone, time};
   F chance = outer.chance;
   if (const MaskOf<F> instances = chosen.template is<InstanceEmitter>(
           world, lanes && chance > 0 && MaskOf<F>(!world.instanced_emitters.emitters.empty()));

@@ -6,7 +6,7 @@ namespace raywright {
 
 RW_KERNEL_CALL const Medium* medium_at(const World& world, Vec3f point) {
   const Media& media = world.media;
-  if (media.solids.empty()) return nullptr;
+  if (media.solids.empty()) return media.around;
   // Any direction would do, but modellers line things up with the simple ones.
   const Line line{to_double(point), {0.5773, 0.6931, 0.4343}};
   uint32_t best = kNone;
@@ -30,7 +30,7 @@ RW_KERNEL_CALL const Medium* medium_at(const World& world, Vec3f point) {
       if (list.full() && !first.entering) best = ref.index();
     }
   }
-  return best == kNone ? nullptr : &world.materials[media.solids[best].material].interior;
+  return best == kNone ? media.around : &world.materials[media.solids[best].material].interior;
 }
 
 }  // namespace raywright

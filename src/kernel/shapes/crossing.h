@@ -72,6 +72,8 @@ struct LocalSurface {
   double error = 0;
   /// Its own colour, which multiplies the material's.
   Vec3f tint = Vec3f::all(1);
+  /// Along u, of unit length, where that is known better than differences would tell; else zero.
+  Vec3f tangent{};
 };
 
 /// How far round the y axis a point is, from 0 to 1: to the right as seen from +z, with the seam at the back.

@@ -256,7 +256,9 @@ RW_KERNEL_CALL void find_crossings(const CurveView* curve, const Line& line, Cro
   CurveCrosser crosser(*curve, line);
   for (double from = list.t_min; from < list.t_max && !list.full();) {
     const SolidSpans& spans = crosser.run(from, list.t_max);
-    for (const Crossing& crossing : std::span(spans.crossings).first(spans.count)) list.add(crossing);
+    for (const Crossing& crossing : std::span(spans.crossings).first(spans.count)) {
+      if (crossing.entering || !curve->is_hollow) list.add(crossing);
+    }
     if (spans.horizon >= list.t_max) return;
     from = std::max(spans.horizon, std::nextafter(from, kInfinityOf<double>));
   }
@@ -281,7 +283,9 @@ RW_KERNEL_CALL LocalSurface local_surface(const CurveView* curve, Vec3d point, u
   const double slip = kCurveResolution * (length(sweep.at(1).center - sweep.terms[0].center) + segment.girth);
   return {outwards,
           {mix(sweep.from, sweep.to, static_cast<float>(u)), around},
-          2 * std::abs(length(point - center) - std::abs(radius)) + square(slip) / (std::abs(radius) + slip)};
+          2 * std::abs(length(point - center) - std::abs(radius)) + square(slip) / (std::abs(radius) + slip),
+          Vec3f::all(1),
+          along != Vec3d{} ? to_float(normalize(along)) : Vec3f{}};
 }
 
 }  // namespace raywright

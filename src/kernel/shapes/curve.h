@@ -42,6 +42,8 @@ struct CurveView {
   std::span<const CurveSegment> segments;
   /// A hierarchy, depth first.
   std::span<const CurveRun> runs;
+  /// Rays meet it only on their way in, as a hair's BSDF stands for all that happens inside.
+  bool is_hollow = false;
 };
 
 /// A crossing's face tells the segment and roughly where on it.

@@ -7,6 +7,7 @@
 #include "kernel/shapes/implicit.h"
 #include "kernel/shapes/points.h"
 #include "kernel/shapes/quadric.h"
+#include "kernel/shapes/sector.h"
 #include "kernel/shapes/shape_surface.h"
 #include "kernel/shapes/sphere.h"
 #include "kernel/shapes/torus.h"
@@ -17,7 +18,7 @@ namespace {
 
 RW_KERNEL Line line_in(const Geometry& geometry, uint32_t instance, const Ray& ray) {
   const Line line{to_double(ray.origin), to_double(ray.direction)};
-  return instance == kNone ? line : line.through(geometry.instances[instance].to_object);
+  return instance == kNone ? line : line.through(geometry.instances[instance].to_object_at(ray.time));
 }
 
 /// All but its position, in the shape's own space, where `line` is too.
@@ -41,6 +42,12 @@ RW_KERNEL SurfacePoint own_surface(const World& world, const PlacedShape& shape,
   surface.tint = local.tint;
   surface.material = &world.materials[shape.material];
   if (!surface.material->needs_uv_gradients()) return surface;
+
+  if (local.tangent != Vec3f{} && !surface.material->is(MaterialTrait::kFiltered) &&
+      !surface.material->is(MaterialTrait::kNormalMapped)) {
+    surface.uv_gradients = {local.tangent, cross(surface.normal, local.tangent)};
+    return surface;
+  }
 
   // By differences, which serve every shape. Coordinates that go round a shape jump by one at their seam.
   const Frame<double> tangents = Frame<double>::around(normalize(local.normal));
@@ -129,7 +136,7 @@ RW_KERNEL_CALL std::optional<SurfacePoint> shape_surface(const World& world, uin
   surface.time = ray.time;
   surface.carry_out_of(placed.to_object);
   if (instance != kNone) {
-    surface.carry_out_of(geometry.instances[instance].to_object);
+    surface.carry_out_of(geometry.instances[instance].to_object_at(ray.time));
     surface.instance_emitter = geometry.instances[instance].emitter;
   }
   surface.set_position(line_in(geometry, kNone, ray).at(first.t));

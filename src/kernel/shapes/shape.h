@@ -14,8 +14,8 @@ struct ImplicitView;
 struct CsgProgram;
 struct PointRun;
 
-using Primitive = std::variant<Sphere, Box, Disk, Quad, Cone, Torus, const Quadric*, const ImplicitView*,
-                               const CurveView*, const PointRun*, const CsgProgram*>;
+using Primitive = std::variant<Sphere, Box, Disk, Quad, Cone, Torus, Sector, const Quadric*,
+                               const ImplicitView*, const CurveView*, const PointRun*, const CsgProgram*>;
 
 struct alignas(NodeRef::kLineBytes) PlacedShape {
   /// From the space of the BVH that holds it.

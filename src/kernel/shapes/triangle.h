@@ -197,19 +197,23 @@ RW_STAGE SurfacePointOf<F> triangle_surface(const TriangleOf<F>& triangle, Like<
                                             const RayOf<F>& ray) {
   using D = Like<double, F>;
   const MaskOf<F> is_instanced = instance != nullptr;
-  const auto transform = [&](Transform Instance::*which) {
-    return per_lane(is_instanced, [&](int lane) { return lane_of(instance, lane)->*which; });
+  const auto transform = [&](bool is_inwards) {
+    return per_lane(is_instanced, [&](int lane) {
+      const Instance& own = *lane_of(instance, lane);
+      return is_inwards ? own.to_object_at(lane_of(ray.time, lane))
+                        : own.to_world_at(lane_of(ray.time, lane));
+    });
   };
   LineOf<D> line{to_double(ray.origin), to_double(ray.direction)};
   std::optional<TransformOf<D>> to_object;
-  if (any(is_instanced)) line = line.through(*(to_object = transform(&Instance::to_object)));
+  if (any(is_instanced)) line = line.through(*(to_object = transform(true)));
   SurfacePointOf<F> surface;
   surface.time = ray.time;
   const Vec3<D> position = own_triangle_surface(triangle, line, surface);
   if (!to_object) return surface;
   SurfacePointOf<F> placed = surface;
   placed.carry_out_of(*to_object);
-  placed.set_position(transform(&Instance::to_world).point(position));
+  placed.set_position(transform(false).point(position));
   if (any(placed.emitter != kNone))
     placed.instance_emitter =
         per_lane(is_instanced, [&](int lane) { return lane_of(instance, lane)->emitter; });

@@ -28,6 +28,17 @@ RW_KERNEL RefractionOf<F> refraction(std::type_identity_t<F> cosine, F eta) {
   return {pick(far_medium > 0, (square(across) + square(along)) * 0.5F, F(1)), far_medium};
 }
 
+/// Of a boundary whose far side absorbs, and has the complex index `eta` + i `k`.
+template <typename F>
+RW_KERNEL F conductor_reflectance(F cosine, F eta, F k) {
+  const F c2 = square(cosine), s2 = 1 - c2, real = square(eta) - square(k) - s2;
+  const F size = sqrt(square(real) + square(2 * eta * k));
+  const F mixed = 2 * cosine * safe_sqrt(0.5F * (size + real));
+  const F across = (size + c2 - mixed) / (size + c2 + mixed);
+  const F both = max(c2 * size + square(s2), F(1e-30F));
+  return 0.5F * across * (1 + (both - mixed * s2) / (both + mixed * s2));
+}
+
 /// Of a boundary with air.
 template <typename F>
 RW_KERNEL F head_on_reflectance(F ior) {

@@ -8,6 +8,22 @@
 namespace raywright {
 
 template <typename F>
+struct FacetReflectionOf {
+  /// What white facets give, times the incoming cosine, and the pdf of sampling it.
+  F value, pdf;
+  /// At the facet.
+  F cosine;
+};
+
+template <typename Facets, typename F>
+RW_KERNEL FacetReflectionOf<F> facet_reflection(const Facets& facets, Vec3<F> out, Vec3<F> in) {
+  const Vec3<F> facet = normalize(out + in);
+  const F density = facets.ndf(facet);
+  return {density * facets.visibility(out, in) * in.z, density * facets.reflection_pdf_factor(out),
+          min(dot(in, facet), F(1))};
+}
+
+template <typename F>
 struct GgxOf {
   /// Smoother than this, a surface is a perfect mirror: single precision cannot resolve so narrow a lobe.
   static constexpr float kSmoothestAlpha = 1e-3F;
@@ -45,18 +61,8 @@ struct GgxOf {
   /// Times ndf(facet), the pdf of directions mirrored about sample_visible's facets.
   RW_KERNEL F reflection_pdf_factor(Vec3<F> out) const { return 0.5F / (out.z + stretch(out)); }
 
-  struct Reflection {
-    /// What white facets give, times the incoming cosine, and the pdf of sampling it.
-    F value, pdf;
-    /// At the facet.
-    F cosine;
-  };
-
-  RW_KERNEL Reflection reflection(Vec3<F> out, Vec3<F> in) const {
-    const Vec3<F> facet = normalize(out + in);
-    const F facets = ndf(facet);
-    return {facets * visibility(out, in) * in.z, facets * reflection_pdf_factor(out),
-            min(dot(in, facet), F(1))};
+  RW_KERNEL FacetReflectionOf<F> reflection(Vec3<F> out, Vec3<F> in) const {
+    return facet_reflection(*this, out, in);
   }
 
   /// A facet, in proportion to how large it looks from `out` (Dupuy and Benyoub 2023).

@@ -35,6 +35,8 @@ struct BsdfTraits {
   bool is_dull = false;
   /// Its x must lie along the material's direction of anisotropy.
   bool is_anisotropic = false;
+  /// If it refracts: the light that bounces between its facets is given back.
+  bool regains_bounces = true;
   /// Of its main lobe, from 0 for a delta lobe to 1 for a diffuse one.
   Input<float> roughness = 1;
 };

@@ -134,7 +134,8 @@ class Pbr::Bsdf {
     const Mask is_solid = vertex.read(&Pbr::solid);
     has_glass_ = clear_ > 0 && is_solid;
     has_wall_ = clear_ > 0 && !is_solid;
-    if (any(has_glass_)) glass_ = {vertex, gloss.roughness, gloss.anisotropy};
+    if (any(has_glass_))
+      glass_ = {vertex, {GgxOf<F>::of(gloss.roughness, gloss.anisotropy)}, gloss.roughness, vertex.color};
     if (any(has_wall_)) wall_ = {*ggx_table_, out_, gloss, vertex.color};
     // With the clear part taken out, more of what is left is metal.
     gloss.metallic = pick(clear_ < 1, min(gloss.metallic / (1 - clear_), F(1)), F(0));

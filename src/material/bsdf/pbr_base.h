@@ -37,6 +37,21 @@ RW_KERNEL ClassicTerms classic_gloss(const GlossOf<float>& gloss, Color color, f
   return ClassicTerms{.diffuse = diffuse, .mirror = mirror}.with_gloss(f0, roughness);
 }
 
+/// For a BSDF of facets and a broad lobe. `mirrored_color()` is what the facets reflect if they are smooth.
+template <typename Bsdf, typename Facets, typename F, typename MirroredColor>
+RW_KERNEL BsdfSampleOf<F> sample_gloss_over_base(const Bsdf& bsdf, const Facets& facets, const Vec3<F>& out,
+                                                 F glossy_chance, Vec2<F> u,
+                                                 const MirroredColor& mirrored_color) {
+  const auto glossy = choose(glossy_chance, u.x);
+  const auto mirrors = glossy && facets.smooth();
+  Vec3<F> in;
+  if (any(!glossy)) in = sample_cosine_hemisphere(u);
+  if (any(glossy && !mirrors)) in = pick(glossy, reflect(out, facets.sample_visible(out, u)), in);
+  const BsdfSampleOf<F> scatter = sample_along(in, bsdf.eval(in));
+  if (!any(mirrors)) return scatter;
+  return pick(mirrors, BsdfSampleOf<F>{mirrored(out), mirrored_color() / glossy_chance, kInfinity}, scatter);
+}
+
 /// A Pbr with no layers compiles to this. By itself, scenes know it as a metal.
 struct PbrBase {
   static constexpr Heading kHeading{"metal", "Tinted head-on, and white at grazing angles"};
@@ -166,15 +181,7 @@ class PbrBase::Bsdf {
   }
 
   RW_STAGE BsdfSampleOf<F> sample(Vec2<F> u) const {
-    const auto glossy = choose(glossy_chance_, u.x);
-    const auto mirrors = glossy && ggx_.smooth();
-    Vec3<F> in;
-    if (any(!glossy)) in = sample_cosine_hemisphere(u);
-    if (any(glossy && !mirrors)) in = pick(glossy, reflect(out_, ggx_.sample_visible(out_, u)), in);
-    const BsdfSampleOf<F> scatter = sample_along(in, eval(in));
-    if (!any(mirrors)) return scatter;
-    return pick(mirrors, BsdfSampleOf<F>{mirrored(out_), fresnel(out_.z) / glossy_chance_, kInfinity},
-                scatter);
+    return sample_gloss_over_base(*this, ggx_, out_, glossy_chance_, u, [&] { return fresnel(out_.z); });
   }
 
  private:

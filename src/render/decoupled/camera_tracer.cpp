@@ -102,7 +102,8 @@ void CameraTracer::sample(const View& view, std::span<const Pixel> pixels, Round
   const size_t per_batch = kBatchRays / round.count;
   for (size_t first = 0; first < pixels.size(); first += per_batch) {
     const std::span<const Pixel> batch = pixels.subspan(first, std::min(per_batch, pixels.size() - first));
-    const std::span<const Sample> samples = follow(aim({view, batch, round, seed_, true, true}));
+    const std::span<const Sample> samples =
+        follow(aim({view, batch, round, seed_, PixelFilter::box(), true}));
     for (size_t i = 0; i < batch.size(); ++i) {
       LightSum& sum = sum_for(first + i);
       for (const Sample& one : samples.subspan(i * round.count, round.count)) sum.add(one);

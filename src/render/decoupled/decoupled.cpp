@@ -6,7 +6,8 @@
 namespace raywright {
 
 bool can_decouple(const RenderContext& context) {
-  return context.view.lens_radius == 0 &&
+  return context.view.lens_radius == 0 && !context.view.is_blurred &&
+         context.tracing.world.media.around == nullptr &&
          std::ranges::none_of(context.tracing.world.materials, [](const WorldMaterial& material) {
            return material.uses_alpha || material.camera_only;
          });

@@ -27,7 +27,7 @@ class PassReader final : public IntegratorState {
     samples_[path.slot] = read_pass(settings_, vertex, view_.start_of(rays_[path.slot]));
   }
   static void passing(const PathState& /*path*/, const Vertex& /*vertex*/) {}
-  static void in_medium(const PathState& /*path*/, Vec3f /*place*/) {}
+  static void in_medium(const PathState& /*path*/, Vec3f /*place*/, const Phase& /*phase*/) {}
   static void escaped(const PathState& /*path*/, const Ray& /*ray*/) {}
 
  private:

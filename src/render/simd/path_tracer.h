@@ -123,7 +123,7 @@ class PathTracer final : public IntegratorState {
       if (is_triangle(i + kLookAhead)) prefetch_normals(hits[i + kLookAhead]);
       if (hits[i].found()) {
         queue_hit(i, hits[i]);
-      } else if (paths_[i].has(kHasSeen) && misses_.join(i)) {
+      } else if ((paths_[i].has(kHasSeen) || paths_[i].medium != nullptr) && misses_.join(i)) {
         shade_misses();
       }
     }
@@ -178,7 +178,7 @@ class PathTracer final : public IntegratorState {
     const RayOf<F> ray = gather_struct(rays_.data(), queue.paths);
     CameraPathStateOf<F> path = gather_struct(paths_.data(), queue.paths);
     const auto arrive = [&](SurfacePointOf<F>& surface) {
-      if (&queue == &blends_) return pass_on_blends(path, surface, lanes);
+      if (&queue == &blends_) return pass_on_blends(path, ray, surface, lanes);
       integrator_.arrive(path, ray, surface, queue.distances, lanes);
     };
     if (!any(queue.on_triangle)) return arrive(queue.surfaces);
@@ -188,8 +188,9 @@ class PathTracer final : public IntegratorState {
     arrive(surface);
   }
 
-  RW_STAGE void pass_on_blends(const CameraPathStateOf<F>& path, SurfacePointOf<F>& surface, Mask lanes) {
-    integrator_.choose_material(path, surface);
+  RW_STAGE void pass_on_blends(const CameraPathStateOf<F>& path, const RayOf<F>& ray,
+                               SurfacePointOf<F>& surface, Mask lanes) {
+    integrator_.choose_material(path, ray, surface);
     for_each_lane(lanes, [&](int lane) {
       queue_surface(lane_of(blends_.paths, lane), lane_of(surface, lane), lane_of(blends_.distances, lane));
     });
@@ -210,7 +211,8 @@ class PathTracer final : public IntegratorState {
     const Mask lanes = misses_.lanes();
     const Index paths = filled(lanes, misses_.paths);
     misses_.count = 0;
-    integrator_.escape(gather_struct(paths_.data(), paths), gather_struct(rays_.data(), paths), lanes);
+    CameraPathStateOf<F> path = gather_struct(paths_.data(), paths);
+    integrator_.escape(path, gather_struct(rays_.data(), paths), lanes);
   }
 
   const World& world_;

@@ -77,6 +77,12 @@ Shared<Image<Color>> Builder::environment_map(const std::filesystem::path& path)
   return image;
 }
 
+Volume Builder::volume(const std::filesystem::path& path, const std::string& grid_name) {
+  Volume& volume = volumes_[{identity_of(path), grid_name}];
+  if (!volume.grid) volume = read_volume(path, grid_name);
+  return volume;
+}
+
 std::span<const Shard> Builder::shards(const Breakage& how) {
   constexpr size_t kMostKept = 64;
   const auto known = std::ranges::find_if(shards_, [&](const auto& entry) {

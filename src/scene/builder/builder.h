@@ -52,6 +52,7 @@ class Builder {
   SceneItem model(const std::filesystem::path& path, std::optional<double> crease_angle);
   MipMapPtr image(const std::filesystem::path& path);
   Shared<Image<Color>> environment_map(const std::filesystem::path& path);
+  Volume volume(const std::filesystem::path& path, const std::string& grid_name);
 
   /// The same as last time, if the breakage is alike. Good until the next call.
   std::span<const Shard> shards(const Breakage& how);
@@ -66,6 +67,7 @@ class Builder {
  protected:
   virtual NodePtr read_model(const std::filesystem::path& path) = 0;
   virtual AnyImage read_image(const std::filesystem::path& path) = 0;
+  virtual Volume read_volume(const std::filesystem::path& path, const std::string& grid_name) = 0;
   virtual void before_holding(size_t bytes) { make_room(bytes); }
 
   size_t held_bytes() const { return *held_bytes_; }
@@ -76,6 +78,7 @@ class Builder {
   std::map<std::pair<std::filesystem::path, std::optional<double>>, SceneItem> models_;
   std::map<std::filesystem::path, MipMapPtr> images_;
   std::map<std::filesystem::path, Shared<Image<Color>>> environment_maps_;
+  std::map<std::pair<std::filesystem::path, std::string>, Volume> volumes_;
   /// The latest first.
   std::list<std::pair<Breakage, std::vector<Shard>>> shards_;
   SolidCheck solids_;

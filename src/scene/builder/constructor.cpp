@@ -28,8 +28,9 @@ Object Constructor::operator()(const Value& arguments, Builder& builder) const {
 const Constructors& all_constructors() {
   static const Constructors kAll = [] {
     Constructors all;
-    for (const auto list : {group_constructors, shape_constructors, curve_constructors, mesh_constructors,
-                            material_constructors, light_constructors, motion_constructors})
+    for (const auto list :
+         {group_constructors, shape_constructors, curve_constructors, mesh_constructors,
+          material_constructors, medium_constructors, light_constructors, motion_constructors})
       std::ranges::copy(list(), std::back_inserter(all));
     return all;
   }();

@@ -61,6 +61,7 @@ Constructors shape_constructors();
 Constructors curve_constructors();
 Constructors mesh_constructors();
 Constructors material_constructors();
+Constructors medium_constructors();
 Constructors light_constructors();
 Constructors motion_constructors();
 

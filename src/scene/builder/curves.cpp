@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "scene/builder/placing.h"
+#include "scene/shape_nodes.h"
 
 namespace raywright {
 namespace {
@@ -79,16 +80,7 @@ struct MakeCurve {
       radius.fail("is 0 at every point");
     if (weights) read_for_each_control(weights, kPositiveNumber, &Curve::Control::weight, curve);
 
-    if (knots) {
-      curve.knots = read_knots(knots, count, degree);
-    } else {
-      // A Bézier chain has each knot `degree` times, and those at the ends once more.
-      curve.knots.resize(count + degree + 1);
-      for (size_t i = 0; i < curve.knots.size(); ++i) {
-        const size_t knot = is_bezier ? (std::clamp(i, size_t{1}, count) - 1) / degree : i;
-        curve.knots[i] = static_cast<double>(knot);
-      }
-    }
+    curve.knots = knots ? read_knots(knots, count, degree) : even_knots(count, degree, is_bezier);
     const size_t bytes = bytes_of(curve.controls) + bytes_of(curve.knots);
     return {.shape = call.builder.hold(std::move(curve), bytes)};
   }

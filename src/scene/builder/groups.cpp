@@ -61,6 +61,7 @@ struct MakeCsg {
       const auto* item = value.as<SceneItem>();
       if (item == nullptr || !item->node) value.fail_expecting("a solid");
       if (item->lights) value.fail("holds a light, and is not just a solid");
+      if (item->size.moves) value.fail("moves; give 'move' and 'spin' to the whole, and not to an operand");
       if (const auto fault = call.builder.why_not_solid(item->node))
         value.fail("is not a closed solid, since " + *fault);
       return false;

@@ -83,6 +83,7 @@ struct MakeEnvironment {
 struct WithLens {
   Camera camera;
   std::optional<double> far;
+  Vec3d move, pan;
 
   void declare(Schema& schema) {
     schema.begin_section("Lens");
@@ -98,6 +99,8 @@ struct WithLens {
     schema.number({"near", "What is less far ahead is not seen, but still casts shadows"}, camera.near,
                   kZeroOrMore);
     schema.number({"far", "Nor is what is farther"}, far, kPositiveNumber);
+    schema.vector({"move", "How far it goes while the shutter is open, with its target"}, move);
+    schema.vector({"pan", "How much farther the target goes"}, pan);
   }
   Shared<Camera> make(const Call& call) {
     if (call["up"] && are_parallel(camera.to - camera.from, camera.up))
@@ -107,6 +110,10 @@ struct WithLens {
     camera.far = far.value_or(camera.far);
     if (camera.far <= camera.near) call["far"].fail("must be more than 'near'");
     camera.up = usable_up(camera.to - camera.from, camera.up);
+    Camera last = transformed(camera, Transform::translation(move));
+    last.to += pan;
+    if (!is_finite(camera_axes(last).x)) call["pan"].fail("leaves the camera looking nowhere, or along 'up'");
+    camera.motion = motion_between(camera, last);
     return call.builder.hold(camera);
   }
 };

@@ -1,4 +1,4 @@
-// The constructors of materials, textures and media. There is one for each kind in AnyBsdf and in AnyTexture.
+// The constructors of materials and textures. There is one for each kind in AnyBsdf and in AnyTexture.
 #include "scene/builder/constructor.h"
 
 namespace raywright {
@@ -90,24 +90,11 @@ struct MakeTexture {
   }
 };
 
-struct MakeMedium {
-  static constexpr Heading kHeading{"medium",
-                                    "Fog, smoke or a liquid, for a shape's `interior` or `exterior`"};
-  Medium medium;
-
-  void declare(Schema& schema) {
-    medium.declare(schema);
-    schema.number({"ior", "Inside a material that refracts, the material's counts"}, medium.ior,
-                  kRefractiveIndex);
-  }
-  Shared<Medium> make(const Call& call) const { return call.builder.hold(medium); }
-};
-
 template <typename... Bsdfs, typename... Textures>
 Constructors constructors_for(const std::variant<Bsdfs...>& /*any*/,
                               const std::variant<Textures...>& /*any*/) {
   return {Constructor::of<MakeMaterial<Bsdfs>>("materials")..., Constructor::of<MakeBlend>("materials"),
-          Constructor::of<MakeTexture<Textures>>("textures")..., Constructor::of<MakeMedium>("media")};
+          Constructor::of<MakeTexture<Textures>>("textures")...};
 }
 
 }  // namespace

@@ -28,6 +28,7 @@ void UnfoldedSize::add(const UnfoldedSize& other) {
   placements += other.placements;
   lights += other.lights;
   has_material = has_material || other.has_material;
+  moves = moves || other.moves;
   least_growth = std::min(least_growth, other.least_growth);
   most_growth = std::max(most_growth, other.most_growth);
   constexpr double kMostGrowth = kMaxCoordinate * kMaxCoordinate * kMaxCoordinate;
@@ -52,7 +53,7 @@ UnfoldedSize UnfoldedSize::enclosed(const Node& node) const {
   const bool adds_material = node.material || (mesh != nullptr && !(*mesh)->materials.empty());
   UnfoldedSize whole;
   whole.add({depth + 1, placements + 1, lights, least_growth * growth, most_growth * growth,
-             has_material || adds_material});
+             has_material || adds_material, moves || node.trajectory});
   return whole;
 }
 

@@ -15,6 +15,7 @@ struct UnfoldedSize {
   double least_growth = 1, most_growth = 1;
   /// Whether anything in it has one of its own.
   bool has_material = false;
+  bool moves = false;
 
   static UnfoldedSize of(const Node& node);
 
@@ -44,8 +45,8 @@ struct AnimationSource {
   int function = 0;
 };
 
-using Object = std::variant<SceneItem, MaterialPtr, TexturePtr, Shared<Medium>, Shared<Camera>,
-                            Shared<Environment>, Shared<Scene>, Shared<AnimationSource>>;
+using Object = std::variant<SceneItem, MaterialPtr, TexturePtr, Shared<Medium>, Shared<Volume>,
+                            Shared<Camera>, Shared<Environment>, Shared<Scene>, Shared<AnimationSource>>;
 
 /// For each kind of Object: its name as a type, and as a noun.
 struct ObjectKind {
@@ -56,6 +57,7 @@ inline constexpr std::array<ObjectKind, std::variant_size_v<Object>> kObjectKind
     {"Material", "a material"},
     {"Texture", "a texture"},
     {"Medium", "a medium"},
+    {"Volume", "a volume"},
     {"Camera", "a camera"},
     {"Environment", "an environment"},
     {"Scene", "a scene"},

@@ -41,6 +41,9 @@ void Placing::declare(Schema& schema) {
   schema.triple({"scale", "Negative mirrors, and zero is an error"}, scale, kAnyNumber);
   schema.vector({"rotate", "About x, then y, then z"}, rotate);
   schema.vector({"translate"}, translate);
+  schema.vector({"move", "Added to `translate` while the shutter is open, which [blurs](#motion-blur) it"},
+                move);
+  schema.vector({"turn", "Added to `rotate` meanwhile"}, turn);
   schema.object({"material", "Inherited by whatever inside has none of its own"}, material);
   schema.object(
       {"interior", "The medium inside. With no `material` beside it, the surface itself is not seen"},
@@ -63,19 +66,39 @@ void Placing::check_media(const Call& call, const Unplaced& unplaced) const {
     given.fail("needs a closed solid, but " + *fault);
 }
 
+Transform Placing::transform_at(const Transform& first, double time) const {
+  Transform transform = first;
+  if (scale != Vec3d::all(1)) transform = Transform::scaling(scale) * transform;
+  if (const Vec3d angles = rotate + turn * time; angles != Vec3d{})
+    transform = Transform::euler_rotation(angles) * transform;
+  transform.origin += translate + move * time;
+  return transform;
+}
+
 SceneItem Placing::place(const Call& call, Unplaced unplaced) const {
   if (interior || exterior) check_media(call, unplaced);
   auto [node, contents] = std::move(unplaced);
-  Transform transform = matrix ? read_matrix(matrix) : Transform{};
+  const Transform first = matrix ? read_matrix(matrix) : Transform{};
   if (min_component(abs(scale)) == 0) call["scale"].fail("must not be zero on any axis");
-  if (scale != Vec3d::all(1)) transform = Transform::scaling(scale) * transform;
-  if (rotate != Vec3d{}) transform = Transform::euler_rotation(rotate) * transform;
-  transform.origin += translate;
-  node.transform = transform * node.transform;
+  const Transform transform = transform_at(first, 0), own = node.transform;
+  node.transform = transform * own;
+  if (move != Vec3d{} || turn != Vec3d{}) {
+    constexpr double kDegreesPerStep = 5, kMostDegrees = 3600;
+    const double degrees = dot(abs(turn), Vec3d::all(1));
+    if (degrees > kMostDegrees) call["turn"].fail("is more than the limit of ten turns");
+    const int steps = 1 + static_cast<int>(degrees / kDegreesPerStep);
+    Trajectory trajectory;
+    for (int i = 0; i <= steps; ++i) trajectory.keys.push_back(transform_at(first, 1.0 * i / steps) * own);
+    const size_t bytes = bytes_of(trajectory.keys);
+    node.trajectory = call.builder.hold(std::move(trajectory), bytes);
+  }
 
   if (material) node.material = material;
-  if (interior || exterior)
-    node.material = call.builder.hold(with_media(material.get(), interior.get(), exterior.get()));
+  if (interior || exterior) {
+    // Grids are given in the coordinates that the shape is.
+    node.material = call.builder.hold(with_media(material.get(), transformed(interior, own.inverse()),
+                                                 transformed(exterior, own.inverse())));
+  }
   node.replaces_materials = node.replaces_materials && node.material;
   node.name = name;
   node.children = std::move(contents.nodes);

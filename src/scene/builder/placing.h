@@ -22,13 +22,15 @@ struct Unplaced {
 
 struct Placing {
   Value matrix;
-  Vec3d scale = Vec3d::all(1), rotate{}, translate{};
+  Vec3d scale = Vec3d::all(1), rotate{}, translate{}, move{}, turn{};
   MaterialPtr material;
   Shared<Medium> interior, exterior;
   std::string name;
 
   void declare(Schema& schema);
   SceneItem place(const Call& call, Unplaced unplaced) const;
+  /// At a time while the shutter is open.
+  Transform transform_at(const Transform& first, double time) const;
   void check_media(const Call& call, const Unplaced& unplaced) const;
 };
 

@@ -316,7 +316,7 @@ class Bundle {
     Packet local = packet_;
     for (RaySet left = rays; left != 0; left &= left - 1) {
       const int number = std::countr_zero(left);
-      local.set(number, to_object(geometry_.instances[instance], packet_.ray(number)));
+      local.set(number, to_object(geometry_.instances[instance], packet_.world_rays[number]));
     }
     trace_packet(geometry_, local, rays, instance, hits_);
   }

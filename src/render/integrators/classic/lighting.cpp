@@ -116,8 +116,7 @@ void add_stand_ins_for_sky(const World& world, std::vector<ClassicLights::Light>
     // Only the key light casts a shadow: several hard ones would be clutter.
     suns.push_back({panel.axes.z, panel.radiance * solid_angle, {}, panel.chance > 0.5F, false, suns.size()});
   }
-  const Vec2f turn = on_circle(walls.environment_map.rotation);
-  lights.sky_axes = {{turn.x, 0, -turn.y}, {0, 1, 0}, {turn.y, 0, turn.x}};
+  lights.sky_axes = walls.environment_map.axes;
   for (int face = 0; face < 6; ++face) {
     Vec3f normal;
     normal[face / 2] = face % 2 == 0 ? -1 : 1;

@@ -19,12 +19,12 @@ class Splatter {
   Splatter(const RenderContext& context, const LightSources& sources, const RenderSettings& settings)
       : world_(context.tracing.world),
         view_(context.view),
-        raw_(settings.raw),
+        filter_(settings.pixel_filter()),
         paths_(context.tracing, sources, settings,
                {[this](const auto& path, Vec3f direction, const Vertex& vertex, const Bsdf&) {
                   join(path, direction, vertex);
                 },
-                [this](const auto& path, Vec3f place) { join(path, place); }}),
+                [this](const auto& path, Vec3f place, const Phase& phase) { join(path, place, phase); }}),
         shadows_(context.tracing, [this](std::span<const ShadowLight> arrived) {
           for (const ShadowLight& light : arrived) {
             if (light.color != Color{}) splats_.emplace_back(light.slot, light.color);
@@ -47,8 +47,12 @@ class Splatter {
         view_.project(point, view_.lens_radius > 0 ? sample_disk(path.pair(Dimension::kEmitter)) : Vec2f{});
     if (!seen) return std::nullopt;
     Vec2f place = seen->place;
-    // A box moved at random within a box is the tent that camera rays use.
-    if (!raw_) place = place + path.pair(Dimension::kSun) - Vec2f{0.5F, 0.5F};
+    // The pixel's own box makes a tent of another box, and about any other filter of a narrower one.
+    const float narrower = 1 - 0.5F / std::max(filter_.radius, 0.5F);
+    const PixelFilter spread = filter_ == PixelFilter{} ? PixelFilter::box()
+                                                        : PixelFilter{filter_.kind, filter_.radius * narrower,
+                                                                      filter_.sigma * narrower};
+    if (narrower > 0) place = place + spread.sample(path.pair(Dimension::kSun));
     const auto [width, height] = view_.size;
     if (!(place.x >= 0 && place.x < static_cast<float>(width) && place.y >= 0 &&
           place.y < static_cast<float>(height)))
@@ -74,16 +78,17 @@ class Splatter {
                   vertex.medium, 0, kToCamera});
   }
 
-  void join(const LightPaths::Path& path, Vec3f place) {
+  void join(const LightPaths::Path& path, Vec3f place, const Phase& phase) {
     if (const std::optional<Projected> seen = project(path, place)) {
-      shadows_.add({place, 1, seen->eye - place}, {path.flux() * (seen->importance * kInvPi / 4),
-                                                   2 * seen->pixel, path.medium, 0, kToCamera});
+      shadows_.add({place, 1, seen->eye - place},
+                   {path.flux() * (seen->importance * phase.pdf(normalize(seen->eye - place))),
+                    2 * seen->pixel, path.medium, 0, kToCamera});
     }
   }
 
   const World& world_;
   View view_;
-  bool raw_;
+  PixelFilter filter_;
   LightPaths paths_;
   ShadowQueue shadows_;
   Splats splats_;

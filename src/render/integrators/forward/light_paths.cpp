@@ -77,10 +77,11 @@ void LightPaths::at_surface(Path& path, const Ray& ray, const Vertex& vertex) {
   walk_.scatter(path, vertex, scatter, false);
 }
 
-void LightPaths::in_medium(Path& path, Vec3f place) const {
+void LightPaths::in_medium(Path& path, Vec3f place, const Phase& phase) const {
   path.point = nullptr;
   path.caustic = false;
-  if (listener_.on_medium) listener_.on_medium(path, place);
+  if (listener_.on_medium) listener_.on_medium(path, place, phase);
+  if (path.medium->counts_bounces && path.bounces + 1 == settings_.bounces) path.throughput = {};
 }
 
 }  // namespace raywright

@@ -26,7 +26,7 @@ class LightPaths {
   /// medium.
   struct Listener {
     std::function<void(const Path& path, Vec3f direction, const Vertex& vertex, const Bsdf& bsdf)> on_surface;
-    std::function<void(const Path& path, Vec3f place)> on_medium;
+    std::function<void(const Path& path, Vec3f place, const Phase& phase)> on_medium;
   };
 
   LightPaths(TraceContext& tracing, const LightSources& sources, const RenderSettings& settings,
@@ -37,7 +37,7 @@ class LightPaths {
   void trace(uint32_t sample, uint32_t first, uint32_t end);
 
   void at_surface(Path& path, const Ray& ray, const Vertex& vertex);
-  void in_medium(Path& path, Vec3f place) const;
+  void in_medium(Path& path, Vec3f place, const Phase& phase) const;
   void passing(Path& path, const Vertex& vertex) const;
   static void escaped(const Path& /*path*/, const Ray& /*ray*/) {}
 

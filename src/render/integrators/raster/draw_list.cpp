@@ -114,7 +114,6 @@ class DrawListMaker {
     for (const Light& light : scene_.lights) lit.lights.push_back(transformed(light, recentre_));
     list_.lights = compile(lit);
     list_.surfaces.origin = list_.lights.world.origin;
-    list_.surfaces.tables = list_.lights.world.tables;
     materials_.finish(list_.surfaces);
   }
 

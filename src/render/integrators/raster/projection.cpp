@@ -4,18 +4,20 @@ namespace raywright {
 
 Projection::Projection(const Camera& camera, Size size)
     : size(size),
+      middle(place_straight_ahead(camera, size.width, size.height)),
       orthographic(camera.height.has_value()),
+      is_mirrored(camera.is_mirrored),
       axes(camera_axes(camera)),
       pixel(view_height(camera) / size.height),
       guard(2 + size.height / 256.0),
       near(camera.near),
       far(camera.far) {
-  const Vec3d middle{size.width / 2.0, size.height / 2.0, 0};
+  const Vec3d ahead{middle.x, middle.y, 0};
   const Transform to_camera{axes.to_local({1, 0, 0}), axes.to_local({0, 1, 0}), axes.to_local({0, 0, 1})};
   const Transform lens{{1 / pixel, 0, 0},
                        {0, -1 / pixel, 0},
-                       Vec3d{0, 0, -1} - (orthographic ? Vec3d{} : middle),
-                       orthographic ? middle : Vec3d{}};
+                       Vec3d{0, 0, -1} - (orthographic ? Vec3d{} : ahead),
+                       orthographic ? ahead : Vec3d{}};
   to_clip = lens * to_camera;
 }
 
@@ -59,7 +61,7 @@ void Projection::clip(ClippedPolygon& polygon) const {
 }
 
 Line Projection::line_through(Vec2d place) const {
-  const Vec3d off_axis = axes.to_world({place.x - size.width / 2.0, size.height / 2.0 - place.y, 0}) * pixel;
+  const Vec3d off_axis = axes.to_world({place.x - middle.x, middle.y - place.y, 0}) * pixel;
   return orthographic ? Line{off_axis, -axes.z} : Line{{}, normalize(off_axis - axes.z)};
 }
 

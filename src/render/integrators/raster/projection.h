@@ -32,8 +32,8 @@ struct Projection {
 
   /// A vector of clip space with its true shape, at the size in pixels that it has where `w` is 1.
   Vec3d unsheared(Vec3d clip) const {
-    const double shear = orthographic ? 0 : clip.z / 2;
-    return {clip.x - size.width * shear, clip.y - size.height * shear, clip.z / pixel};
+    const double shear = orthographic ? 0 : clip.z;
+    return {clip.x - middle.x * shear, clip.y - middle.y * shear, clip.z / pixel};
   }
 
   /// Negative outside the plane.
@@ -50,7 +50,7 @@ struct Projection {
   /// Whether a triangle of clip space runs clockwise as it is seen.
   bool shows_back(const std::array<Vec3d, 3>& corners) const {
     const Vec3d normal = cross(corners[1] - corners[0], corners[2] - corners[0]);
-    return (orthographic ? normal.z : dot(normal, corners[0])) > 0;
+    return ((orthographic ? normal.z : dot(normal, corners[0])) > 0) != is_mirrored;
   }
 
   /// One bit for each plane that the point is outside of.
@@ -89,7 +89,9 @@ struct Projection {
   Line line_through(Vec2d place) const;
 
   Size size;
-  bool orthographic;
+  /// The place that is straight ahead.
+  Vec2d middle;
+  bool orthographic, is_mirrored;
   Frame<double> axes;
   /// A pixel's width: one unit ahead, or anywhere if the view is orthographic.
   double pixel;

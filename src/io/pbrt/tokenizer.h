@@ -1,0 +1,45 @@
+// The words, numbers and parameter lists of a pbrt file.
+#pragma once
+
+#include "io/interchange/parameters.h"
+
+namespace raywright::pbrt {
+
+using interchange::Parameter;
+using interchange::Parameters;
+using interchange::Place;
+
+/// Says that the file is of pbrt's version 3, and how to upgrade it. `sign` is what shows that.
+[[noreturn]] void refuse_version_3(const Place& place, const std::string& sign);
+
+class Tokenizer {
+ public:
+  /// The text must outlive this.
+  Tokenizer(std::string_view text, Place first_line) : rest_(text), place_(first_line) {}
+
+  /// Of what was last taken.
+  const Place& place() const { return place_; }
+
+  /// One without quotes. Empty at the end of the text.
+  std::string_view bare_word();
+  std::string quoted();
+  bool is_at_string() { return peek() == '"'; }
+  /// With or without brackets around them.
+  void read(std::span<double> numbers);
+  /// Adds all that follow.
+  void read_parameters(Parameters& parameters);
+
+ private:
+  /// Past blanks and comments; 0 at the end.
+  char peek();
+  bool take(char c);
+  std::string_view raw_string();
+  double number();
+  void read_value(Parameter& parameter);
+  [[noreturn]] void fail_expecting(std::string_view expected);
+
+  std::string_view rest_;
+  Place place_;
+};
+
+}  // namespace raywright::pbrt
