@@ -31,6 +31,7 @@ gtest_discover_tests(raywright-tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 6
 add_executable(raywright-reference tools/reference.cpp)
 target_link_libraries(raywright-reference PRIVATE raywright-core)
 target_compile_options(raywright-reference PRIVATE -O0)
+add_dependencies(raywright-tests raywright-reference)
 add_test(NAME Docs.TheReferenceIsUpToDate COMMAND raywright-reference "${PROJECT_SOURCE_DIR}/docs" --check)
 
 # For ./dev test-ptx: the CUDA module's stages as nvcc made them, in a form that runs here.

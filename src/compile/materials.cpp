@@ -29,7 +29,8 @@ uint32_t traits_of(const Material& material) {
          bit(kDispersive, material.dispersion > 0 && material.refracts()) |
          bit(kSrgbTint, material.has_srgb_tint) | bit(kOneSided, material.one_sided) |
          bit(kCameraOnly, material.camera_only) | bit(kNamedMedia, material.names_its_media) |
-         bit(kBlackBack, material.has_black_back) | bit(kTrustsNormals, material.trusts_normals);
+         bit(kBlackBack, material.has_black_back) | bit(kTrustsNormals, material.trusts_normals) |
+         bit(kSubsurface, material.is_subsurface);
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -62,6 +63,8 @@ std::string exr_with_comment(const std::string& file, const std::string& text);
 
 /// PNG, BMP and TGA.
 Image<Rgba8> decode_with_stb(std::string_view bytes);
+/// From 0 to 1, as they are stored. Nothing unless the file has 16 bits a channel, and is opaque.
+std::optional<Image<Color>> decode_deep_with_stb(std::string_view bytes);
 Image<Rgba8> decode_jpeg(std::string_view bytes);
 Image<Rgba8> decode_webp(std::string_view bytes);
 LinearImage decode_exr(std::string_view bytes);

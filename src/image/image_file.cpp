@@ -121,6 +121,15 @@ AnyImage decode_texture(std::string_view bytes, const std::string& name) {
   return without_linear_alpha(std::move(image));
 }
 
+std::optional<Image<Color>> decode_deep_texture(std::string_view bytes, const std::string& name,
+                                                bool is_srgb) {
+  std::optional<Image<Color>> image = naming_file(name, [&] { return decode_deep_with_stb(bytes); });
+  if (image && is_srgb) {
+    for (Color& pixel : image->pixels) pixel = srgb_to_linear(pixel);
+  }
+  return image;
+}
+
 Image<Color> radiance_of(AnyImage image) {
   const auto* levels = std::get_if<Image<Rgba8>>(&image);
   if (levels == nullptr) return std::get<Image<Color>>(std::move(image));

@@ -46,12 +46,11 @@ void check_png_chunks(std::string_view bytes) {
   }
 }
 
-}  // namespace
-
-Image<Rgba8> decode_with_stb(std::string_view bytes) {
+/// `load` is one of the library's functions. Each pixel gets four levels.
+template <typename Load>
+auto load_levels(std::string_view bytes, const Load& load, Size& size) {
   const auto* data = reinterpret_cast<const stbi_uc*>(bytes.data());
   const int length = static_cast<int>(std::min<size_t>(bytes.size(), INT_MAX));
-  Size size;
   if (stbi_info_from_memory(data, length, &size.width, &size.height, nullptr) == 0) {
     throw Error("not a picture in a known format, or its header is damaged or over the size limit");
   }
@@ -62,13 +61,37 @@ Image<Rgba8> decode_with_stb(std::string_view bytes) {
 
   Source source{bytes};
   const stbi_io_callbacks callbacks{Source::read, Source::skip, Source::at_end};
-  const std::unique_ptr<stbi_uc, decltype(&stbi_image_free)> levels(
-      stbi_load_from_callbacks(&callbacks, &source, &size.width, &size.height, nullptr, STBI_rgb_alpha),
-      stbi_image_free);
+  auto* const first = load(&callbacks, &source, &size.width, &size.height, nullptr, STBI_rgb_alpha);
+  std::unique_ptr<std::remove_reference_t<decltype(*first)>, decltype(&stbi_image_free)> levels(
+      first, stbi_image_free);
   if (source.overrun) throw Error(kCutShort);
   if (!levels) throw Error(std::string("the picture is damaged: ") + stbi_failure_reason());
+  return levels;
+}
+
+}  // namespace
+
+Image<Rgba8> decode_with_stb(std::string_view bytes) {
+  Size size;
+  const auto levels = load_levels(bytes, stbi_load_from_callbacks, size);
   Image<Rgba8> image(size);
   std::memcpy(static_cast<void*>(image.pixels.data()), levels.get(), size.area() * sizeof(Rgba8));
+  return image;
+}
+
+std::optional<Image<Color>> decode_deep_with_stb(std::string_view bytes) {
+  constexpr size_t kBitDepthAt = 24;
+  if (!bytes.starts_with("\x89PNG") || bytes.size() <= kBitDepthAt || bytes[kBitDepthAt] != 16)
+    return std::nullopt;
+  Size size;
+  const auto levels = load_levels(bytes, stbi_load_16_from_callbacks, size);
+  Image<Color> image(size);
+  const stbi_us* next = levels.get();
+  for (Color& pixel : image.pixels) {
+    if (next[3] != UINT16_MAX) return std::nullopt;
+    for (int i = 0; i < 3; ++i) pixel[i] = static_cast<float>(next[i]) / UINT16_MAX;
+    next += 4;
+  }
   return image;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernel/vertex.h"
+#include "math/visit.h"
 
 namespace raywright {
 
@@ -18,20 +19,20 @@ class BsdfOf<F, std::variant<Kinds...>> {
 
   RW_KERNEL bool is_lambertian() const { return std::holds_alternative<Diffuse::Bsdf<F>>(any_); }
   RW_KERNEL MaskOf<F> is_delta() const {
-    return std::visit([](const auto& bsdf) { return bsdf.is_delta(); }, any_);
+    return visit_kind([](const auto& bsdf) { return bsdf.is_delta(); }, any_);
   }
   RW_KERNEL MaskOf<F> is_clear() const {
-    return std::visit([](const auto& bsdf) { return bsdf.is_clear(); }, any_);
+    return visit_kind([](const auto& bsdf) { return bsdf.is_clear(); }, any_);
   }
   RW_KERNEL Vec3<F> matte() const {
-    return std::visit([](const auto& bsdf) { return bsdf.matte(); }, any_);
+    return visit_kind([](const auto& bsdf) { return bsdf.matte(); }, any_);
   }
   RW_STAGE_CALL BsdfEvalOf<F> eval(const Vec3<F>& in) const {
-    const BsdfEvalOf<F> own = std::visit([&](const auto& bsdf) { return bsdf.eval(in); }, any_);
+    const BsdfEvalOf<F> own = visit_kind([&](const auto& bsdf) { return bsdf.eval(in); }, any_);
     return any(is_black_) ? pick(is_black_, BsdfEvalOf<F>{}, own) : own;
   }
   RW_STAGE_CALL BsdfSampleOf<F> sample(const Vec2<F>& u) const {
-    const BsdfSampleOf<F> own = std::visit([&](const auto& bsdf) { return bsdf.sample(u); }, any_);
+    const BsdfSampleOf<F> own = visit_kind([&](const auto& bsdf) { return bsdf.sample(u); }, any_);
     return any(is_black_) ? pick(is_black_, BsdfSampleOf<F>{}, own) : own;
   }
 

@@ -2,13 +2,14 @@
 #pragma once
 
 #include "kernel/vertex.h"
+#include "math/visit.h"
 
 namespace raywright {
 
 /// Of the vertex's BSDF alone.
 RW_KERNEL ClassicTerms bsdf_terms(const Vertex& vertex) {
   if (vertex.is_black()) return {};
-  return std::visit([&](const auto& kind) { return kind.classic(vertex); }, vertex.surface.material->bsdf);
+  return visit_kind([&](const auto& kind) { return kind.classic(vertex); }, vertex.surface.material->bsdf);
 }
 
 /// The mean over a blend's parts, where choosing one would speckle a picture that has one ray a pixel.

@@ -25,7 +25,9 @@ RW_STAGE std::array<Vec3<F>, 2> tangents_for(const World& world, const SurfacePo
   // The picture's x runs where its y stays the same.
   const Vec3<F> level = cross(y_gradient, normal);
   const Vec3<F> tangent = normalize(level) * copysign(F(1), dot(level, x_gradient));
-  return {tangent, cross(normal, tangent) * copysign(F(1), dot(cross(normal, tangent), y_gradient))};
+  const Vec3<F> left = cross(normal, tangent);
+  const MaskOf<F> keeps_left = surface.of_material([](const WorldMaterial& own) { return own.has_pbrt_uvs; });
+  return {tangent, left * pick(keeps_left, F(1), copysign(F(1), dot(left, y_gradient)))};
 }
 
 /// From -1 to 1, with level 128 for 0.

@@ -167,8 +167,9 @@ struct SurfacePointOf {
   /// What rays find here on average, as some pass through and a blend's meet different parts. Sampling an
   /// emitter gives this.
   RW_KERNEL Vec3<F> mean_emission(const World& world, Vec3<F> towards) const {
-    const MaskOf<F> varies =
-        of_material([](const WorldMaterial& own) { return own.uses_alpha || own.is(MaterialTrait::kBlend); });
+    const MaskOf<F> varies = of_material([](const WorldMaterial& own) {
+      return (own.uses_alpha && !own.shines_unseen) || own.is(MaterialTrait::kBlend);
+    });
     return any(varies) ? varying_emission(world, towards) : emission(world, towards);
   }
 
@@ -179,7 +180,10 @@ struct SurfacePointOf {
       for (size_t i = 0; i < std::max<size_t>(own->parts.size(), 1); ++i) {
         point.material = own->parts.empty() ? own : &world.materials[own->parts[i].material];
         const F weight = own->parts.empty() ? F(1) : weight_of(world, *own, own->parts[i], towards);
-        sum += pick(lanes, point.emission(world, towards) * (weight * point.alpha(world)), Vec3<F>{});
+        sum +=
+            pick(lanes,
+                 point.emission(world, towards) * (own->shines_unseen ? weight : weight * point.alpha(world)),
+                 Vec3<F>{});
       }
     });
     return sum;

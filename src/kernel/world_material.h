@@ -30,6 +30,7 @@ enum class MaterialTrait : uint32_t {
   kNamedMedia = 65536,
   kBlackBack = 131072,
   kTrustsNormals = 262144,
+  kSubsurface = 524288,
 };
 
 struct WorldBlendPart {

@@ -66,6 +66,8 @@ struct MaterialValues {
   bool two_sided_emission = false;
   /// It reflects nothing and is no emitter, but shows its emission times a mesh's own colours.
   bool is_unlit = false;
+  /// Its alpha is 0, yet it lights the scene, as a light of no size does.
+  bool shines_unseen = false;
 
   /// The camera sees only the shadows that fall on such a surface, laid over the background.
   bool catches_shadows = false;
@@ -78,6 +80,11 @@ struct MaterialValues {
   /// As in pbrt and Mitsuba, its shading normal is never turned to the viewer, and says which side the BSDF
   /// is met on. A ray that it sends into the surface goes through.
   bool trusts_normals = false;
+  /// Its normal map's green lies to the left of red even where (u, v) are mirrored, and a triangle that has
+  /// no (u, v) has (1, 1) at its third corner.
+  bool has_pbrt_uvs = false;
+  /// A path's whole visit to its inside counts as one bounce.
+  bool is_subsurface = false;
 
   void declare_dispersion(auto& schema) {
     schema.number({"dispersion", "Splits light into colours: 20 over the Abbe number. Glass has about 0.3"},

@@ -144,8 +144,8 @@ NodePtr Sequence::all_poses() const {
   std::vector<NodePtr> poses;
   const int count = motion_.turns ? kFramedPoses : std::min(frames_, kFramedPoses);
   for (int i = 0; i < count; ++i) {
-    const double share =
-        motion_.turns ? i / static_cast<double>(count) : share_at(i * (frames_ - 1) / std::max(count - 1, 1));
+    const int frame = i * (frames_ - 1) / std::max(count - 1, 1);
+    const double share = motion_.turns ? i / static_cast<double>(count) : share_at(frame);
     NodePtr pose = group_of({unstaged(share).root}, motion_.turns ? turn_at(share) : Transform{});
     if (poses.empty() || !have_same_geometry(pose, poses.back())) poses.push_back(std::move(pose));
   }

@@ -17,6 +17,8 @@ struct ImageTexture {
   TextureLayout layout{};
   Channel channel = Channel::kAll;
   Encoding encoding = Encoding::kByUse;
+  /// For the alpha channel alone, which is otherwise linear.
+  bool has_srgb_alpha = false;
 
   /// Compiling fills these in from the Texture's image. The last has the value of each 8-bit level.
   const MipLevel* levels = nullptr;

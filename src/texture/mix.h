@@ -10,6 +10,8 @@ struct MixTexture {
 
   Input<Color> first{}, second{};
   Input<float> share = 0.5F;
+  /// As in pbrt, the share may pass 1.
+  bool extrapolates = false;
 
   void declare(auto& schema) {
     schema.required().input({"first colour", "", 1}, first, kZeroOrMore);
@@ -19,6 +21,7 @@ struct MixTexture {
 
   template <typename F>
   RW_KERNEL Vec3<F> eval(const TexturePointOf<F>& /*point*/, const TextureInputsOf<F>& inputs) const {
+    if (extrapolates) return max(mix(inputs[first], inputs[second], inputs[share]), Vec3<F>{});
     return mix(inputs[first], inputs[second], min(inputs[share], F(1)));
   }
 

@@ -17,7 +17,7 @@ void append_steps(const Texture& texture, bool is_color, std::vector<TextureStep
     const std::span<const MipLevel> levels = texture.image->levels(is_srgb);
     image->levels = levels.data();
     image->level_count = static_cast<int>(levels.size());
-    image->level_values = level_values(is_srgb).data();
+    image->level_values = level_values(is_srgb || image->has_srgb_alpha).data();
   }
 }
 

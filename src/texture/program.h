@@ -1,6 +1,7 @@
 // A texture's graph as the kernel runs it: its nodes in postfix order, over a stack.
 #pragma once
 
+#include "math/visit.h"
 #include "texture/texture.h"
 
 namespace raywright {
@@ -21,7 +22,7 @@ RW_STAGE_CALL Vec3<F> run_texture(const TextureStep* step, const TexturePointOf<
   for (F* top = stack.data();; ++step) {
     top -= size_t{3} * step->inputs;
     const Vec3<F> value =
-        std::visit([&](const auto& node) { return node.eval(point, TextureInputsOf<F>{top}); }, step->node);
+        visit_kind([&](const auto& node) { return node.eval(point, TextureInputsOf<F>{top}); }, step->node);
     if (step->is_last) return value;
     for (int channel = 0; channel < 3; ++channel) *top++ = value[channel];
   }

@@ -32,11 +32,11 @@ Textured<Color> tinted(const Textured<Color>& one, const Textured<Color>& other)
 }
 
 Textured<Color> color_mixture(const Textured<Color>& first, const Textured<Color>& second,
-                              const Textured<float>& share) {
+                              const Textured<float>& share, bool extrapolates) {
   if (!first.texture && !second.texture && !share.texture)
     return {mix(first.value, second.value, share.value)};
   TextureSlots inputs;
-  const MixTexture node{inputs.add(first), inputs.add(second), inputs.add(share)};
+  const MixTexture node{inputs.add(first), inputs.add(second), inputs.add(share), extrapolates};
   return {Color::all(1), std::make_shared<Texture>(node, std::move(inputs))};
 }
 

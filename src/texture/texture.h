@@ -100,7 +100,7 @@ Textured<float> product(const Textured<float>& one, const Textured<float>& other
 Textured<float> power(const Textured<float>& base, float exponent);
 Textured<Color> tinted(const Textured<Color>& one, const Textured<Color>& other);
 Textured<Color> color_mixture(const Textured<Color>& first, const Textured<Color>& second,
-                              const Textured<float>& share);
+                              const Textured<float>& share, bool extrapolates = false);
 Textured<float> mixture(const Textured<float>& first, const Textured<float>& second,
                         const Textured<float>& share);
 

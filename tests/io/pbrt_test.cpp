@@ -162,6 +162,97 @@ TEST_F(PbrtTest, ShapesMoveWhileTheShutterIsOpen) {
               0.01);
 }
 
+TEST_F(PbrtTest, OptionsEmptyNamesRepeatsAndTransformBlocksAreAsItsParserHasThem) {
+  EXPECT_THAT(
+      mean(R"(LightSource "infinite" "string filename" ""
+    Material "diffuse" "rgb reflectance" [0 0 1] "rgb reflectance" [0 1 0] "string normalmap" ""
+    TransformBegin Material "diffuse" "rgb reflectance" [1 0 0] AttributeEnd)" +
+               kPbrtSquare,
+           R"(Option "disablepixeljitter" true Option "rendercoordsys" "world" Option "integer seed" [3])"),
+      is_about({0, 1, 0}));
+  EXPECT_THAT(warnings_, ElementsAre(HasSubstr("given twice")));
+}
+
+TEST_F(PbrtTest, ALampOfAlphaZeroShinesButIsNeitherSeenNorInTheWay) {
+  // A ball of radiance 1 that fills 1/100 of the cosine-weighted sky, and a sun behind it.
+  const std::string world =
+      R"(AttributeBegin AreaLightSource "diffuse" Translate 0 0 100 Shape "sphere" "float radius" 10 "float alpha" 0
+    AttributeEnd Material "diffuse" "rgb reflectance" [1 1 1])" +
+      kPbrtSquare;
+  EXPECT_NEAR(mean(world).y, 0.01, 1e-4);
+  EXPECT_NEAR(mean(world + R"(LightSource "distant" "point3 from" [0 0 9])").y, 0.01 + std::numbers::inv_pi,
+              1e-3);
+  EXPECT_EQ(mean(R"(AreaLightSource "diffuse")" + kPbrtSquare + R"("float alpha" 0)").y, 0);
+}
+
+TEST_F(PbrtTest, ALampsPowerGoesToEachPatchAndSubdivisionFacesAgainstItsWinding) {
+  EXPECT_NEAR(
+      mean(
+          R"(AreaLightSource "diffuse" "float power" 12.566 Shape "bilinearmesh" "point3 P" [-1 -1 0 1 -1 0 -1 1 0 1 1 0])")
+          .y,
+      1, 1e-3);
+  const std::string lamp =
+      R"(AreaLightSource "diffuse" Shape "loopsubdiv" "point3 P" [-90 -90 0 90 -90 0 0 90 0] "integer indices" )";
+  EXPECT_EQ(mean(lamp + "[0 1 2]").y, 0);
+  EXPECT_EQ(mean(lamp + "[0 2 1]").y, 1);
+}
+
+TEST_F(PbrtTest, ANormalMapsGreenIgnoresMirroringAndBareTrianglesHaveItsUvs) {
+  save("n.png", encode_image(Image<Rgba8>({1, 1}, {128, 204, 230}), ImageFormat::kPng));
+  const std::string bare =
+      R"( Shape "trianglemesh" "integer indices" [0 1 2 0 2 3] "point3 P" [-1 -1 0 1 -1 0 1 1 0 -1 1 0] )";
+  EXPECT_NEAR(mean(R"(LightSource "distant" "point3 from" [0 1 2] "float scale" 3.14159
+    Material "diffuse" "rgb reflectance" [1 1 1] "string normalmap" "n.png")" +
+                   bare + R"("point2 uv" [0 1 1 1 1 0 0 0])")
+                  .y,
+              0.6 / std::sqrt(2.0) + 0.8 / std::sqrt(2.0), 0.005);
+  // The mean of u over (0, 0), (1, 0) and (1, 1).
+  EXPECT_NEAR(
+      mean(
+          kPbrtSky +
+          R"(Texture "u" "spectrum" "bilerp" "rgb v01" [0 0 0] "rgb v10" [1 1 1] Material "diffuse" "texture reflectance" "u")" +
+          bare)
+          .y,
+      2.0 / 3, 0.005);
+}
+
+TEST_F(PbrtTest, PicturesGiveTheNumbersThatItReads) {
+  using namespace std::string_literals;
+  const auto value_of = [&](const std::string& texture) {
+    return mean(kPbrtSky + R"(Texture "a" "float" "imagemap" "string filename" )" + texture +
+                R"( Texture "black" "spectrum" "constant" "rgb value" [0 0 0]
+      Texture "t" "spectrum" "mix" "texture tex1" "black" "rgb tex2" [.25 .25 .25] "texture amount" "a" Material "diffuse" "texture reflectance" "t")" +
+                kPbrtSquare)
+               .y *
+           4;
+  };
+  save("half.png", encode_image(Image<Rgba8>({1, 1}, {255, 255, 255, 128}), ImageFormat::kPng));
+  EXPECT_NEAR(value_of(R"("half.png")"), 0.2159, 1e-3);
+  save("clear.tga", "\0\0\2\0\0\0\0\0\0\0\0\0\1\0\1\0\x20\x08\xff\xff\xff\0"s);
+  EXPECT_NEAR(value_of(R"("clear.tga" "float scale" 2)"), 2, 1e-3);
+  // One grey pixel of 16 bits, at level 200.
+  save(
+      "deep.png",
+      "\211PNG\15\12\32\12\0\0\0\15IHDR\0\0\0\1\0\0\0\1\20\0\0\0\0j\356G\26\0\0\0\13IDATx\234c\140\70\1\0\0\313\0\311i\310\303l\0\0\0\0IEND\256B\140\202"s);
+  EXPECT_NEAR(value_of(R"("deep.png" "string encoding" "linear" "float scale" 100)"), 20000.0 / 65535, 1e-3);
+}
+
+TEST_F(PbrtTest, SubsurfaceScatteringIsOneBounceAndNearItsReflectance) {
+  EXPECT_NEAR(
+      mean(
+          kPbrtSky +
+              R"(Material "subsurface" "rgb reflectance" [.5 .5 .5] "rgb mfp" [.02 .02 .02] Shape "sphere" "float radius" 3)",
+          R"(Integrator "volpath" "integer maxdepth" 1)")
+          .y,
+      0.5, 0.05);
+}
+
+TEST_F(PbrtTest, AFileThatStandsInForOneOutOfReachIsNamed) {
+  save("part.pbrt", "");
+  load("a.pbrt", file_of(R"(Include "../other/part.pbrt" Shape "disk")"));
+  EXPECT_THAT(warnings_, testing::Contains(AllOf(HasSubstr("../other/part.pbrt"), HasSubstr("stands in"))));
+}
+
 TEST_F(PbrtTest, WhatIsApproximatedOrUnreadIsToldOnce) {
   load("a.pbrt", file_of(R"(Shape "sphere" "float raduis" 2 Shape "sphere" "float raduis" 2
     Material "coatedconductor" Shape "disk" Material "coatedconductor" Shape "disk")"));

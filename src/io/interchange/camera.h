@@ -34,7 +34,7 @@ inline constexpr NumberRange kFieldOfView{1e-6, 179.999};
 inline constexpr NumberRange kFilterRadius{0.001, 64};
 
 /// Sets the scene's camera and size. Its shapes must be there, as the camera aims at those that it sees.
-void set_camera(const FileCamera& camera, const FileFilm& film, const Place& place, Importer& importer,
+void set_camera(const FileCamera& source, const FileFilm& film, const Place& place, Importer& importer,
                 Scene& scene);
 
 /// With +z towards the target, and +x along cross(up, z).

@@ -58,7 +58,15 @@ std::filesystem::path Importer::find(std::string_view name) const {
   const auto holder = std::ranges::find_if(folders_, [&](const std::filesystem::path& folder) {
     return access_.permits(folder / name) && exists(folder / name, absent);
   });
-  return access_.find(name, holder != folders_.end() ? *holder : path_.parent_path());
+  const std::filesystem::path folder = holder != folders_.end() ? *holder : path_.parent_path();
+  std::filesystem::path path = access_.find(name, folder);
+  if (!access_.permits(folder / name)) {
+    options_.warn(
+        fmt::format("{}: {} lies outside the folders that may be read, so {} stands in for it; --allow-read "
+                    "FOLDER adds one",
+                    path_.string(), quote(name), path.string()));
+  }
+  return path;
 }
 
 ModelFile Importer::open(const std::filesystem::path& path) const {
@@ -71,10 +79,15 @@ std::string Importer::read_text(std::string_view name) const {
   return std::move(file.bytes);
 }
 
-MipMapPtr Importer::image(std::string_view name) {
+MipMapPtr Importer::image(std::string_view name, bool is_srgb) {
   const std::filesystem::path path = find(name);
-  MipMapPtr& image = images_[canonical(path)];
-  if (!image) image = std::make_shared<MipMap>(decode_texture(access_.read(path), path.string()));
+  std::array<MipMapPtr, 2>& known = images_[canonical(path)];
+  MipMapPtr& image = known[is_srgb ? 1 : 0];
+  if (image) return image;
+  const std::string bytes = access_.read(path);
+  if (std::optional<Image<Color>> deep = decode_deep_texture(bytes, path.string(), is_srgb))
+    return image = std::make_shared<MipMap>(std::move(*deep));
+  known.fill(std::make_shared<MipMap>(decode_texture(bytes, path.string())));
   return image;
 }
 
@@ -148,8 +161,13 @@ void Importer::report_unread(const Parameters& thing) {
     if (parameter.is_read) continue;
     const std::string name =
         parameter.name.empty() ? "<" + printable(parameter.type) + ">" : quote(parameter.name);
-    warn(parameter.place,
-         has_no_effect(name, thing.title() + " does not read it" + thing.suggestion_for(parameter.name)));
+    const bool is_repeated = std::ranges::any_of(
+        thing.all().first(std::min(thing.all().size(), kMaxNesting)), [&](const Parameter& other) {
+          return other.is_read && !other.name.empty() && other.name == parameter.name;
+        });
+    warn(parameter.place, has_no_effect(name, is_repeated ? "it is given twice"
+                                                          : thing.title() + " does not read it" +
+                                                                thing.suggestion_for(parameter.name)));
   }
 }
 

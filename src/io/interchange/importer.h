@@ -37,8 +37,8 @@ class Importer {
   ModelFile open(const std::filesystem::path& path) const;
   std::string read_text(std::string_view name) const;
 
-  /// Each file is decoded once.
-  MipMapPtr image(std::string_view name);
+  /// Each file is decoded once. `is_srgb` is for one of 16 bits, which becomes linear floats.
+  MipMapPtr image(std::string_view name, bool is_srgb);
   Shared<Image<Color>> radiance_image(std::string_view name) const;
 
   /// The job runs meanwhile, so the mesh must not be looked at until `finish_meshes`. Those with one key are
@@ -85,7 +85,7 @@ class Importer {
   std::set<std::filesystem::path> files_seen_;
   /// Of the scene's texts, and of all that it has included more than once.
   size_t distinct_bytes_ = 0, repeated_bytes_ = 0;
-  std::map<std::filesystem::path, MipMapPtr> images_;
+  std::map<std::filesystem::path, std::array<MipMapPtr, 2>> images_;
   std::map<std::string, MeshPtr> meshes_;
   std::deque<Pending> pending_;
   std::set<std::string> told_;

@@ -80,6 +80,7 @@ Material with_normal_map(Material material, const TexturePtr& normals) {
 Material subsurface_material(float ior, const Medium& medium, const Textured<Color>& tint) {
   Material material = material_of(Glass{});
   material.ior = ior;
+  material.is_subsurface = true;
   if (tint.texture) {
     TextureSlots inputs;
     const PowerTexture root{inputs.add(tint), 0.5F};
@@ -88,11 +89,15 @@ Material subsurface_material(float ior, const Medium& medium, const Textured<Col
   return with_media(&material, std::make_shared<Medium>(medium), nullptr);
 }
 
-Medium medium_of_color(Color color, Color mean_free_path) {
+Medium medium_of_color(Color color, Color mean_free_path, float ior) {
+  // The surface sends this much of the light back in (Saunderson 1942, with the mean of Schlick's
+  // reflectance).
+  const float returned =
+      1 - (1 - mix(head_on_reflectance(ior), 1.0F, 1.0F / 21)) / square(std::max(ior, 1.0F));
   Medium medium;
   for (int i = 0; i < 3; ++i) {
+    const float seen = std::clamp(color[i], 0.0F, 1.0F), a = seen / mix(1.0F, seen, returned);
     // Van de Hulst's albedo of a half space, inverted (Kulla and Conty 2017).
-    const float a = std::clamp(color[i], 0.0F, 1.0F);
     const float absorbed =
         std::min(square(4.09712F + 4.20863F * a - std::sqrt(9.59217F + a * (41.6808F + a * 17.7126F))), 1.0F);
     const float extinction = 1 / std::max(mean_free_path[i], 1e-9F);

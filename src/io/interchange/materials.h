@@ -33,8 +33,8 @@ Material with_normal_map(Material material, const TexturePtr& normals);
 
 /// A dielectric around a medium. `tint` is what light keeps on its way in and out.
 Material subsurface_material(float ior, const Medium& medium, const Textured<Color>& tint);
-/// One that looks like this when it is thick.
-Medium medium_of_color(Color color, Color mean_free_path);
+/// One that looks like this when it is thick, under a surface of that index.
+Medium medium_of_color(Color color, Color mean_free_path, float ior);
 
 /// What Hair takes for its colour.
 Color hair_color(Color absorption, float azimuthal_roughness);

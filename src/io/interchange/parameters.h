@@ -67,6 +67,9 @@ class Parameters {
 
   /// Its memory is used again after `clear`.
   Parameter& add();
+  void remove_last() { --count_; }
+  /// The first of a name is the one that is found.
+  void reverse() { std::reverse(items_.begin(), items_.begin() + static_cast<ptrdiff_t>(count_)); }
   void clear() {
     count_ = 0;
     asked_.clear();

@@ -99,7 +99,7 @@ MeshPtr Shapes::mesh(const Plugin& own, bool keeps_colors) {
       });
 }
 
-Node Shapes::curves(const Plugin& own) {
+Node Shapes::curves(const Plugin& own) const {
   const ModelFile file = values_.importer.open(values_.importer.find(own.need("filename").word()));
   const std::optional<double> radius =
       own.type == "hair" ? std::optional(own.number("radius", 0.025, kPositiveNumber)) : std::nullopt;

@@ -29,7 +29,7 @@ class Shapes {
   /// In its own space, unless `is_placed` is set.
   Node geometry(const Plugin& own, bool keeps_colors, bool& is_placed);
   MeshPtr mesh(const Plugin& own, bool keeps_colors);
-  Node curves(const Plugin& own);
+  Node curves(const Plugin& own) const;
 
   Values& values_;
   MediumList& media_;

@@ -118,7 +118,8 @@ Textured<Color> Values::bitmap(const Plugin& own) {
     node.channel = static_cast<ImageTexture::Channel>(own.choice("channel", {"", "r", "g", "b", "a"}));
   own.ignore({"accel", "format", "max_anisotropy", "cache"});
   const Parameter& file = own.need("filename");
-  const MipMapPtr image = file.place.naming([&] { return importer.image(file.word()); });
+  const MipMapPtr image = file.place.naming(
+      [&] { return importer.image(file.word(), node.encoding == ImageTexture::Encoding::kSrgb); });
   const TexturePtr texture = std::make_shared<Texture>(node, TextureSlots(), image);
   return {Color::all(1), gamma > 0 ? power({1, texture}, gamma).texture : texture};
 }
@@ -177,8 +178,7 @@ Textured<Color> Values::make_texture(const Plugin& own, Use use) {
   }
   for (const std::string_view other : {"mesh_attribute", "volume", "gridtexture", "wireframe", "curvature"}) {
     if (own.type != other) continue;
-    const Textured<Color> plain =
-        input(own.find("interior_color") != nullptr ? "interior_color" : "color0", 0.5F);
+    Textured<Color> plain = input(own.find("interior_color") != nullptr ? "interior_color" : "color0", 0.5F);
     importer.approximate(own, "by one colour");
     return plain;
   }

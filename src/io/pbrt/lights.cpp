@@ -129,8 +129,15 @@ AreaLight make_area_light(const Parameters& parameters, Values& values) {
                   parameters.flag("twosided", false),
                   parameters.number("power", 0)};
   if (light.power <= 0) light.power.reset();
-  if (const Parameter* file = parameters.find("filename"))
-    light.radiance.texture = values.image(*file, ImageTexture::Encoding::kSrgb);
+  const Parameter* file = parameters.find("filename");
+  if (file == nullptr) return light;
+  light.radiance.texture = values.image(*file, ImageTexture::Encoding::kSrgb);
+  if (light.power) {
+    const Image<Color> picture = radiance_of(light.radiance.texture->image->image);
+    double sum = 0;
+    for (const Color pixel : picture.pixels) sum += luminance(pixel);
+    *light.power *= static_cast<double>(picture.size.area()) / sum;
+  }
   return light;
 }
 

@@ -48,14 +48,15 @@ MediumPtr Looks::medium(const MediumName* name, bool has_media) {
 Material Looks::make(const Look& look, const Place& place, bool has_media) {
   Material material = look.material != nullptr ? *materials.made(*look.material)
                                                : interchange::diffuse_material({Color::all(0.5F)});
+  material.has_pbrt_uvs = true;
   Textured<float> alpha{look.alpha};
   if (!look.alpha_texture.empty()) alpha = green_of(values_.texture_named(look.alpha_texture, false, place));
-  if (look.light != nullptr) {
-    if (material.alpha == 0 || (alpha.value == 0 && !alpha.texture)) {
-      values_.importer().approximate(place, "a lamp that rays pass through", "by a black one");
-      material = interchange::diffuse_material({});
-      alpha = {1};
-    }
+  if (look.light != nullptr && material.alpha == 0) {
+    values_.importer().warn(place, "a lamp that has no material is left out, as in pbrt");
+  } else if (look.light != nullptr) {
+    const bool is_unseen = alpha.value == 0 && !alpha.texture;
+    if (is_unseen) material = interchange::diffuse_material({});
+    material.shines_unseen = is_unseen;
     material = interchange::with_emission(std::move(material),
                                           tinted(look.light->radiance, {Color::all(look.brightness)}),
                                           look.light->is_two_sided);

@@ -152,16 +152,16 @@ struct MaterialMaker {
     const float scale = own.real("scale", 1, {1e-9, 1e9});
     Medium medium{constant("sigma_a", preset.absorption) * scale,
                   constant("sigma_s", preset.scattering) * scale};
+    const float ior = own.real("eta", 1.33, kRefractiveIndex);
     Textured<Color> tint{};
     if (own.find("reflectance") != nullptr && own.find("sigma_a") == nullptr && own.find("name") == nullptr) {
       tint = reflectance(1);
       medium = interchange::medium_of_color(tint.texture ? Color::all(0.99F) : tint.value,
-                                            constant("mfp", Color::all(1)) * scale);
+                                            constant("mfp", Color::all(1)) * scale, ior);
     }
     interchange::checked_light(medium.absorption + medium.scattering);
     medium.anisotropy = std::clamp(own.real("g", 0), -0.99F, 0.99F);
-    Material material =
-        interchange::subsurface_material(own.real("eta", 1.33, kRefractiveIndex), medium, tint);
+    Material material = interchange::subsurface_material(ior, medium, tint);
     read_roughness<Glass>(material);
     values.importer().approximate(own.place, own.title(), "by a random walk inside the shape");
     return material;
@@ -253,11 +253,14 @@ const MaterialPtr& Materials::made(MaterialDefinition& definition) {
 
 MaterialPtr Materials::make(const Parameters& own, const std::string& name) {
   Material material = (MaterialMaker{own, values_, *this}.*entry_for(own, kMaterialTypes).make)();
-  if (own.find("displacement") != nullptr)
-    material = interchange::with_bump(std::move(material), values_.number_texture(own, "displacement", 0));
-  if (const Parameter* file = own.find("normalmap"))
+  const bool has_bumps = own.find("displacement") != nullptr;
+  if (const Parameter* file = own.find("normalmap")) {
     material = interchange::with_normal_map(std::move(material),
                                             values_.image(*file, ImageTexture::Encoding::kLinear));
+  } else if (has_bumps) {
+    material = interchange::with_bump(std::move(material), values_.number_texture(own, "displacement", 0));
+  }
+  material.has_pbrt_uvs = true;
   material.name = name;
   values_.importer().report_unread(own);
   return std::make_shared<const Material>(std::move(material));

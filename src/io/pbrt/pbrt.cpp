@@ -199,17 +199,12 @@ class SceneReader {
         {state_, directive_.substr(0, directive_.size() - std::string_view("Begin").size()), place_});
   }
   void end() {
-    if (saved_.empty() || !directive_.starts_with(saved_.back().kind)) {
+    if (saved_.empty() || (directive_ == "ObjectEnd") != (saved_.back().kind == "Object")) {
       throw Error(saved_.empty() ? fmt::format("{} ends nothing", directive_)
                                  : fmt::format("{} cannot end the {}Begin of {}", directive_,
                                                saved_.back().kind, saved_.back().place.text()));
     }
-    if (saved_.back().kind == "Transform") {
-      state_.transforms = saved_.back().state.transforms;
-      state_.is_active = saved_.back().state.is_active;
-    } else {
-      state_ = std::move(saved_.back().state);
-    }
+    state_ = std::move(saved_.back().state);
     saved_.pop_back();
   }
   void attribute() {
@@ -247,7 +242,13 @@ class SceneReader {
         systems_["camera"] = {state_.transforms[0].inverse(), state_.transforms[1].inverse()});
     camera_medium_ = state_.look.outside;
   }
-  void ignored_option() { parameters("", ""); }
+  /// pbrt's parser takes a bare name, and its manual shows a type too.
+  void global_option() {
+    const std::string name = lower_case(tokens_->quoted());
+    const std::string value = tokens_->any_value();
+    if (name.ends_with("displacementedgescale") || (name.ends_with("forcediffuse") && value == "true"))
+      importer_.warn(place_, "the option " + quote(name) + " is left out");
+  }
   void world_begin() {
     if (std::exchange(is_in_world_, true)) throw Error("there is a second WorldBegin");
     state_.transforms = systems_["world"] = {};
@@ -306,6 +307,8 @@ class SceneReader {
 
   Look look_of(const Parameters& own, const Node& node) {
     Look look = state_.look;
+    if (look.light != nullptr && open_object_ != nullptr)
+      importer_.warn(place_, "a lamp inside an object lights the scene here, which it does not in pbrt");
     if (!look.parts_media()) look.inside = look.outside = nullptr;
     if (const Parameter* alpha = own.find("alpha"); alpha != nullptr && alpha->type == "texture") {
       look.alpha_texture = alpha->word();
@@ -314,12 +317,15 @@ class SceneReader {
     }
     if (look.light == nullptr || !look.light->power) return look;
     importer_.finish_meshes();
-    // Each triangle is a light of its own, with all of that power.
+    // Each triangle or patch is a light of its own, with all of that power.
     const auto* mesh = std::get_if<MeshPtr>(&node.shape);
-    const double area = mesh == nullptr
-                            ? interchange::area_of(node)
-                            : interchange::area_of({.transform = state_.transforms[0], .shape = *mesh}) /
-                                  static_cast<double>((*mesh)->face_count());
+    const Parameter* indices = own.find("indices");
+    const size_t patches = indices != nullptr ? indices->numbers.size() / 4 : 1;
+    const double area =
+        mesh == nullptr
+            ? interchange::area_of(node)
+            : interchange::area_of({.transform = state_.transforms[0], .shape = *mesh}) /
+                  static_cast<double>(own.type == "bilinearmesh" ? patches : (*mesh)->face_count());
     const double brightness =
         *look.light->power / (std::numbers::pi * area * (look.light->is_two_sided ? 2 : 1));
     look.brightness = brightness < kMaxCoordinate ? static_cast<float>(brightness) : 0;
@@ -440,7 +446,7 @@ std::span<const SceneReader::Directive> SceneReader::directives() {
                                                          {"Sampler", &R::option},
                                                          {"Integrator", &R::option},
                                                          {"Accelerator", &R::option},
-                                                         {"Option", &R::ignored_option},
+                                                         {"Option", &R::global_option},
                                                          {"WorldBegin", &R::world_begin},
                                                          {"WorldEnd", &R::world_end}});
   return kAll;

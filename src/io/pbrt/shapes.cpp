@@ -116,7 +116,9 @@ struct ShapeMaker {
     Mesh cage = polygons(3);
     cage.normals = {};
     if (cage.corners.empty()) return {};
-    return {.shape = std::make_shared<const Subdivision>(Subdivision{settled(std::move(cage)),
+    // pbrt goes round each vertex clockwise, so its limit normals oppose the winding.
+    const ShapeMaker turned{own, to_world, !is_reversed, values};
+    return {.shape = std::make_shared<const Subdivision>(Subdivision{turned.settled(std::move(cage)),
                                                                      Subdivision::Scheme::kLoop,
                                                                      {},
                                                                      own.integer("levels", 3, 0, 12),

@@ -55,7 +55,8 @@ struct TextureMaker {
     return tinted(input("tex", 1), as_grey(values.number_texture(own, "scale", 1)));
   }
   Textured<Color> mix() const {
-    return color_mixture(input("tex1", 0), input("tex2", 1), values.number_texture(own, "amount", 0.5F));
+    return color_mixture(input("tex1", 0), input("tex2", 1), values.number_texture(own, "amount", 0.5F),
+                         /*extrapolates=*/true);
   }
 
   Textured<Color> checkerboard() const {
@@ -79,6 +80,20 @@ struct TextureMaker {
     return {Color::all(1), image_texture(std::make_shared<MipMap>(std::move(corners)), place)};
   }
 
+  static bool is_png(const Parameter& file) { return lower_case(file.word()).ends_with(".png"); }
+
+  /// It keeps the alpha of an EXR, and of a PNG that has three other channels.
+  bool has_alpha_for_pbrt(const Parameter& file, const MipMap& picture) const {
+    constexpr size_t kColorTypeAt = 25;
+    constexpr char kRgba = 6;
+    const auto* levels = std::get_if<Image<Rgba8>>(&picture.image);
+    if (levels == nullptr || std::ranges::all_of(levels->pixels, [](Rgba8 pixel) { return pixel.a == 255; }))
+      return false;
+    if (!is_png(file)) return lower_case(file.word()).ends_with(".exr");
+    const std::string bytes = values.importer().open(values.importer().find(file.word())).bytes;
+    return bytes.size() > kColorTypeAt && bytes[kColorTypeAt] == kRgba;
+  }
+
   Textured<Color> imagemap() const {
     const Parameter& file = own.need("filename");
     TextureLayout place = layout();
@@ -90,13 +105,15 @@ struct TextureMaker {
     own.ignore({"maxanisotropy"});
     // Whatever the file says, pbrt takes other pictures than PNG to be sRGB.
     const std::string encoding = lower_case(own.word("encoding", "srgb"));
-    const bool is_srgb = encoding == "srgb" || !lower_case(file.word()).ends_with(".png");
+    const bool is_srgb = encoding == "srgb" || !is_png(file);
     TexturePtr texture =
         values.image(file, is_srgb ? ImageTexture::Encoding::kSrgb : ImageTexture::Encoding::kLinear, place);
-    const auto* levels = std::get_if<Image<Rgba8>>(&texture->image->image);
-    if (!is_color && levels != nullptr &&
-        std::ranges::any_of(levels->pixels, [](Rgba8 pixel) { return pixel.a < 255; })) {
-      texture = image_texture(texture->image, place, ImageTexture::Channel::kAlpha);
+    if (!is_color && has_alpha_for_pbrt(file, *texture->image)) {
+      // pbrt decodes a PNG's alpha as it does its colours.
+      const ImageTexture alpha{.layout = place,
+                               .channel = ImageTexture::Channel::kAlpha,
+                               .has_srgb_alpha = is_srgb && is_png(file)};
+      texture = std::make_shared<Texture>(alpha, TextureSlots(), texture->image);
     } else if (!is_color) {
       texture = interchange::grey_of(texture, Color::all(1.0F / 3));
     }

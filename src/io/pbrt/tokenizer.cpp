@@ -14,12 +14,12 @@ constexpr std::array<CharKind, 256> kCharKinds = [] {
   std::array<CharKind, 256> kinds{};
   std::fill_n(kinds.begin(), ' ' + 1, CharKind::kBlank);
   for (const int c : {0xEF, 0xBB, 0xBF, 0xC2, 0xA0}) kinds[c] = CharKind::kBlank;
-  for (const int c : {'"', '[', ']', '#'}) kinds[c] = CharKind::kMark;
+  for (const uint8_t c : {'"', '[', ']', '#'}) kinds[c] = CharKind::kMark;
   return kinds;
 }();
 
-constexpr auto is_blank = [](char c) { return kCharKinds[static_cast<uint8_t>(c)] == CharKind::kBlank; };
-constexpr auto ends_token = [](char c) { return kCharKinds[static_cast<uint8_t>(c)] != CharKind::kPlain; };
+const auto is_blank = [](char c) { return kCharKinds[static_cast<uint8_t>(c)] == CharKind::kBlank; };
+const auto ends_token = [](char c) { return kCharKinds[static_cast<uint8_t>(c)] != CharKind::kPlain; };
 
 std::string_view first_word_of(std::string_view& text) {
   const auto* start = std::ranges::find_if_not(text, is_blank);
@@ -101,6 +101,13 @@ void Tokenizer::read(std::span<double> numbers) {
   if (has_brackets && !take(']')) fail_expecting("']'");
 }
 
+std::string Tokenizer::any_value() {
+  const bool has_brackets = take('[');
+  std::string value = is_at_string() ? quoted() : std::string(bare_word());
+  if (has_brackets && !take(']')) fail_expecting("']'");
+  return value;
+}
+
 void Tokenizer::read_value(Parameter& parameter) {
   const char first = peek();
   if (first == '"') {
@@ -123,7 +130,10 @@ void Tokenizer::read_value(Parameter& parameter) {
     if (parameter.name.empty() || !first_word_of(rest).empty()) refuse_declaration(place_, declaration);
     const bool is_list = take('[');
     for (bool has_more = true; has_more && !(is_list && take(']')); has_more = is_list) read_value(parameter);
+    if (parameter.words.size() == 1 && parameter.words[0].empty() && parameter.name != "type")
+      parameters.remove_last();
   }
+  parameters.reverse();
 }
 
 [[gnu::noinline]] void Tokenizer::fail_expecting(std::string_view expected) {

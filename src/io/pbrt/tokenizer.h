@@ -24,9 +24,11 @@ class Tokenizer {
   std::string_view bare_word();
   std::string quoted();
   bool is_at_string() { return peek() == '"'; }
+  /// A string or a bare word, with or without brackets around it.
+  std::string any_value();
   /// With or without brackets around them.
   void read(std::span<double> numbers);
-  /// Adds all that follow.
+  /// Adds all that follow, but for empty names of files and presets. Of two with one name, the later counts.
   void read_parameters(Parameters& parameters);
 
  private:

@@ -64,8 +64,8 @@ std::optional<Color> plain_color(const Parameter& parameter) {
     return interchange::color_of_chromaticity(light->first, light->second);
   if (const NamedPair* glass = pair_named(kGlasses, parameter))
     return Color::all(static_cast<float>(glass->first));
-  const std::string_view name = parameter.words.empty() ? std::string_view() : parameter.word(),
-                         kStart = "metal-";
+  const std::string_view name = parameter.words.empty() ? std::string_view() : parameter.word();
+  constexpr std::string_view kStart = "metal-";
   if (!name.starts_with(kStart) || !(name.ends_with("-eta") || name.ends_with("-k")) ||
       name.rfind('-') < kStart.size())
     return std::nullopt;
@@ -176,7 +176,7 @@ TexturePtr Values::image(const Parameter& file, ImageTexture::Encoding encoding,
                          const TextureLayout& layout) {
   return file.place.naming([&] {
     return std::make_shared<Texture>(ImageTexture{.layout = layout, .encoding = encoding}, TextureSlots(),
-                                     importer_.image(file.word()));
+                                     importer_.image(file.word(), encoding == ImageTexture::Encoding::kSrgb));
   });
 }
 

@@ -124,7 +124,8 @@ class RandomWalk {
     path.medium = vertex.medium_towards(sample.in);
     const RayOf<F> ray = vertex.leave(sample.in, vertex.frame.to_world(sample.in));
     path.last_place = ray.origin;
-    path.bounces += 1;
+    const Mask is_under_skin = vertex.is(MaterialTrait::kSubsurface) && sample.in.z * vertex.bsdf_side < 0;
+    path.bounces += pick(is_under_skin, Like<int, F>(0), Like<int, F>(1));
     go_on(path, ray, path.bounces <= kBouncesBeforeRoulette || skips_roulette, lanes);
   }
 

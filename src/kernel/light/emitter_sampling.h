@@ -73,11 +73,15 @@ RW_STAGE EmitterSampleOf<F> light_from(const World& world, const SurfacePointOf<
   // instance it is rounded again, along other axes.
   const F rounded = pick(surface.instance_emitter != kNone, length(way), dot(abs(way), abs(surface.normal)));
   const F margin = surface.clearance + rounding_error<float>(16) * rounded;
-  return pick(
-      lanes && pdf < kInfinity,
-      EmitterSampleOf<F>{{direction, surface.mean_emission(world, -direction), pdf},
-                         surface.position - surface.normal * copysign(margin, dot(way, surface.normal))},
-      EmitterSampleOf<F>{});
+  LightSampleOf<F> light{direction, surface.mean_emission(world, -direction), pdf};
+  if (const MaskOf<F> unseen =
+          surface.of_material([](const WorldMaterial& own) { return own.shines_unseen; });
+      any(unseen))
+    light = pick(unseen && pdf > 0, LightSampleOf<F>{direction, light.radiance / pdf, kInfinity}, light);
+  return pick(lanes && pdf < kInfinity,
+              EmitterSampleOf<F>{
+                  light, surface.position - surface.normal * copysign(margin, dot(way, surface.normal))},
+              EmitterSampleOf<F>{});
 }
 
 /// A shape is met by a ray that is aimed at it, which is solved alone, in double precision.

@@ -12,6 +12,7 @@
 #include "kernel/shapes/sphere.h"
 #include "kernel/shapes/torus.h"
 #include "kernel/shapes/triangle.h"
+#include "math/visit.h"
 
 namespace raywright {
 namespace {
@@ -26,7 +27,7 @@ RW_KERNEL SurfacePoint own_surface(const World& world, const PlacedShape& shape,
                                    const Crossing& crossing) {
   const Vec3d point = line.at(crossing.t);
   const auto surface_near = [&](Vec3d place) {
-    return std::visit(
+    return visit_kind(
         Overloaded{[](const CsgProgram*) { return LocalSurface{}; },
                    [&](const auto& primitive) { return local_surface(primitive, place, crossing.face); }},
         shape.primitive);
@@ -94,7 +95,7 @@ RW_KERNEL_CALL void find_crossings(const Geometry& geometry, const Primitive& pr
 }
 
 RW_KERNEL_CALL void find_simple_crossings(const Primitive& primitive, const Line& line, CrossingList& list) {
-  std::visit(
+  visit_kind(
       Overloaded{[](const CsgProgram*) {}, [&](const auto& simple) { find_crossings(simple, line, list); }},
       primitive);
 }

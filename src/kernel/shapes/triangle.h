@@ -34,7 +34,9 @@ enum CornerValues : uint8_t {
   kCornerSecondUvs = 2,
   kCornerColors = 4,
   kCornerAlphas = 8,
-  kCornerTangents = 16
+  kCornerTangents = 16,
+  /// Not the mesh's: see MaterialValues::has_pbrt_uvs.
+  kPbrtUvs = 32
 };
 
 /// One of a mesh's, with all that every hit on it needs.
@@ -67,7 +69,10 @@ RW_KERNEL TriangleOf<float> triangle_of(const World& world, const Part& part, ui
   const WorldMaterial& material = world.materials[world.material_slots[part.slot_of(number)]];
   uint32_t values = part.colors.empty() ? 0 : kCornerColors | (part.alphas.empty() ? 0 : kCornerAlphas);
   if (material.is(MaterialTrait::kTextured))
-    values |= (part.uvs.empty() ? 0 : kCornerUvs) | (part.second_uvs.empty() ? 0 : kCornerSecondUvs) |
+    values |= (!part.uvs.empty()       ? kCornerUvs
+               : material.has_pbrt_uvs ? kPbrtUvs
+                                       : 0) |
+              (part.second_uvs.empty() ? 0 : kCornerSecondUvs) |
               (part.tangents.empty() ? 0 : kCornerTangents);
   return {&material,
           &part,
@@ -98,6 +103,7 @@ RW_STAGE void interpolate_corner_values(const TriangleOf<F>& triangle, const Vec
       result = pick(lanes, interpolate(triangle.at_corners(values, lanes), weights), result);
   };
   blend(kCornerUvs, &Part::uvs, surface.uv);
+  surface.uv.x += pick(triangle.has(kPbrtUvs), surface.uv.y, F(0));
   surface.second_uv = surface.uv;
   blend(kCornerSecondUvs, &Part::second_uvs, surface.second_uv);
   blend(kCornerColors, &Part::colors, surface.tint);
@@ -143,7 +149,8 @@ RW_STAGE void find_uv_gradients(const TriangleOf<F>& triangle, const Vec3<F>& we
                                 SurfacePointOf<F>& surface) {
   using Uvs = std::array<Vec2<F>, 3>;
   const MaskOf<F> has_uvs = triangle.has(kCornerUvs);
-  const Uvs uvs = pick(has_uvs, triangle.at_corners(&Part::uvs, has_uvs), Uvs{{{0, 0}, {1, 0}, {0, 1}}});
+  const Uvs uvs = pick(has_uvs, triangle.at_corners(&Part::uvs, has_uvs),
+                       Uvs{{{0, 0}, {1, 0}, {pick(triangle.has(kPbrtUvs), F(1), F(0)), 1}}});
   const auto edge = [&](int k) { return to_double(triangle.corners[k]) - to_double(triangle.corners[0]); };
   surface.uv_gradients = uv_gradients_of(uvs, edge(1), edge(2), surface.normal);
   const MaskOf<F> has_tangents = triangle.has(kCornerTangents);
