@@ -14,8 +14,10 @@ BuildContext::MeshGlance BuildContext::glance_at(const Mesh& mesh) {
   return {mesh.corners.size(), first.x, first.y, first.z};
 }
 
-const MeshBvh* BuildContext::earlier_bvh_of(const MeshPtr& mesh) {
-  if (const auto same = earlier_.bvhs.find(mesh); same != earlier_.bvhs.end()) return &same->second;
+const MeshBvh* BuildContext::earlier_bvh_of(const MeshPtr& mesh, bool is_solid) {
+  const auto& known = is_solid ? earlier_.solid_bvhs : earlier_.bvhs;
+  if (const auto same = known.find(mesh); same != known.end()) return &same->second;
+  if (is_solid) return nullptr;
   if (earlier_meshes_.empty()) {
     for (const auto& [earlier, bvh] : earlier_.bvhs) earlier_meshes_.emplace(glance_at(*earlier), earlier);
   }
@@ -25,16 +27,24 @@ const MeshBvh* BuildContext::earlier_bvh_of(const MeshPtr& mesh) {
              : nullptr;
 }
 
-const MeshBvh& BuildContext::bvh_of(const MeshPtr& mesh) {
-  const auto [entry, added] = made.bvhs.try_emplace(mesh);
+double BuildContext::rays_for_instance(std::span<const BvhTriangles> meshes) const {
+  constexpr double kTypicalScene = 1e5;
+  double triangles = 0;
+  for (const BvhTriangles& mesh : meshes) triangles += static_cast<double>(mesh.triangles.size());
+  return rays * std::min(triangles / kTypicalScene, 1.0);
+}
+
+const MeshBvh& BuildContext::bvh_of(const MeshPtr& mesh, bool is_solid) {
+  const auto [entry, added] = (is_solid ? made.solid_bvhs : made.bvhs).try_emplace(mesh);
   MeshBvh& own = entry->second;
   if (!added) return own;
-  if (const MeshBvh* kept = earlier_bvh_of(mesh)) {
+  if (const MeshBvh* kept = earlier_bvh_of(mesh, is_solid)) {
     own = *kept;
   } else {
     if (const Bounds3d box = boxes.of(mesh); !box.empty()) own.center = box.center();
     const CompiledMesh compiled = compile_mesh(*mesh, Transform::translation(-own.center), own.storage);
-    own.bvh = build_bvh(std::array{compiled.as_part(0)}, {}, bvhs);
+    const std::array triangles{compiled.as_part(0)};
+    own.bvh = build_bvh(triangles, {}, bvhs, {}, is_solid ? 0 : rays_for_instance(triangles));
     own.part = compiled.part;
   }
   storage.keep_one(own.storage);

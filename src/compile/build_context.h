@@ -21,11 +21,20 @@ struct Piece {
 class BuildContext {
  public:
   /// `earlier` is taken from where it can be. Its BVHs lie in the result's block.
-  explicit BuildContext(CompiledWorld& result, MadeShapes earlier = {})
-      : storage(result.storage), bvhs(result.bvhs), materials(result.storage), earlier_(std::move(earlier)) {}
+  explicit BuildContext(CompiledWorld& result, double rays = 0, MadeShapes earlier = {})
+      : rays(rays),
+        storage(result.storage),
+        bvhs(result.bvhs),
+        materials(result.storage),
+        earlier_(std::move(earlier)) {}
 
-  /// These two work once for each shape, however often they are asked. The second is not for CSG.
-  const MeshBvh& bvh_of(const MeshPtr& mesh);
+  /// An instance's share of the rays is not known. A scene holds few large ones, and may hold many small
+  /// ones.
+  double rays_for_instance(std::span<const BvhTriangles> meshes) const;
+
+  /// These two work once for each shape, however often they are asked. The second is not for CSG. A solid's
+  /// BVH has each triangle once, so that crossings can be counted.
+  const MeshBvh& bvh_of(const MeshPtr& mesh, bool is_solid = false);
   std::span<const Piece> pieces_of(const Shape& shape);
 
   /// Likewise once. Unless `painted`, its colours are left out.
@@ -37,6 +46,7 @@ class BuildContext {
   /// Gives the part its materials, and returns its number.
   uint32_t add_part(Part part, const Mesh& mesh, const Placement& placement);
 
+  const double rays;
   Storage& storage;
   LargeBlock& bvhs;
   MaterialList materials;
@@ -50,7 +60,7 @@ class BuildContext {
 
   static MeshGlance glance_at(const Mesh& mesh);
   /// Of this mesh, or of one that differs only in its materials. Null if there was none.
-  const MeshBvh* earlier_bvh_of(const MeshPtr& mesh);
+  const MeshBvh* earlier_bvh_of(const MeshPtr& mesh, bool is_solid);
 
   MadeShapes earlier_;
   /// The meshes of its BVHs, listed when first wanted. Of several that look alike, there is one.

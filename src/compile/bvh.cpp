@@ -12,17 +12,11 @@ constexpr uint32_t kLeafLines = sizeof(TriangleLeaf) / NodeRef::kLineBytes;
 constexpr uint32_t kCapsuleLines = sizeof(CapsuleLeaf) / NodeRef::kLineBytes;
 constexpr size_t kMaxBlockLines = NodeRef::kMaxIndex;
 
-template <typename T>
-std::span<T> array_in(LargeBlock& block) {
-  return {reinterpret_cast<T*>(block.data()), block.size() / sizeof(T)};
-}
-
 /// Lays a binary BVH out as a wide one, depth first. Measuring every subtree beforehand lets threads write
 /// them side by side, each to a place that does not depend on the others' progress.
 class BvhWriter {
  public:
-  BvhWriter(const BvhInput& input, std::span<const uint32_t> numbers, LargeBlock& block)
-      : input_(input), numbers_(numbers), block_(block) {}
+  BvhWriter(const BvhInput& input, LargeBlock& block) : input_(input), block_(block) {}
 
   NodeRef append(BinaryNode& root) {
     measure(root, 0);
@@ -35,8 +29,8 @@ class BvhWriter {
  private:
   /// The only leaf without primitives is the root of an empty BVH.
   uint32_t lines_of(const BinaryNode& leaf) const {
-    if (leaf.count == 0 || BvhInput::is_item(numbers_[leaf.first])) return 0;
-    return BvhPrimitive::is_capsule(numbers_[leaf.first]) ? kCapsuleLines : kLeafLines;
+    if (leaf.count == 0 || BvhInput::is_item(*leaf.numbers)) return 0;
+    return BvhPrimitive::is_capsule(*leaf.numbers) ? kCapsuleLines : kLeafLines;
   }
 
   template <typename T>
@@ -60,8 +54,8 @@ class BvhWriter {
   }
 
   NodeRef write_leaf(const BinaryNode& leaf, uint32_t line) {
-    if (lines_of(leaf) == 0) return leaf.count == 0 ? NodeRef::none() : input_.item(numbers_[leaf.first]);
-    const auto numbers = numbers_.subspan(leaf.first, leaf.count);
+    if (lines_of(leaf) == 0) return leaf.count == 0 ? NodeRef::none() : input_.item(*leaf.numbers);
+    const std::span numbers(leaf.numbers, leaf.count);
     if (BvhPrimitive::is_capsule(numbers.front())) {
       input_.write_leaf(numbers, at<CapsuleLeaf>(line));
       return NodeRef::to(NodeRef::kCapsules, line);
@@ -95,8 +89,6 @@ class BvhWriter {
   }
 
   const BvhInput& input_;
-  /// The primitives' numbers, in the binary BVH's order.
-  std::span<const uint32_t> numbers_;
   LargeBlock& block_;
 };
 
@@ -128,20 +120,11 @@ Bounds3f padded(const Bounds3f& box) {
 }
 
 Bvh build_bvh(std::span<const BvhTriangles> meshes, std::span<const BvhItem> items, LargeBlock& block,
-              std::span<const BvhCapsule> capsules) {
+              std::span<const BvhCapsule> capsules, double rays) {
   const BvhInput input(meshes, items, capsules);
-  LargeBlock primitive_memory(input.primitive_count() * sizeof(BvhPrimitive));
-  const auto primitives = array_in<BvhPrimitive>(primitive_memory);
-  input.write_primitives(primitives);
-  BinaryBvh binary(primitives);
-
-  // Letting the boxes go before the BVH is written lowers the peak of memory.
-  LargeBlock number_memory(primitives.size() * sizeof(uint32_t));
-  const auto numbers = array_in<uint32_t>(number_memory);
-  parallel_for(numbers.size(), size_t{1} << 16, [&](size_t i) { numbers[i] = primitives[i].number(); });
-  primitive_memory = {};
-
-  return {BvhWriter(input, numbers, block).append(binary.root()), binary.root().bounds};
+  // Its primitives are gone before the BVH is written, which lowers the peak of memory.
+  BinaryBvh binary(input, rays);
+  return {BvhWriter(input, block).append(binary.root()), binary.root().bounds};
 }
 
 Bounds3d placed_bounds(NodeRef root, const LargeBlock& block, const Transform& transform) {

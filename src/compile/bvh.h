@@ -36,8 +36,11 @@ struct Bvh {
 
 /// Builds one BVH over all the triangles, items and capsules, in parallel, and appends it to `block`. The
 /// BVH is the same whatever the number of threads.
+///
+/// The more `rays` it is to serve, the more triangles are cut by spatial splits, and so lie in several
+/// leaves. With 0, each lies in one.
 Bvh build_bvh(std::span<const BvhTriangles> meshes, std::span<const BvhItem> items, LargeBlock& block,
-              std::span<const BvhCapsule> capsules = {});
+              std::span<const BvhCapsule> capsules = {}, double rays = 0);
 
 /// The triangle test errs in proportion to a triangle's size, but the box test allows only for errors in
 /// proportion to the ray's length. So a short ray could slip between long triangles: given to one, but

@@ -25,6 +25,8 @@ struct CompileOptions {
   bool instancing = true;
   /// Whether subdivision surfaces are refined now, even with a viewpoint.
   bool dices_ahead = false;
+  /// About how many will be traced, which says how much time a BVH is worth.
+  double rays = 1e7;
 };
 
 /// With a viewpoint, subdivision surfaces are left to be diced as finely as it needs, where rays go.

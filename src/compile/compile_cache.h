@@ -19,7 +19,7 @@ struct MeshBvh {
 
 /// What was made from a scene's meshes and cages. Holding those keeps their addresses from being used again.
 struct MadeShapes {
-  std::unordered_map<MeshPtr, MeshBvh> bvhs;
+  std::unordered_map<MeshPtr, MeshBvh> bvhs, solid_bvhs;
   /// By the cage: a surface, and the mesh that refining it gave.
   std::unordered_multimap<MeshPtr, std::pair<Subdivision, MeshPtr>> refined;
 };

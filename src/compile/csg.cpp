@@ -61,7 +61,7 @@ class CsgCompiler {
   }
 
   void collect(const MeshPtr& mesh, const Placement& placement, Terms& members) {
-    const auto& [bvh, part, center, storage] = context_.bvh_of(mesh);
+    const auto& [bvh, part, center, storage] = context_.bvh_of(mesh, /*is_solid=*/true);
     const Transform to_world = placement.to_world * Transform::translation(center);
     add_operand({{to_world.inverse(), {}, context_.materials.index_of(placement.material)},
                  bvh.root,

@@ -7,48 +7,73 @@ namespace {
 
 constexpr Size kLargestGrid{2048, 1024};
 
-/// Includes a border of one pixel, as far as interpolation carries a bright one.
 float cell_brightness(const Image<Color>& image, Size grid, int column, int row) {
-  const auto [width, height] = image.size;
   const auto edge = [](int cell, int cells, int pixels) {
     return static_cast<int>(int64_t{cell} * pixels / cells);
   };
-  const int left = edge(column, grid.width, width) - 1;
-  const int right = edge(column + 1, grid.width, width);
-  const int top = edge(row, grid.height, height) - 1;
-  const int bottom = edge(row + 1, grid.height, height);
-  constexpr float kBorderWeight = 0.25F;
-  float sum = 0;
-  float weights = 0;
-  for (int y = top; y <= bottom; ++y) {
-    const Color* pixels = &image.at(0, std::clamp(y, 0, height - 1));
-    Color in_row = (pixels[left < 0 ? width - 1 : left] + pixels[right < width ? right : 0]) * kBorderWeight;
-    for (int x = left + 1; x < right; ++x) in_row += pixels[x];
-    const float weight = y == top || y == bottom ? kBorderWeight : 1;
-    sum += weight * luminance(in_row);
-    weights += weight * (static_cast<float>(right - left - 1) + 2 * kBorderWeight);
+  const int left = edge(column, grid.width, image.size.width),
+            right = edge(column + 1, grid.width, image.size.width);
+  const int top = edge(row, grid.height, image.size.height),
+            bottom = edge(row + 1, grid.height, image.size.height);
+  Color sum;
+  for (int y = top; y < bottom; ++y) {
+    for (int x = left; x < right; ++x) sum += image.at(x, y);
   }
-  return sum / weights;
+  return luminance(sum) / static_cast<float>((right - left) * (bottom - top));
+}
+
+/// The coarsest grid that follows the light nearly as well. A smooth sky's tables then stay in the cache.
+Image<float> coarsened(Image<float> brightness) {
+  constexpr double kMostLoss = 1.1;
+  constexpr int kFewestRows = 32;
+  Image<float> squares = brightness;
+  for (float& value : squares.pixels) value *= value;
+  const auto halved = [](const Image<float>& image) {
+    Image<float> half({image.size.width / 2, image.size.height / 2});
+    for (int y = 0; y < image.size.height; ++y) {
+      for (int x = 0; x < image.size.width; ++x) half.at(x / 2, y / 2) += image.at(x, y) / 4;
+    }
+    return half;
+  };
+  while (brightness.size.width % 2 == 0 && brightness.size.height % 2 == 0 &&
+         brightness.size.height > kFewestRows) {
+    Image<float> means = halved(brightness);
+    squares = halved(squares);
+    // The second moment of an estimate that is sampled by these means, over the least that it could be.
+    double moment = 0, total = 0;
+    for (size_t i = 0; i < means.pixels.size(); ++i) {
+      if (means.pixels[i] > 0) moment += squares.pixels[i] / means.pixels[i];
+      total += means.pixels[i];
+    }
+    if (!(moment < total * kMostLoss)) break;
+    brightness = std::move(means);
+  }
+  return brightness;
 }
 
 /// Materials find the even part of the light well enough, so it is taken away and samples go to the rest
 /// (Karlík et al. 2019, "MIS compensation"). A sun must not hide the rest of the sky, so the median stands in
 /// for their mean.
-Image<float> sampling_weights(const Image<Color>& image, SphereMapping mapping) {
+Image<float> sampling_weights(const Image<Color>& image, const EnvironmentMapLight& light) {
   Image<float> weights(
       {std::min(image.size.width, kLargestGrid.width), std::min(image.size.height, kLargestGrid.height)});
-  const Size grid = weights.size;
+  Size grid = weights.size;
   parallel_for(grid.height, 16, [&](size_t y) {
     const auto row = static_cast<int>(y);
     for (int column = 0; column < grid.width; ++column)
       weights.at(column, row) = cell_brightness(image, grid, column, row);
   });
+  weights = coarsened(std::move(weights));
+  grid = weights.size;
   std::vector<float> ranked = weights.pixels;
   const auto middle = ranked.begin() + std::ssize(ranked) / 2;
   std::ranges::nth_element(ranked, middle);
   for (int row = 0; row < grid.height; ++row) {
-    const Vec2f place{0.5F, (static_cast<float>(row) + 0.5F) / static_cast<float>(grid.height)};
-    const float solid_angle = solid_angle_in_map(mapping, direction_in_map(mapping, place));
+    const Vec2f place{0.5F,
+                      (static_cast<float>(row) + 0.5F - light.pole_margin()) / light.rows_spanned(grid)};
+    const bool is_on_pole = !(place.y > 0 && place.y < 1);
+    const float solid_angle =
+        is_on_pole ? 0 : solid_angle_in_map(light.mapping, direction_in_map(light.mapping, place));
     for (int column = 0; column < grid.width; ++column) {
       weights.at(column, row) = std::max(weights.at(column, row) - *middle, 0.0F) * solid_angle;
     }
@@ -63,7 +88,7 @@ EnvironmentMapLight compile_environment_map(const EnvironmentMap& environment_ma
   light.pixels = image.pixels;
   light.size = image.size;
 
-  const Image<float> weights = sampling_weights(image, environment_map.mapping);
+  Image<float> weights = sampling_weights(image, light);
   const auto columns = static_cast<size_t>(weights.size.width);
   std::vector<float> row_weights(weights.size.height);
   std::vector<TableCell> rows(row_weights.size() + 1);
@@ -74,7 +99,12 @@ EnvironmentMapLight compile_environment_map(const EnvironmentMap& environment_ma
                                       std::span(cells).subspan(row * (columns + 1), columns + 1)));
   }
   if (fill_table(row_weights, rows) > 0) {
+    for (size_t i = 0; i < weights.pixels.size(); ++i) {
+      const auto row = static_cast<uint32_t>(i / columns);
+      weights.pixels[i] = chance_of(rows, row) * chance_of(cells, static_cast<uint32_t>(i) + row);
+    }
     light.grid = weights.size;
+    light.chances = storage.keep(std::move(weights.pixels));
     light.rows = storage.keep(std::move(rows));
     light.cells = storage.keep(std::move(cells));
   }

@@ -9,7 +9,8 @@ namespace raywright {
 namespace {
 
 /// The most that a step of path tracing casts: one to each family of lights.
-constexpr uint32_t kLightFamilies = 3;
+/// Two to the environment, one to a sun and one to an emitter.
+constexpr uint32_t kMostShadows = 4;
 
 template <typename Thread>
 class WavefrontIntegrator final : public DeviceIntegrator, public RemoteFilm {
@@ -21,7 +22,7 @@ class WavefrontIntegrator final : public DeviceIntegrator, public RemoteFilm {
         wave_rays_(wave_rays / square(Thread::kForks)),
         world_(device),
         arena_(device),
-        wavefront_(device, world_, kLightFamilies * wave_rays),
+        wavefront_(device, world_, kMostShadows * wave_rays),
         film_(device),
         blocks_(device),
         starts_(device),
@@ -74,8 +75,8 @@ class WavefrontIntegrator final : public DeviceIntegrator, public RemoteFilm {
  private:
   WavePlan<Thread> plan_for(const World& world, [[maybe_unused]] Color ambient) {
     if constexpr (std::is_same_v<Thread, PathThread>) {
-      const std::array<bool, kLightFamilies> lit{world.environment.sampled(), !world.suns.lights.empty(),
-                                                 !world.emitters.emitters.empty()};
+      const std::array<bool, kMostShadows> lit{world.environment.sampled(), world.environment.sampled(),
+                                               !world.suns.lights.empty(), !world.emitters.emitters.empty()};
       return {PathOptions::of(settings_), SeeThrough(world), kMostSteps + 1,
               static_cast<uint32_t>(std::ranges::count(lit, true))};
     } else {

@@ -159,6 +159,7 @@ void DeviceWorld::copy_lights(const World& world) {
   environment_map.pixels = lights_.share(environment_map.pixels);
   environment_map.rows = lights_.share(environment_map.rows);
   environment_map.cells = lights_.share(environment_map.cells);
+  environment_map.chances = lights_.share(environment_map.chances);
   room.panels = lights_.share(room.panels);
   world_.suns = {lights_.share(world.suns.lights), lights_.share(world.suns.table)};
   world_.emitters = shared_in(lights_, world.emitters);

@@ -114,7 +114,16 @@ void PreparedScene::change_to(Scene scene, const RenderSettings& settings) {
 
 void PreparedScene::compile_shapes() {
   const Viewpoint viewpoint = viewpoint_of(*scene_.camera, settings_.size);
-  const CompileOptions options{.dices_ahead = device_integrator_ != nullptr};
+  // A camera ray, a bounce or two, and their shadow rays. Adaptive sampling takes few of the samples that it
+  // may.
+  constexpr double kRaysPerSample = 4, kRaysPerSecond = 2e7;
+  const double rays = settings_.seconds ? *settings_.seconds * kRaysPerSecond
+                                        : static_cast<double>(settings_.size.area()) *
+                                              (settings_.noise_target > 0 || settings_.samples_only_edges
+                                                   ? settings_.samples / 4.0
+                                                   : settings_.samples) *
+                                              kRaysPerSample;
+  const CompileOptions options{.dices_ahead = device_integrator_ != nullptr, .rays = rays};
   if (uses_patches(settings_)) {
     Scene meshes = scene_;
     meshes.root = meshes_for_patches(scene_, series_ ? series_->first_camera : *scene_.camera);

@@ -43,10 +43,13 @@ void fight_noise(const Effort& effort, bool denoises, RenderSettings& settings) 
   if (settings.method == MethodKind::kRadiosity) settings.noise_target /= 4;
 }
 
-std::optional<Decoupling> decoupling_for(const Request& request, int orbit_frames) {
+std::optional<Decoupling> decoupling_for(const Request& request, Size size, int orbit_frames) {
+  // A larger picture takes long enough to want checkpoints and ranks, which need a film.
+  constexpr Size kLargestStill{2048, 1152};
   const bool draft = request.quality == Quality::kDraft, is_forced = request.decoupled == Decoupled::kOn;
   const bool pays =
-      draft || (request.quality == Quality::kGood && orbit_frames >= Decoupling::kLeastOrbitFrames);
+      draft || (request.quality == Quality::kGood &&
+                (orbit_frames >= Decoupling::kLeastOrbitFrames || size.area() <= kLargestStill.area()));
   if (is_forced || (pays && request.decoupled == Decoupled::kAuto))
     return Decoupling{draft, orbit_frames, is_forced};
   return std::nullopt;
@@ -104,7 +107,7 @@ RenderSettings settings_for(const Request& request, const Scene& scene, int orbi
     fight_noise(effort, request.denoises && denoiser_available(), settings);
     if (settings.method == MethodKind::kPath && request.denoises && !samples && !request.seconds &&
         request.device == nullptr)
-      settings.decoupled = decoupling_for(request, orbit_frames);
+      settings.decoupled = decoupling_for(request, settings.size, orbit_frames);
   }
   // Roulette ends paths long before this, and radiosity ends once it is stable.
   if (!request.bounces && !is_classic(settings.method) &&

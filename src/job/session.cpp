@@ -136,14 +136,17 @@ PreparedScene& Session::prepared_for(int frame) {
 bool Session::is_decoupled(int frame) {
   if (!settings_.decoupled) return false;
   const RenderContext& context = prepared_for(frame).context();
-  return settings_.decoupled->is_forced ? can_decouple(context) : suits_decoupling(context);
+  if (settings_.decoupled->is_forced) return can_decouple(context);
+  const bool is_lone = !settings_.decoupled->draft && settings_.decoupled->neighbours() == 0;
+  return suits_decoupling(context) && !(is_lone && has_fine_shapes(context.tracing.world));
 }
 
 Picture Session::render(int frame, const RenderHooks& hooks) {
   PreparedScene& prepared = prepared_for(frame);
   settings_.clean_guides = prepared.has_clean_guides();
   if (is_raster(settings_.method)) return postprocess(prepared.render(hooks.progress));
-  if (!is_decoupled(frame)) return postprocess(render_film(prepared, hooks));
+  std::optional<SchedulerState> so_far = hooks.resume ? hooks.resume() : std::nullopt;
+  if (so_far || !is_decoupled(frame)) return postprocess(render_film(prepared, hooks, std::move(so_far)));
   Picture picture = decoupled_.render(
       frame, settings_, [&](int number) -> const RenderContext& { return prepared_for(number).context(); });
   if (hooks.progress) hooks.progress(1);
@@ -172,9 +175,9 @@ std::optional<Picture> Session::render_unless(const std::function<bool()>& cance
   return picture;
 }
 
-Film Session::render_film(PreparedScene& prepared, const RenderHooks& hooks) {
+Film Session::render_film(PreparedScene& prepared, const RenderHooks& hooks,
+                          std::optional<SchedulerState> so_far) {
   using Clock = std::chrono::steady_clock;
-  std::optional<SchedulerState> so_far = hooks.resume ? hooks.resume() : std::nullopt;
   const double share = prepared.share_of_integrator();
   Scheduler scheduler(prepared.context(), prepared.integrator(part_of(hooks.progress, 0, share)),
                       prepared.settings(), std::move(so_far));

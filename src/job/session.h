@@ -83,7 +83,7 @@ class Session {
   void begin_sequence();
   Scene& staged(int frame);
   bool is_for_one_view() const;
-  Film render_film(PreparedScene& prepared, const RenderHooks& hooks);
+  Film render_film(PreparedScene& prepared, const RenderHooks& hooks, std::optional<SchedulerState> so_far);
   void warn(const std::string& cause) const;
 
   Request request_;

@@ -18,6 +18,14 @@ class BsdfOf<F, std::variant<Kinds...>> {
   RW_KERNEL explicit BsdfOf(const VertexOf<F>& vertex) : any_(make(vertex)), is_black_(vertex.is_black()) {}
 
   RW_KERNEL bool is_lambertian() const { return std::holds_alternative<Diffuse::Bsdf<F>>(any_); }
+  RW_KERNEL F matte_chance() const {
+    return visit_kind(
+        [](const auto& bsdf) {
+          if constexpr (requires { bsdf.matte_chance(); }) return bsdf.matte_chance();
+          return F(0);
+        },
+        any_);
+  }
   RW_KERNEL MaskOf<F> is_delta() const {
     return visit_kind([](const auto& bsdf) { return bsdf.is_delta(); }, any_);
   }

@@ -42,6 +42,11 @@ RW_KERNEL constexpr bool any(bool condition) {
   return condition;
 }
 
+/// From 0 up. The argument is only for its type.
+RW_KERNEL constexpr int lane_numbers(int /*like*/) {
+  return 0;
+}
+
 template <typename Visit>
 RW_KERNEL void for_each_lane(bool lanes, const Visit& visit) {
   if (lanes) visit(0);

@@ -29,11 +29,10 @@ RW_KERNEL constexpr Like<float, U> unit_float(U bits) {
   return convert<float>(convert<int32_t>(bits >> 8)) * 0x1p-24F;
 }
 
-/// One more uniform number, from the last bits of two.
+/// One more uniform number, from the last bits of `u.y`. Choices stretch `u.x`, so its own go by rounding.
 template <typename F>
 RW_KERNEL F third_number(Vec2<F> u) {
-  using U = Like<uint32_t, F>;
-  return unit_float(scatter_bits(scatter_bits(std::bit_cast<U>(u.x)) + std::bit_cast<U>(u.y) * 0x9e3779b9U));
+  return unit_float(scatter_bits(scatter_bits(std::bit_cast<Like<uint32_t, F>>(u.y)) + 0x9e3779b9U));
 }
 
 /// A stream of independent numbers (SplitMix64: Steele, Lea and Flood 2014).

@@ -25,6 +25,13 @@ class SamplerOf {
   RW_KERNEL SamplerOf(U pixel, U sample, uint32_t seed)
       : pixel_key_(scatter_bits(hash(seed) + pixel * 0x9e3779b9U)), reversed_sample_(reverse_bits(sample)) {}
 
+  /// The first or second of two samples that take this one's place. All of a pixel's are stratified together.
+  RW_KERNEL SamplerOf half(uint32_t which) const {
+    SamplerOf own = *this;
+    own.reversed_sample_ = reversed_sample_ >> 1 | which << 31;
+    return own;
+  }
+
   /// In [0, 1)². Any aligned run of 2^k samples is stratified in every grid of 2^k cells; different
   /// dimensions are independent.
   RW_KERNEL Vec2<F> pair(U dimension) const {

@@ -98,9 +98,14 @@ RW_KERNEL Like<int, F> draw_cell(const TableCell* table, Like<int, F> first, int
   // Rounding must not carry the number into the next share.
   Index cell = first + convert<int>(gather(&table->guide,
                                            2 * (first + cell_at(u * (1 - rounding_error<float>(4)), count))));
-  F above = gather(&table->below, 2 * cell + 2);
-  for (; any(u >= above); above = gather(&table->below, 2 * cell + 2))
-    cell += pick(u >= above, Index(1), Index(0));
+  // Runs of empty cells can be long, so the steps grow until one goes too far.
+  for (Index step = 1; any(step > 0);) {
+    const Index next = min(cell + step, first + count);
+    const MaskOf<F> is_past = step > 0 && u >= gather(&table->below, 2 * next);
+    cell = pick(is_past, next, cell);
+    step = pick(is_past, step * 2, step >> 1);
+  }
+  const F above = gather(&table->below, 2 * cell + 2);
   const F below = gather(&table->below, 2 * cell);
   u = min((u - below) / (above - below), F(kBelowOne));
   chance *= above - below;

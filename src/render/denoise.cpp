@@ -88,6 +88,10 @@ void Denoiser::denoise(Image<Color>& color, const Image<Color>& albedo, const Im
   attach("albedo", images[1]);
   attach("normal", images[2]);
   attach("output", images[0]);
+  // Smaller tiles take longer, as they overlap. A large picture's film needs as much as this anyway.
+  constexpr size_t kLeastMegabytes = 256, kBytesPerPixel = 128;
+  filter.set("maxMemoryMB",
+             static_cast<int>(std::max(kLeastMegabytes, color.size.area() * kBytesPerPixel >> 20)));
   filter.set("cleanAux", clean_guides);
   filter.set("quality", to_oidn(quality));
   filter.commit();

@@ -9,22 +9,26 @@ ShadowQueue::ShadowQueue(TraceContext& tracing, Receiver receiver, bool coherent
 
 void ShadowQueue::flush() {
   const std::span<const Ray> rays(rays_.data(), std::exchange(count_, 0));
-  const std::span<const uint8_t> blocked =
-      coherent_ ? tracer_.occluded_coherent(rays) : tracer_.occluded(rays);
+  const std::span<const Hit> hits = coherent_ ? tracer_.any_coherent(rays) : tracer_.any(rays);
   std::vector<Ray> doubtful;
   std::vector<uint32_t> numbers;
   for (uint32_t i = 0; i < rays.size(); ++i) {
-    if (see_through_.may_pass(lights_[i]) && blocked[i] != 0) {
+    if (see_through_.may_pass(lights_[i]) && hits[i].found() && !stops(lights_[i], hits[i])) {
       doubtful.push_back(rays_[i]);
       numbers.push_back(i);
     } else {
-      lights_[i].color = lights_[i].color * static_cast<float>(1 - blocked[i]);
-      if (lights_[i].medium != nullptr && blocked[i] == 0)
+      lights_[i].color = lights_[i].color * static_cast<float>(!hits[i].found());
+      if (lights_[i].medium != nullptr && !hits[i].found())
         lights_[i].color = with_transmittance(lights_[i], rays_[i]);
     }
   }
   follow(std::move(doubtful), std::move(numbers));
   receiver_(std::span(lights_).first(rays.size()));
+}
+
+bool ShadowQueue::stops(const ShadowLight& light, const Hit& hit) const {
+  const WorldMaterial* material = tracer_.material(hit);
+  return material != nullptr && !SeeThrough(*material).may_pass(light);
 }
 
 void ShadowQueue::follow(std::vector<Ray> rays, std::vector<uint32_t> numbers) {
@@ -36,6 +40,8 @@ void ShadowQueue::follow(std::vector<Ray> rays, std::vector<uint32_t> numbers) {
       ShadowLight& light = lights_[numbers[i]];
       if (!hits[i].found()) {
         light.color = with_transmittance(light, ray);
+      } else if (stops(light, hits[i])) {
+        light.color = {};
       } else if (pass_through(tracer_.world(), tracer_.surface(ray, hits[i]), hits[i].t, rays_[numbers[i]],
                               ray, light)) {
         rays[kept] = ray;

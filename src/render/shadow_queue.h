@@ -32,6 +32,8 @@ class ShadowQueue {
   /// For the lanes of the widest register.
   static constexpr size_t kRoom = kMostRays + 16;
 
+  /// Whether its material alone shows that nothing gets through.
+  bool stops(const ShadowLight& light, const Hit& hit) const;
   /// Follows the rays from surface to surface, for as long as those let anything through.
   void follow(std::vector<Ray> rays, std::vector<uint32_t> numbers);
 

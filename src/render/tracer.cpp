@@ -49,6 +49,10 @@ std::span<const Hit> Tracer::find(Search search, std::span<const Ray> rays) {
     settle(search, *arena, rays.subspan(first, count), std::span(hits_).subspan(first, count));
     for (size_t i = first; i < first + count; ++i) {
       if (!hits_[i].leaf.is_diced()) continue;
+      if (search == tracing_.traversal.any) {
+        hits_[i].leaf = NodeRef::to(NodeRef::kPatch, 0);
+        continue;
+      }
       patch_surfaces_.push_back(arena->surface(rays[i], hits_[i]));
       hits_[i].leaf = NodeRef::to(NodeRef::kPatch, static_cast<uint32_t>(patch_surfaces_.size() - 1));
     }
@@ -56,38 +60,31 @@ std::span<const Hit> Tracer::find(Search search, std::span<const Ray> rays) {
   return hits_;
 }
 
-std::span<const uint8_t> Tracer::occluded(std::span<const Ray> rays) {
-  const Traversal& traversal = tracing_.traversal;
-  blocked_.resize(rays.size());
-  if (world().patches == nullptr) {
-    traversal.occluded(world().geometry, rays, blocked_);
-    return blocked_;
-  }
-  for (size_t first = 0; first < rays.size(); first += kRaysPerRun) {
-    const size_t count = std::min(kRaysPerRun, rays.size() - first);
-    const std::shared_ptr<PatchArena> arena = tracing_.patches.arena();
-    traversal.occluded(arena->geometry(), rays.subspan(first, count),
-                       std::span(blocked_).subspan(first, count));
-    for (size_t i = first; i < first + count; ++i) {
-      if (blocked_[i] != Traversal::kParked) continue;
-      Hit hit;
-      settle(traversal.nearest, *arena, rays.subspan(i, 1), {&hit, 1});
-      blocked_[i] = static_cast<uint8_t>(hit.found());
-    }
-  }
-  return blocked_;
+std::span<const Hit> Tracer::any(std::span<const Ray> rays) {
+  return find(tracing_.traversal.any, rays);
 }
 
-std::span<const uint8_t> Tracer::occluded_coherent(std::span<const Ray> rays) {
-  if (world().patches != nullptr) return occluded(rays);
+std::span<const Hit> Tracer::any_coherent(std::span<const Ray> rays) {
+  if (world().patches != nullptr) return any(rays);
   // The backs that the camera does not see still cast shadows.
   Geometry geometry = world().geometry;
   geometry.one_sided = nullptr;
   hits_.resize(rays.size());
-  blocked_.resize(rays.size());
   tracing_.traversal.nearest_coherent(geometry, rays, hits_);
-  std::ranges::transform(hits_, blocked_.begin(), &Hit::found);
-  return blocked_;
+  return hits_;
+}
+
+const WorldMaterial* Tracer::material(const Hit& hit) const {
+  const Geometry& geometry = world().geometry;
+  if (hit.leaf.kind() == NodeRef::kPatch) return nullptr;
+  if (hit.leaf.kind() == NodeRef::kTriangles) {
+    const Part& part = world().parts[part_of(geometry, hit)];
+    return &world()
+                .materials[world().material_slots[part.slot_of(geometry.leaf(hit.leaf).triangle[hit.lane])]];
+  }
+  const PlacedShape& shape = geometry.shapes[hit.leaf.index()];
+  return std::holds_alternative<const CsgProgram*>(shape.primitive) ? nullptr
+                                                                    : &world().materials[shape.material];
 }
 
 SurfacePoint Tracer::surface(const Ray& ray, const Hit& hit) const {

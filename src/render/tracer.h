@@ -30,18 +30,18 @@ class Tracer {
 
   const World& world() const { return tracing_.world; }
 
-  /// One hit for each ray, good until the next call of either of these two. The second is faster where each
-  /// run of 64 rays is a narrow bundle.
+  /// One hit for each ray, good until the next call of any of these. The second is faster where each run of
+  /// 64 rays is a narrow bundle.
   std::span<const Hit> nearest(std::span<const Ray> rays);
   std::span<const Hit> nearest_coherent(std::span<const Ray> rays);
-
-  /// 1 for each ray that hits anything, else 0. Good until the next call.
-  std::span<const uint8_t> occluded(std::span<const Ray> rays);
-  /// The same for narrow bundles. It ends the hits of the calls above.
-  std::span<const uint8_t> occluded_coherent(std::span<const Ray> rays);
+  /// For shadow rays: some hit, if there is one, which has a material but no surface.
+  std::span<const Hit> any(std::span<const Ray> rays);
+  std::span<const Hit> any_coherent(std::span<const Ray> rays);
 
   /// For a hit that is still good.
   SurfacePoint surface(const Ray& ray, const Hit& hit) const;
+  /// Null for CSG and patches, whose hits do not tell.
+  const WorldMaterial* material(const Hit& hit) const;
 
  private:
   using Search = decltype(Traversal::nearest);
@@ -50,7 +50,6 @@ class Tracer {
 
   TraceContext& tracing_;
   std::vector<Hit> hits_;
-  std::vector<uint8_t> blocked_;
   /// Those of the hits on patches, which the cache may drop at any time.
   std::vector<SurfacePoint> patch_surfaces_;
 };

@@ -209,5 +209,18 @@ TEST(Bvh, IsLeanAndTheSameWhateverTheThreads) {
   }
 }
 
+TEST(Bvh, SpatialSplitsGoByTheRaysAndNotByTheThreads) {
+  const TriangleSoup soup = TriangleSoup::scattered(10'000, 0.3, 5);
+  const auto bytes = [mesh = soup.as_part(0)](double rays, int threads) {
+    LargeBlock block;
+    with_threads(threads, [&] { build_bvh({&mesh, 1}, {}, block, {}, rays); });
+    return std::vector(block.data(), block.data() + block.size());
+  };
+  const std::vector<std::byte> split = bytes(1e7, 1);
+  EXPECT_TRUE(split == bytes(1e7, 5));
+  EXPECT_GT(split.size(), bytes(0, 1).size());
+  EXPECT_TRUE(bytes(1e3, 1) == bytes(0, 1));
+}
+
 }  // namespace
 }  // namespace raywright

@@ -90,12 +90,16 @@ TEST_P(OnADevice, RaysFindTheHitsThatTheyDoOnTheCpu) {
   const std::vector<uint8_t> blocked = device_rays.occluded();
   // Packets, like the device, heed one-sided triangles.
   const std::span<const Hit> expected = tracer.nearest_coherent(rays);
+  // A triangle that was split lies in several leaves.
+  const auto identity = [&](const Hit& hit) {
+    if (hit.leaf.kind() != NodeRef::kTriangles) return std::array{hit.instance, kNone, hit.leaf.bits};
+    const TriangleLeaf& leaf = compiled.world.geometry.leaf(hit.leaf);
+    return std::array{hit.instance, leaf.part[hit.lane], leaf.triangle[hit.lane]};
+  };
   for (size_t i = 0; i < rays.size() && !HasFailure(); ++i) {
     SCOPED_TRACE(i);
     EXPECT_EQ(blocked[i], expected[i].found());
-    EXPECT_EQ(hits[i].leaf.bits, expected[i].leaf.bits);
-    EXPECT_EQ(hits[i].instance, expected[i].instance);
-    EXPECT_TRUE(hits[i].leaf.kind() != NodeRef::kTriangles || hits[i].lane == expected[i].lane);
+    EXPECT_EQ(identity(hits[i]), identity(expected[i]));
     if (hits[i].found()) {
       EXPECT_NEAR(hits[i].t, expected[i].t, 1e-5 * (1 + expected[i].t));
     }

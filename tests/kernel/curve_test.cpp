@@ -357,9 +357,9 @@ TEST(Curve, TreesAgreeWithTryingEveryHair) {
     }
     std::vector<Ray> shadows = rays;
     for (size_t i = 0; i < rays.size(); ++i) shadows[i].t_max = to_hairs[i] * 1.001F;
-    std::vector<uint8_t> blocked(rays.size());
-    traversal.occluded(geometry, shadows, blocked);
-    EXPECT_EQ(std::ranges::count(blocked, 0), 0);
+    std::vector<Hit> blocked(rays.size());
+    traversal.any(geometry, shadows, blocked);
+    EXPECT_TRUE(std::ranges::all_of(blocked, &Hit::found));
   }
 }
 

@@ -31,6 +31,24 @@ TEST(Environment, SamplesFollowTheirPdfAndMatchLookUps) {
   }
 }
 
+TEST(Environment, OnlyASmoothSkyIsSampledByACoarseGrid) {
+  Image<Color> image({512, 256});
+  for (int y = 0; y < 256; ++y) {
+    for (int x = 0; x < 512; ++x) image.at(x, y) = Color::all(static_cast<float>(256 - y + x));
+  }
+  Storage storage;
+  const auto compiled = [&] {
+    return compile_environment(EnvironmentMap{std::make_shared<const Image<Color>>(image)}, storage);
+  };
+  const EnvironmentLight smooth = compiled();
+  EXPECT_EQ(smooth.environment_map.grid.width, 64);
+  EXPECT_GT(chi_square_fit([&](Vec2f u) { return smooth.sample(u).direction; },
+                           [&](Vec3f direction) { return smooth.along(direction).pdf; }),
+            significance(1));
+  image.at(100, 70) = Color::all(1e8F);
+  EXPECT_EQ(compiled().environment_map.grid.width, 512);
+}
+
 TEST(Environment, AnEnvironmentMapIsSeenFromInsideAndTurnsRightHanded) {
   Image<Color> image({4, 2});
   image.at(2, 0) = Color::all(1);

@@ -127,17 +127,17 @@ TEST(Shapes, EveryTraversalAgreesWithTryingEachShapeInTurn) {
   for (const Traversal& traversal : supported_traversals()) {
     std::vector<Hit> hits(rays.size());
     std::vector<Hit> coherent(rays.size());
-    std::vector<uint8_t> blocked(rays.size());
+    std::vector<Hit> blocked(rays.size());
     traversal.nearest(geometry, rays, hits);
     traversal.nearest_coherent(geometry, rays, coherent);
-    traversal.occluded(geometry, rays, blocked);
+    traversal.any(geometry, rays, blocked);
     for (size_t i = 0; i < rays.size(); ++i) {
       float nearest = rays[i].t_max;
       for (uint32_t k = 0; k < 2 * (kSolids.size() + 2); ++k)
         nearest = distance_to_shape(geometry, k / 2, k % 2, rays[i], nearest);
       EXPECT_EQ(std::min(hits[i].t, rays[i].t_max), nearest);
       EXPECT_EQ(std::min(coherent[i].t, rays[i].t_max), nearest);
-      EXPECT_EQ(blocked[i] != 0, nearest < rays[i].t_max);
+      EXPECT_EQ(blocked[i].found(), nearest < rays[i].t_max);
     }
   }
 }

@@ -15,7 +15,7 @@ namespace {
 class TestWorld {
  public:
   explicit TestWorld(TriangleSoup flat, TriangleSoup shared = {},
-                     const std::vector<Transform>& placements = {})
+                     const std::vector<Transform>& placements = {}, double rays = 0)
       : flat_(std::move(flat)), shared_(std::move(shared)) {
     BvhTriangles mesh = shared_.as_part(0);
     const Bvh bvh = build_bvh({&mesh, 1}, {}, block_);
@@ -27,11 +27,12 @@ class TestWorld {
       instances_.push_back({to_world.inverse(), bvh.root, 0, {}, to_world});
     }
     mesh = flat_.as_part(0);
-    const NodeRef root = build_bvh({&mesh, 1}, items, block_).root;
+    const NodeRef root = build_bvh({&mesh, 1}, items, block_, {}, rays).root;
     geometry_ = {block_.data(), root, instances_};
   }
 
   const Geometry& geometry() const { return geometry_; }
+  size_t bytes() const { return block_.size(); }
 
   DeviceWorld copy_to(Device& device) const {
     DeviceWorld copy(device);
@@ -81,8 +82,10 @@ std::vector<Answers> trace_every_way(const TestWorld& world, std::span<const Ray
   for (const Traversal& traversal : supported_traversals()) {
     const std::string name(traversal.name);
     // The buffers start out with nonsense, to show up an answer that is not written.
-    all.push_back({name + " occluded", std::vector<uint8_t>(rays.size(), 9)});
-    traversal.occluded(world.geometry(), rays, all.back().blocked);
+    std::vector<Hit> some(rays.size(), Hit{-1, {0}});
+    traversal.any(world.geometry(), rays, some);
+    all.push_back({name + " any", {}});
+    for (const Hit& hit : some) all.back().blocked.push_back(hit.found() ? 1 : 0);
     for (const bool coherent : {false, true}) {
       Answers answers{name + (coherent ? " nearest_coherent" : " nearest"), {}, {rays.size(), Hit{-1, {0}}}};
       (coherent ? traversal.nearest_coherent : traversal.nearest)(world.geometry(), rays, answers.hits);
@@ -185,6 +188,23 @@ TEST(Traversal, AgreesWithBruteForce) {
       EXPECT_LT(hits, rays.size() * 19 / 20);
     }
   }
+}
+
+/// So many that every spatial split repays its time.
+constexpr double kEndlessRays = 1e15;
+
+TEST(Traversal, AgreesWithBruteForceWhereTrianglesAreSplit) {
+  TriangleSoup soup;
+  Random random(3);
+  for (int i = 0; i < 500; ++i) {
+    const Vec3d start = random_point(random);
+    soup.add(start - Vec3d::all(1), start - Vec3d::all(1) + random_point(random) * 0.1,
+             start + Vec3d::all(1));
+  }
+  const TestWorld world(soup, {}, {}, kEndlessRays);
+  ASSERT_GT(world.bytes(), 2 * TestWorld(soup).bytes());
+  for (const std::vector<Ray>& rays : {scattered_rays(1200), bundled_rays(24)})
+    EXPECT_GT(expect_as_brute_force(world, rays), rays.size() / 4);
 }
 
 TEST(Traversal, TakesBatchesOfAnySize) {
@@ -303,6 +323,17 @@ TEST(Traversal, IsWatertightAtAnyScaleAndPlace) {
       const Vec3d far = Vec3d{148376, 1234, -223423} * (scale / 2);
       expect_watertight(TestWorld(soup->transformed(Transform::translation(far) * scaling)), far, 1);
     }
+  }
+}
+
+TEST(Traversal, IsWatertightWhereTrianglesAreSplit) {
+  const TriangleSoup rod = closed_surface(4, [](Vec3d p) { return p * Vec3d{100, 1, 2}; });
+  for (const double scale : {1e-6, 1.0, 1e6}) {
+    const TriangleSoup slanted =
+        rod.transformed(Transform::euler_rotation({10, 40, 30}) * Transform::scaling(Vec3d::all(scale)));
+    const TestWorld world(slanted, {}, {}, kEndlessRays);
+    ASSERT_GT(world.bytes(), 2 * TestWorld(slanted).bytes());
+    expect_watertight(world, {}, 1e-2);
   }
 }
 

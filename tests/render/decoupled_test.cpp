@@ -1,7 +1,9 @@
-// Drafts and turntables, against closed forms and plain path tracing.
+// Decoupled pictures, against closed forms and plain path tracing.
 #include "render/decoupled/decoupled.h"
 
 #include <gmock/gmock.h>
+
+#include <cstring>
 
 #include "base/parallel.h"
 #include "job/session.h"
@@ -186,6 +188,32 @@ TEST(Decoupling, AFrameOfATurnIsTheSameWhateverCameBeforeIt) {
     const std::string bytes = bytes_of_frame(*in_order, frame);
     with_threads(1, [&] { EXPECT_EQ(bytes_of_frame(*renderer(), frame), bytes) << frame; });
   }
+}
+
+TEST(Decoupling, ADefaultStillTakesItUnlessItIsLargeOrHairy) {
+  const auto is_decoupled = [](const Scene& scene, Size size) {
+    return Session({.size = size}, scene, Session::Kind::kStill).is_decoupled(0);
+  };
+  EXPECT_TRUE(is_decoupled(ball_and_block(), {1920, 1080}));
+  EXPECT_FALSE(is_decoupled(ball_and_block(), {3840, 2160}));
+  EXPECT_FALSE(is_decoupled(lua_scene("rw.environment{}, rw.curve{ radius = 0.1, points = {{0, 0, 0}, {0, 1, "
+                                      "0}, {1, 1, 0}, {1, 2, 0}} }"),
+                            {64, 64}));
+}
+
+TEST(Decoupling, AStillThatWasBegunOnAFilmIsFinishedThere) {
+  SchedulerState begun;
+  const Picture whole =
+      Session({.size = Size{32, 32}, .decoupled = Decoupled::kOff}, ball_and_block(), Session::Kind::kStill)
+          .render(0, {.on_pause = [&](SchedulerState& state, bool) { begun = state; },
+                      .interval = std::chrono::hours(1)});
+  const Picture resumed =
+      Session({.size = Size{32, 32}}, ball_and_block(), Session::Kind::kStill).render(0, {.resume = [&] {
+                                                                                        return begun;
+                                                                                      }});
+  EXPECT_EQ(std::memcmp(resumed.subject.pixels.data(), whole.subject.pixels.data(),
+                        whole.subject.pixels.size() * sizeof(Rgba)),
+            0);
 }
 
 TEST(Decoupling, ItIsNotForPicturesThatAreToKeepTheirNoise) {

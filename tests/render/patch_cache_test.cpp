@@ -66,7 +66,7 @@ TEST(PatchCache, NoRaySlipsThroughASeamOrHitsWhatItLeaves) {
     ASSERT_GT(rays.size(), 4000);
     // Each kind of query starts with nothing diced.
     TraceContext for_shadows(scene.compiled.world);
-    EXPECT_EQ(std::ranges::count(Tracer(for_shadows).occluded(rays), 1), rays.size());
+    EXPECT_EQ(std::ranges::count_if(Tracer(for_shadows).any(rays), &Hit::found), rays.size());
     TraceContext for_packets(scene.compiled.world);
     EXPECT_TRUE(std::ranges::all_of(Tracer(for_packets).nearest_coherent(rays), &Hit::found));
 

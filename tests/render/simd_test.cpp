@@ -1,16 +1,14 @@
-// Path tracing at each SIMD width against one lane, and with guiding against without.
+// Path tracing at each SIMD width against one lane.
 #include <gtest/gtest.h>
 
-#include "base/parallel.h"
 #include "image/image_file.h"
 #include "job/request.h"
-#include "render/guide.h"
+#include "render/guide/training.h"
 #include "support/meshes.h"
 #include "support/paths.h"
 #include "support/rendering.h"
 #include "support/shapes.h"
 #include "support/staging.h"
-#include "support/statistics.h"
 
 namespace raywright {
 namespace {
@@ -74,9 +72,14 @@ TEST(Simd, EachWidthFollowsThePathsThatGoOneAtATime) {
                             : stage({.root = scene.root}, {}, 1).environment;
     const RenderSettings settings{.size = {101, 75}, .samples = 1, .bounces = 5, .raw = raw};
     const PreparedScene set(scene, settings);
-    const Film plain = film_with(set.context(), settings, all.back());
+    LearntGuide guide;
+    if (raw) {
+      guide = learn_guide(set.context(), {.size = {256, 256}, .samples = 16, .bounces = 5, .raw = true});
+      ASSERT_GT(guide.clusters.levels, 0);
+    }
+    const Film plain = film_with(set.context(), settings, all.back(), guide.view());
     for (const CpuKernels& kernels : std::span(all).first(all.size() - 1)) {
-      const Film wide = film_with(set.context(), settings, kernels);
+      const Film wide = film_with(set.context(), settings, kernels, guide.view());
       // Rounding sends the odd path another way.
       size_t different = 0;
       for (size_t i = 0; i < plain.pixels.size(); ++i) {
@@ -89,47 +92,6 @@ TEST(Simd, EachWidthFollowsThePathsThatGoOneAtATime) {
       EXPECT_LE(different, plain.pixels.size() / 200) << kernels.name << (raw ? ", raw" : "");
     }
   }
-}
-
-TEST(Guiding, TheWarpHasThePdfThatItClaims) {
-  Guide guide{1, std::vector<int>(Guide::kSlots), std::vector<float>(Guide::kBins)};
-  Random random(1);
-  for (float& chance : guide.lower_chances) chance = mix(0.2F, 0.8F, random.next_float());
-  Estimate integral;
-  for (int i = 0; i < 100'000; ++i) {
-    Vec2f u{random.next_float(), random.next_float()};
-    const float pdf = guide.warp(Vec3f{}, Vec3f{0, 0, 1}, u);
-    integral.add(u.x * square(u.y) / pdf);
-  }
-  EXPECT_NEAR(integral.mean(), 1.0 / 6, 4 * integral.standard_error());
-}
-
-TEST(Guiding, AShaftsFloorKeepsItsBrightnessWithLessNoise) {
-  const Scene shaft =
-      lua_scene(R"(camera = rw.camera{ from = {0, 1, 0}, to = {0, 0, 0}, fov = 10 }, rw.environment{},
-    rw.disk{ radius = 1, material = rw.diffuse{ color = 0.5 } },
-    rw.cylinder{ from = {0, 0, 0}, to = {0, 5, 0}, radius = 1, caps = false, material = rw.diffuse{ color = 0 } })");
-  const RenderSettings settings{.size = {48, 48}, .samples = 1, .bounces = 1, .raw = true};
-  const PreparedScene set(shaft, settings);
-  const std::optional<Guide> guide = learn_guide(set.context(), {.size = {1024, 1024}});
-  ASSERT_TRUE(guide);
-  with_threads(1, [&] {
-    EXPECT_EQ(learn_guide(set.context(), {.size = {1024, 1024}})->lower_chances, guide->lower_chances);
-  });
-  const auto brightness = [&](const Guide* used) {
-    Estimate estimate;
-    for (uint32_t seed = 0; seed < 8; ++seed) {
-      RenderSettings seeded = settings;
-      seeded.seed = seed;
-      for (const FilmPixel& pixel : film_with(set.context(), seeded, best_kernels(), used).pixels)
-        estimate.add(pixel.subject.x);
-    }
-    return estimate;
-  };
-  const Estimate guided = brightness(&*guide);
-  // The form factor of a disk from its axis.
-  EXPECT_NEAR(guided.mean(), 0.5 / (1 + 25), 4 * guided.standard_error());
-  EXPECT_LT(guided.standard_error(), 0.75 * brightness(nullptr).standard_error());
 }
 
 }  // namespace

@@ -37,7 +37,7 @@ class DeviceRays {
     DeviceArray<uint8_t> flags(device_);
     const Queue<ShadowLight> queue{device_lights.assign(lights), rays_.data(), flags.resize(count_),
                                    numbers_.data()};
-    device_.run({ShadowStage<true>{world_.geometry(), SeeThrough({}), queue, nullptr}}, count_);
+    device_.run({ShadowStage<true>{world_.geometry(), SeeThrough(World{}), queue, nullptr}}, count_);
     device_lights.fetch(lights);
     std::vector<uint8_t> blocked(count_);
     std::ranges::transform(lights, blocked.begin(),

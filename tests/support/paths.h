@@ -8,7 +8,7 @@
 namespace raywright {
 
 inline Film film_with(const RenderContext& context, const RenderSettings& settings, const CpuKernels& kernels,
-                      const Guide* guide = nullptr) {
+                      const Guide& guide = {}) {
   class Paths final : public Integrator {
    public:
     Paths(TraceContext& tracing, const PathOptions& options, const CpuKernels& kernels)
@@ -22,8 +22,9 @@ inline Film film_with(const RenderContext& context, const RenderSettings& settin
     PathOptions options_;
     const CpuKernels& kernels_;
   };
-  Paths method(context.tracing, {PathOptions::of(settings, ray_cone(context.view, settings)), guide},
-               kernels);
+  PathOptions options = PathOptions::of(settings, ray_cone(context.view, settings));
+  options.guide = guide;
+  Paths method(context.tracing, options, kernels);
   return render_film(context, method, settings);
 }
 

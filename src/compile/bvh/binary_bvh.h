@@ -6,23 +6,26 @@
 #include <mutex>
 
 #include "compile/bvh/collapse.h"
-#include "compile/bvh/split.h"
+#include "compile/bvh/spatial_split.h"
 
 namespace raywright {
 
 class BinaryBvh {
  public:
-  /// Reorders the primitives, so that each node has a run of them. The nodes do not point into them.
-  explicit BinaryBvh(std::span<BvhPrimitive> primitives);
+  /// `rays` is as for build_bvh.
+  BinaryBvh(const BvhInput& input, double rays);
 
   BinaryNode& root() { return root_; }
 
  private:
   using Arena = std::pmr::monotonic_buffer_resource;
 
-  ForestCosts build(BinaryNode& node, const PrimitiveGroup& group, int depth, Arena& arena);
+  ForestCosts build(BinaryNode& node, const PrimitiveGroup& group, int depth, SplitBudget budget,
+                    Arena& arena);
   Arena& new_arena();
 
+  const BvhInput& input_;
+  double rays_;
   BinaryNode root_;
   /// One for each task, so that making a node takes no lock.
   std::forward_list<Arena> arenas_;

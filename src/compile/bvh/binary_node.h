@@ -8,10 +8,13 @@ namespace raywright {
 
 struct BinaryNode {
   Bounds3f bounds;
-  /// Two of them, or null in a leaf.
-  BinaryNode* children = nullptr;
-  /// The run of primitives below.
-  uint32_t first = 0;
+  union {
+    /// Two of them.
+    BinaryNode* children = nullptr;
+    /// In a leaf, those of its primitives.
+    const uint32_t* numbers;
+  };
+  /// Of the primitives that it was made from.
   uint32_t count = 0;
   /// The size of the wide subtree made from this node, in cache lines.
   uint32_t lines = 0;
@@ -21,7 +24,7 @@ struct BinaryNode {
   /// is best kept whole.
   Lanes<uint8_t> first_child_slots{};
 
-  bool is_leaf() const { return children == nullptr; }
+  bool is_leaf() const { return height == 0; }
   bool is_worth_tasks() const { return count > 4096; }
 };
 

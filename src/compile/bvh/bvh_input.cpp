@@ -41,6 +41,13 @@ size_t BvhInput::mesh_of(size_t number) const {
   return static_cast<size_t>(std::ranges::upper_bound(mesh_starts_, number) - mesh_starts_.begin()) - 1;
 }
 
+std::array<Float4, 3> BvhInput::corners(uint32_t number) const {
+  const size_t mesh = mesh_of(number);
+  const auto& [positions, triangles, part] = meshes_[mesh];
+  const auto [a, b, c] = triangles[number - mesh_starts_[mesh]];
+  return {to_float4(positions[a]), to_float4(positions[b]), to_float4(positions[c])};
+}
+
 void BvhInput::write_primitives(std::span<BvhPrimitive> primitives) const {
   const size_t triangle_count = mesh_starts_.back();
   parallel_chunks(triangle_count, kInputsPerTask, [&](size_t begin, size_t end) {

@@ -19,6 +19,7 @@ class BvhInput {
 
   // These take numbers as BvhPrimitive::number gives them.
   static bool is_item(uint32_t number) { return (number & BvhPrimitive::kItemBit) != 0; }
+  std::array<Float4, 3> corners(uint32_t number) const;
   NodeRef item(uint32_t number) const { return items_[number - BvhPrimitive::kItemBit].ref; }
   void write_leaf(std::span<const uint32_t> numbers, TriangleLeaf& leaf) const;
   void write_leaf(std::span<const uint32_t> numbers, CapsuleLeaf& leaf) const;

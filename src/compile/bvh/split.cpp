@@ -73,9 +73,7 @@ struct Bin {
     }
   }
 
-  /// Area times weight; NaN where there is nothing, so that such a split is never the best. Half of the
-  /// weight is rounded up to whole leaves: that fills them, yet does not put strangers together just to fill
-  /// one.
+  /// As leaf_cost; NaN where there is nothing, so that such a split is never the best.
   Float4 cost() const {
     const auto sizes_along = [&](int axis) {
       const auto size = [&](int box) { return (boxes[box].upper - boxes[box].lower)[axis]; };
@@ -84,9 +82,7 @@ struct Bin {
     const Float4 x = sizes_along(0);
     const Float4 y = sizes_along(1);
     const Float4 z = sizes_along(2);
-    const auto weight = std::bit_cast<Int4>(weights);
-    const Int4 rounded_up = (weight + (kBvhWidth - 1)) & -kBvhWidth;
-    return (x * (y + z) + y * z) * (to_float4(weight) + to_float4(rounded_up));
+    return (x * (y + z) + y * z) * to_float4(weight_in_leaves(std::bit_cast<Int4>(weights)));
   }
 };
 

@@ -1,6 +1,7 @@
 // What the path integrator knows of a path from the camera, and the rules that it follows.
 #pragma once
 
+#include "kernel/integrator/guide.h"
 #include "kernel/integrator/walk.h"
 
 namespace raywright {
@@ -30,6 +31,7 @@ struct PathRules {
   /// first hit.
   bool gathers = false;
   RayCone cone{};
+  Guide guide{};
 
   /// Unless the picture is raw, light that has `bounced` is clamped. That stops fireflies.
   template <typename F>
@@ -55,6 +57,8 @@ enum PathFlag : uint8_t {
   /// some glass since, it must not count those lights again.
   kLitThroughGlass = 16,
   kBehindGlass = 32,
+  /// The environment was sampled twice where it last scattered.
+  kSampledTwice = 64,
 };
 
 template <typename F>
@@ -64,6 +68,10 @@ struct CameraPathStateOf : PathStateOf<F> {
   U flags = uint32_t{kDeltaSoFar | kNeedsFeatures};
   /// Where the lights that pass glass were sampled.
   Vec3<F> lit_at{};
+  /// The guide's cells there, and where it last scattered.
+  Like<int, F> lit_cell = 0, last_cell = 0;
+  /// What guiding has divided its throughput by, and the worth of the first cell that had one.
+  F guiding_scale = 1, first_worth = 0;
 
   // Photons or patches may supply part of the light at a vertex. The path then carries on for the rest.
   /// What is left for it to find. This multiplies the throughput at the next vertex, after that one's

@@ -18,11 +18,15 @@ inline constexpr float kSmallLight = 100;
 /// What a device may add to the integrator. Its queues derive from this, and hide what they have.
 template <typename F>
 struct PathHooks {
-  /// Warps the numbers for a diffuse bounce, and returns their pdf.
-  RW_KERNEL static F guide(const VertexOf<F>& /*vertex*/, Vec2<F>& /*u*/) { return 1; }
+  /// Before the lights are sampled there.
+  RW_KERNEL static void note_vertex(CameraPathStateOf<F>& /*path*/, const VertexOf<F>& /*vertex*/,
+                                    MaskOf<F> /*lanes*/) {}
+  RW_KERNEL static void note_emitter(const CameraPathStateOf<F>& /*path*/, Like<int, F> /*emitter*/,
+                                     MaskOf<F> /*lanes*/) {}
   /// Adds light that is known beforehand.
   RW_KERNEL static void before_scattering(CameraPathStateOf<F>& /*path*/, const VertexOf<F>& /*vertex*/,
-                                          const BsdfOf<F>& /*bsdf*/, const BsdfSampleOf<F>& /*sample*/) {}
+                                          const BsdfOf<F>& /*bsdf*/, const BsdfSampleOf<F>& /*sample*/,
+                                          MaskOf<F> /*lanes*/) {}
 };
 
 /// Queues has sample_at(slot), add(path, ray, lanes) and cast_shadow(ray, light, lanes).
@@ -77,23 +81,24 @@ class PathIntegrator : public RandomWalk<PathIntegrator<F, Queues>, CameraPathSt
     lanes = lanes && path.bounces < rules_.bounces && max_component(path.throughput) > 0;
     if (!any(lanes)) return;
 
+    queues_.note_vertex(path, vertex, lanes);
+    path.last_cell = rules_.guide.cell_of(vertex);
     const BsdfOf<F> bsdf(vertex);
     const Mask is_delta = bsdf.is_delta(), is_glass = bsdf.is_clear();
+    path.set(kSampledTwice, path.bounces == 0);
     if (any(lanes && !is_delta)) {
       sample_lights(path, vertex.surface.just_off(vertex.side), ray.time, lanes && !is_delta,
-                    [&](const LightSampleOf<F>& light, const Vec3<F>* target) {
-                      light_surface(path, vertex, bsdf, is_glass, light, target, lanes && !is_delta);
+                    [&](const LightSampleOf<F>& light, const Vec3<F>* target, F count, Mask own) {
+                      light_surface(path, vertex, bsdf, is_glass, light, target, count, own);
                     });
     }
 
-    Vec2<F> u = path.pair(Dimension::kBsdf);
-    // Lights are still weighed against the BSDF's own pdf, which is as valid as any.
-    const F warp = bsdf.is_lambertian() ? queues_.guide(vertex, u) : F(1);
-    BsdfSampleOf<F> sample = bsdf.sample(u);
-    sample.weight *= 1 / warp;
-    path.guiding_scale *= warp;
+    F density = 1;
+    const BsdfSampleOf<F> sample =
+        rules_.guide.sample(steering_cell(path), bsdf, path.pair(Dimension::kBsdf), density);
+    weigh_for_roulette(path, density);
     note_scattering(path, vertex, sample, is_delta, is_glass, lanes);
-    queues_.before_scattering(path, vertex, bsdf, sample);
+    queues_.before_scattering(path, vertex, bsdf, sample, lanes);
     this->scatter(path, vertex, sample, path.has(kDeltaSoFar), lanes);
   }
 
@@ -113,10 +118,11 @@ class PathIntegrator : public RandomWalk<PathIntegrator<F, Queues>, CameraPathSt
     path.pdf = pick(is_enclosed, F(kInfinity), phase.pdf(ray.direction));
     path.caustic_residual = Rgb::all(1);
     path.lit_at = ray.origin;
+    path.lit_cell = path.last_cell = 0;
     lanes = lanes && !is_spent;
     if (!any(lanes)) return;
     sample_lights(path, ray.origin, ray.time, lanes,
-                  [&](const LightSampleOf<F>& light, const Vec3<F>* target) {
+                  [&](const LightSampleOf<F>& light, const Vec3<F>* target, F /*count*/, Mask /*own*/) {
                     light_medium(path, ray, phase, is_enclosed, light, target, lanes);
                   });
   }
@@ -137,31 +143,70 @@ class PathIntegrator : public RandomWalk<PathIntegrator<F, Queues>, CameraPathSt
 
   RW_KERNEL void add(const Path& path, const RayOf<F>& ray, Mask lanes) { queues_.add(path, ray, lanes); }
 
+  /// A guess that is wrong at one vertex after another would make a firefly, so a path that it has made heavy
+  /// goes unguided.
+  RW_KERNEL static Like<int, F> steering_cell(const Path& path) {
+    constexpr float kLeastScale = 0.2F;
+    return pick(path.guiding_scale > kLeastScale, path.last_cell, Like<int, F>(0));
+  }
+
+  /// Roulette spares a path by what it is likely to find from here, beside what it was from its first cell
+  /// (after Vorba and Křivánek 2016).
+  RW_KERNEL void weigh_for_roulette(Path& path, F density) const {
+    if (rules_.guide.cells.empty()) return;
+    const F worth = gather(rules_.guide.worths.data(), path.last_cell);
+    path.first_worth = pick(path.first_worth > 0, path.first_worth, worth);
+    // The worths are only guesses, so they may not stray far.
+    constexpr float kLeast = 0.5F, kMost = 16;
+    const F before =
+        pick(worth > 0, min(max(worth / path.first_worth, path.guiding_scale * kLeast), F(kMost)),
+             path.guiding_scale);
+    path.roulette_scale = before * density;
+    path.guiding_scale *= density;
+  }
+
   // Next-event estimation.
 
-  /// Calls `use(light, target)` with one sample of each family of lights. Only an emitter has a target.
+  /// Calls `use(light, target, count, lanes)` with each sample of each family of lights, which has `count` of
+  /// them. Only an emitter has a target.
   template <typename Use>
   RW_KERNEL void sample_lights(const Path& path, const Vec3<F>& from, F time, Mask lanes,
                                const Use& use) const {
-    if (world_.environment.sampled())
-      use(world_.environment.sample(path.pair(Dimension::kEnvironment)), nullptr);
-    if (!world_.suns.lights.empty()) use(world_.suns.sample(path.pair(Dimension::kSun)), nullptr);
+    const Mask twice = path.has(kSampledTwice);
+    for (uint32_t i = 0; i < 2 && world_.environment.sampled(); ++i) {
+      const Mask own = i == 0 ? lanes : lanes && twice;
+      if (!any(own)) break;
+      const SamplerOf<F> sampler = pick(twice, path.sampler.half(i), path.sampler);
+      use(world_.environment.sample(sampler.pair(path.dimension(Dimension::kEnvironment))), nullptr,
+          environment_samples(path), own);
+    }
+    if (!world_.suns.lights.empty()) use(world_.suns.sample(path.pair(Dimension::kSun)), nullptr, 1, lanes);
     if (world_.emitters.emitters.empty()) return;
-    const F choice = has_choice_of_emitters(world_) ? path.number(Dimension::kEmitterChoice) : F(0);
-    const EmitterSampleOf<F> emitter =
-        sample_emitters(world_, from, time, choice, path.pair(Dimension::kEmitter), lanes);
-    use(emitter.light, &emitter.target);
+    Vec2<F> u = path.pair(Dimension::kEmitter);
+    const ClusterChoiceOf<F> cluster = rules_.guide.choose_cluster(path.last_cell, u.x);
+    const EmitterSampleOf<F> emitter = sample_emitters(world_, from, time, cluster, u, lanes);
+    queues_.note_emitter(path, emitter.emitter, lanes);
+    use(emitter.light, &emitter.target, 1, lanes);
+  }
+
+  /// In the open, most noise is in the sky's light on the first surface, so that takes two samples.
+  RW_KERNEL static F environment_samples(const Path& path) {
+    return pick(path.has(kSampledTwice), F(2), F(1));
   }
 
   RW_STAGE void light_surface(const Path& path, const VertexOf<F>& vertex, const BsdfOf<F>& bsdf,
-                              Mask is_glass, const LightSampleOf<F>& light, const Vec3<F>* target,
+                              Mask is_glass, const LightSampleOf<F>& light, const Vec3<F>* target, F count,
                               Mask lanes) {
     const Mask is_small = light.pdf >= kSmallLight;
     const Vec3<F> in = vertex.frame.to_local(light.direction);
     lanes = lanes && light.pdf > 0 && !(is_small && is_glass && path.has(kLitThroughGlass) && in.z < 0);
     if (!any(lanes)) return;
     const BsdfEvalOf<F> eval = bsdf.eval(in);
-    const F weight = pick(light.pdf == kInfinity, F(1), mis_weight(light.pdf, eval.pdf) / light.pdf);
+    const F weight =
+        pick(light.pdf == kInfinity, F(1),
+             mis_weight(light.pdf * count, rules_.guide.pdf(steering_cell(path), bsdf, in, eval.pdf)) /
+                 light.pdf) /
+        count;
     const Rgb radiance =
         rules_.clamped(path.throughput * (eval.value * light.radiance * weight), path.bounces > 0);
     lanes = lanes && max_component(radiance) > 0;
@@ -199,7 +244,9 @@ class PathIntegrator : public RandomWalk<PathIntegrator<F, Queues>, CameraPathSt
   RW_STAGE Rgb environment_light(const Path& path, const Vec3<F>& direction) const {
     const LightSampleOf<F> sky = world_.environment.along(direction);
     const F counted_below = pick(path.has(kBehindGlass), F(kSmallLight), F(kInfinity));
-    const Rgb sky_light = pick(sky.pdf < counted_below, sky.radiance * mis_weight(path.pdf, sky.pdf), Rgb{});
+    const Rgb sky_light =
+        pick(sky.pdf < counted_below,
+             sky.radiance * mis_weight(path.pdf, sky.pdf * environment_samples(path)), Rgb{});
     const Rgb share = path.residual_behind_delta();
     return path.throughput * ((world_.environment.is_soft() ? sky_light : sky_light * share) +
                               share * world_.suns.along(direction, path.pdf, counted_below));
@@ -208,12 +255,15 @@ class PathIntegrator : public RandomWalk<PathIntegrator<F, Queues>, CameraPathSt
   RW_STAGE void add_emission(const Path& path, const RayOf<F>& ray, const SurfacePointOf<F>& surface,
                              Mask lanes) {
     Rgb light = path.throughput * path.residual_behind_delta() * surface.emission(world_, -ray.direction);
+    const auto pdf_from = [&](const Vec3<F>& from, Like<int, F> cell, Mask own) {
+      return emitters_pdf(world_, surface, from, rules_.guide.cluster_of(cell, surface, own), own);
+    };
     const Mask on_emitter = lanes && surface.emitter != kNone;
     if (const Mask may_be_counted = on_emitter && path.has(kBehindGlass); any(may_be_counted))
-      lanes = lanes &&
-              !(may_be_counted && emitters_pdf(world_, surface, path.lit_at, may_be_counted) >= kSmallLight);
+      lanes =
+          lanes && !(may_be_counted && pdf_from(path.lit_at, path.lit_cell, may_be_counted) >= kSmallLight);
     if (const Mask was_sampled = on_emitter && path.pdf < kInfinity; any(was_sampled)) {
-      const F pdf = emitters_pdf(world_, surface, path.last_place, was_sampled);
+      const F pdf = pdf_from(path.last_place, path.last_cell, was_sampled);
       light *= pick(was_sampled && pdf > 0, mis_weight(path.pdf, pdf), F(1));
     }
     add_found(path, light, lanes);
@@ -278,6 +328,7 @@ class PathIntegrator : public RandomWalk<PathIntegrator<F, Queues>, CameraPathSt
     const Mask is_lit_here = !is_delta && !is_glass && Mask(rules_.lights_pass_glass);
     const Mask turns_back = sample.in.z > 0 && (is_glass || is_delta);
     path.lit_at = pick(is_lit_here, vertex.surface.position, path.lit_at);
+    path.lit_cell = pick(is_lit_here, path.last_cell, path.lit_cell);
     path.set(kLitThroughGlass, is_lit_here || (path.has(kLitThroughGlass) && !turns_back));
     path.set(kBehindGlass, path.has(kLitThroughGlass) && is_glass);
     path.set(kDeltaSoFar, path.has(kDeltaSoFar) && is_delta);

@@ -35,7 +35,7 @@ RW_KERNEL RayOf<F> ray_to(Vec3<F> target, const RayOf<F>& leaving) {
   return {leaving.origin, 1, target - leaving.origin, leaving.time};
 }
 
-/// What a world has that a blocked shadow ray might yet get through.
+/// What a world or a material has that a blocked shadow ray might yet get through.
 struct SeeThrough {
   /// A ray that has passed this many is taken to be blocked.
   static constexpr int kMostSurfaces = 256;
@@ -50,6 +50,13 @@ struct SeeThrough {
       emitters = emitters || material.emits();
     }
   }
+
+  explicit SeeThrough(const WorldMaterial& material)
+      : masks(material.is(MaterialTrait::kMasked) || material.is(MaterialTrait::kCameraOnly) ||
+              material.is(MaterialTrait::kHasMedia)),
+        glass(material.is(MaterialTrait::kClear)),
+        emitters(material.is(MaterialTrait::kEmissive)),
+        backs(material.is(MaterialTrait::kOneSided)) {}
 
   /// For a ray to a light.
   bool any() const { return masks || glass || emitters; }

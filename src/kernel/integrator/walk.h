@@ -11,7 +11,6 @@ namespace raywright {
 enum class Dimension : uint8_t {
   kEnvironment,
   kSun,
-  kEmitterChoice,
   kEmitter,
   kBsdf,
   kFreePath,
@@ -38,8 +37,8 @@ struct PathStateOf {
   F pdf = kInfinity;
   /// For Russian roulette: undoes the change in radiance between media.
   F eta_scale = 1;
-  /// Likewise undoes the weights of guiding.
-  F guiding_scale = 1;
+  /// Likewise, how much more than its throughput a guide takes it to be worth.
+  F roulette_scale = 1;
   /// How often it has scattered at a surface or in a medium that counts, and how often anything has happened
   /// to it.
   Like<int, F> bounces = 0;
@@ -186,7 +185,7 @@ class RandomWalk {
   }
 
   RW_STAGE void go_on(Path& path, const RayOf<F>& ray, Mask skips_roulette, Mask lanes) {
-    const F strength = max_component(path.throughput) * path.eta_scale * path.guiding_scale;
+    const F strength = max_component(path.throughput) * path.eta_scale * path.roulette_scale;
     lanes = lanes && strength > 0 && strength < kInfinity && path.steps < kMostSteps;
     const F survival = pick(skips_roulette, F(1), min(strength * (1 / roulette_threshold_), F(1)));
     if (any(lanes && survival < 1)) {

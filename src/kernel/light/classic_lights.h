@@ -35,7 +35,7 @@ struct ClassicLights {
   RW_KERNEL void for_each_light(Vec3f point, const Use& use) const {
     for (const Light& sun : suns) use(sun);
     for (size_t i = 0; i < points.size(); ++i) {
-      const auto [light, target] = points[i].shine_on(point);
+      const auto [light, target, number] = points[i].shine_on(point);
       if (light.radiance != Color{})
         use(Light{light.direction, light.radiance, target, true, i >= own_points, suns.size() + i});
     }

@@ -14,6 +14,8 @@ struct EmitterSampleOf {
   LightSampleOf<F> light{};
   /// Where the shadow ray ends: on the near side of the emitter's surface, and clear of it.
   Vec3<F> target{};
+  /// Which of the world's it is.
+  Like<int, F> emitter = 0;
 };
 
 using EmitterSample = EmitterSampleOf<float>;

@@ -6,10 +6,6 @@
 
 namespace raywright {
 
-RW_KERNEL bool has_choice_of_emitters(const World& world) {
-  return world.emitters.emitters.size() + world.instanced_emitters.emitters.size() > 1;
-}
-
 /// As in a SurfacePoint.
 template <typename F>
 struct EmitterRefOf {
@@ -86,6 +82,15 @@ struct EmitterRefOf {
   RW_KERNEL ShapeEmitter shape(const World& world, int lane) const {
     const ShapeEmitter& own = in_lane<ShapeEmitter>(world, lane);
     return instance(world, lane) == kNone ? own : transformed(own, to_world(world, lane));
+  }
+
+  /// Likewise, for lanes that are shapes. Its radius is 0 unless it is round.
+  RW_KERNEL BallOf<F> ball(const World& world, MaskOf<F> lanes) const {
+    const auto ball_of = [](const ShapeEmitter& own) { return BallOf<float>{own.corner, own.radius}; };
+    BallOf<F> found = of<ShapeEmitter>(world, lanes, ball_of);
+    for_each_lane(lanes && is_instanced(),
+                  [&](int lane) { set_lane(found, lane, ball_of(shape(world, lane))); });
+    return found;
   }
 
   /// In its own space.

@@ -19,9 +19,12 @@ struct EnvironmentMapLight {
   Frame<float> axes{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
 
   /// The grid that directions are drawn from: a table of its rows, and one of each row's cells. It is empty
-  /// if the light is even.
+  /// if the light is even. Where pixels are interpolated, a sample is spread around its cell's centre by a
+  /// tent, so that the pdf is interpolated likewise, and follows even a sun of one pixel.
   Size grid{};
   std::span<const TableCell> rows{}, cells{};
+  /// Each cell's chance in the whole grid.
+  std::span<const float> chances{};
 
   RW_KERNEL bool sampled() const { return !rows.empty(); }
 
@@ -31,10 +34,7 @@ struct EnvironmentMapLight {
     const Vec3<F> own = spread<F>(axes).to_local(direction);
     const Vec2<F> place = place_in_map(mapping, own);
     if (!sampled()) return {direction, radiance_at(place), 0};
-    const auto row = cell_at(place.y, grid.height);
-    const F chance = chance_at(rows.data(), row) *
-                     chance_at(cells.data(), row * (grid.width + 1) + cell_at(place.x, grid.width));
-    return {direction, radiance_at(place), pdf_of(chance, own)};
+    return {direction, radiance_at(place), pdf_at(place, own)};
   }
 
   template <typename F = float>
@@ -42,45 +42,59 @@ struct EnvironmentMapLight {
     F chance = 1;
     const auto row = draw_cell(rows.data(), Like<int, F>(0), grid.height, u.y, chance);
     const auto column = draw_cell(cells.data(), row * (grid.width + 1), grid.width, u.x, chance);
-    const Vec2<F> place{(convert<float>(column) + u.x) / static_cast<float>(grid.width),
-                        (convert<float>(row) + u.y) / static_cast<float>(grid.height)};
+    if (is_interpolated()) u = {sample_tent(u.x) + 0.5F, sample_tent(u.y) + 0.5F};
+    const F x = (convert<float>(column) + u.x) / static_cast<float>(grid.width);
+    const F y = abs((convert<float>(row) + u.y - pole_margin()) / rows_spanned(grid));
+    const Vec2<F> place{x - floor(x), min(y, 2 - y)};
     const Vec3<F> own = direction_in_map(mapping, place);
-    return {spread<F>(axes).to_world(own), radiance_at(place), pdf_of(chance, own)};
+    return {spread<F>(axes).to_world(own), radiance_at(place), pdf_at(place, own)};
   }
 
+  /// An equal-area map's edges meet in no simple way, and pbrt does not interpolate it either.
+  RW_KERNEL bool is_interpolated() const { return mapping != SphereMapping::kEqualArea; }
+  /// How much of the first row, and of the last, lies beyond its pole.
+  RW_KERNEL float pole_margin() const { return mapping == SphereMapping::kPoleToPole ? 0.5F : 0; }
+  RW_KERNEL float rows_spanned(Size of) const { return static_cast<float>(of.height) - 2 * pole_margin(); }
+
  private:
-  template <typename F>
-  RW_KERNEL Vec3<F> radiance_at(Vec2<F> place) const {
+  /// Of a picture of that size, whose pixels `value_at(index)` gives.
+  template <typename F, typename ValueAt>
+  RW_KERNEL auto interpolated(Size of, Vec2<F> place, const ValueAt& value_at) const {
     using Index = Like<int, F>;
-    const auto [width, height] = size;
-    const auto pixel = [&](Index column, Index row) {
-      const Index start = (row * size.width + column) * 3;
-      const float* channels = &pixels.front().x;
-      return Vec3<F>{gather(channels, start), gather(channels + 1, start), gather(channels + 2, start)};
-    };
-    // Its edges meet in no simple way, and pbrt does not interpolate either.
-    if (mapping == SphereMapping::kEqualArea)
-      return spread<F>(color) * pixel(cell_at(place.x, width), cell_at(place.y, height));
+    const auto [width, height] = of;
+    if (!is_interpolated()) return value_at(cell_at(place.y, height) * width + cell_at(place.x, width));
     // From half a pixel before the first.
     const F x = place.x * static_cast<float>(width) + 0.5F;
-    const F y = mapping == SphereMapping::kPoleToPole ? place.y * static_cast<float>(height - 1) + 1
-                                                      : place.y * static_cast<float>(height) + 0.5F;
+    const F y = place.y * rows_spanned(of) + (pole_margin() + 0.5F);
     const Index right = cell_at(x * (1.0F / static_cast<float>(width + 1)), width + 1),
                 below = cell_at(y * (1.0F / static_cast<float>(height + 1)), height + 1);
     const Index first = pick(right > 0, right - 1, Index(width - 1)),
                 second = pick(right < width, right, Index(0));
     const auto along_row = [&](Index row) {
-      return mix(pixel(first, row), pixel(second, row), max(x - convert<float>(right), F(0)));
+      return mix(value_at(row * of.width + first), value_at(row * of.width + second),
+                 max(x - convert<float>(right), F(0)));
     };
-    const Vec3<F> blend = mix(along_row(max(below - 1, Index(0))), along_row(min(below, Index(height - 1))),
-                              max(y - convert<float>(below), F(0)));
+    return mix(along_row(max(below - 1, Index(0))), along_row(min(below, Index(height - 1))),
+               max(y - convert<float>(below), F(0)));
+  }
+
+  template <typename F>
+  RW_KERNEL Vec3<F> radiance_at(Vec2<F> place) const {
+    const Vec3<F> blend = interpolated(size, place, [&](Like<int, F> index) {
+      const float* channels = &pixels.front().x;
+      return Vec3<F>{gather(channels, index * 3), gather(channels + 1, index * 3),
+                     gather(channels + 2, index * 3)};
+    });
     return spread<F>(color) * max(blend, Vec3<F>{});
   }
 
   template <typename F>
-  RW_KERNEL F pdf_of(F chance, Vec3<F> own_direction) const {
+  RW_KERNEL F pdf_at(Vec2<F> place, Vec3<F> own_direction) const {
+    const F chance =
+        interpolated(grid, place, [&](Like<int, F> index) { return gather(chances.data(), index); });
     const F solid_angle = solid_angle_in_map(mapping, own_direction);
-    return pick(solid_angle > 0, chance * static_cast<float>(grid.width * grid.height) / solid_angle, F(0));
+    return pick(solid_angle > 0 && chance > 0,
+                chance * static_cast<float>(grid.width) * rows_spanned(grid) / solid_angle, F(0));
   }
 };
 

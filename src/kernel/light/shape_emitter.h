@@ -30,11 +30,27 @@ RW_KERNEL ShapeEmitter transformed(ShapeEmitter emitter, const Transform& transf
   return emitter;
 }
 
-/// The solid angle of a sphere as the depth of a cap; 0 from on it or inside it.
-RW_KERNEL float cap_depth(const ShapeEmitter& emitter, Vec3f from) {
-  const float sine_squared = square(emitter.radius) / dot(emitter.corner - from, emitter.corner - from);
-  return sine_squared < 1 - rounding_error<float>(64) ? sine_squared / (1 + std::sqrt(1 - sine_squared)) : 0;
-}
+/// A glowing sphere, which is sampled evenly over its solid angle.
+template <typename F>
+struct BallOf {
+  Vec3<F> center;
+  F radius;
+
+  /// 0 from on it or inside it.
+  RW_KERNEL F pdf(Vec3<F> from) const {
+    return pick(cap_depth(from) > 0, 1 / (2 * kPi * cap_depth(from)), F(0));
+  }
+
+  RW_KERNEL Vec3<F> aim(Vec3<F> from, Vec2<F> u) const {
+    return Frame<F>::around(normalize(center - from)).to_world(sample_cap(u, cap_depth(from)));
+  }
+
+  RW_KERNEL F cap_depth(Vec3<F> from) const {
+    const F sine_squared = square(radius) / dot(center - from, center - from);
+    return pick(sine_squared < 1 - rounding_error<float>(64),
+                sine_squared / (1 + safe_sqrt(1 - sine_squared)), F(0));
+  }
+};
 
 /// The faces of an emitter's box that a point sees: at most one across each edge. Lengths are in a unit near
 /// the box's size, so that their cubes fit a float at any scale.
@@ -84,19 +100,7 @@ struct VisibleFaces {
   }
 };
 
-/// Of a direction, of unit length, from `from` towards the emitter.
-RW_KERNEL float shape_emitter_pdf(const ShapeEmitter& emitter, Vec3f from, Vec3f direction) {
-  if (emitter.radius == 0) return VisibleFaces(emitter, from).pdf(direction);
-  const float depth = cap_depth(emitter, from);
-  return depth > 0 ? 1 / (2 * kPi * depth) : 0;
-}
-
-RW_KERNEL std::optional<Vec3f> aim_at(const ShapeEmitter& emitter, Vec3f from, Vec2f u) {
-  if (emitter.radius > 0) {
-    const float depth = cap_depth(emitter, from);
-    if (depth == 0) return std::nullopt;
-    return Frame<float>::around(normalize(emitter.corner - from)).to_world(sample_cap(u, depth));
-  }
+RW_KERNEL std::optional<Vec3f> aim_at_box(const ShapeEmitter& emitter, Vec3f from, Vec2f u) {
   const VisibleFaces faces(emitter, from);
   const Vec3f chances = faces.chances;
   if (chances == Vec3f{}) return std::nullopt;

@@ -128,7 +128,7 @@ RW_KERNEL_CALL std::optional<SurfacePoint> shape_surface(const World& world, uin
   const PlacedShape& placed = geometry.shapes[shape];
   const Line line = line_in(geometry, instance, ray).through(placed.to_object);
   Crossing first;
-  CrossingList list({&first, 1}, 0, kInfinityOf<double>);
+  CrossingList list({&first, 1}, 0, ray.t_max);
   find_crossings(geometry, placed.primitive, line, list);
   if (!list.full()) return std::nullopt;
 

@@ -84,7 +84,7 @@ Plain<Struct> lane_of(const Struct& wide, int lane) {
 }
 
 inline bool lane_of(Mask mask, int lane) {
-  return mask.lanes[lane] < 0;
+  return (mask.bits() >> lane & 1) != 0;
 }
 
 template <IsWide Struct>
@@ -96,7 +96,7 @@ void set_lane(Struct& wide, int lane, const Plain<Struct>& value) {
 }
 
 inline void set_lane(Mask& mask, int lane, bool value) {
-  mask.lanes[lane] = -static_cast<int>(value);
+  mask.set(lane, value);
 }
 
 /// A struct whose word i is `word_at(i)`.

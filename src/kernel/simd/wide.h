@@ -43,9 +43,6 @@ auto with_indices(const Make& make) {
 
 // All that the vector extensions lack, or that g++ makes slow code of.
 #if defined(__AVX512F__)
-inline unsigned sign_bits(Register<int32_t> v) {
-  return _mm512_movepi32_mask(reinterpret_cast<__m512i>(v));
-}
 inline Register<float> root(Register<float> v) {
   return _mm512_maskz_sqrt_ps(0xffff, v);
 }
@@ -108,21 +105,81 @@ inline Register<double> widen(Register<float, 8> v) {
 }
 #endif
 
-/// All ones in the lanes where something holds.
+/// In which lanes something holds.
 struct Mask {
+#ifdef __AVX512F__
+  /// A bit for each.
+  __mmask16 lanes;
+
+  Mask(bool value) : lanes(value ? 0xffff : 0) {}
+  unsigned bits() const { return lanes; }
+  void set(int lane, bool value) {
+    lanes = static_cast<__mmask16>((lanes & ~(1U << lane)) | (value ? 1U : 0U) << lane);
+  }
+
+  template <typename V>
+  V blend(V one, V other) const {
+    return reinterpret_cast<V>(
+        _mm512_mask_blend_ps(lanes, reinterpret_cast<__m512>(other), reinterpret_cast<__m512>(one)));
+  }
+  template <int kFloats, int kInts, typename V>
+  static Mask compare(V a, V b) {
+    if constexpr (std::is_same_v<V, Register<float>>)
+      return of(_mm512_cmp_ps_mask(a, b, kFloats));
+    else if constexpr (std::is_same_v<V, Register<int>>)
+      return of(_mm512_cmp_epi32_mask(reinterpret_cast<__m512i>(a), reinterpret_cast<__m512i>(b), kInts));
+    else
+      return of(_mm512_cmp_epu32_mask(reinterpret_cast<__m512i>(a), reinterpret_cast<__m512i>(b), kInts));
+  }
+  template <typename V>
+  static Mask equal(V a, V b) {
+    return compare<_CMP_EQ_OQ, _MM_CMPINT_EQ>(a, b);
+  }
+  template <typename V>
+  static Mask less(V a, V b) {
+    return compare<_CMP_LT_OQ, _MM_CMPINT_LT>(a, b);
+  }
+  template <typename V>
+  static Mask at_most(V a, V b) {
+    return compare<_CMP_LE_OQ, _MM_CMPINT_LE>(a, b);
+  }
+#else
+  /// All ones or all zeros in each.
   Register<int32_t> lanes;
 
-  Mask() = default;
   Mask(bool value) : lanes(Register<int32_t>{} - static_cast<int>(value)) {}
-  explicit Mask(Register<int32_t> value) : lanes(value) {}
-
-  /// One for each lane.
   unsigned bits() const { return sign_bits(lanes); }
+  void set(int lane, bool value) { lanes[lane] = -static_cast<int>(value); }
 
-  friend Mask operator&&(Mask a, Mask b) { return Mask(a.lanes & b.lanes); }
-  friend Mask operator||(Mask a, Mask b) { return Mask(a.lanes | b.lanes); }
-  friend Mask operator!(Mask a) { return Mask(~a.lanes); }
-  friend Mask operator==(Mask a, Mask b) { return Mask(~(a.lanes ^ b.lanes)); }
+  template <typename V>
+  V blend(V one, V other) const {
+    return lanes < 0 ? one : other;
+  }
+  template <typename V>
+  static Mask equal(V a, V b) {
+    return of(a == b);
+  }
+  template <typename V>
+  static Mask less(V a, V b) {
+    return of(a < b);
+  }
+  template <typename V>
+  static Mask at_most(V a, V b) {
+    return of(a <= b);
+  }
+#endif
+
+  Mask() = default;
+  static Mask of(decltype(lanes) value) {
+    Mask mask;
+    mask.lanes = value;
+    return mask;
+  }
+
+  friend Mask operator&&(Mask a, Mask b) { return of(a.lanes & b.lanes); }
+  friend Mask operator||(Mask a, Mask b) { return of(a.lanes | b.lanes); }
+  friend Mask operator!(Mask a) { return of(~a.lanes); }
+  friend Mask operator==(Mask a, Mask b) { return of(~(a.lanes ^ b.lanes)); }
   friend bool any(Mask mask) { return mask.bits() != 0; }
 };
 
@@ -156,19 +213,17 @@ struct Wide {
   Wide& operator*=(Wide b) { return *this = *this * b; }
   Wide& operator^=(Wide b) { return *this = *this ^ b; }
 
-  friend Mask operator==(Wide a, Wide b) { return Mask(a.lanes == b.lanes); }
-  friend Mask operator!=(Wide a, Wide b) { return Mask(a.lanes != b.lanes); }
-  friend Mask operator<(Wide a, Wide b) { return Mask(a.lanes < b.lanes); }
-  friend Mask operator>(Wide a, Wide b) { return Mask(a.lanes > b.lanes); }
-  friend Mask operator<=(Wide a, Wide b) { return Mask(a.lanes <= b.lanes); }
-  friend Mask operator>=(Wide a, Wide b) { return Mask(a.lanes >= b.lanes); }
+  friend Mask operator==(Wide a, Wide b) { return Mask::equal(a.lanes, b.lanes); }
+  friend Mask operator!=(Wide a, Wide b) { return !(a == b); }
+  friend Mask operator<(Wide a, Wide b) { return Mask::less(a.lanes, b.lanes); }
+  friend Mask operator>(Wide a, Wide b) { return b < a; }
+  friend Mask operator<=(Wide a, Wide b) { return Mask::at_most(a.lanes, b.lanes); }
+  friend Mask operator>=(Wide a, Wide b) { return b <= a; }
 
   /// Like the standard ones, these give `a` where either is NaN.
   friend Wide min(Wide a, Wide b) { return Wide(b.lanes < a.lanes ? b.lanes : a.lanes); }
   friend Wide max(Wide a, Wide b) { return Wide(a.lanes < b.lanes ? b.lanes : a.lanes); }
-  friend Wide pick(Mask first, Wide one, Wide other) {
-    return Wide(first.lanes < 0 ? one.lanes : other.lanes);
-  }
+  friend Wide pick(Mask first, Wide one, Wide other) { return Wide(first.blend(one.lanes, other.lanes)); }
 };
 
 /// In two registers.
@@ -229,6 +284,10 @@ struct Wide<T*> {
   friend Mask operator==(const Wide& a, const Wide& b) { return ((a.low ^ b.low) | (a.high ^ b.high)) == 0; }
   friend Mask operator!=(const Wide& a, const Wide& b) { return !(a == b); }
 };
+
+inline Ints lane_numbers(Ints /*like*/) {
+  return with_indices<kLanes>([]<int... kLane> { return Ints(Register<int>{kLane...}); });
+}
 
 template <typename Visit>
 void for_each_lane(Mask lanes, const Visit& visit) {

@@ -30,6 +30,7 @@ class Diffuse::Bsdf {
   RW_KERNEL static MaskOf<F> is_delta() { return false; }
   RW_KERNEL static MaskOf<F> is_clear() { return false; }
   RW_KERNEL Vec3<F> matte() const { return color_; }
+  RW_KERNEL static F matte_chance() { return 1; }
 
   RW_KERNEL BsdfEvalOf<F> eval(Vec3<F> in) const {
     const F pdf = max(in.z, F(0)) * kInvPi;

@@ -10,7 +10,8 @@
 //   - `MaskOf<F> is_delta()`: whether it has only delta lobes, so that lights need no sampling;
 //   - `MaskOf<F> is_clear()`: whether a lobe lets light through that is not diffused;
 //   - `Vec3<F> matte()`: the albedo of the part that is as good as Lambertian;
-//   - `BsdfEvalOf<F> eval(Vec3<F> in)` and `BsdfSampleOf<F> sample(Vec2<F> u)`.
+//   - `BsdfEvalOf<F> eval(Vec3<F> in)` and `BsdfSampleOf<F> sample(Vec2<F> u)`;
+//   - to be guided, `F matte_chance()`: the last so much of u.x is stretched over a cosine-weighted lobe.
 //
 // Directions are unit vectors that point away from the surface, in a frame whose z is the shading normal on
 // the side of `out`, the direction towards the eye.

@@ -153,6 +153,7 @@ class PbrBase::Bsdf {
   }
 
   RW_KERNEL Like<bool, F> is_delta() const { return ggx_.smooth() && glossy_chance_ == 1; }
+  RW_KERNEL F matte_chance() const { return 1 - glossy_chance_; }
   RW_KERNEL static MaskOf<F> is_clear() { return false; }
   RW_KERNEL Rgb matte() const { return base_ * through_gloss(roughness_.of(table_->average)); }
 

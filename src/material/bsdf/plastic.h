@@ -65,6 +65,7 @@ class Plastic::Bsdf {
   RW_KERNEL MaskOf<F> is_delta() const { return facets_.smooth() && glossy_chance_ == 1; }
   RW_KERNEL static MaskOf<F> is_clear() { return false; }
   RW_KERNEL Rgb matte() const { return base_ * mean_entering_; }
+  RW_KERNEL F matte_chance() const { return 1 - glossy_chance_; }
 
   RW_STAGE BsdfEvalOf<F> eval(const Vec3<F>& in) const {
     if (!any(in.z > 0)) return {};

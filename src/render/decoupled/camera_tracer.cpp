@@ -84,9 +84,9 @@ void CameraTracer::find_rims(std::span<const Ray> rays) {
                                                    -dot(sample.normal, rays[i].direction));
     probes_.push_back({sample.position + up * kClearance, kReach, up});
   }
-  const std::span<const uint8_t> blocked = tracer_.occluded_coherent(probes_);
+  const std::span<const Hit> above = tracer_.any_coherent(probes_);
   for (size_t next = 0; VisibilitySample & sample : visible_) {
-    if (sample.is(Sample::Seen::kShadowCatcher)) sample.under_rim = blocked[next++] != 0;
+    if (sample.is(Sample::Seen::kShadowCatcher)) sample.under_rim = above[next++].found();
   }
 }
 

@@ -22,6 +22,14 @@ bool suits_decoupling(const RenderContext& context) {
          world.emitters.emitters.empty() && std::ranges::all_of(world.materials, is_dull);
 }
 
+bool has_fine_shapes(const World& world) {
+  return std::ranges::any_of(std::span(world.geometry.shapes, world.geometry.shape_count),
+                             [](const PlacedShape& shape) {
+                               return std::holds_alternative<const CurveView*>(shape.primitive) ||
+                                      std::holds_alternative<const PointRun*>(shape.primitive);
+                             });
+}
+
 Picture render_decoupled(const RenderContext& context, const RenderSettings& settings) {
   const ShadingCache cache(context, settings, settings.seed);
   return resolve(context, cache, cache.denoised({}), settings);

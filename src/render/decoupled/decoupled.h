@@ -22,6 +22,8 @@ class ShadingCache;
 bool can_decouple(const RenderContext& context);
 /// Whether it then does as well as the denoiser, which takes soft light on dull surfaces.
 bool suits_decoupling(const RenderContext& context);
+/// Curves and points are mostly thinner than a pixel, and each then needs paths of its own.
+bool has_fine_shapes(const World& world);
 
 /// With no light from other frames. `settings.decoupled` is set.
 Picture render_decoupled(const RenderContext& context, const RenderSettings& settings);

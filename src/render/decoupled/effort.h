@@ -29,7 +29,7 @@ struct DecoupledEffort {
     if (!settings.decoupled->draft) {
       return {.stride = 1,
               .samples = 4,
-              .more_samples = 1.5F,
+              .more_samples = settings.decoupled->neighbours() > 0 ? 1.5F : 6,
               .backdrop_samples = 64,
               .smoothing_passes = 4,
               .edge_samples = 64,

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "render/guide.h"
+#include "render/guide/training.h"
 #include "render/simd/kernels.h"
 #include "render/simd/path_tracer.h"
 
@@ -15,7 +15,7 @@ class CpuPathIntegrator final : public Integrator {
       : tracing_(context.tracing),
         options_(PathOptions::of(settings, ray_cone(context.view, settings))),
         guide_(learn_guide(context, settings)) {
-    if (guide_) options_.guide = &*guide_;
+    options_.guide = guide_.view();
   }
 
   std::unique_ptr<IntegratorState> make_state() override { return make_path_state(tracing_, options_); }
@@ -23,7 +23,7 @@ class CpuPathIntegrator final : public Integrator {
  private:
   TraceContext& tracing_;
   PathOptions options_;
-  std::optional<Guide> guide_;
+  LearntGuide guide_;
 };
 
 }  // namespace

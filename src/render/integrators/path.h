@@ -32,10 +32,11 @@ class StoredLight {
   }
 };
 
-struct Guide;
+class PathLog;
 
 struct PathOptions : PathRules {
-  const Guide* guide = nullptr;
+  /// If there is one, it takes the light in place of the samples, and no path ends by roulette.
+  PathLog* log = nullptr;
 
   static PathOptions of(const RenderSettings& settings, const RayCone& cone = {}) {
     return {{settings.bounces, settings.raw, settings.exposure, !settings.raw, false, cone}};

@@ -10,10 +10,9 @@ template <typename F>
 RW_STAGE void generate_camera_rays(const CameraRayGenerator& generator, std::span<Ray> rays,
                                    std::span<Sampler> samplers) {
   using Index = Like<int, F>;
-  const Index lane_numbers = per_lane(MaskOf<F>(true), [](int lane) { return lane; });
   const int count = static_cast<int>(rays.size());
   for (int first = 0; first < count; first += kLanesOf<F>) {
-    const Index number = min(lane_numbers + first, Index(count - 1));
+    const Index number = min(lane_numbers(Index()) + first, Index(count - 1));
     const Index pixel =
         convert<int>((convert<float>(number) + 0.5F) / static_cast<float>(generator.round.count));
     const Index x = gather(&generator.pixels[0].x, pixel * 2), y = gather(&generator.pixels[0].y, pixel * 2);

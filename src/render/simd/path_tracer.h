@@ -3,9 +3,10 @@
 #pragma once
 
 #include <array>
+#include <numeric>
 
 #include "kernel/integrator/path.h"
-#include "render/guide.h"
+#include "render/guide/path_log.h"
 #include "render/integrators/path.h"
 #include "render/shadow_queue.h"
 
@@ -25,16 +26,18 @@ class PathTracer final : public IntegratorState {
         tracer_(tracing),
         shadows_(tracing,
                  [this](std::span<const ShadowLight> arrived) {
-                   for (const ShadowLight& light : arrived) samples_[light.slot].light += light.color;
+                   for (const ShadowLight& light : arrived) sample_at(light.slot).light += light.color;
                  }),
         integrator_(world_, options, *this) {}
 
   void shade(const CameraRays& camera, std::span<Sample> samples) override {
     if (samples.empty()) return;
     samples_ = samples;
+    if (options_.log != nullptr) options_.log->start(samples.size(), options_.bounces);
     start_paths(camera);
-    for (bool coherent = !options_.gathers; going_ > 0; coherent = false) {
-      integrator_.set_roulette_threshold(roulette_threshold(going_, samples.size()));
+    for (bool coherent = !options_.gathers && options_.log == nullptr; going_ > 0; coherent = false) {
+      integrator_.set_roulette_threshold(
+          options_.log != nullptr ? 1e-3F : roulette_threshold(going_, samples.size()));
       paths_.swap(next_paths_);
       rays_.swap(next_rays_);
       const std::span<const Ray> rays(rays_.data(), std::exchange(going_, 0));
@@ -45,7 +48,9 @@ class PathTracer final : public IntegratorState {
 
   // For the integrator.
 
-  Sample& sample_at(uint32_t slot) { return samples_[slot]; }
+  Sample& sample_at(uint32_t slot) {
+    return options_.log != nullptr ? options_.log->sample_at(slot) : samples_[slot];
+  }
 
   void add(const CameraPathStateOf<F>& path, const RayOf<F>& ray, Mask lanes) {
     append_lanes(lanes, path, &next_paths_[going_]);
@@ -53,16 +58,24 @@ class PathTracer final : public IntegratorState {
   }
 
   void cast_shadow(const RayOf<F>& ray, const ShadowLightOf<F>& light, Mask lanes) {
-    shadows_.add(ray, light, lanes);
+    if (options_.log == nullptr) return shadows_.add(ray, light, lanes);
+    ShadowLightOf<F> logged = light;
+    logged.slot +=
+        pick(ray.t_max < kInfinity, Like<uint32_t, F>(PathLog::kFromEmitter), Like<uint32_t, F>(0));
+    shadows_.add(ray, logged, lanes);
   }
 
-  F guide(const VertexOf<F>& vertex, Vec2<F>& u) const {
-    return options_.guide != nullptr ? options_.guide->warp(vertex.surface.position, vertex.frame.z, u)
-                                     : F(1);
+  void note_vertex(CameraPathStateOf<F>& path, const VertexOf<F>& vertex, Mask lanes) const {
+    if (options_.log != nullptr) options_.log->add_vertex(path, vertex, lanes);
+  }
+
+  void note_emitter(const CameraPathStateOf<F>& path, Index emitter, Mask lanes) const {
+    if (options_.log != nullptr) options_.log->note_emitter(path, emitter, lanes);
   }
 
   void before_scattering(CameraPathStateOf<F>& path, const VertexOf<F>& vertex, const BsdfOf<F>& bsdf,
-                         const BsdfSampleOf<F>& sample) {
+                         const BsdfSampleOf<F>& sample, Mask lanes) {
+    if (options_.log != nullptr) options_.log->note_scattering(path, bsdf, sample, lanes);
     if constexpr (std::is_same_v<F, float>) {
       if (stored_) samples_[path.slot].light += stored_->take(path, vertex, bsdf, sample, options_);
     }
@@ -74,9 +87,7 @@ class PathTracer final : public IntegratorState {
     Index paths{};
     int count = 0;
 
-    Mask lanes() const {
-      return per_lane(Mask(true), [](int lane) { return lane; }) < count;
-    }
+    Mask lanes() const { return lane_numbers(paths) < count; }
     /// Returns whether it is now full.
     bool join(int path) {
       set_lane(paths, count, path);
@@ -112,15 +123,32 @@ class PathTracer final : public IntegratorState {
     }
   }
 
+  /// The hits' numbers, with those on one material together: a register reads its textures once for each
+  /// material that it has.
+  std::span<const int> sorted_by_material(std::span<const Hit> hits) {
+    constexpr uint32_t kKeys = 128;
+    std::array<int, kKeys + 1> starts{};
+    keys_.resize(hits.size());
+    order_.resize(hits.size());
+    for (size_t i = 0; i < hits.size(); ++i) {
+      const Hit& hit = hits[i];
+      uint32_t key = kKeys - 1;
+      if (hit.leaf.kind() == NodeRef::kTriangles) {
+        const Part& part = world_.parts[part_of(world_.geometry, hit)];
+        const uint32_t triangle = world_.geometry.leaf(hit.leaf).triangle[hit.lane];
+        if (!part.normals.empty()) __builtin_prefetch(&part.normals[triangle]);
+        key = world_.material_slots[part.slot_of(triangle)] % kKeys;
+      }
+      keys_[i] = static_cast<uint8_t>(key);
+      ++starts[key + 1];
+    }
+    std::partial_sum(starts.begin(), starts.end(), starts.begin());
+    for (size_t i = 0; i < hits.size(); ++i) order_[starts[keys_[i]]++] = static_cast<int>(i);
+    return order_;
+  }
+
   RW_STAGE void step(std::span<const Hit> hits) {
-    constexpr int kLookAhead = 8;
-    const auto count = static_cast<int>(hits.size());
-    const auto is_triangle = [&](int i) { return i < count && hits[i].leaf.kind() == NodeRef::kTriangles; };
-    for (int i = 0; i < count; ++i) {
-      // The leaf says where the normals are, so it is fetched first.
-      if (is_triangle(i + 2 * kLookAhead))
-        __builtin_prefetch(&world_.geometry.leaf(hits[i + 2 * kLookAhead].leaf).triangle);
-      if (is_triangle(i + kLookAhead)) prefetch_normals(hits[i + kLookAhead]);
+    for (const int i : sorted_by_material(hits)) {
       if (hits[i].found()) {
         queue_hit(i, hits[i]);
       } else if ((paths_[i].has(kHasSeen) || paths_[i].medium != nullptr) && misses_.join(i)) {
@@ -130,12 +158,6 @@ class PathTracer final : public IntegratorState {
     shade_hits(blends_);
     for (HitQueue& queue : hits_) shade_hits(queue);
     shade_misses();
-  }
-
-  void prefetch_normals(const Hit& hit) const {
-    const Part& part = world_.parts[part_of(world_.geometry, hit)];
-    if (!part.normals.empty())
-      __builtin_prefetch(&part.normals[world_.geometry.leaf(hit.leaf).triangle[hit.lane]]);
   }
 
   HitQueue& queue_for(const WorldMaterial& material) {
@@ -163,10 +185,11 @@ class PathTracer final : public IntegratorState {
 
   void join(HitQueue& queue, int path, float distance, const TriangleOf<float>& triangle, bool on_triangle,
             const Instance* instance) {
-    set_lane(queue.distances, queue.count, distance);
-    set_lane(queue.triangles, queue.count, triangle);
-    set_lane(queue.on_triangle, queue.count, on_triangle);
-    set_lane(queue.instances, queue.count, instance);
+    const int lane = queue.count;
+    set_lane(queue.distances, lane, distance);
+    set_lane(queue.triangles, lane, triangle);
+    set_lane(queue.on_triangle, lane, on_triangle);
+    set_lane(queue.instances, lane, instance);
     if (queue.join(path)) shade_hits(queue);
   }
 
@@ -226,6 +249,8 @@ class PathTracer final : public IntegratorState {
   std::vector<CameraPathState> paths_, next_paths_;
   std::vector<Ray> rays_, next_rays_;
   size_t going_ = 0;
+  std::vector<uint8_t> keys_;
+  std::vector<int> order_;
   std::array<HitQueue, kBsdfKinds> hits_;
   HitQueue blends_;
   Waiting misses_;

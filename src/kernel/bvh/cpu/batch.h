@@ -5,6 +5,8 @@
 // step branches on its data and neighbouring steps are independent, so the processor overlaps them.
 #pragma once
 
+#include <utility>
+
 #include "kernel/bvh/cpu/ray_constants.h"
 
 namespace raywright::RW_ISA {
@@ -13,9 +15,7 @@ namespace raywright::RW_ISA {
 template <bool kAnyHit>
 class BatchTracer {
  public:
-  using Answer = std::conditional_t<kAnyHit, uint8_t, Hit>;
-
-  static void trace(const Geometry& geometry, std::span<const Ray> rays, std::span<Answer> answers) {
+  static void trace(const Geometry& geometry, std::span<const Ray> rays, std::span<Hit> answers) {
     BatchTracer(geometry, rays, answers).run();
   }
 
@@ -33,8 +33,10 @@ class BatchTracer {
     float t_max;
     uint32_t instance;
     uint32_t number;
+    /// A ray passes several of a curve's capsules in a row, and one test serves for all.
+    NodeRef last_shape;
     /// The second is the answer so far. A step that finds nothing may write to the first, to avoid a branch.
-    alignas(Hit) std::array<Answer, 2> answers;
+    std::array<Hit, 2> answers;
     std::array<NodeRef, kStackSize> stack;
     std::array<float, kStackSize> distances;
 
@@ -65,7 +67,7 @@ class BatchTracer {
   static constexpr size_t kQueueSlots = kInFlight << NodeRef::kKindBits;
   static_assert(kQueueSlots <= 256);
 
-  BatchTracer(const Geometry& geometry, std::span<const Ray> rays, std::span<Answer> answers)
+  BatchTracer(const Geometry& geometry, std::span<const Ray> rays, std::span<Hit> answers)
       : geometry_(geometry), rays_(rays), answers_(answers) {}
 
   [[gnu::flatten]] void run() {
@@ -172,7 +174,7 @@ class BatchTracer {
     const Mask8 hit = pierces(a, b, c, shear_x, shear_y) & less(broadcast(0), t) & less(t, t_max);
     const auto any = static_cast<size_t>(bits(hit) != 0);
     if constexpr (kAnyHit) {
-      end_if_blocked(flight, any);
+      end_if_blocked(flight, any, std::countr_zero(bits(hit)));
     } else {
       const Float8 candidates = select(hit, t, t_max);
       const Float8 nearest = least(candidates);
@@ -184,8 +186,8 @@ class BatchTracer {
   }
 
   /// `blocked` is 0 or 1.
-  static void end_if_blocked(Flight& flight, size_t blocked) {
-    flight.answers[1] = static_cast<uint8_t>(blocked);
+  static void end_if_blocked(Flight& flight, size_t blocked, uint32_t lane) {
+    flight.answers[blocked] = {0, flight.last_popped(), lane, flight.instance};
     flight.height -= blocked * (flight.height - kStackBottom);
   }
 
@@ -221,11 +223,12 @@ class BatchTracer {
 
   void visit_shape(Flight& flight) const {
     const NodeRef ref = flight.last_popped();
+    if (std::exchange(flight.last_shape, ref) == ref) return;
     const float t =
         distance_to_shape(geometry_, ref.index(), flight.instance, rays_[flight.number], flight.t_max);
     const auto any = static_cast<size_t>(t < flight.t_max);
     if constexpr (kAnyHit) {
-      end_if_blocked(flight, any);
+      end_if_blocked(flight, any, 0);
     } else {
       flight.t_max = t;
       flight.answers[any] = {t, ref, 0, flight.instance};
@@ -236,23 +239,21 @@ class BatchTracer {
   void enter_patch(Flight& flight) {
     const NodeRef root = geometry_.patch_root(flight.last_popped());
     if (root != NodeRef::none()) return start_at_root(flight, root);
-    if constexpr (kAnyHit) {
-      flight.answers[1] = Traversal::kParked;
-    } else {
-      flight.answers[1].leaf = flight.last_popped();
-    }
+    flight.answers[1].leaf = flight.last_popped();
     flight.height = kStackBottom;
   }
 
   void enter_instance(Flight& flight) {
     flight.instance = flight.last_popped().index();
     const Instance& instance = geometry_.instances[flight.instance];
+    flight.last_shape = NodeRef::none();
     flight.push(NodeRef::to(NodeRef::kInstanceEnd, 0));
     if (flight.ray.set(to_object(instance, rays_[flight.number]))) start_at_root(flight, instance.root);
   }
 
   void leave_instance(Flight& flight) const {
     flight.instance = kNone;
+    flight.last_shape = NodeRef::none();
     flight.ray.set(rays_[flight.number]);
   }
 
@@ -271,6 +272,7 @@ class BatchTracer {
     flight.number = next_ray_++;
     flight.t_max = ray.t_max;
     flight.instance = kNone;
+    flight.last_shape = NodeRef::none();
     flight.answers[1] = {};
     flight.height = kStackBottom;
     if (flight.ray.set(ray)) start_at_root(flight, geometry_.root);
@@ -278,7 +280,7 @@ class BatchTracer {
 
   const Geometry geometry_;
   std::span<const Ray> rays_;
-  std::span<Answer> answers_;
+  std::span<Hit> answers_;
   uint32_t next_ray_ = 0;
   uint32_t active_count_ = 0;
   QueueEnds queue_ends_;

@@ -328,8 +328,13 @@ class Bundle {
       const Ray ray = packet_.ray(i);
       const float inverse = 1 / max_component(abs(ray.direction));
       const Float8 near = capsule_distances(leaf, ray.origin, ray.direction * inverse, inverse, hits_.t[i]);
-      for (unsigned lanes = bits(less(near, broadcast(kInfinity))); lanes != 0; lanes &= lanes - 1)
-        visit_shape(leaf.shapes[std::countr_zero(lanes)], RaySet{1} << i);
+      for (unsigned lanes = bits(less(near, broadcast(kInfinity))); lanes != 0; lanes &= lanes - 1) {
+        const NodeRef shape = leaf.shapes[std::countr_zero(lanes)];
+        if (shape != last_curve_) tested_ = 0;
+        last_curve_ = shape;
+        visit_shape(shape, RaySet{1} << i & ~tested_);
+        tested_ |= RaySet{1} << i;
+      }
     }
   }
 
@@ -349,6 +354,9 @@ class Bundle {
   PacketHits& hits_;
   uint32_t instance_;
   RaySet settled_ = 0;
+  /// The rays that need not test it again, for its other capsules.
+  NodeRef last_curve_ = NodeRef::none();
+  RaySet tested_ = 0;
   int octant_ = 0;
   std::array<int, 3> axes_, near_plane_;
   std::array<Extremes, 3> extremes_;

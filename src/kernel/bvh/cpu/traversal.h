@@ -14,15 +14,13 @@ namespace raywright {
 /// answer for each ray, and is at its best with a few thousand rays. A ray that is not finite, or has no
 /// direction, misses. One that reaches a patch which is not diced parks there: that patch is its hit's leaf.
 struct Traversal {
-  static constexpr uint8_t kParked = 2;
-
   std::string_view name;
   /// The nearest hits of rays that have nothing in common.
   void (*nearest)(const Geometry& geometry, std::span<const Ray> rays, std::span<Hit> hits);
   /// The same answers, faster where each run of 64 rays, and each run of 8 in it, is a narrow bundle.
   void (*nearest_coherent)(const Geometry& geometry, std::span<const Ray> rays, std::span<Hit> hits);
-  /// 1 for each ray that hits anything, kParked for one that parks, else 0.
-  void (*occluded)(const Geometry& geometry, std::span<const Ray> rays, std::span<uint8_t> blocked);
+  /// Whichever hit is found first, with no distance. It is all that a shadow ray needs.
+  void (*any)(const Geometry& geometry, std::span<const Ray> rays, std::span<Hit> hits);
 };
 
 /// The versions that this processor can run, the fastest first. The last is the portable one.

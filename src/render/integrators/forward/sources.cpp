@@ -67,7 +67,8 @@ Emission LightSources::from_emitter(uint32_t number, EmissionNumbers u, float pi
   std::array<Cap, 3> caps{point != nullptr ? Cap{point->axis, point->cap_depth()} : Cap{{0, 1, 0}, 2}};
   size_t count = 1;
   for (const auto& [center, radius] : targets_) {
-    const float depth = cap_depth({kNone, radius + (shape != nullptr ? shape->radius : 0), center, {}}, from);
+    const float depth =
+        BallOf<float>{center, radius + (shape != nullptr ? shape->radius : 0)}.cap_depth(from);
     if (depth > 0 && depth < caps[0].depth) caps[count++] = {normalize(center - from), depth};
   }
   const auto chosen = static_cast<size_t>(pick * static_cast<float>(count));

@@ -226,9 +226,9 @@ void RadiositySolution::find_crossed_sides() {
       for (int i = 0; i < 3; ++i) rays.push_back({corner(i), 1, corner(i + 1) - corner(i)});
     }
     Tracer tracer(tracing_);
-    const std::span<const uint8_t> blocked = tracer.occluded(rays);
+    const std::span<const Hit> hits = tracer.any(rays);
     for (size_t i = 0; i < end - begin; ++i)
-      crossed_[begin + i] = blocked[3 * i] | blocked[3 * i + 1] | blocked[3 * i + 2];
+      crossed_[begin + i] = std::ranges::any_of(hits.subspan(3 * i, 3), &Hit::found) ? 1 : 0;
   });
 }
 
