@@ -112,6 +112,7 @@ EmbreeScene::EmbreeScene(const ShapeScene& scene, Vec3d origin, const Traversal&
 EmbreeScene::Owned<RTCGeometry> EmbreeScene::new_geometry(RTCGeometryType type, RTCFeatureFlags feature) {
   Owned<RTCGeometry> geometry(rtcNewGeometry(device_.get(), type), rtcReleaseGeometry);
   check(device_.get());
+  rtcSetGeometryBuildQuality(geometry.get(), RTC_BUILD_QUALITY_HIGH);
   features_ |= feature;
   return geometry;
 }
@@ -128,6 +129,7 @@ double EmbreeScene::build(bool robust) {
   const auto new_bvh = [&] {
     Owned<RTCScene> bvh(rtcNewScene(device_.get()), rtcReleaseScene);
     rtcSetSceneFlags(bvh.get(), robust ? RTC_SCENE_FLAG_ROBUST : RTC_SCENE_FLAG_NONE);
+    rtcSetSceneBuildQuality(bvh.get(), RTC_BUILD_QUALITY_HIGH);
     return bvh;
   };
   Owned<RTCScene>& bvh = robust ? robust_bvh_ : default_bvh_;

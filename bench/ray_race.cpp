@@ -16,26 +16,24 @@ class RayRace {
  public:
   RayRace(const RaceTrack& track, int runs) : track_(track), runs_(runs) {}
 
-  template <typename Answer>
-  Result run(const std::string& task, std::span<const Ray> rays,
-             void (*trace)(const Geometry&, std::span<const Ray>, std::span<Answer>)) const {
-    constexpr Query kQuery = std::is_same_v<Answer, Hit> ? Query::kNearest : Query::kOccluded;
-    std::vector<Answer> answers(rays.size());
+  Result run(const std::string& task, std::span<const Ray> rays, decltype(Traversal::any) trace,
+             Query query) const {
+    std::vector<Hit> answers(rays.size());
     const TimedRun ours = [&] {
       return in_batches(rays, [&](size_t first, std::span<const Ray> batch) {
         const std::vector<Ray> cached_rays(batch.begin(), batch.end());
-        std::vector<Answer> cached_answers(batch.size());
+        std::vector<Hit> cached_answers(batch.size());
         const double seconds = seconds_of([&] { trace(track_.geometry, cached_rays, cached_answers); });
         std::ranges::copy(cached_answers, &answers[first]);
         return seconds;
       });
     };
-    const EmbreeMode mode = fastest_mode(kQuery, rays);
+    const EmbreeMode mode = fastest_mode(query, rays);
     std::vector<float> distances(rays.size());
     const auto times =
-        best_times({ours, [&] { return track_.embree.trace(mode, kQuery, rays, distances); }}, runs_);
+        best_times({ours, [&] { return track_.embree.trace(mode, query, rays, distances); }}, runs_);
     size_t differences = 0;
-    for (size_t i = 0; i < rays.size(); ++i) differences += agree(answers[i], distances[i]) ? 0 : 1;
+    for (size_t i = 0; i < rays.size(); ++i) differences += agree(query, answers[i], distances[i]) ? 0 : 1;
     return {task, track_.name, rays.size(), times[0], times[1], mode.name(), std::to_string(differences)};
   }
 
@@ -57,11 +55,10 @@ class RayRace {
   }
 
   /// Distances are compared, not triangles, as a model may have two in one place.
-  bool agree(const Hit& hit, float distance) const {
+  bool agree(Query query, const Hit& hit, float distance) const {
+    if (query == Query::kOccluded) return hit.found() == (distance == 0);
     return hit.t == distance || std::abs(hit.t - distance) <= kTolerance * track_.size;
   }
-
-  static bool agree(uint8_t blocked, float distance) { return (blocked != 0) == (distance == 0); }
 
   const RaceTrack& track_;
   int runs_;
@@ -72,11 +69,12 @@ class RayRace {
 std::vector<Result> race_rays(const RaceTrack& track, const Traversal& traversal, int runs) {
   const RaySets rays = cast_rays(track.camera, track.geometry, kTolerance * track.size, track.normal_at);
   std::vector<Result> results;
-  const auto race = [&](const std::string& task, const std::vector<Ray>& set, auto trace) {
-    if (!set.empty()) results.push_back(RayRace(track, runs).run(task, set, trace));
+  const auto race = [&](const std::string& task, const std::vector<Ray>& set, auto trace,
+                        Query query = Query::kNearest) {
+    if (!set.empty()) results.push_back(RayRace(track, runs).run(task, set, trace, query));
   };
   race("Bounce rays", rays.bounce, traversal.nearest);
-  race("Shadow rays", rays.shadow, traversal.occluded);
+  race("Shadow rays", rays.shadow, traversal.any, Query::kOccluded);
   race("Camera rays", rays.camera, traversal.nearest_coherent);
   return results;
 }

@@ -73,9 +73,10 @@ Camera camera_outside(const Bounds3d& box) {
 }
 
 TriangleScene load_scene(const std::filesystem::path& path) {
-  TriangleScene scene{path.stem().string()};
-  const Scene model = load_model(path);
+  TriangleScene scene{(path.stem() == "scene" ? path.parent_path().filename() : path.stem()).string()};
+  const Scene model = raywright::load_scene(path);
   for_each_placement(*model.root, [&](const Placement& placement) {
+    if (!std::holds_alternative<MeshPtr>(*placement.shape)) return;
     const Mesh& mesh = *std::get<MeshPtr>(*placement.shape);
     const auto first = static_cast<uint32_t>(scene.positions.size());
     for (const Vec3d p : mesh.positions) scene.positions.push_back(to_float(placement.to_world.point(p)));
@@ -85,7 +86,9 @@ TriangleScene load_scene(const std::filesystem::path& path) {
         scene.triangles.push_back({corner(0), corner(i - 1), corner(i)});
     }
   });
-  return seen_from_outside(scene);
+  if (!model.camera) return seen_from_outside(scene);
+  scene.camera = *model.camera;
+  return scene;
 }
 
 TriangleScene seen_from_inside(TriangleScene scene, Vec3d from, Vec3d to) {

@@ -37,7 +37,7 @@ struct ShapeScene {
 
 Camera camera_outside(const Bounds3d& box);
 
-/// A model, seen from outside.
+/// Its meshes alone, seen from its own camera or else from outside.
 TriangleScene load_scene(const std::filesystem::path& path);
 
 TriangleScene seen_from_inside(TriangleScene scene, Vec3d from, Vec3d to);

@@ -4,6 +4,7 @@
 
 #include "base/parallel.h"
 #include "compile/bvh.h"
+#include "compile/compile.h"
 #include "ray_race.h"
 
 namespace raywright::bench {
@@ -42,7 +43,7 @@ class Contest {
     block_ = {};
     const BvhTriangles mesh{scene_.positions, scene_.triangles, 0};
     return seconds_of([&] {
-      geometry_.root = build_bvh({&mesh, 1}, {}, block_).root;
+      geometry_.root = build_bvh({&mesh, 1}, {}, block_, {}, CompileOptions().rays).root;
       geometry_.block = block_.data();
     });
   }

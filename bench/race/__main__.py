@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from . import kernel, methods, path_tracing, quick_pictures, report
+from . import kernel, methods, path_tracing, quick_pictures, real_scenes, report
 from .animation import Turntables
 from .results import Row
 from .scenes import BUNNY, PART, SCENES, SPONZA
@@ -15,7 +15,7 @@ from .track import ROOT, Absent, Track, say
 
 Contests = dict[str, Callable[[], list[Row]]]
 # No stored figures stand in for the other side of these.
-ALWAYS_ALTERNATED = ("rays", "avx2", "threads")
+ALWAYS_ALTERNATED = ("real", "rays", "avx2", "threads")
 
 
 def size(text: str) -> tuple[int, int]:
@@ -57,6 +57,9 @@ def parse() -> argparse.Namespace:
         suite.add_argument("--publish", action="store_true", help="write all the results kept into docs/performance.md")
         suite.add_argument("--full-size", type=size, default="1280x720", metavar="WxH", help="of default pictures")
     race.add_argument("--ours-only", action="store_true", help="time only Raywright, against the rivals' stored figures")
+    race.add_argument("--real", type=path, metavar="FOLDER", help="holds Mitsuba scenes, each as NAME/scene.xml")
+    race.add_argument("--real-pixels", type=count, default=160 * 160, help="of each of those pictures")
+    race.add_argument("--real-spp", type=count, default=256, help="of each of those pictures")
     race.add_argument("--scenes", type=names, default=",".join(SCENES), help="for error")
     race.add_argument("--size", type=size, default="480x270", metavar="WxH", help="for error and threads")
     race.add_argument("--spp", type=count, default=32, help="for error and threads")
@@ -78,8 +81,9 @@ def checked(chosen: list[str], known: list[str]) -> list[str]:
 def race_contests(track: Track, options: argparse.Namespace) -> Contests:
     effort = path_tracing.Effort(checked(options.scenes, list(SCENES)), options.size, options.spp, options.full_size)
     return {
+        "real": partial(real_scenes.equal_error, track, options.real, options.real_pixels, options.real_spp),
         "error": partial(path_tracing.equal_error, track, effort),
-        "rays": partial(kernel.rays, track),
+        "rays": partial(kernel.rays, track, options.real),
         "avx2": partial(kernel.rays_with_avx2, track),
         "whitted": partial(quick_pictures.whitted, track),
         "draft": partial(quick_pictures.draft, track),

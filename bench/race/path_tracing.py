@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from .pictures import Array, levels, mean_square, read_pfm, variance, worst_region, write_png
+from .pictures import Array, levels, mean_square, read_pfm, relative_variances, without_worst, worst_region, write_png
 from .results import Figure, Row, against_rivals
 from .scenes import SCENES, product_shot
 from .staging import Job, Stage, set_stage
@@ -52,10 +52,10 @@ class Heat:
         write_png(self.file(renderer, 0).with_suffix(".png"), pictures[0])
         return pictures
 
-    def converged(self, renderer: str, times: int, worker: Worker | None = None, part: int = 0) -> Array:
-        """With that many times the samples, and a seed for each `part`. It is made once, and kept."""
-        job = replace(self.job, samples=self.job.samples * times, seed=REFERENCE_SEED + part)
-        file = self.track.file(f"references/{self.key}-{renderer.split()[0].lower()}-{part}.pfm")
+    def converged(self, renderer: str, times: int, worker: Worker | None = None) -> Array:
+        """With that many times the samples. It is made once, and kept."""
+        job = replace(self.job, samples=self.job.samples * times, seed=REFERENCE_SEED)
+        file = self.track.file(f"references/{self.key}-{renderer.split()[0].lower()}.pfm")
         if not file.exists():
             say(f"making {file.name}")
             if worker:
@@ -72,7 +72,8 @@ def best_settings(track: Track, job: Job, worker: Worker) -> str:
     def score(settings: str) -> float:
         say(f"trying {worker.title}, {settings}, on {job.stage.name}")
         seconds = min(cost.seconds for cost in map(trial.theirs(worker, settings), range(2)))
-        return seconds * variance(trial.pictures(worker.name, 2))
+        pictures = trial.pictures(worker.name, 2)
+        return seconds * float(relative_variances(pictures, np.mean(pictures, axis=0)).mean())
 
     candidates = [settings for settings in worker.settings if settings != "denoised"]
     scores = track.remembered(f"{trial.key}-{worker.title}", lambda: {settings: score(settings) for settings in candidates})
@@ -81,21 +82,18 @@ def best_settings(track: Track, job: Job, worker: Worker) -> str:
 
 def equal_error_figures(track: Track, job: Job, rivals: list[Worker]) -> list[Figure]:
     heat = Heat(track, job)
-    halves = [heat.converged(US, 4, part=part) for part in range(2)]
-    reference, reference_noise = np.mean(halves, axis=0), variance(halves) / 2
+    reference = heat.converged(US, 4)
     runners = {}
     for worker in rivals:
         settings = best_settings(track, job, worker)
         runners[f"{worker.title} ({settings})"] = heat.theirs(worker, settings)
-        # So that nothing is loaded or compiled on the clock.
-        worker.render(replace(job, size=(16, 16)), settings, track.file("warm-up.pfm"))
+        worker.warm_up(job, settings)
     found = {}
     for name, costs in track.race(heat.key, heat.ours, runners, least_runs=2).items():
         pictures = heat.pictures(name, len(costs))
         found[name] = {
             "seconds": [cost.seconds for cost in costs],
-            "error": variance(pictures),
-            "error_against_reference": mean_square(np.subtract(pictures, reference)) - reference_noise,
+            "error": without_worst(relative_variances(pictures, reference)),
             "mean": float(np.mean(pictures) / reference.mean() - 1),
             "worst_region": worst_region(np.mean(pictures, axis=0), reference),
         }
@@ -121,7 +119,7 @@ def stages(track: Track, names: Iterable[str], absent: list[str]) -> list[Stage]
 
 
 def equal_error(track: Track, effort: Effort) -> list[Row]:
-    row = Row("Time to equal error", 2.5, floor=1.5, note="{}x{}, {} samples".format(*effort.size, effort.samples))
+    row = Row("Our own scenes: time to equal error", 2.5, floor=1.5, note="{}x{}, {} samples".format(*effort.size, effort.samples))
     with workers(track, list(PATH_TRACERS), row.absent) as rivals:
         for stage in stages(track, effort.scenes, row.absent):
             row.figures += equal_error_figures(track, Job(stage, effort.size, effort.samples), rivals)
@@ -138,7 +136,7 @@ def default_picture(track: Track, effort: Effort) -> list[Row]:
             raise Absent(absent[0] if absent else "this Cycles has no denoiser")
         for worker in rivals:
             heat.converged(worker.name, 16, worker)
-            worker.render(replace(heat.job, size=(16, 16)), "denoised", track.file("warm-up.pfm"))
+            worker.warm_up(heat.job, "denoised")
         costs = track.race(heat.key, heat.ours, {worker.title: heat.theirs(worker, "denoised") for worker in rivals})
     distances = {}
     for name, runs in costs.items():

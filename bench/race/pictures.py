@@ -55,9 +55,14 @@ def mean_square(values: Array) -> float:
     return float(np.mean(np.square(values)))
 
 
-def variance(pictures: Sequence[Array]) -> float:
-    """Of independent renders. It estimates, without bias, one's mean squared error against their limit."""
-    return float(np.var(pictures, axis=0, ddof=1).mean())
+def relative_variances(pictures: Sequence[Array], reference: Array) -> Array:
+    """Of each pixel of independent renders, over its brightness squared. The usual 0.01 keeps black from ruling the mean."""
+    return np.asarray((np.var(pictures, axis=0, ddof=1) / (np.square(reference) + 0.01)).mean(axis=-1))
+
+
+def without_worst(errors: Array) -> float:
+    """The mean of all but the worst pixel in a thousand."""
+    return float(np.sort(errors, axis=None)[: errors.size - errors.size // 1000].mean())
 
 
 def worst_region(picture: Array, reference: Array) -> float:

@@ -28,7 +28,7 @@ def against_f3d(track: Track, name: str, model: Path, size: tuple[int, int], *op
 
 def draft(track: Track) -> list[Row]:
     costs = against_f3d(track, "draft", track.model(PART), (512, 512), "--quality", "draft")
-    return [Row("Draft picture", 1, against_rivals("part", costs), note="512x512")]
+    return [Row("Draft picture", 2, against_rivals("part", costs), note="512x512")]
 
 
 def zbuffer(track: Track) -> list[Row]:

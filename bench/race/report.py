@@ -5,10 +5,10 @@ import re
 import sys
 from collections.abc import Iterable, Sequence
 from html import escape
+from itertools import groupby
 from pathlib import Path
-from statistics import median
 
-from .results import Row
+from .results import Figure, Row
 from .track import ROOT, THREADS, US
 
 MANUAL = ROOT / "docs/performance.md"
@@ -33,50 +33,50 @@ def summary(rows: list[Row]) -> str:
 
 
 def by_scene(rows: list[Row]) -> str:
-    lines = (
-        [
-            row.title,
-            figure.scene,
-            *(f"{median(side):.4g} {figure.unit}" for side in (figure.ours, figure.theirs)),
-            f"{row.shown(figure.ratio):.2f}",
-        ]
-        for row in rows
-        for figure in row.figures
-        if "theirs" not in figure.details
-    )
-    return table(f"Measure|Scene|{US}:|The other:|Ratio:", lines)
+    """A ratio for each scene and measure, where a measure has several scenes."""
+    tables = []
+    plain = [row for row in rows if len(row.figures) > 1 and not row.figures[0].details.keys() & {"theirs", "real"}]
+    for scenes, alike in groupby(plain, lambda row: [figure.scene for figure in row.figures]):
+        columns = list(alike)
+        lines = ([scene, *(f"{row.shown(row.figures[i].ratio):.2f}" for row in columns)] for i, scene in enumerate(scenes))
+        tables.append(table("|".join(["Scene", *(f"{row.title}:" for row in columns)]), lines))
+    return "\n\n".join(tables)
+
+
+def real_scenes(rows: list[Row]) -> str:
+    def line(trimmed: Figure, whole: Figure) -> list[str]:
+        found = trimmed.details["real"]
+        values = [*found["seconds"], found["less_error"], trimmed.ratio, whole.ratio]
+        return [trimmed.scene, *(f"{value:.2f}" for value in values), f"{found['mean']:+.1%}"]
+
+    both = [row.figures for row in rows if "real" in row.figures[0].details]
+    columns = f"Scene|{US}, s:|Mitsuba, s:|Less error:|Ratio:|With fireflies:|Mean:"
+    return table(columns, map(line, *both)) if both else ""
 
 
 def errors(rows: list[Row]) -> str:
-    entries = {}
-    for figure in (figure for row in rows for figure in row.figures if "theirs" in figure.details):
-        entries[figure.scene, US] = figure.details["ours"], ""
-        entries[figure.scene, figure.rival] = figure.details["theirs"], f"{figure.ratio:.2f}"
-    lines = (
-        [
-            *key,
-            f"{median(found['seconds']):.2f}",
-            f"{found['error']:.2e}",
-            f"{found['error_against_reference']:.2e}",
-            f"{found['mean']:+.2%}",
-            ratio,
-        ]
-        for key, (found, ratio) in entries.items()
-    )
-    return table("Scene|Renderer|Seconds:|Error:|Against the reference:|Mean:|Ratio:", lines) if entries else ""
+    """Against each rival, on each of our own scenes."""
+    figures = [figure for row in rows for figure in row.figures if "theirs" in figure.details]
+    cells: dict[str, dict[str, str]] = {}
+    for figure in figures:
+        cells.setdefault(figure.scene, {})[figure.rival.split()[0]] = f"{figure.ratio:.2f}"
+    rivals = list(dict.fromkeys(rival for own in cells.values() for rival in own))
+    lines = ([scene, *(own.get(rival, "") for rival in rivals)] for scene, own in cells.items())
+    return table("|".join(["Scene", *(f"{rival}:" for rival in rivals)]), lines) if cells else ""
 
 
 def machine() -> str:
     processor = Path("/proc/cpuinfo").read_text()
-    name = re.search(r"model name\s*: (.*)", processor)
-    return f"{THREADS} threads of {name[1] if name else 'an unnamed processor'}{', with AVX-512' * ('avx512f' in processor)}"
+    name, family, model = (re.search(rf"^{key}\s*: (.*)", processor, re.M) for key in ("model name", "cpu family", "model"))
+    # A virtual machine often hides the name, and generations differ by half.
+    kind = f" (family {family[1]}, model {model[1]})" if family and model else ""
+    return f"{THREADS} threads of {name[1] if name else 'an unnamed processor'}{kind}{', with AVX-512' * ('avx512f' in processor)}"
 
 
 def markdown(rows: list[Row]) -> str:
     measured = [row for row in rows if row.figures]
     absent = "\n".join(f'- Missing from "{row.title}": {reason}.' for row in rows for reason in row.absent)
-    has_scenes = any("theirs" not in figure.details for row in measured for figure in row.figures)
-    parts = [summary(measured) if measured else "", absent, errors(measured), by_scene(measured) if has_scenes else ""]
+    parts = [summary(measured) if measured else "", absent, real_scenes(measured), errors(measured), by_scene(measured)]
     return "\n\n".join(part for part in parts if part)
 
 

@@ -3,6 +3,7 @@
 import hashlib
 from dataclasses import dataclass
 from pathlib import Path
+from xml.etree import ElementTree
 
 from .meshes import Point
 from .pictures import write_pfm, write_png
@@ -50,6 +51,29 @@ class Job:
             "-o",
             output,
         ]
+
+
+@dataclass(frozen=True)
+class FileJob:
+    """One picture of a Mitsuba scene, at the file's own depth."""
+
+    file: Path
+    size: tuple[int, int]
+    samples: int
+    seed: int = 0
+
+    def our_command(self, program: Path, output: Path) -> Command:
+        options = f"--raw --size {self.size[0]}x{self.size[1]} --spp {self.samples} --seed {self.seed}"
+        return [program, "render", self.file, *options.split(), "-o", output]
+
+
+def film_size(file: Path) -> tuple[int, int]:
+    """Of a Mitsuba scene."""
+    scene = ElementTree.parse(file)
+    defaults = {f"${default.attrib['name']}": default.attrib["value"] for default in scene.iter("default")}
+    values = {value.attrib["name"]: value.attrib["value"] for value in scene.iterfind("sensor/film/integer")}
+    width, height = values.get("width", "768"), values.get("height", "576")
+    return int(defaults.get(width, width)), int(defaults.get(height, height))
 
 
 def lua(point: Point) -> str:

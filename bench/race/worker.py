@@ -14,13 +14,14 @@ import subprocess
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from .pictures import Array, write_pfm
-from .staging import Job
+from .staging import FileJob, Job
 from .track import ROOT, Absent, Cost, Track
 
 PATH_TRACERS = {"OSPRay": "ospray", "Cycles": "cycles", "Mitsuba": "mitsuba"}
@@ -94,13 +95,17 @@ class Worker:
             raise answer
         return answer
 
-    def render(self, job: Job, settings: str, output: Path) -> Cost:
+    def render(self, job: Job | FileJob, settings: str, output: Path) -> Cost:
         assert self.process.stdin
         pickle.dump((job, settings), self.process.stdin)
         self.process.stdin.flush()
         seconds, picture = self.receive()
         write_pfm(output, picture)
         return Cost(seconds)
+
+    def warm_up(self, job: Job | FileJob, settings: str) -> None:
+        """So that nothing is compiled on the clock. Mitsuba's kernel depends on the picture's size."""
+        self.render(job if self.name == "Mitsuba" else replace(job, size=(16, 16)), settings, self.log.with_suffix(".pfm"))
 
     def close(self) -> None:
         self.process.kill()

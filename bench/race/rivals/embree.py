@@ -15,12 +15,12 @@ def has_avx2() -> bool:
     return "avx2" in Path("/proc/cpuinfo").read_text().split()
 
 
-def figures_by_task(track: Track, held_to_avx2: bool) -> dict[str, list[Figure]]:
+def figures_by_task(track: Track, held_to_avx2: bool, real: list[Path]) -> dict[str, list[Figure]]:
     if held_to_avx2 and not has_avx2():
         raise Absent("this processor has no AVX2")
     say(f"racing: Embree{', with AVX2' * held_to_avx2}")
     bunny, camera = track.model(BUNNY), atrium(track).camera
-    command = [installed(track.program.with_name("raywright-bench")), "--json", "--runs", TRIES, bunny]
+    command = [installed(track.program.with_name("raywright-bench")), "--json", "--runs", TRIES, bunny, *real]
     command += ["--inside", track.model(SPONZA), *camera.origin, *camera.target, "--grid", bunny, 4]
     command += ["--traversal", "avx2"] * held_to_avx2
     reports = [json.loads(output_of(command).stdout) for _ in range(track.runs)]

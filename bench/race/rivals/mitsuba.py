@@ -1,8 +1,9 @@
-"""Mitsuba 3. The time is that of making the scene from loaded meshes and textures, and of rendering it."""
+"""Mitsuba 3. The time is that of making the scene, from loaded meshes and textures or from its file, and of rendering it."""
 
 import time
 from collections.abc import Sequence
 from typing import Any
+from xml.etree import ElementTree
 
 import drjit
 import mitsuba as mi
@@ -11,7 +12,7 @@ import numpy as np
 from ..meshes import Point
 from ..pictures import Array
 from ..scenes import BOUNCES, IOR, Camera, Lamp, Material, panorama
-from ..staging import Job, Stage
+from ..staging import FileJob, Job, Stage
 from ..track import THREADS
 
 Plugin = dict[str, Any]
@@ -69,10 +70,25 @@ def start() -> tuple[str, list[str]]:
     return mi.__version__, list(SETTINGS) if has_llvm else ["scalar"]
 
 
-def render(job: Job, settings: str) -> tuple[float, Array]:
+def render_file(job: FileJob) -> tuple[float, Array]:
+    """With our size, a box filter and its best sampler, and otherwise as it is."""
+    scene = ElementTree.parse(job.file).getroot()
+    size = '<integer name="width" value="{}"/><integer name="height" value="{}"/>'.format(*job.size)
+    parts = [f'<film type="hdrfilm">{size}<rfilter type="box"/></film>', '<sampler type="multijitter"/>']
+    for camera in scene.iter("sensor"):
+        camera[:] = [*(own for own in camera if own.tag not in ("film", "sampler")), *map(ElementTree.fromstring, parts)]
+    mi.file_resolver().prepend(str(job.file.parent))
+    began = time.perf_counter()
+    picture = np.array(mi.render(mi.load_string(ElementTree.tostring(scene, "unicode")), spp=job.samples, seed=job.seed))
+    return time.perf_counter() - began, picture
+
+
+def render(job: Job | FileJob, settings: str) -> tuple[float, Array]:
     variant, roulette = SETTINGS[settings]
     mi.set_variant(variant)
     drjit.set_thread_count(THREADS)
+    if isinstance(job, FileJob):
+        return render_file(job)
     stage, scene = job.stage, job.stage.scene
     plugins = [
         mi.load_dict(
