@@ -119,7 +119,9 @@ def stages(track: Track, names: Iterable[str], absent: list[str]) -> list[Stage]
 
 
 def equal_error(track: Track, effort: Effort) -> list[Row]:
-    row = Row("Our own scenes: time to equal error", 2.5, floor=1.5, note="{}x{}, {} samples".format(*effort.size, effort.samples))
+    row = Row(
+        "Our own scenes: time to equal error", 2.5, floor=1.5, note="{}x{}, {} samples".format(*effort.size, effort.samples)
+    )
     with workers(track, list(PATH_TRACERS), row.absent) as rivals:
         for stage in stages(track, effort.scenes, row.absent):
             row.figures += equal_error_figures(track, Job(stage, effort.size, effort.samples), rivals)

@@ -70,7 +70,8 @@ def machine() -> str:
     name, family, model = (re.search(rf"^{key}\s*: (.*)", processor, re.M) for key in ("model name", "cpu family", "model"))
     # A virtual machine often hides the name, and generations differ by half.
     kind = f" (family {family[1]}, model {model[1]})" if family and model else ""
-    return f"{THREADS} threads of {name[1] if name else 'an unnamed processor'}{kind}{', with AVX-512' * ('avx512f' in processor)}"
+    width = ", with AVX-512" * ("avx512f" in processor)
+    return f"{THREADS} threads of {name[1] if name else 'an unnamed processor'}{kind}{width}"
 
 
 def markdown(rows: list[Row]) -> str:

@@ -60,10 +60,7 @@ std::vector<size_t> batch_starts(std::span<const Block> blocks, Round round, int
 
 BlockSampler::BlockSampler(const RenderContext& context, Integrator& integrator,
                            const RenderSettings& settings)
-    : integrator_(integrator) {
-  for (int i = 0; i < thread_count(); ++i)
-    workers_.push_back(std::make_unique<Worker>(context, integrator, settings));
-}
+    : context_(context), integrator_(integrator), settings_(settings) {}
 
 BlockSampler::~BlockSampler() = default;
 
@@ -71,6 +68,8 @@ void BlockSampler::begin(Round round) {
   if (round_ == round) return;
   integrator_.begin_round(round);
   round_ = round;
+  while (std::ssize(workers_) < thread_count())
+    workers_.push_back(std::make_unique<Worker>(context_, integrator_, settings_));
 }
 
 std::span<const FilmPixel> BlockSampler::sample(std::span<const Block> batch) {

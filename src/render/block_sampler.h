@@ -32,7 +32,9 @@ class BlockSampler {
  private:
   class Worker;
 
+  const RenderContext& context_;
   Integrator& integrator_;
+  const RenderSettings& settings_;
   std::optional<Round> round_;
   std::vector<std::unique_ptr<Worker>> workers_;
 };

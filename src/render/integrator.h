@@ -80,7 +80,7 @@ class Integrator {
   Integrator& operator=(const Integrator&) = delete;
   virtual ~Integrator() = default;
 
-  /// It has one of these two, and the other is null.
+  /// It has one of these two, and the other is null. States are made once a round has begun.
   virtual std::unique_ptr<IntegratorState> make_state() = 0;
   virtual RemoteFilm* remote_film() { return nullptr; }
 

@@ -12,18 +12,23 @@ namespace {
 class CpuPathIntegrator final : public Integrator {
  public:
   CpuPathIntegrator(const RenderContext& context, const RenderSettings& settings)
-      : tracing_(context.tracing),
-        options_(PathOptions::of(settings, ray_cone(context.view, settings))),
-        guide_(learn_guide(context, settings)) {
-    options_.guide = guide_.view();
+      : context_(context), settings_(settings) {}
+
+  /// Training is part of the render, so a time limit counts it and an interruption leaves a checkpoint.
+  void begin_round(Round /*round*/) override {
+    if (!guide_) guide_ = learn_guide(context_, settings_);
   }
 
-  std::unique_ptr<IntegratorState> make_state() override { return make_path_state(tracing_, options_); }
+  std::unique_ptr<IntegratorState> make_state() override {
+    PathOptions options = PathOptions::of(settings_, ray_cone(context_.view, settings_));
+    if (guide_) options.guide = guide_->view();
+    return make_path_state(context_.tracing, options);
+  }
 
  private:
-  TraceContext& tracing_;
-  PathOptions options_;
-  LearntGuide guide_;
+  const RenderContext& context_;
+  const RenderSettings& settings_;
+  std::optional<LearntGuide> guide_;
 };
 
 }  // namespace
