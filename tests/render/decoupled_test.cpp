@@ -63,6 +63,19 @@ TEST(Decoupling, ADraftAndATurntableAreCloseToTheConvergedPicture) {
   EXPECT_FALSE(suits_decoupling(PreparedScene(glass, {.size = {8, 8}}).context()));
 }
 
+// Gloss is most of what a dark colour reflects, so its ratio to the baseline is far from a pale one's.
+TEST(Decoupling, ColoursDoNotFringeTheirNeighbours) {
+  const Scene ball = lua_scene(
+      "rw.sphere{ material = rw.pbr{ color = rw.checker{ 0.9, {0, 0.02, 0.1} }, roughness = 0.5 } }");
+  const Scene scene = stage({.root = ball.root}, {}, 1);
+  const RenderSettings settings = settings_for({.size = Size{96, 96}, .decoupled = Decoupled::kOn}, scene);
+  const auto reference = [&](uint32_t seed) {
+    return render_scene(scene, {.size = settings.size, .samples = 64, .bounces = 12, .seed = seed});
+  };
+  const Picture picture = render_decoupled(PreparedScene(scene, settings).context(), settings);
+  EXPECT_LT(rms_error(picture, {reference(1), reference(2)}), 0.01);
+}
+
 TEST(Decoupling, OnRequestItTakesAnyMaterialAndLight) {
   const std::string shapes = "rw.sphere{}, rw.box{ min = {0.6, -1, -0.5}, max = {1.6, 0, 0.5} }";
   const std::string lamps =
@@ -124,8 +137,9 @@ TEST(Decoupling, LightFromACameraThatWasElsewhereLowersTheError) {
   };
   const std::array references{reference(1), reference(2)};
   ASSERT_NE(turn.frame(kFrame + 1).camera->from, scene.camera->from);
+  // Both are filtered alike, so the gain is reprojection's alone. It must be worth more than twice the paths.
   EXPECT_LT(rms_error(DecoupledRenderer().render(kFrame, settings, shot_of), references),
-            0.5 * rms_error(render_decoupled(shot_of(kFrame), settings), references));
+            std::sqrt(0.4) * rms_error(render_decoupled(shot_of(kFrame), settings), references));
 }
 
 TEST(Decoupling, AFacetThatIsShadedAsCurvedSharesLightEveryWay) {

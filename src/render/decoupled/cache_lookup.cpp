@@ -1,4 +1,4 @@
-// Lookup a shading cache: for its own frame's picture, and for other frames.
+// Reading a shading cache: for its own frame's picture, and for other frames.
 #include "image/bilinear.h"
 #include "render/decoupled/shading_cache.h"
 
@@ -41,15 +41,18 @@ LightEstimate ShadingCache::with_reprojection(size_t point, std::span<const Pair
 }
 
 LightEstimates ShadingCache::denoised(std::span<const Pair> pairs) const {
-  if (pairs.empty()) return filter_->smoothed(traced_);
+  const auto filtered = [&](const LightEstimates& noisy) {
+    LightEstimates smooth = filter_->smoothed(noisy);
+    if (effort_.is_thorough) smooth = filter_->refined(noisy, smooth);
+    return smooth;
+  };
+  if (pairs.empty()) return filtered(traced_);
   LightEstimates blend(grid_->count());
   grid_->for_each_row([&](size_t first) {
     for (size_t point = first; point < first + grid_->tile_side; ++point)
       blend.set(point, with_reprojection(point, pairs));
   });
-  LightEstimates smooth = filter_->smoothed(blend);
-  if (effort_.is_thorough) smooth = filter_->refined(blend, smooth);
-  return smooth;
+  return filtered(blend);
 }
 
 Rgba ShadingCache::faint_at(Vec2f place) const {

@@ -32,7 +32,7 @@ void trace_cache_misses(CameraTracer& tracer, std::span<const Cell> cells, std::
   }
   if (groups.empty()) return;
 
-  const float pdf = std::min(kPathsPerCell, kMostPaths / area);
+  const float density = std::min(kPathsPerCell, kMostPaths / area);
   const auto miss_for = [&](const Group& group, size_t path) {
     return misses[group.first + path * group.count / group.paths];
   };
@@ -40,7 +40,7 @@ void trace_cache_misses(CameraTracer& tracer, std::span<const Cell> cells, std::
   std::vector<Sampler> samplers;
   for (Group& group : groups) {
     group.paths = static_cast<size_t>(
-        std::ceil(pdf * static_cast<float>(group.count) / static_cast<float>(group.cell->count)));
+        std::ceil(density * static_cast<float>(group.count) / static_cast<float>(group.cell->count)));
     for (uint32_t path = 0; path < group.paths; ++path) {
       starts.push_back(rays[miss_for(group, path)]);
       samplers.emplace_back(hash(group.cell->pixel.x, group.cell->pixel.y), path, seed);

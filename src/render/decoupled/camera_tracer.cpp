@@ -54,9 +54,8 @@ std::span<const VisibilitySample> CameraTracer::look(std::span<const Ray> rays) 
 VisibilitySample CameraTracer::on_subject(const SurfacePoint& surface, Vec3f direction) {
   const auto sample = [&](Vec3f normal, Color albedo, const ClassicTerms& terms) {
     return VisibilitySample{{surface.position, normal, ShadingPoint::layer_of(Sample::Seen::kSubject),
-                             1 - square(dot(normal, surface.normal))},
-                            baseline_(terms, normal, -direction),
-                            albedo};
+                             1 - square(dot(normal, surface.normal)), albedo},
+                            baseline_(terms, normal, -direction)};
   };
   const WorldMaterial& material = *surface.material;
   if (material.is(MaterialTrait::kTextured) || material.is(MaterialTrait::kBlend) || material.emits() ||

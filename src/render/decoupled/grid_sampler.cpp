@@ -84,7 +84,7 @@ void GridSampler::finish(const LightEstimates& smoothed, float exposure) {
   // blurred most.
   constexpr float kPower = 0.65F;
 
-  constexpr float kCatcherWeight = 2, kBlack = 0.01F;
+  constexpr float kCatcherWeight = 4, kBlack = 0.01F;
   std::vector<float> needs(points_.size() / kQuad);
   parallel_for(needs.size(), 4096, [&](size_t quad) {
     float sum = 0;

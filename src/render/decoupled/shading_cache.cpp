@@ -1,4 +1,4 @@
-// TraceContext a shading cache's paths.
+// Tracing a shading cache's paths.
 #include "render/decoupled/shading_cache.h"
 
 #include "render/decoupled/grid_sampler.h"
