@@ -43,7 +43,11 @@ struct MakeGroup {
   static void declare(Schema& schema) {
     schema.value({"shapes, groups and lights", "", Key::kAllItems}, "Contents");
   }
-  static Unplaced make(const Call& call) { return {{}, read_contents(call, nullptr)}; }
+  static Unplaced make(const Call& call) {
+    // Were it to throw within the braces, g++ 12 would destroy the node wrongly.
+    GroupContents contents = read_contents(call, nullptr);
+    return {{}, std::move(contents)};
+  }
 };
 
 template <Csg::Operation kOperation>
