@@ -6,11 +6,15 @@
 #include <numeric>
 #include <vector>
 
+#include "base/huge_pages.h"
+
 namespace raywright {
 
 class DisjointSets {
  public:
-  explicit DisjointSets(size_t count) : parents_(count) { std::iota(parents_.begin(), parents_.end(), 0); }
+  explicit DisjointSets(size_t count) : parents_(huge_page_vector<uint32_t>(count)) {
+    std::iota(parents_.begin(), parents_.end(), 0);
+  }
 
   uint32_t find(uint32_t member) {
     while (parents_[member] != member) member = parents_[member] = parents_[parents_[member]];

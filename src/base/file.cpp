@@ -150,7 +150,7 @@ std::string read_file(const fs::path& path) {
     size_t room = has_size ? fs::file_size(path) + 1 : kFirstReadBytes;
     for (size_t filled = 0;; room = std::max(2 * filled, kFirstReadBytes)) {
       check_size(path, room, limit);
-      reserve_in_huge_pages(bytes, room);
+      reserve_to_fill(bytes, room);
       bytes.resize(room);
       while (filled < room) {
         const size_t count = file.read_some(&bytes[filled], room - filled);

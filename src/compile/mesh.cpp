@@ -1,5 +1,6 @@
 #include "compile/mesh.h"
 
+#include "base/huge_pages.h"
 #include "base/parallel.h"
 #include "math/unit_vector.h"
 #include "scene/shading_mesh.h"
@@ -59,7 +60,7 @@ CompiledMesh compile_mesh(const Mesh& mesh, const Transform& transform, Storage&
 
   std::vector<uint16_t> slots(shading.faces.size());
   for (size_t i = 0; i < slots.size(); ++i) slots[i] = mesh.face_materials[shading.faces[i]];
-  std::vector<Vec3f> positions(mesh.positions.size());
+  std::vector<Vec3f> positions = huge_page_vector<Vec3f>(mesh.positions.size());
   parallel_for(positions.size(), kValuesPerTask,
                [&](size_t i) { positions[i] = to_float(transform.point(mesh.positions[i])); });
 

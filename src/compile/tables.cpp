@@ -1,5 +1,7 @@
 #include "compile/tables.h"
 
+#include "base/parallel.h"
+
 namespace raywright {
 namespace {
 
@@ -54,27 +56,31 @@ float integrate_sheen(float roughness, float cosine) {
 Tables make_tables() {
   Tables tables{};
   constexpr int kSheenSteps = SheenAlbedoTable::kSteps;
-  for (int row = 0; row <= kSheenSteps; ++row) {
+  parallel_for(kSheenSteps + 1, 1, [&](size_t row) {
     for (int column = 0; column <= kSheenSteps; ++column) {
       tables.sheen_albedo.values[row][column] = integrate_sheen(
           static_cast<float>(row) / kSheenSteps, square(static_cast<float>(column) / kSheenSteps));
     }
-  }
-  for (int row = 0; row <= kSteps; ++row) {
+  });
+  parallel_for(kSteps + 1, 1, [&](size_t row) {
     const Ggx ggx{square(static_cast<float>(row) / kSteps)};
     for (int column = 0; column <= kSteps; ++column) {
       const float root = std::max(static_cast<float>(column), 0.1F) / kSteps;
       tables.ggx_albedo.by_angle[row][column] = integrate_albedo(ggx, square(root));
     }
     tables.ggx_albedo.average[row] = cosine_weighted_average(tables.ggx_albedo.by_angle[row]);
-  }
+  });
   return tables;
 }
 
 }  // namespace
 
 const Tables& shared_tables() {
-  static const Tables kTables = make_tables();
+  static const Tables kTables = [] {
+    Tables tables;
+    in_isolation([&] { tables = make_tables(); });
+    return tables;
+  }();
   return kTables;
 }
 

@@ -1,6 +1,7 @@
 // PLY, text and binary.
 #include <fmt/format.h>
 
+#include "base/huge_pages.h"
 #include "io/bytes.h"
 #include "io/mesh_assembly.h"
 #include "io/ply_header.h"
@@ -211,7 +212,7 @@ class PlyReader {
                                                             PlyRole::kScaleY, PlyRole::kTurnW});
     // Flat splats have two scales.
     const bool is_flat = !has_all(element, {PlyRole::kScaleZ});
-    mesh_.positions.reserve(element.count);
+    reserve_to_fill(mesh_.positions, element.count);
     mesh_.colors.values.reserve(scale > 0 || has_harmonics ? element.count : 0);
     mesh_.uvs.values.reserve(has_uvs ? element.count : 0);
     mesh_.normals.values.reserve(has_normals ? element.count : 0);
@@ -244,7 +245,7 @@ class PlyReader {
     const float scale = color_scale(element);
     face_color_scale_ = std::max(face_color_scale_, scale);
     check_limit(element.count, kMaxTriangles, "triangles", file_);
-    mesh_.corners.reserve(mesh_.corners.size() + 3 * element.count);
+    reserve_to_fill(mesh_.corners, mesh_.corners.size() + 3 * element.count);
     Row row;
     for (size_t i = 0; i < element.count; ++i) {
       row.read(element, body_);

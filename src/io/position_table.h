@@ -93,7 +93,7 @@ class PositionTable {
   }
 
   void clear_slots(size_t count) {
-    reserve_in_huge_pages(slots_, count);
+    reserve_to_fill(slots_, count);
     slots_.assign(count, {});
   }
 

@@ -8,7 +8,7 @@ void Welder::restart(size_t triangles) {
   table_.restart(triangles / 2 +
                  triangles / 64);  // a closed surface has about half as many vertices as faces
   corners_.clear();
-  reserve_in_huge_pages(corners_, 3 * triangles);
+  reserve_to_fill(corners_, 3 * triangles);
   face_starts_.clear();
   waiting_count_ = 0;
 }

@@ -45,8 +45,9 @@ RW_KERNEL bool is_left_to_chance(const Vertex& vertex) {
 
 RW_KERNEL ClassicTerms classic_terms(const Vertex& vertex) {
   // Whether a ray is refracted is left to the part that it chose.
-  if (vertex.blend != nullptr && !vertex.blend->is(MaterialTrait::kClear)) return blended_terms(vertex);
-  ClassicTerms terms = bsdf_terms(vertex);
+  const bool is_blended = vertex.blend != nullptr && !vertex.blend->is(MaterialTrait::kClear);
+  ClassicTerms terms = is_blended ? blended_terms(vertex) : bsdf_terms(vertex);
+  if (is_blended) return terms;
   if (vertex.is(MaterialTrait::kEmissive))
     terms.emission = vertex.surface.emission(vertex.world(), vertex.surface.normal * vertex.side);
   const Medium& interior = vertex.surface.material->interior;

@@ -82,7 +82,7 @@ class CreaseFinder {
         facets_(facets),
         limit_(bend_of(crease_angle)),
         free_form_limit_(bend_of(kFreeFormFactor * crease_angle)),
-        fits_(surface.mates.size()),
+        fits_(huge_page_vector<Fit>(surface.mates.size())),
         depths_(huge_page_vector<float>(surface.mates.size())) {}
 
   Creases find() && {
@@ -103,7 +103,7 @@ class CreaseFinder {
         return amid_curve[facet] != 0 || (amid_curve[facet_beyond(side)] != 0 && joins_run(side));
       });
     });
-    result.smooth_sides.resize(fits_.size());
+    result.smooth_sides = huge_page_vector<uint8_t>(fits_.size());
     parallel_for(fits_.size(), 3 * kFacetChunk, [&](size_t side) {
       result.smooth_sides[side] = is_smooth(static_cast<uint32_t>(side), result.flat_facets) ? 1 : 0;
     });

@@ -21,7 +21,7 @@ class FacetFinder {
   FacetFinder(const Surface& surface, const Shells& shells) : surface_(surface), shells_(shells) {
     for (const Shell& shell : shells.list) sizes_.push_back(length(shell.bounds.size()));
     facets_.of_triangle = huge_page_vector(surface.triangles.size(), kNone);
-    reserve_in_huge_pages(facets_.triangles, surface.triangles.size());
+    reserve_to_fill(facets_.triangles, surface.triangles.size());
     reserve_in_huge_pages(facets_.starts, surface.triangles.size() + 1);
     facets_.starts.push_back(0);
   }

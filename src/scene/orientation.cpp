@@ -1,6 +1,7 @@
 #include "scene/orientation.h"
 
 #include "base/disjoint_sets.h"
+#include "base/huge_pages.h"
 
 namespace raywright {
 namespace {
@@ -25,7 +26,7 @@ Orientation find_sheets(const Surface& surface) {
   DisjointSets sets = join_fronts_and_backs(surface);
   Orientation result;
   auto& [sheets, reversed] = result;
-  sheets.of_triangle.assign(surface.triangles.size(), kNone);
+  sheets.of_triangle = huge_page_vector(surface.triangles.size(), kNone);
   reversed.resize(surface.triangles.size());
   std::vector<double> votes;
   for (uint32_t t = 0; t < surface.triangle_count(); ++t) {

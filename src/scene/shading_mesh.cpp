@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/huge_pages.h"
 #include "base/parallel.h"
 #include "math/unit_vector.h"
 #include "scene/normals.h"
@@ -24,7 +25,10 @@ std::vector<uint8_t> analyse(const Mesh& mesh, ShadingMesh& result) {
         return is_one_sided(material.get());
       }));
   if (keeps_winding && !needs_normals) return {};
-  Surface surface = join_triangles(mesh.positions, result.triangles);
+  std::vector<Triangle> copy;
+  reserve_to_fill(copy, result.triangles.size());
+  copy = result.triangles;
+  Surface surface = join_triangles(mesh.positions, std::move(copy));
   Orientation orientation = orient(surface);
   if (needs_normals) {
     const Facets facets = find_facets(surface, orientation.shells);

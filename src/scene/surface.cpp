@@ -25,7 +25,7 @@ void weld(std::span<const Vec3d> positions, std::span<Triangle> triangles) {
   // An open hash table. Each slot ends up with the least index of its place, whichever thread comes first.
   std::vector<uint32_t> table =
       huge_page_vector(std::bit_ceil(positions.size() + positions.size() / 4 + 1), kNone);
-  std::vector<uint32_t> slots(positions.size());
+  std::vector<uint32_t> slots = huge_page_vector<uint32_t>(positions.size());
   const auto claim = [&](size_t slot, uint32_t index) {
     const std::atomic_ref entry(table[slot]);
     uint32_t held = entry.load(std::memory_order_relaxed);
@@ -52,7 +52,8 @@ void weld(std::span<const Vec3d> positions, std::span<Triangle> triangles) {
 /// The sides of all triangles that are not left out, grouped by the lesser of their two vertices.
 class SidesByVertex {
  public:
-  explicit SidesByVertex(const Surface& surface) : starts_(surface.positions.size() + 1) {
+  explicit SidesByVertex(const Surface& surface)
+      : starts_(huge_page_vector<uint32_t>(surface.positions.size() + 1)) {
     const auto for_each_side = [&](const auto& visit) {
       for (uint32_t t = 0; t < surface.triangle_count(); ++t) {
         if (surface.roles[t] == Surface::Role::kLeftOut) continue;

@@ -50,16 +50,16 @@ struct Surface {
   uint32_t vertex(uint32_t corner) const { return triangles[corner / 3][corner % 3]; }
   Vec3d point(uint32_t corner) const { return positions[vertex(corner)]; }
   Vec3d along(uint32_t side) const { return point(next_side(side)) - point(side); }
-  std::array<Vec3d, 3> points(uint32_t triangle) const {
+  [[gnu::always_inline]] std::array<Vec3d, 3> points(uint32_t triangle) const {
     const auto [a, b, c] = triangles[triangle];
     return {positions[a], positions[b], positions[c]};
   }
   /// Points out of the triangle's front, and is as long as its area.
-  Vec3d area_vector(uint32_t triangle) const {
+  [[gnu::always_inline]] Vec3d area_vector(uint32_t triangle) const {
     const auto [a, b, c] = points(triangle);
     return cross(b - a, c - a) * 0.5;
   }
-  double longest_side_squared(uint32_t triangle) const {
+  [[gnu::always_inline]] double longest_side_squared(uint32_t triangle) const {
     const auto [a, b, c] = points(triangle);
     return std::max({dot(b - a, b - a), dot(c - b, c - b), dot(a - c, a - c)});
   }

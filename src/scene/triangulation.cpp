@@ -3,6 +3,7 @@
 #include <numeric>
 #include <span>
 
+#include "base/huge_pages.h"
 #include "base/parallel.h"
 #include "scene/point_tree.h"
 
@@ -132,7 +133,7 @@ void split_face(const Mesh& mesh, size_t face, std::vector<Vec3d>& outline, std:
 }  // namespace
 
 std::vector<Triangle> triangulate(const Mesh& mesh) {
-  std::vector<Triangle> result(mesh.triangle_count());
+  std::vector<Triangle> result = huge_page_vector<Triangle>(mesh.triangle_count());
   parallel_chunks(mesh.face_count(), 4096, [&](size_t begin, size_t end) {
     std::vector<Vec3d> outline;
     for (size_t face = begin; face < end; ++face) {

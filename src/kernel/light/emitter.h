@@ -44,14 +44,13 @@ struct PointEmitterOf {
 
   RW_KERNEL EmitterSampleOf<F> shine_on(Vec3<F> point) const {
     const F distance = length(position - point);
-    const Vec3<F> direction = (position - point) / distance;
+    const MaskOf<F> is_apart = distance > 0;
+    const Vec3<F> direction = (position - point) / pick(is_apart, distance, F(1));
     // A light that was put on a wall must not be shadowed by it.
     const F margin = rounding_error<float>(64) * (distance + max_component(abs(position)));
-    return pick(
-        distance > 0,
-        EmitterSampleOf<F>{{direction, intensity_towards(-direction) / divisor_at(distance), kInfinity},
-                           position - direction * margin},
-        EmitterSampleOf<F>{});
+    return {{direction, intensity_towards(-direction) / pick(is_apart, divisor_at(distance), F(kInfinity)),
+             pick(is_apart, F(kInfinity), F(0))},
+            position - direction * margin};
   }
 
   RW_KERNEL Vec3<F> intensity_towards(Vec3<F> direction) const {

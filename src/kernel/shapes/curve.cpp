@@ -80,8 +80,9 @@ RW_KERNEL bool is_seen_sideways(const CurveSegment& segment, const Sweep& seen) 
   return least > segment.least_speed_squared;
 }
 
-/// Seen sideways, the depth has one peak, and the passage has one extreme of each kind near to it.
-RW_KERNEL Passage only_passage(const Sweep& seen) {
+/// Seen sideways, the depth has one peak, and the passage has one extreme of each kind near to it. One that
+/// ends before `least_z`, as where a ray has just left the tube, is not worked out.
+RW_KERNEL Passage only_passage(const Sweep& seen, double least_z) {
   const double rise = Projected(seen, 0).depth_slope;
   const double fall = Projected(seen, 1).depth_slope;
   double peak = rise > 0 ? 1 : 0;
@@ -96,7 +97,7 @@ RW_KERNEL Passage only_passage(const Sweep& seen) {
   if (!passage.extend(seen, peak)) return passage;
 
   const Projected deepest(seen, peak);
-  for (const double side : {-1.0, 1.0}) {
+  for (const double side : {1.0, -1.0}) {
     const auto climb = [&](double u) { return Projected(seen, u).climb(side); };
     const bool onwards = deepest.climb(side).value > 0;
     const double low = onwards ? peak : 0;
@@ -107,6 +108,7 @@ RW_KERNEL Passage only_passage(const Sweep& seen) {
                          kCurveResolution);
     }
     passage.extend(seen, u);
+    if (passage.exit.z <= least_z) return {};
   }
   return passage;
 }
@@ -197,7 +199,7 @@ class CurveCrosser {
     for (Ball& term : seen.terms) term.center = view_.to_local(term.center);
     if (!is_seen_sideways(segment, seen)) {
       for_each_passage(seen, [&](const Passage& passage) { unite(passage, number); });
-    } else if (const Passage passage = only_passage(seen); !passage.empty()) {
+    } else if (const Passage passage = only_passage(seen, t_min_ / inverse_speed_); !passage.empty()) {
       unite(passage, number);
     }
   }

@@ -212,19 +212,20 @@ RW_STAGE SurfacePointOf<F> triangle_surface(const TriangleOf<F>& triangle, Like<
     });
   };
   LineOf<D> line{to_double(ray.origin), to_double(ray.direction)};
-  std::optional<TransformOf<D>> to_object;
-  if (any(is_instanced)) line = line.through(*(to_object = transform(true)));
+  if (any(is_instanced)) line = line.through(transform(true));
   SurfacePointOf<F> surface;
   surface.time = ray.time;
   const Vec3<D> position = own_triangle_surface(triangle, line, surface);
-  if (!to_object) return surface;
+  if (!any(is_instanced)) return surface;
   SurfacePointOf<F> placed = surface;
-  placed.carry_out_of(*to_object);
+  placed.carry_out_of(transform(true));
   placed.set_position(transform(false).point(position));
   if (any(placed.emitter != kNone))
     placed.instance_emitter =
         per_lane(is_instanced, [&](int lane) { return lane_of(instance, lane)->emitter; });
-  return pick(is_instanced, placed, surface);
+  // Returning one variable everywhere spares a copy.
+  surface = pick(is_instanced, placed, surface);
+  return surface;
 }
 
 RW_KERNEL const Instance* instance_of(const Geometry& geometry, const Hit& hit) {

@@ -19,7 +19,7 @@ GridSampler::GridSampler(ShadingGrid& grid, std::span<CameraTracer> tracers, con
   // A draft has no need of them afterwards.
   const bool keeps = effort.more_samples > 0;
   if (keeps) {
-    reserve_in_huge_pages(points_, grid.tiles.size() * per_tile);
+    reserve_to_fill(points_, grid.tiles.size() * per_tile);
     points_.resize(grid.tiles.size() * per_tile);
   }
   // Tiles go together until they fill a batch.

@@ -15,7 +15,7 @@ class SoaArray {
  public:
   /// All members start at 0.
   explicit SoaArray(size_t count = 0) : stride_(count + kStagger) {
-    reserve_in_huge_pages(floats_, stride_ * kMembers);
+    reserve_to_fill(floats_, stride_ * kMembers);
     floats_.resize(stride_ * kMembers);
   }
 
