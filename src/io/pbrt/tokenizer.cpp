@@ -18,8 +18,12 @@ constexpr std::array<CharKind, 256> kCharKinds = [] {
   return kinds;
 }();
 
-const auto is_blank = [](char c) { return kCharKinds[static_cast<uint8_t>(c)] == CharKind::kBlank; };
-const auto ends_token = [](char c) { return kCharKinds[static_cast<uint8_t>(c)] != CharKind::kPlain; };
+bool is_blank(char c) {
+  return kCharKinds[static_cast<uint8_t>(c)] == CharKind::kBlank;
+}
+bool ends_token(char c) {
+  return kCharKinds[static_cast<uint8_t>(c)] != CharKind::kPlain;
+}
 
 std::string_view first_word_of(std::string_view& text) {
   const auto* start = std::ranges::find_if_not(text, is_blank);
