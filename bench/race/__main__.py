@@ -122,8 +122,10 @@ def hold(contests: Contests, track: Track, options: argparse.Namespace) -> None:
     print(report.markdown(fresh))
     say(f"wrote {file}")
     if options.publish:
-        rows = [Row.from_json(row) for name in contests for row in kept.get(name, [])]
-        report.publish(options.suite, rows, with_chart=options.suite == "race")
+        results = {name: [Row.from_json(row) for row in kept.get(name, [])] for name in contests}
+        # The real scenes are not in the repository, so their figures outlast a race that lacks them.
+        report.publish("real scenes", results.pop("real", []), with_chart=False)
+        report.publish(options.suite, [row for rows in results.values() for row in rows], with_chart=options.suite == "race")
 
 
 def time_methods(track: Track, options: argparse.Namespace) -> None:

@@ -116,7 +116,9 @@ def chart(rows: list[Row]) -> str:
 
 
 def publish(name: str, rows: list[Row], with_chart: bool) -> None:
-    """Rewrites what lies between the manual's marks of that name."""
+    """Rewrites what lies between the manual's marks of that name, if anything was measured."""
+    if not any(row.figures for row in rows):
+        return
     if stale := [row.title for row in rows if not row.alternated]:
         sys.exit(f"error: run these again without --ours-only before publishing: {', '.join(stale)}")
     opening, closing = f"<!-- {name} -->", f"<!-- end of {name} -->"
