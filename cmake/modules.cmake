@@ -10,6 +10,10 @@ function(raywright_module name)
     PREFIX "" OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY "${module_folder}")
   raywright_search_for_libraries(raywright-${name} "$ORIGIN")
   target_include_directories(raywright-${name} PRIVATE src)
+  # A missing symbol would otherwise show only when a user loads the module. Sanitizers leave theirs to the program.
+  if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+    target_link_options(raywright-${name} PRIVATE LINKER:--no-undefined)
+  endif()
   if(RAYWRIGHT_BUILD_PROGRAM)
     add_dependencies(raywright raywright-${name})
   endif()
@@ -20,9 +24,10 @@ endfunction()
 
 # The reader of one kind of picture, which the library needs as the program does.
 function(raywright_image_module name)
-  raywright_module(${name} src/image/modules/${name}.cpp src/image/size_limits.cpp src/base/huge_pages.cpp)
+  raywright_module(${name} src/image/modules/${name}.cpp src/image/size_limits.cpp
+    src/base/cpu_quota.cpp src/base/huge_pages.cpp src/base/parallel.cpp)
   raywright_compile_for_library(raywright-${name})
-  target_link_libraries(raywright-${name} PRIVATE fmt::fmt ${ARGN})
+  target_link_libraries(raywright-${name} PRIVATE TBB::tbb fmt::fmt ${ARGN})
   add_dependencies(raywright-library raywright-${name})
 endfunction()
 
