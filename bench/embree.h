@@ -34,7 +34,7 @@ class EmbreeScene {
   /// The scene is moved so that `origin` is at (0, 0, 0).
   EmbreeScene(const ShapeScene& scene, Vec3d origin, const Traversal& opponent);
 
-  /// Builds the default or the robust BVH anew, at the default quality and on all threads. Returns the
+  /// Builds the default or the robust BVH anew, at the high quality and on all threads. Returns the
   /// seconds taken.
   double build(bool robust);
 
