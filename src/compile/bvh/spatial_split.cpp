@@ -93,22 +93,23 @@ SplitTrial try_plane(const BvhInput& input, std::span<const BvhPrimitive> primit
 std::optional<SpatialHalves> split_in_space(const BvhInput& input, const PrimitiveGroup& group,
                                             const std::array<PrimitiveGroup, 2>& by_area,
                                             SplitBudget budget) {
-  // Trying takes about as long for each primitive as this many rays lose by entering both halves.
-  constexpr double kRaysPerPrimitive = 4;
   const Box4 overlap{max(by_area[0].box.lower, by_area[1].box.lower),
                      min(by_area[0].box.upper, by_area[1].box.upper)};
-  if (budget.spare == 0 || overlap.bounds().empty() ||
-      !(overlap.half_area() * budget.rays_per_area >
-        kRaysPerPrimitive * static_cast<double>(group.primitives.size())))
-    return std::nullopt;
-
-  // Through the middle of the group, and through the overlap where that is thinnest for the group's size.
+  if (budget.spare == 0 || overlap.bounds().empty()) return std::nullopt;
   const Vec3f size = group.box.bounds().size(), shared = overlap.bounds().size();
   const int longest = max_axis(size);
   int thinnest = longest;
   for (int axis = 0; axis < 3; ++axis) {
     if (shared[axis] * size[thinnest] < shared[thinnest] * size[axis]) thinnest = axis;
   }
+  // A ray that crosses the overlap's face enters both halves of any split, so only its rim can be saved.
+  const float rim = shared[thinnest] * (shared[(thinnest + 1) % 3] + shared[(thinnest + 2) % 3]);
+  // Trying takes about as long for each primitive as this many rays lose by entering both halves.
+  constexpr double kRaysPerPrimitive = 4;
+  if (!(rim * budget.rays_per_area > kRaysPerPrimitive * static_cast<double>(group.primitives.size())))
+    return std::nullopt;
+
+  // Through the middle of the group, and through the overlap where that is thinnest for the group's size.
   SplitTrial best = try_plane(input, group.primitives, {longest, group.box.bounds().center()[longest]});
   if (2 * shared[thinnest] < size[thinnest]) {
     const SplitTrial other =
