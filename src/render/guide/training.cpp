@@ -65,6 +65,8 @@ LearntGuide learn_guide(const RenderContext& context, const RenderSettings& sett
       {std::sqrt(static_cast<float>(batches.size() * kBatchRays)) / (kRootOfPathsPerCell * radius)}};
   cluster_emitters(context.tracing.world.emitters, guide);
 
+  // A guided sample takes about this much longer.
+  constexpr double kCost = 1.25;
   // Each stage is as long as all before it. The last tells whether directions pay.
   std::vector<std::vector<PathYield>> yields;
   size_t done = 0;
@@ -73,11 +75,14 @@ LearntGuide learn_guide(const RenderContext& context, const RenderSettings& sett
     guide.clusters = {};
     yields.assign(end - done, {});
     trace_batches(context, settings, guide, done, std::span(batches).subspan(done, end - done), yields);
+    // With no emitters to choose among, directions are all that there is to gain. Half way, most of that
+    // shows.
+    if (done > 0 && context.tracing.world.emitters.emitters.empty() &&
+        !(gain_of_directions(yields) > std::sqrt(kCost)))
+      return {};
     fill_guide(std::span(batches).first(end), guide);
     done = end;
   }
-  // A guided sample takes about this much longer.
-  constexpr double kCost = 1.25;
   if (!(gain_of_directions(yields) > kCost)) guide.directions = {};
   return guide;
 }
