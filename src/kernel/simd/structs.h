@@ -205,8 +205,7 @@ void for_each_four_words(const Visit& visit) {
 }
 
 template <typename T>
-Like<T, Floats> gather_struct(const T* base, Ints index) {
-  if (!any(index != index.lanes[0])) return broadcast(base[index.lanes[0]]);
+Like<T, Floats> gather_each(const T* base, Ints index) {
   Like<T, Floats> wide;
   for_each_four_words<Like<T, Floats>>([&](size_t word) {
     const auto row = [&](int k) {
@@ -218,6 +217,11 @@ Like<T, Floats> gather_struct(const T* base, Ints index) {
     for (size_t k = 0; k < 4; ++k) set_piece(wide, (word + k) * sizeof(Floats), columns[k]);
   });
   return wide;
+}
+
+template <typename T>
+Like<T, Floats> gather_struct(const T* base, Ints index) {
+  return any(index != index.lanes[0]) ? gather_each(base, index) : broadcast(base[index.lanes[0]]);
 }
 
 /// A lane that is left out is written where the next one then goes, which takes no branch.

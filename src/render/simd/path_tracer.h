@@ -3,7 +3,8 @@
 #pragma once
 
 #include <array>
-#include <numeric>
+#include <memory>
+#include <utility>
 
 #include "kernel/integrator/path.h"
 #include "render/guide/path_log.h"
@@ -11,6 +12,23 @@
 #include "render/shadow_queue.h"
 
 namespace raywright {
+
+/// All that differs between paths as they leave the camera. It is a fifth of their state, and so
+/// quicker to store and to gather.
+template <typename F>
+struct PathStartOf {
+  MediumOf<F> medium;
+  SamplerOf<F> sampler;
+  Like<uint32_t, F> slot;
+
+  CameraPathStateOf<F> path() const {
+    CameraPathStateOf<F> path;
+    path.medium = medium;
+    path.sampler = sampler;
+    path.slot = slot;
+    return path;
+  }
+};
 
 template <typename F>
 class PathTracer final : public IntegratorState {
@@ -35,13 +53,14 @@ class PathTracer final : public IntegratorState {
     samples_ = samples;
     if (options_.log != nullptr) options_.log->start(samples.size(), options_.bounces);
     start_paths(camera);
-    for (bool coherent = !options_.gathers && options_.log == nullptr; going_ > 0; coherent = false) {
-      integrator_.set_roulette_threshold(
-          options_.log != nullptr ? 1e-3F : roulette_threshold(going_, samples.size()));
+    const bool is_coherent = !options_.gathers && options_.log == nullptr;
+    step(is_coherent ? tracer_.nearest_coherent(rays_) : tracer_.nearest(rays_));
+    starts_.clear();
+    while (going_ > 0) {
       paths_.swap(next_paths_);
-      rays_.swap(next_rays_);
-      const std::span<const Ray> rays(rays_.data(), std::exchange(going_, 0));
-      step(coherent ? tracer_.nearest_coherent(rays) : tracer_.nearest(rays));
+      later_rays_.swap(next_rays_);
+      rays_ = {later_rays_.data(), std::exchange(going_, 0)};
+      step(tracer_.nearest(rays_));
     }
     shadows_.flush();
   }
@@ -106,53 +125,62 @@ class PathTracer final : public IntegratorState {
   };
 
   void start_paths(const CameraRays& camera) {
-    going_ = camera.rays.size();
+    rays_ = camera.rays;
+    going_ = 0;
     // append_lanes needs room for one more.
-    if (paths_.size() <= going_) {
-      for (auto* paths : {&paths_, &next_paths_}) paths->resize(going_ + 1);
-      for (auto* rays : {&rays_, &next_rays_}) rays->resize(going_ + 1);
+    if (paths_.size() <= rays_.size()) {
+      for (auto* paths : {&paths_, &next_paths_}) paths->resize(rays_.size() + 1);
+      for (auto* rays : {&later_rays_, &next_rays_}) rays->resize(rays_.size() + 1);
     }
-    std::ranges::copy(camera.rays, next_rays_.begin());
-    std::fill_n(next_paths_.begin(), going_, CameraPathState{});
+    starts_.resize(rays_.size());
     StartMedium medium;
-    for (uint32_t i = 0; i < going_; ++i) {
-      CameraPathState& path = next_paths_[i];
-      path.sampler = camera.samplers[i];
-      path.slot = i;
-      path.medium = medium.at(world_, camera.rays[i].origin);
+    for (uint32_t i = 0; i < rays_.size(); ++i) {
+      PathStartOf<float>& start = starts_[i];
+      start.medium = medium.at(world_, rays_[i].origin);
+      start.sampler = camera.samplers[i];
+      start.slot = i;
     }
   }
 
-  /// The hits' numbers, with those on one material together: a register reads its textures once for each
-  /// material that it has.
-  std::span<const int> sorted_by_material(std::span<const Hit> hits) {
-    constexpr uint32_t kKeys = 128;
-    std::array<int, kKeys + 1> starts{};
-    keys_.resize(hits.size());
-    order_.resize(hits.size());
-    for (size_t i = 0; i < hits.size(); ++i) {
-      const Hit& hit = hits[i];
-      uint32_t key = kKeys - 1;
-      if (hit.leaf.kind() == NodeRef::kTriangles) {
-        const Part& part = world_.parts[part_of(world_.geometry, hit)];
-        const uint32_t triangle = world_.geometry.leaf(hit.leaf).triangle[hit.lane];
-        if (!part.normals.empty()) __builtin_prefetch(&part.normals[triangle]);
-        key = world_.material_slots[part.slot_of(triangle)] % kKeys;
-      }
-      keys_[i] = static_cast<uint8_t>(key);
-      ++starts[key + 1];
-    }
-    std::partial_sum(starts.begin(), starts.end(), starts.begin());
-    for (size_t i = 0; i < hits.size(); ++i) order_[starts[keys_[i]]++] = static_cast<int>(i);
-    return order_;
+  CameraPathStateOf<F> paths_at(Index places) const {
+    return starts_.empty() ? gather_struct(paths_.data(), places)
+                           : gather_struct(starts_.data(), places).path();
+  }
+
+  /// In a loop of its own, whose reads of leaves overlap.
+  void find_materials(std::span<const Hit> hits) {
+    materials_.resize(hits.size());
+    std::ranges::transform(hits, materials_.begin(), [&](const Hit& hit) {
+      if (hit.leaf.kind() != NodeRef::kTriangles) return kNone;
+      const Part& part = world_.parts[part_of(world_.geometry, hit)];
+      const uint32_t triangle = world_.geometry.leaf(hit.leaf).triangle[hit.lane];
+      if (!part.normals.empty()) __builtin_prefetch(&part.normals[triangle]);
+      return world_.material_slots[part.slot_of(triangle)];
+    });
+  }
+
+  /// The first hit of each list. `next_alike_` has the rest. Hits on one material share a list, as a register
+  /// reads its textures once for each material that it has.
+  auto list_by_material() {
+    std::array<int, 128> firsts;
+    firsts.fill(-1);
+    next_alike_.resize(materials_.size());
+    for (auto i = static_cast<int>(materials_.size()); i-- > 0;)
+      next_alike_[i] = std::exchange(firsts[materials_[i] % firsts.size()], i);
+    return firsts;
   }
 
   RW_STAGE void step(std::span<const Hit> hits) {
-    for (const int i : sorted_by_material(hits)) {
-      if (hits[i].found()) {
-        queue_hit(i, hits[i]);
-      } else if ((paths_[i].has(kHasSeen) || paths_[i].medium != nullptr) && misses_.join(i)) {
-        shade_misses();
+    integrator_.set_roulette_threshold(
+        options_.log != nullptr ? 1e-3F : roulette_threshold(hits.size(), samples_.size()));
+    find_materials(hits);
+    for (const int first : list_by_material()) {
+      for (int i = first; i >= 0; i = next_alike_[i]) {
+        if (hits[i].found()) {
+          queue_hit(i, hits[i]);
+        } else if ((starts_.empty() || starts_[i].medium != nullptr) && misses_.join(i)) {
+          shade_misses();
+        }
       }
     }
     shade_hits(blends_);
@@ -170,7 +198,7 @@ class PathTracer final : public IntegratorState {
     const uint32_t part = part_of(world_.geometry, hit);
     const TriangleOf<float> triangle =
         triangle_of(world_, world_.parts[part], world_.geometry.leaf(hit.leaf), hit.lane);
-    HitQueue& queue = queue_for(*triangle.material);
+    HitQueue& queue = queue_for(world_.materials[materials_[path]]);
     set_lane(queue.parts, queue.count, part);
     join(queue, path, hit.t, triangle, true, instance_of(world_.geometry, hit));
   }
@@ -199,7 +227,7 @@ class PathTracer final : public IntegratorState {
     if (queue.count < kLanesOf<F>) fill_unused_lanes(queue, lanes);
     queue.count = 0;
     const RayOf<F> ray = gather_struct(rays_.data(), queue.paths);
-    CameraPathStateOf<F> path = gather_struct(paths_.data(), queue.paths);
+    CameraPathStateOf<F> path = paths_at(queue.paths);
     const auto arrive = [&](SurfacePointOf<F>& surface) {
       if (&queue == &blends_) return pass_on_blends(path, ray, surface, lanes);
       integrator_.arrive(path, ray, surface, queue.distances, lanes);
@@ -234,7 +262,7 @@ class PathTracer final : public IntegratorState {
     const Mask lanes = misses_.lanes();
     const Index paths = filled(lanes, misses_.paths);
     misses_.count = 0;
-    CameraPathStateOf<F> path = gather_struct(paths_.data(), paths);
+    CameraPathStateOf<F> path = paths_at(paths);
     integrator_.escape(path, gather_struct(rays_.data(), paths), lanes);
   }
 
@@ -245,12 +273,17 @@ class PathTracer final : public IntegratorState {
   ShadowQueue shadows_;
   PathIntegrator<F, PathTracer> integrator_;
   std::span<Sample> samples_;
+  /// Of this step: the camera's, or `later_rays_`.
+  std::span<const Ray> rays_;
+  /// They stand for `paths_` in the first step, and are then gone.
+  std::vector<PathStartOf<float>> starts_;
   /// Of this step and of the next, which has `going_` so far.
   std::vector<CameraPathState> paths_, next_paths_;
-  std::vector<Ray> rays_, next_rays_;
+  std::vector<Ray> later_rays_, next_rays_;
   size_t going_ = 0;
-  std::vector<uint8_t> keys_;
-  std::vector<int> order_;
+  /// For each hit of this step. Only a triangle's material is known.
+  std::vector<uint32_t> materials_;
+  std::vector<int> next_alike_;
   std::array<HitQueue, kBsdfKinds> hits_;
   HitQueue blends_;
   Waiting misses_;
