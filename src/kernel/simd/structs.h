@@ -204,6 +204,7 @@ void for_each_four_words(const Visit& visit) {
   for (size_t word = 0; word < kWordsIn<Struct>; word += 4) visit(std::min(word, kWordsIn<Struct> - 4));
 }
 
+/// Apart from gather_struct, so that its result is built in place and not copied.
 template <typename T>
 Like<T, Floats> gather_each(const T* base, Ints index) {
   Like<T, Floats> wide;

@@ -55,7 +55,7 @@ class PathTracer final : public IntegratorState {
     start_paths(camera);
     const bool is_coherent = !options_.gathers && options_.log == nullptr;
     step(is_coherent ? tracer_.nearest_coherent(rays_) : tracer_.nearest(rays_));
-    starts_.clear();
+    is_first_step_ = false;
     while (going_ > 0) {
       paths_.swap(next_paths_);
       later_rays_.swap(next_rays_);
@@ -126,6 +126,7 @@ class PathTracer final : public IntegratorState {
 
   void start_paths(const CameraRays& camera) {
     rays_ = camera.rays;
+    is_first_step_ = true;
     going_ = 0;
     // append_lanes needs room for one more.
     if (paths_.size() <= rays_.size()) {
@@ -143,8 +144,8 @@ class PathTracer final : public IntegratorState {
   }
 
   CameraPathStateOf<F> paths_at(Index places) const {
-    return starts_.empty() ? gather_struct(paths_.data(), places)
-                           : gather_struct(starts_.data(), places).path();
+    return is_first_step_ ? gather_struct(starts_.data(), places).path()
+                          : gather_struct(paths_.data(), places);
   }
 
   /// In a loop of its own, whose reads of leaves overlap.
@@ -178,7 +179,7 @@ class PathTracer final : public IntegratorState {
       for (int i = first; i >= 0; i = next_alike_[i]) {
         if (hits[i].found()) {
           queue_hit(i, hits[i]);
-        } else if ((starts_.empty() || starts_[i].medium != nullptr) && misses_.join(i)) {
+        } else if ((!is_first_step_ || starts_[i].medium != nullptr) && misses_.join(i)) {
           shade_misses();
         }
       }
@@ -198,7 +199,7 @@ class PathTracer final : public IntegratorState {
     const uint32_t part = part_of(world_.geometry, hit);
     const TriangleOf<float> triangle =
         triangle_of(world_, world_.parts[part], world_.geometry.leaf(hit.leaf), hit.lane);
-    HitQueue& queue = queue_for(world_.materials[materials_[path]]);
+    HitQueue& queue = queue_for(*triangle.material);
     set_lane(queue.parts, queue.count, part);
     join(queue, path, hit.t, triangle, true, instance_of(world_.geometry, hit));
   }
@@ -275,8 +276,9 @@ class PathTracer final : public IntegratorState {
   std::span<Sample> samples_;
   /// Of this step: the camera's, or `later_rays_`.
   std::span<const Ray> rays_;
-  /// They stand for `paths_` in the first step, and are then gone.
+  /// They stand for `paths_` in the first step.
   std::vector<PathStartOf<float>> starts_;
+  bool is_first_step_ = true;
   /// Of this step and of the next, which has `going_` so far.
   std::vector<CameraPathState> paths_, next_paths_;
   std::vector<Ray> later_rays_, next_rays_;
