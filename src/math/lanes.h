@@ -47,6 +47,11 @@ RW_KERNEL constexpr int lane_numbers(int /*like*/) {
   return 0;
 }
 
+/// Before going back to code that is compiled for any processor, whose instructions stall if the upper halves
+/// of AVX's registers are in use. g++ 12 clears them itself, but not after a call that took a register as an
+/// argument. The argument is only for its type.
+RW_KERNEL void release_registers(bool /*like*/) {}
+
 template <typename Visit>
 RW_KERNEL void for_each_lane(bool lanes, const Visit& visit) {
   if (lanes) visit(0);

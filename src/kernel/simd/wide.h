@@ -289,6 +289,12 @@ inline Ints lane_numbers(Ints /*like*/) {
   return with_indices<kLanes>([]<int... kLane> { return Ints(Register<int>{kLane...}); });
 }
 
+inline void release_registers(Mask /*like*/) {
+#ifdef __AVX2__
+  _mm256_zeroupper();
+#endif
+}
+
 template <typename Visit>
 void for_each_lane(Mask lanes, const Visit& visit) {
   for (unsigned left = lanes.bits(); left != 0; left &= left - 1) visit(std::countr_zero(left));

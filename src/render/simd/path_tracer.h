@@ -230,8 +230,12 @@ class PathTracer final : public IntegratorState {
     const RayOf<F> ray = gather_struct(rays_.data(), queue.paths);
     CameraPathStateOf<F> path = paths_at(queue.paths);
     const auto arrive = [&](SurfacePointOf<F>& surface) {
-      if (&queue == &blends_) return pass_on_blends(path, ray, surface, lanes);
-      integrator_.arrive(path, ray, surface, queue.distances, lanes);
+      if (&queue == &blends_) {
+        pass_on_blends(path, ray, surface, lanes);
+      } else {
+        integrator_.arrive(path, ray, surface, queue.distances, lanes);
+      }
+      release_registers(lanes);
     };
     if (!any(queue.on_triangle)) return arrive(queue.surfaces);
     SurfacePointOf<F> surface = triangle_surface(queue.triangles, queue.instances, ray);
@@ -265,6 +269,7 @@ class PathTracer final : public IntegratorState {
     misses_.count = 0;
     CameraPathStateOf<F> path = paths_at(paths);
     integrator_.escape(path, gather_struct(rays_.data(), paths), lanes);
+    release_registers(lanes);
   }
 
   const World& world_;
