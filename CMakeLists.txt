@@ -16,14 +16,13 @@ include(cmake/meshoptimizer.cmake)
 include(cmake/embed.cmake)
 include(cmake/simd.cmake)
 
+# Ninja takes custom commands last. With the modules first, it runs nvcc while the core waits for its kernels, and not
+# alone at the end.
+include(cmake/modules.cmake)
 include(cmake/core.cmake)
 include(cmake/library.cmake)
 if(RAYWRIGHT_BUILD_PROGRAM)
   include(cmake/program.cmake)
-endif()
-include(cmake/modules.cmake)
-if(RAYWRIGHT_BUILD_PROGRAM AND RAYWRIGHT_CUDA)
-  include(cmake/cuda.cmake)
 endif()
 if(RAYWRIGHT_INSTALL)
   include(cmake/install.cmake)

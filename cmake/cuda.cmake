@@ -5,9 +5,9 @@ if(NOT CUDAToolkit_FOUND OR NOT CUDAToolkit_NVCC_EXECUTABLE)
   return()
 endif()
 
-# One pass of the front end serves all cards, and those after sm_90 take its PTX.
+# One pass of the front end serves all cards. Code for sm_86 runs on sm_89 too, and cards after sm_90 take the PTX.
 set(nvcc "${CUDAToolkit_NVCC_EXECUTABLE}" -ccbin "${CMAKE_CXX_COMPILER}" -Xcompiler=-fPIC,-fvisibility=hidden
-  -arch=compute_75 -code=sm_75,sm_80,sm_86,sm_89,sm_90,compute_75 -Xfatbin=-compress-all)
+  -arch=compute_75 -code=sm_75,sm_80,sm_86,sm_90,compute_75 -Xfatbin=-compress-all)
 separate_arguments(cuda_flags UNIX_COMMAND "${CMAKE_CUDA_FLAGS}")
 list(APPEND nvcc ${cuda_flags})
 if(CMAKE_CXX_FLAGS MATCHES -Werror)
@@ -27,7 +27,7 @@ endif()
 set(cuda_folder "${PROJECT_BINARY_DIR}/cuda")
 file(MAKE_DIRECTORY "${cuda_folder}")
 add_custom_command(OUTPUT "${cuda_folder}/device.o" "${cuda_folder}/linked.o" "${cuda_folder}/device.ptx"
-  COMMAND ${nvcc} -std=c++20 -O2 --expt-relaxed-constexpr --fmad=false -maxrregcount=128 -I "${PROJECT_SOURCE_DIR}/src"
+  COMMAND ${nvcc} -std=c++20 --expt-relaxed-constexpr --fmad=false -maxrregcount=128 -I "${PROJECT_SOURCE_DIR}/src"
           --keep --keep-dir "${cuda_folder}" -MD -MF "${cuda_folder}/device.d"
           --device-c "${PROJECT_SOURCE_DIR}/src/device/cuda/device.cu" -o "${cuda_folder}/device.o"
   COMMAND ${nvcc} --device-link --cudadevrt=none "${cuda_folder}/device.o" -o "${cuda_folder}/linked.o"

@@ -16,6 +16,7 @@ target_compile_features(raywright-library PUBLIC cxx_std_20)
 target_include_directories(raywright-library
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
 target_link_libraries(raywright-library PRIVATE raywright-core)
+add_dependencies(raywright-library raywright-image-modules)
 target_link_options(raywright-library PRIVATE "LINKER:--version-script=${export_list}")
 
 # A process holds one C++ library, which is the first that its program finds.

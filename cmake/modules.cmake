@@ -1,6 +1,8 @@
 # Parts that need libraries which not every machine has, or which are slow to load.
 # src/base/module.h loads each when it is wanted.
 
+add_custom_target(raywright-modules)
+
 # raywright_module(NAME SOURCE...) makes the target raywright-NAME, which is lib/raywright/NAME.so both in the build
 # folder and once installed. The packages do not depend on what it links, unless packaging/make-packages counts
 # it among the essentials.
@@ -14,21 +16,30 @@ function(raywright_module name)
   if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
     target_link_options(raywright-${name} PRIVATE LINKER:--no-undefined)
   endif()
-  if(RAYWRIGHT_BUILD_PROGRAM)
-    add_dependencies(raywright raywright-${name})
-  endif()
+  add_dependencies(raywright-modules raywright-${name})
   if(RAYWRIGHT_INSTALL)
     install(TARGETS raywright-${name} LIBRARY DESTINATION lib/raywright)
   endif()
 endfunction()
 
+if(RAYWRIGHT_BUILD_PROGRAM AND RAYWRIGHT_CUDA)
+  include(cmake/cuda.cmake)
+endif()
+
+add_library(raywright-image-support OBJECT
+  src/image/size_limits.cpp src/base/cpu_quota.cpp src/base/huge_pages.cpp src/base/parallel.cpp)
+raywright_compile_for_library(raywright-image-support)
+target_include_directories(raywright-image-support PRIVATE src)
+target_link_libraries(raywright-image-support PUBLIC TBB::tbb fmt::fmt)
+
+add_custom_target(raywright-image-modules)
+
 # The reader of one kind of picture, which the library needs as the program does.
 function(raywright_image_module name)
-  raywright_module(${name} src/image/modules/${name}.cpp src/image/size_limits.cpp
-    src/base/cpu_quota.cpp src/base/huge_pages.cpp src/base/parallel.cpp)
+  raywright_module(${name} src/image/modules/${name}.cpp)
   raywright_compile_for_library(raywright-${name})
-  target_link_libraries(raywright-${name} PRIVATE TBB::tbb fmt::fmt ${ARGN})
-  add_dependencies(raywright-library raywright-${name})
+  target_link_libraries(raywright-${name} PRIVATE raywright-image-support ${ARGN})
+  add_dependencies(raywright-image-modules raywright-${name})
 endfunction()
 
 # libtiff brings a library for each kind of compression.

@@ -2,11 +2,11 @@
 
 raywright_glob(program_sources src/bind/cli/*.cpp)
 # The command line's parser is large and runs once.
-set_source_files_properties(
-  src/bind/cli/command_line.cpp src/bind/cli/options.cpp src/bind/cli/info_command.cpp src/bind/cli/measure_command.cpp
-  PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(src/bind/cli/command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 add_executable(raywright ${program_sources})
+set_target_properties(raywright PROPERTIES UNITY_BUILD_MODE GROUP)
+add_dependencies(raywright raywright-modules)
 # The second folder is for a copy of the program alone. Installing drops it.
 raywright_search_for_libraries(raywright "$ORIGIN/../lib/raywright;${module_folder}")
 target_compile_definitions(raywright PRIVATE RAYWRIGHT_VERSION="${PROJECT_VERSION}")

@@ -25,7 +25,7 @@ class ShadowQueue {
   }
 
   /// Hands the receiver what is left of each light; that may be black.
-  void flush();
+  [[gnu::noinline]] void flush();
 
  private:
   static constexpr size_t kMostRays = 2048;
