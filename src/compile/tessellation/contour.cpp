@@ -49,7 +49,9 @@ class ProbedSolid {
   /// The piece of the surface that was crossed, at another point that is close to it.
   SurfacePoint surface_near(Vec3d point, Vec3d direction, Crossing crossing) const {
     crossing.t = 0;
-    return crossing_surface(compiled_.world, shape_, {point, direction}, crossing);
+    SurfacePoint surface;
+    find_crossing_surface(compiled_.world, shape_, {point, direction}, crossing, surface);
+    return surface;
   }
 
   size_t material_of(const SurfacePoint& surface) const {

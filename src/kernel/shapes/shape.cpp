@@ -17,14 +17,14 @@
 namespace raywright {
 namespace {
 
-RW_KERNEL Line line_in(const Geometry& geometry, uint32_t instance, const Ray& ray) {
+[[gnu::always_inline]] RW_KERNEL Line line_in(const Geometry& geometry, uint32_t instance, const Ray& ray) {
   const Line line{to_double(ray.origin), to_double(ray.direction)};
   return instance == kNone ? line : line.through(geometry.instances[instance].to_object_at(ray.time));
 }
 
 /// All but its position, in the shape's own space, where `line` is too.
-RW_KERNEL SurfacePoint own_surface(const World& world, const PlacedShape& shape, const Line& line,
-                                   const Crossing& crossing) {
+RW_KERNEL void own_surface(const World& world, const PlacedShape& shape, const Line& line,
+                           const Crossing& crossing, SurfacePoint& surface) {
   const Vec3d point = line.at(crossing.t);
   const auto surface_near = [&](Vec3d place) {
     return visit_kind(
@@ -36,18 +36,17 @@ RW_KERNEL SurfacePoint own_surface(const World& world, const PlacedShape& shape,
   // Transforming the line, solving and evaluating, for this ray and the next, round numbers of these sizes.
   const double sizes = max_component(abs(line.origin)) + max_component(abs(point)) +
                        max_component(abs(shape.to_object.origin)) + 1;
-  SurfacePoint surface;
   surface.normal = surface.shading_normal = to_float(normalize(local.normal));
   surface.clearance = static_cast<float>(local.error + rounding_error<double>(256) * sizes);
   surface.uv = surface.second_uv = local.uv;
   surface.tint = local.tint;
   surface.material = &world.materials[shape.material];
-  if (!surface.material->needs_uv_gradients()) return surface;
+  if (!surface.material->needs_uv_gradients()) return;
 
   if (local.tangent != Vec3f{} && !surface.material->is(MaterialTrait::kFiltered) &&
       !surface.material->is(MaterialTrait::kNormalMapped)) {
     surface.uv_gradients = {local.tangent, cross(surface.normal, local.tangent)};
-    return surface;
+    return;
   }
 
   // By differences, which serve every shape. Coordinates that go round a shape jump by one at their seam.
@@ -58,16 +57,14 @@ RW_KERNEL SurfacePoint own_surface(const World& world, const PlacedShape& shape,
     surface.uv_gradients[0] += to_float(tangent / step) * (change.x - std::round(change.x));
     surface.uv_gradients[1] += to_float(tangent / step) * (change.y - std::round(change.y));
   }
-  return surface;
 }
 
-RW_KERNEL SurfacePoint csg_surface(const World& world, const CsgProgram& program, const Line& line,
-                                   const Crossing& crossing) {
+RW_KERNEL void csg_surface(const World& world, const CsgProgram& program, const Line& line,
+                           const Crossing& crossing, SurfacePoint& surface) {
   const CsgOperand& operand = program.operands[crossing.operand];
   const Line local = line.through(operand.shape.to_object);
-  SurfacePoint surface;
   if (operand.mesh == NodeRef::none()) {
-    surface = own_surface(world, operand.shape, local, crossing);
+    own_surface(world, operand.shape, local, crossing, surface);
   } else {
     const TriangleLeaf& leaf =
         world.geometry.leaf(NodeRef::to(NodeRef::kTriangles, crossing.face / kBvhWidth));
@@ -80,7 +77,12 @@ RW_KERNEL SurfacePoint csg_surface(const World& world, const CsgProgram& program
     surface.sag = -surface.sag;
   }
   surface.carry_out_of(operand.shape.to_object);
-  return surface;
+}
+
+/// A function for each kind, so that a disk does not pay for the stack frame of a torus.
+template <typename Kind>
+RW_STAGE void find_crossings_of(const Kind& shape, const Line& line, CrossingList& list) {
+  find_crossings(shape, line, list);
 }
 
 }  // namespace
@@ -96,7 +98,7 @@ RW_KERNEL_CALL void find_crossings(const Geometry& geometry, const Primitive& pr
 
 RW_KERNEL_CALL void find_simple_crossings(const Primitive& primitive, const Line& line, CrossingList& list) {
   visit_kind(
-      Overloaded{[](const CsgProgram*) {}, [&](const auto& simple) { find_crossings(simple, line, list); }},
+      Overloaded{[](const CsgProgram*) {}, [&](const auto& simple) { find_crossings_of(simple, line, list); }},
       primitive);
 }
 
@@ -115,11 +117,13 @@ RW_KERNEL_CALL float distance_to_shape(const Geometry& geometry, uint32_t shape,
   return list.full() ? static_cast<float>(first.t) : t_max;
 }
 
-RW_KERNEL_CALL SurfacePoint crossing_surface(const World& world, const PlacedShape& shape, const Line& line,
-                                             const Crossing& crossing) {
-  const auto* const* program = std::get_if<const CsgProgram*>(&shape.primitive);
-  return program != nullptr ? csg_surface(world, **program, line, crossing)
-                            : own_surface(world, shape, line, crossing);
+RW_KERNEL_CALL void find_crossing_surface(const World& world, const PlacedShape& shape, const Line& line,
+                                          const Crossing& crossing, SurfacePoint& surface) {
+  if (const auto* const* program = std::get_if<const CsgProgram*>(&shape.primitive)) {
+    csg_surface(world, **program, line, crossing, surface);
+  } else {
+    own_surface(world, shape, line, crossing, surface);
+  }
 }
 
 RW_KERNEL_CALL std::optional<SurfacePoint> shape_surface(const World& world, uint32_t shape,
@@ -130,9 +134,12 @@ RW_KERNEL_CALL std::optional<SurfacePoint> shape_surface(const World& world, uin
   Crossing first;
   CrossingList list({&first, 1}, 0, ray.t_max);
   find_crossings(geometry, placed.primitive, line, list);
-  if (!list.full()) return std::nullopt;
+  // It is filled in where the caller wants it, as a copy would wait for each of its fields.
+  std::optional<SurfacePoint> found;
+  if (!list.full()) return found;
 
-  SurfacePoint surface = crossing_surface(world, placed, line, first);
+  SurfacePoint& surface = found.emplace();
+  find_crossing_surface(world, placed, line, first, surface);
   surface.emitter = placed.emitter;
   surface.time = ray.time;
   surface.carry_out_of(placed.to_object);
@@ -141,7 +148,7 @@ RW_KERNEL_CALL std::optional<SurfacePoint> shape_surface(const World& world, uin
     surface.instance_emitter = geometry.instances[instance].emitter;
   }
   surface.set_position(line_in(geometry, kNone, ray).at(first.t));
-  return surface;
+  return found;
 }
 
 }  // namespace raywright

@@ -8,9 +8,9 @@
 
 namespace raywright {
 
-/// All but its position, in the shape's own space, where `line` is too.
-RW_KERNEL_CALL SurfacePoint crossing_surface(const World& world, const PlacedShape& shape, const Line& line,
-                                             const Crossing& crossing);
+/// Fills in a new surface but for its position, in the shape's own space, where `line` is too.
+RW_KERNEL_CALL void find_crossing_surface(const World& world, const PlacedShape& shape, const Line& line,
+                                          const Crossing& crossing, SurfacePoint& surface);
 
 /// Where the ray first meets the shape, however far off, in double precision.
 RW_KERNEL_CALL std::optional<SurfacePoint> shape_surface(const World& world, uint32_t shape,
