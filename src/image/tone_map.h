@@ -7,7 +7,7 @@ namespace raywright {
 
 /// The Khronos PBR Neutral tone mapper, as its specification defines it. Under even white light a material
 /// keeps its base colour; highlights roll off and lose saturation. The result is linear, from 0 to 1.
-inline Color pbr_neutral(Color radiance) {
+[[gnu::always_inline]] inline Color pbr_neutral(Color radiance) {
   constexpr float kFresnel = 0.04F;
   constexpr float kShoulder = 0.8F - kFresnel;
   constexpr float kDesaturation = 0.15F;

@@ -3,6 +3,7 @@
 #include "base/parallel.h"
 #include "image/levels.h"
 #include "image/tone_map.h"
+#include "kernel/simd/four_lanes.h"
 
 namespace raywright {
 namespace {
@@ -28,10 +29,9 @@ class SrgbEncoder {
   }
 
   Rgba8 operator()(Color linear) const {
-    const auto level = [&](float value) {
-      return levels_[static_cast<size_t>(std::sqrt(std::min(std::max(0.0F, value), 1.0F)) * kSteps)];
-    };
-    return {level(linear.x), level(linear.y), level(linear.z)};
+    const Float4 clamped = min(max(to_float4(linear), Float4{}), Float4{} + 1);
+    const auto level = [&](int i) { return levels_[static_cast<int>(std::sqrt(clamped[i]) * kSteps)]; };
+    return {level(0), level(1), level(2)};
   }
 
  private:
@@ -42,7 +42,7 @@ class SrgbEncoder {
 };
 
 /// Linear colour on a display, for a value that is not multiplied by alpha.
-Color shown(Color value, Pass pass, Tone tone, float greatest_depth) {
+[[gnu::always_inline]] inline Color shown(Color value, Pass pass, Tone tone, float greatest_depth) {
   switch (pass) {
     case Pass::kPicture:
       if (tone == Tone::kMapped) return pbr_neutral(max(value, Color{}));
@@ -77,9 +77,13 @@ Image<Rgba8> finish_for_display(const Picture& picture, const Background& backgr
   Image<Rgba8> image(picture.subject.size);
   parallel_for(image.pixels.size(), kPixelsPerTask, [&](size_t i) {
     const auto [value, alpha] = picture.subject.pixels[i];
+    if (alpha == 1) {
+      image.pixels[i] = encoded(shown(value, pass, tone, greatest_depth));
+      return;
+    }
     const Color color = alpha > 0 ? shown(value / alpha, pass, tone, greatest_depth) : Color{};
     const Color shadow = shadow_at(picture, i);
-    if (alpha == 1 || background.kind == Background::Kind::kColor) {
+    if (background.kind == Background::Kind::kColor) {
       image.pixels[i] = encoded(mix(background.color * shadow, color, alpha));
       return;
     }

@@ -68,11 +68,14 @@ class ShadingGrid {
   template <typename Visit>
   void for_each_similar(const ShadingPoint& shading_point, Between place, const Visit& visit) const {
     const float closeness = 1 / pixel_at(view, shading_point.position);
+    const auto around = points.pairs(place.first, place.first + step({0, 1}));
+    const auto [x, y] = place.past;
+    std::array weights{(1 - x) * (1 - y), x * (1 - y), (1 - x) * y, x * y};
+    // Left as a loop, it is vectorised.
+#pragma GCC unroll 1
+    for (int i = 0; i < 4; ++i) weights[i] *= similarity(shading_point, around[i], closeness);
     for (int i = 0; i < 4; ++i) {
-      const size_t number = place.first + step({i % 2, i / 2});
-      const float nearness =
-          (i % 2 == 0 ? 1 - place.past.x : place.past.x) * (i / 2 == 0 ? 1 - place.past.y : place.past.y);
-      if (nearness > 0) visit(number, nearness * similarity(shading_point, points[number], closeness));
+      if (weights[i] > 0) visit(place.first + step({i % 2, i / 2}), weights[i]);
     }
   }
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/huge_pages.h"
+#include "kernel/simd/four_lanes.h"
 
 namespace raywright {
 
@@ -23,6 +24,30 @@ class SoaArray {
     return [&]<size_t... kMember>(std::index_sequence<kMember...>) {
       return std::bit_cast<Value>(Members{floats_[kMember * stride_ + i]...});
     }(std::make_index_sequence<kMembers>());
+  }
+
+  /// Four values, member by member.
+  class Four {
+   public:
+    Value operator[](int i) const {
+      return [&]<size_t... kMember>(std::index_sequence<kMember...>) {
+        return std::bit_cast<Value>(Members{members_[kMember][i]...});
+      }(std::make_index_sequence<kMembers>());
+    }
+
+   private:
+    friend SoaArray;
+    std::array<Float4, sizeof(Value) / sizeof(float)> members_;
+  };
+
+  /// The two from `first` on, and the two from `third` on.
+  Four pairs(size_t first, size_t third) const {
+    Four four;
+    for (size_t member = 0; member < kMembers; ++member) {
+      const float* plane = &floats_[member * stride_];
+      four.members_[member] = Float4{plane[first], plane[first + 1], plane[third], plane[third + 1]};
+    }
+    return four;
   }
 
   void set(size_t i, const Value& value) {
