@@ -14,7 +14,7 @@ list(REMOVE_ITEM core_sources ${hot_sources})
 add_library(raywright-hot OBJECT ${hot_sources})
 raywright_compile_for_library(raywright-hot)
 target_compile_options(raywright-hot
-  PRIVATE "$<${in_release}:-O3;$<$<CXX_COMPILER_ID:GNU>:--param=inline-unit-growth=200>>")
+  PRIVATE "$<${in_release}:-O3;$<$<CXX_COMPILER_ID:GNU>:--param=inline-unit-growth=200;${copy_flags}>>")
 target_include_directories(raywright-hot PRIVATE src)
 target_link_libraries(raywright-hot PRIVATE TBB::tbb fmt::fmt)
 

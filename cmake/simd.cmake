@@ -2,6 +2,8 @@
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64")
   set(isas avx512 avx2 sse4)
+  # g++ would copy or clear a large struct by a string instruction, which the next load must wait for.
+  set(copy_flags -mmemcpy-strategy=vector_loop:-1:noalign -mmemset-strategy=vector_loop:-1:noalign)
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64")
   set(isas neon)
 endif()
@@ -9,9 +11,9 @@ set(sse4_flags -msse4.2 -mpopcnt)
 set(avx2_flags ${sse4_flags} -mavx2 -mfma -mbmi -mbmi2)
 set(avx512_flags ${avx2_flags} -mavx512f -mavx512vl -mavx512dq -mavx512bw)
 set(neon_flags)
-set(sse4_copy_flags -mmemcpy-strategy=vector_loop:-1:noalign -mmemset-strategy=vector_loop:-1:noalign)
-set(avx2_copy_flags ${sse4_copy_flags} -mmove-max=256 -mstore-max=256)
-set(avx512_copy_flags ${sse4_copy_flags} -mmove-max=512 -mstore-max=512)
+set(sse4_copy_flags ${copy_flags})
+set(avx2_copy_flags ${copy_flags} -mmove-max=256 -mstore-max=256)
+set(avx512_copy_flags ${copy_flags} -mmove-max=512 -mstore-max=512)
 
 # Shading, unlike traversal, may fuse a multiply and an add. Clang flattens only one level of calls.
 set(shading_options -ffp-contract=fast -fno-trapping-math
@@ -29,7 +31,6 @@ function(raywright_compile_for_each_isa target source name)
     target_compile_definitions(${objects} PRIVATE RW_ISA=${isa} RW_ISA_NAME="${isa}")
     target_compile_options(${objects} PRIVATE ${${isa}_flags} ${ARGN} -fno-lto
       $<$<CXX_COMPILER_ID:GNU>:-fno-gnu-unique>)
-    # g++ would copy a struct of registers by a string instruction, which the next load must wait for.
     target_compile_options(${objects} PRIVATE "$<$<CXX_COMPILER_ID:GNU>:${${isa}_copy_flags}>")
     set(private "${CMAKE_CURRENT_BINARY_DIR}/${objects}.o")
     add_custom_command(OUTPUT "${private}"
