@@ -3,7 +3,7 @@
 #include "base/parallel.h"
 #include "image/levels.h"
 #include "image/tone_map.h"
-#include "kernel/simd/four_lanes.h"
+#include "math/four_lanes.h"
 
 namespace raywright {
 namespace {

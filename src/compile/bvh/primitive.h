@@ -4,7 +4,7 @@
 #include <bit>
 
 #include "kernel/bvh/bvh.h"
-#include "kernel/simd/four_lanes.h"
+#include "math/four_lanes.h"
 
 namespace raywright {
 

@@ -8,7 +8,7 @@
 #include <bit>
 #include <cstring>
 
-#include "kernel/simd/four_lanes.h"
+#include "math/four_lanes.h"
 
 #ifdef __AVX2__
 #include <immintrin.h>

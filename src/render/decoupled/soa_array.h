@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "base/huge_pages.h"
-#include "kernel/simd/four_lanes.h"
+#include "math/four_lanes.h"
 
 namespace raywright {
 
