@@ -26,7 +26,7 @@ void reserve_to_fill(Array& array, size_t count) {
 }
 
 template <typename T>
-std::vector<T> huge_page_vector(size_t count, const T& value = {}) {
+std::vector<T> huge_page_vector(size_t count, T value = {}) {
   std::vector<T> values;
   reserve_to_fill(values, count);
   values.assign(count, value);

@@ -116,7 +116,7 @@ TexturePtr MtlTextures::of(const MtlMap& map) {
 
 TexturePtr MtlTextures::alpha_of(const MtlMap& map) {
   const MipMapPtr image = image_of(map);
-  const auto* levels = image ? std::get_if<Image<Rgba8>>(&image->image) : nullptr;
+  const auto* levels = image ? std::get_if<Image<Rgba8>>(&image->image()) : nullptr;
   if (levels == nullptr) return nullptr;
   const auto [entry, is_new] = has_alpha_.try_emplace(image);
   if (is_new) {
@@ -132,8 +132,9 @@ TexturePtr MtlTextures::normals_of(const MtlMap& map) {
   if (!image) return nullptr;
   MipMapPtr& normals = normals_[image];
   if (!normals)
-    normals =
-        looks_like_normals(image->image) ? image : std::make_shared<MipMap>(normals_of_heights(image->image));
+    normals = looks_like_normals(image->image())
+                  ? image
+                  : std::make_shared<MipMap>(normals_of_heights(image->image()));
   return image_texture(normals, map.layout);
 }
 

@@ -1,7 +1,10 @@
 #include "texture/mip_map.h"
 
+#include <utility>
+
 #include "base/parallel.h"
 #include "image/levels.h"
+#include "math/four_lanes.h"
 
 namespace raywright {
 namespace {
@@ -9,31 +12,39 @@ namespace {
 /// The pixels of a row or column that one pixel of the next level covers, and by how much. An odd count takes
 /// three.
 struct Coverage {
-  int first, count;
+  std::array<int, 3> pixels;
   std::array<float, 3> weights;
 
   static Coverage of(int pixel, int larger) {
-    if (larger == 1) return {0, 1, {1}};
-    if (larger % 2 == 0) return {2 * pixel, 2, {0.5F, 0.5F}};
+    const int first = 2 * pixel;
+    if (larger == 1 || larger % 2 == 0)
+      return {{first, std::min(first + 1, larger - 1), first}, {0.5F, 0.5F}};
     const auto share = [&](int part) { return static_cast<float>(part) / static_cast<float>(larger); };
-    return {2 * pixel, 3, {share(larger / 2 - pixel), share(larger / 2), share(pixel + 1)}};
+    return {{first, first + 1, first + 2}, {share(larger / 2 - pixel), share(larger / 2), share(pixel + 1)}};
+  }
+
+  template <typename ValueAt>
+  [[gnu::always_inline]] Float4 mean(const ValueAt& value_at) const {
+    const Float4 two = value_at(0) * weights[0] + value_at(1) * weights[1];
+    return weights[2] > 0 ? two + value_at(2) * weights[2] : two;
   }
 };
 
 template <typename Pixel, typename Decode, typename Encode>
 Image<Pixel> halved(const Image<Pixel>& image, const Decode& decode, const Encode& encode) {
   Image<Pixel> half({std::max(image.size.width / 2, 1), std::max(image.size.height / 2, 1)});
-  parallel_for(half.size.height, 32, [&](size_t y) {
-    const Coverage rows = Coverage::of(static_cast<int>(y), image.size.height);
-    for (int x = 0; x < half.size.width; ++x) {
-      const Coverage columns = Coverage::of(x, image.size.width);
-      Rgba sum{{}, 0};
-      for (int j = 0; j < rows.count; ++j) {
-        for (int i = 0; i < columns.count; ++i)
-          sum = sum +
-                decode(image.at(columns.first + i, rows.first + j)) * (columns.weights[i] * rows.weights[j]);
+  parallel_chunks(half.size.height, 32, [&](size_t begin, size_t end) {
+    std::vector<Float4> means(image.size.width);
+    for (auto y = static_cast<int>(begin); y < static_cast<int>(end); ++y) {
+      const Coverage rows = Coverage::of(y, image.size.height);
+      const auto line = [&](int tap) { return &image.at(0, rows.pixels[tap]); };
+      const std::array lines{line(0), line(1), line(2)};
+      for (size_t x = 0; x < means.size(); ++x)
+        means[x] = rows.mean([&](int tap) { return decode(lines[tap][x]); });
+      for (int x = 0; x < half.size.width; ++x) {
+        const Coverage columns = Coverage::of(x, image.size.width);
+        half.at(x, y) = encode(columns.mean([&](int tap) { return means[columns.pixels[tap]]; }));
       }
-      half.at(x, static_cast<int>(y)) = encode(sum);
     }
   });
   return half;
@@ -41,7 +52,10 @@ Image<Pixel> halved(const Image<Pixel>& image, const Decode& decode, const Encod
 
 Image<Color> halved(const Image<Color>& image, bool /*is_srgb*/) {
   return halved(
-      image, [](Color pixel) { return Rgba{pixel}; }, [](Rgba mean) { return mean.color; });
+      image, [](Color pixel) { return to_float4(pixel); },
+      [](Float4 mean) {
+        return Color{mean[0], mean[1], mean[2]};
+      });
 }
 
 /// So many that even the darkest levels of sRGB get a few each.
@@ -60,16 +74,14 @@ Image<Rgba8> halved(const Image<Rgba8>& image, bool is_srgb) {
   static const std::array kLevels{levels_at_steps(false), levels_at_steps(true)};
   const uint8_t* levels = kLevels[is_srgb ? 1 : 0].data();
   const LevelTable& values = level_values(is_srgb);
-  const auto nearest = [](float value) { return static_cast<int>(2 * value + 1) / 2; };
   return halved(
       image,
       [&](Rgba8 pixel) {
-        return Rgba{{values[pixel.r], values[pixel.g], values[pixel.b]}, static_cast<float>(pixel.a)};
+        return Float4{values[pixel.r], values[pixel.g], values[pixel.b], static_cast<float>(pixel.a)};
       },
-      [&](Rgba mean) {
-        const Color step = mean.color * kSteps;
-        return Rgba8{levels[nearest(step.x)], levels[nearest(step.y)], levels[nearest(step.z)],
-                     static_cast<uint8_t>(nearest(mean.alpha))};
+      [levels](Float4 mean) {
+        const Int4 step = __builtin_convertvector(mean * Float4{kSteps, kSteps, kSteps, 1} + 0.5F, Int4);
+        return Rgba8{levels[step[0]], levels[step[1]], levels[step[2]], static_cast<uint8_t>(step[3])};
       });
 }
 
@@ -82,7 +94,20 @@ MipLevel level_of(const AnyImage& image) {
 
 }  // namespace
 
+const AnyImage& MipMap::image() const {
+  std::call_once(decoded_, [&] {
+    try {
+      if (decode_) in_isolation([&] { image_ = std::exchange(decode_, nullptr)(); });
+    } catch (...) {
+      fault_ = std::current_exception();
+    }
+  });
+  if (fault_) std::rethrow_exception(fault_);
+  return image_;
+}
+
 std::span<const MipLevel> MipMap::levels(bool is_srgb) const {
+  const AnyImage& image = this->image();
   Pyramid& pyramid = pyramids_[is_srgb && std::holds_alternative<Image<Rgba8>>(image) ? 1 : 0];
   const auto make = [&] {
     pyramid.smaller.clear();

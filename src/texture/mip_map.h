@@ -3,6 +3,8 @@
 
 #include <array>
 #include <deque>
+#include <exception>
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <span>
@@ -20,15 +22,18 @@ struct MipLevel {
 
 class MipMap {
  public:
-  explicit MipMap(AnyImage image) : image(std::move(image)) {}
+  explicit MipMap(AnyImage image) : image_(std::move(image)) {}
+  /// The first thread that wants the image decodes it.
+  explicit MipMap(std::function<AnyImage()> decode) : decode_(std::move(decode)) {}
+
+  /// Throws what decoding threw.
+  const AnyImage& image() const;
 
   /// The image first, and down to one pixel. They are made on first use, by any thread. `is_srgb` says how
   /// 8-bit colours are to be averaged.
   std::span<const MipLevel> levels(bool is_srgb) const;
 
-  bool operator==(const MipMap& other) const { return image == other.image; }
-
-  const AnyImage image;
+  bool operator==(const MipMap& other) const { return image() == other.image(); }
 
  private:
   struct Pyramid {
@@ -37,6 +42,10 @@ class MipMap {
     std::vector<MipLevel> levels;
   };
 
+  mutable std::once_flag decoded_;
+  mutable std::function<AnyImage()> decode_;
+  mutable std::exception_ptr fault_;
+  mutable AnyImage image_;
   mutable std::array<Pyramid, 2> pyramids_;
 };
 using MipMapPtr = std::shared_ptr<const MipMap>;

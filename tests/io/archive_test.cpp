@@ -35,7 +35,7 @@ class Archives : public ModelTest {
   Rgba8 texel_of(const std::string& name, std::string_view bytes) {
     const Material shown = *material_of(*meshes_in(load(name, bytes)).at(0), 0);
     const TexturePtr texture = shown.textures[shown.color].texture;
-    return texture ? std::get<Image<Rgba8>>(texture->image->image).at(0, 0) : Rgba8{};
+    return texture ? std::get<Image<Rgba8>>(texture->image->image()).at(0, 0) : Rgba8{};
   }
 
   std::string named(const std::string& name) const { return (home_ / name).string(); }

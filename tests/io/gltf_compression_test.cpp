@@ -61,7 +61,7 @@ class GltfPictures : public GltfTest {
  protected:
   AnyImage base_color_image() {
     const Material shown = material(R"({"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}})");
-    return shown.textures[shown.color].texture->image->image;
+    return shown.textures[shown.color].texture->image->image();
   }
 };
 

@@ -99,7 +99,7 @@ TEST_F(MtlTest, EachMapHasItsOwnOptionsAndReplacesItsNumber) {
 TEST_F(MtlTest, ABumpMapHoldsNormalsOrHeights) {
   const auto second_pixel = [&](const std::string& statement) {
     const Material own = material(statement);
-    return std::pair(std::get<Image<Rgba8>>(own.textures[own.normal_map].texture->image->image).at(1, 0),
+    return std::pair(std::get<Image<Rgba8>>(own.textures[own.normal_map].texture->image->image()).at(1, 0),
                      own.normal_map.value);
   };
   write_row("normals.png", {{128, 128, 255}, {191, 128, 238}});

@@ -114,6 +114,26 @@ TEST_F(PbrtTest, ShapesCoverTheirAreas) {
       0.5 * 0.525, 0.004);
 }
 
+TEST_F(PbrtTest, FacesThatAreShapesOfTheirOwnJoinTheMeshBeforeThemIfAllElseIsAlike) {
+  const std::string lower = R"( Shape "trianglemesh" "point3 P" [0 0 0 1 0 0 0 1 0] )",
+                    upper = R"( Shape "trianglemesh" "point3 P" [1 1 0 0 1 0 1 0 0] )";
+  const auto meshes = [&](const std::string& world) {
+    return placements_in(load("a.pbrt", file_of(world))).size();
+  };
+  EXPECT_EQ(meshes(lower + upper), 1);
+  EXPECT_NEAR(cover_of(lower + upper), 0.25, 0.004);
+  for (const char* change : {"Translate 0 0 1", R"(Material "conductor")", R"("point2 uv" [0 0 1 0 0 1])",
+                             R"("normal N" [0 0 1 0 0 1 0 0 1])"})
+    EXPECT_EQ(meshes(lower + change + upper), 2) << change;
+
+  // A file's mesh may be used again.
+  save("a.ply",
+       "ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty float y\nproperty float z\n"
+       "element face 1\nproperty list uchar int vertex_indices\nend_header\n0 0 0\n1 0 0\n0 1 0\n3 0 1 2\n");
+  const std::string file = R"(Shape "plymesh" "string filename" "a.ply")";
+  EXPECT_EQ(meshes(lower + file + upper), 3);
+}
+
 TEST_F(PbrtTest, DisplacementMovesAMeshAlongItsNormals) {
   save("a.ply",
        "ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty float y\nproperty float "
@@ -263,6 +283,7 @@ TEST_F(PbrtTest, WhatIsApproximatedOrUnreadIsToldOnce) {
 
 TEST_F(PbrtTest, BadInputIsRefusedWithItsLineAndCause) {
   folder_.write("outside.pbrt", "");
+  save("cut.jpg", "\xFF\xD8\xFF\xE0");
   for (
       const auto& [world, cause] : Refusals{
           {R"(Shap "sphere")", "did you mean 'Shape'"},
@@ -270,6 +291,7 @@ TEST_F(PbrtTest, BadInputIsRefusedWithItsLineAndCause) {
           {R"(Shape "sphere" "float radius" nan)", "expected a number"},
           {R"(Shape "trianglemesh" "point3 P" [0 0 0 1 0 0 0 1 0] "integer indices" [0 1 3])", "has 3"},
           {R"(Shape "plymesh" "string filename" "none.ply")", "missing"},
+          {R"(Material "diffuse" "string normalmap" "cut.jpg" Shape "disk")", "cut.jpg"},
           {R"(Include "a.pbrt")", "cycle"},
           {R"(Include "../outside.pbrt")", "--allow-read"},
           {R"(NamedMaterial "none" Shape "sphere")", "no material is named"},

@@ -13,7 +13,7 @@ inline TexturePtr texture_of(AnyImage image) {
 /// Of an input whose texture is a plain 8-bit image.
 template <typename T>
 const Image<Rgba8>& image_of(const Material& material, const Input<T>& input) {
-  return std::get<Image<Rgba8>>(material.textures[input].texture->image->image);
+  return std::get<Image<Rgba8>>(material.textures[input].texture->image->image());
 }
 
 template <typename T>

@@ -87,7 +87,7 @@ size_t Textures::decode(Source& source) {
     source.fault = error.what();
     return 0;
   }
-  return std::visit([](const auto& image) { return image.size.area(); }, source.image->image);
+  return std::visit([](const auto& image) { return image.size.area(); }, source.image->image());
 }
 
 void Textures::finish() {

@@ -79,16 +79,20 @@ std::string Importer::read_text(std::string_view name) const {
   return std::move(file.bytes);
 }
 
-MipMapPtr Importer::image(std::string_view name, bool is_srgb) {
-  const std::filesystem::path path = find(name);
-  std::array<MipMapPtr, 2>& known = images_[canonical(path)];
-  MipMapPtr& image = known[is_srgb ? 1 : 0];
-  if (image) return image;
-  const std::string bytes = access_.read(path);
-  if (std::optional<Image<Color>> deep = decode_deep_texture(bytes, path.string(), is_srgb))
-    return image = std::make_shared<MipMap>(std::move(*deep));
-  known.fill(std::make_shared<MipMap>(decode_texture(bytes, path.string())));
-  return image;
+MipMapPtr Importer::image(const Parameter& name, bool is_srgb) {
+  return name.place.naming([&] {
+    const std::filesystem::path path = find(name.word());
+    std::array<MipMapPtr, 2>& known = images_[canonical(path)];
+    MipMapPtr& image = known[is_srgb ? 1 : 0];
+    if (image) return image;
+    std::string bytes = access_.read(path);
+    if (std::optional<Image<Color>> deep = decode_deep_texture(bytes, path.string(), is_srgb))
+      return image = std::make_shared<MipMap>(std::move(*deep));
+    known.fill(std::make_shared<MipMap>(
+        [bytes = std::move(bytes), path] { return decode_texture(bytes, path.string()); }));
+    start(name.place, [image](const WarningSink&) { image->image(); });
+    return image;
+  });
 }
 
 Shared<Image<Color>> Importer::radiance_image(std::string_view name) const {
@@ -104,16 +108,19 @@ std::filesystem::path Importer::find_to_read(std::string_view name) const {
 MeshPtr Importer::mesh(const Place& place, const std::string& key, const std::function<MeshJob()>& prepare) {
   MeshPtr& known = meshes_[key];
   if (known) return known;
-  MeshJob job = prepare();
-  Pending& own = pending_.emplace_back(Pending{place, std::make_shared<Mesh>()});
-  tasks_.run([&own, job = std::move(job)] {
+  const auto mesh = std::make_shared<Mesh>();
+  start(place, [mesh, job = prepare()](const WarningSink& warn) { *mesh = job(warn); });
+  return known = mesh;
+}
+
+void Importer::start(const Place& place, std::function<void(const WarningSink&)> job) {
+  tasks_.run([&own = pending_.emplace_back(Pending{place}), job = std::move(job)] {
     try {
-      *own.mesh = job([&](const std::string& message) { own.warnings.push_back(message); });
+      job([&](const std::string& message) { own.warnings.push_back(message); });
     } catch (const Error& error) {
       own.error = error.what();
     }
   });
-  return known = own.mesh;
 }
 
 MeshPtr Importer::mesh_in(const Parameter& name, Mesh (*read)(ModelFile), const std::string& variant,
@@ -129,7 +136,7 @@ MeshPtr Importer::mesh_in(const Parameter& name, Mesh (*read)(ModelFile), const 
   });
 }
 
-void Importer::finish_meshes() {
+void Importer::finish_files() {
   tasks_.wait();
   for (const Pending& own : pending_) {
     if (own.error) own.place.fail(*own.error);

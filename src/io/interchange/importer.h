@@ -37,17 +37,18 @@ class Importer {
   ModelFile open(const std::filesystem::path& path) const;
   std::string read_text(std::string_view name) const;
 
-  /// Each file is decoded once. `is_srgb` is for one of 16 bits, which becomes linear floats.
-  MipMapPtr image(std::string_view name, bool is_srgb);
+  /// Each file is decoded once, meanwhile. `is_srgb` is for one of 16 bits, which becomes linear floats.
+  MipMapPtr image(const Parameter& name, bool is_srgb);
   Shared<Image<Color>> radiance_image(std::string_view name) const;
 
-  /// The job runs meanwhile, so the mesh must not be looked at until `finish_meshes`. Those with one key are
+  /// The job runs meanwhile, so the mesh must not be looked at until `finish_files`. Those with one key are
   /// one mesh, and `prepare` is called for the first alone.
   MeshPtr mesh(const Place& place, const std::string& key, const std::function<MeshJob()>& prepare);
   /// Of a file that `read` can read, once `finish` has changed it. `variant` tells such changes apart.
   MeshPtr mesh_in(const Parameter& name, Mesh (*read)(ModelFile), const std::string& variant,
                   const std::function<void(Mesh&)>& finish);
-  void finish_meshes();
+  /// Waits for all meshes and images, and tells what was wrong with them.
+  void finish_files();
 
   /// Each cause is told once, at its first place.
   void warn(const Place& place, const std::string& cause);
@@ -66,11 +67,11 @@ class Importer {
   };
   struct Pending {
     Place place;
-    std::shared_ptr<Mesh> mesh;
     std::vector<std::string> warnings{};
     std::optional<std::string> error{};
   };
 
+  void start(const Place& place, std::function<void(const WarningSink&)> job);
   /// For a caller that reads the file itself.
   std::filesystem::path find_to_read(std::string_view name) const;
 

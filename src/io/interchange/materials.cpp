@@ -114,7 +114,7 @@ Color hair_color(Color absorption, float azimuthal_roughness) {
 }
 
 TexturePtr grey_of(const TexturePtr& texture, Color weights) {
-  if (!texture || (texture->image && is_all_grey(texture->image->image))) return texture;
+  if (!texture || (texture->image && is_all_grey(texture->image->image()))) return texture;
   TextureSlots inputs;
   const GreyTexture node{inputs.add(Textured<Color>{Color::all(1), texture}), weights};
   return std::make_shared<Texture>(node, std::move(inputs));

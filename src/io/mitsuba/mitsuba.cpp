@@ -136,7 +136,7 @@ raywright::Scene raywright::read_mitsuba(ModelFile file) {
   Scene scene{.root = Shapes(values, media, shutter_of(sensor)).read(root)};
   for (const Plugin* emitter : document.children(root, "emitter")) add_emitter(*emitter, values, scene);
   if (integrator != nullptr) read_integrator(*integrator, importer, scene);
-  importer.finish_meshes();
+  importer.finish_files();
   // A file of shapes alone is a model.
   scene.wants_studio = sensor == nullptr;
   if (sensor == nullptr && scene.root->children.empty())

@@ -118,8 +118,7 @@ Textured<Color> Values::bitmap(const Plugin& own) {
     node.channel = static_cast<ImageTexture::Channel>(own.choice("channel", {"", "r", "g", "b", "a"}));
   own.ignore({"accel", "format", "max_anisotropy", "cache"});
   const Parameter& file = own.need("filename");
-  const MipMapPtr image = file.place.naming(
-      [&] { return importer.image(file.word(), node.encoding == ImageTexture::Encoding::kSrgb); });
+  const MipMapPtr image = importer.image(file, node.encoding == ImageTexture::Encoding::kSrgb);
   const TexturePtr texture = std::make_shared<Texture>(node, TextureSlots(), image);
   return {Color::all(1), gamma > 0 ? power({1, texture}, gamma).texture : texture};
 }

@@ -133,7 +133,7 @@ AreaLight make_area_light(const Parameters& parameters, Values& values) {
   if (file == nullptr) return light;
   light.radiance.texture = values.image(*file, ImageTexture::Encoding::kSrgb);
   if (light.power) {
-    const Image<Color> picture = radiance_of(light.radiance.texture->image->image);
+    const Image<Color> picture = radiance_of(light.radiance.texture->image->image());
     double sum = 0;
     for (const Color pixel : picture.pixels) sum += luminance(pixel);
     *light.power *= static_cast<double>(picture.size.area()) / sum;

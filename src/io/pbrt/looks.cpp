@@ -20,8 +20,9 @@ const MediumName* Looks::medium_named(const std::string& name, const Place& plac
 }
 
 MaterialPtr Looks::material_for(const Look& look, const Place& place) {
-  if (look.material != nullptr && look.material->made && look == Look{look.material})
-    return *look.material->made;
+  if (const auto* made = std::get_if<MaterialPtr>(&look.material);
+      made != nullptr && *made && look == Look{*made})
+    return *made;
   const auto [entry, is_new] = numbers_.try_emplace(look, pending_.size());
   if (is_new) pending_.push_back({look, place, std::make_shared<Material>()});
   return pending_[entry->second].material;
@@ -46,8 +47,10 @@ MediumPtr Looks::medium(const MediumName* name, bool has_media) {
 }
 
 Material Looks::make(const Look& look, const Place& place, bool has_media) {
-  Material material = look.material != nullptr ? *materials.made(*look.material)
-                                               : interchange::diffuse_material({Color::all(0.5F)});
+  const auto* waiting = std::get_if<MaterialDefinition*>(&look.material);
+  const MaterialPtr& chosen =
+      waiting != nullptr ? materials.made(**waiting) : std::get<MaterialPtr>(look.material);
+  Material material = chosen ? *chosen : interchange::diffuse_material({Color::all(0.5F)});
   material.has_pbrt_uvs = true;
   Textured<float> alpha{look.alpha};
   if (!look.alpha_texture.empty()) alpha = green_of(values_.texture_named(look.alpha_texture, false, place));

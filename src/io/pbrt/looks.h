@@ -10,7 +10,7 @@ namespace raywright::pbrt {
 using MediumName = std::pair<const std::string, Place>;
 
 struct Look {
-  MaterialDefinition* material = nullptr;
+  MaterialChoice material{};
   const AreaLight* light = nullptr;
   /// Null for none.
   const MediumName *inside = nullptr, *outside = nullptr;

@@ -205,30 +205,25 @@ constexpr auto kMaterialTypes =
                                  {"none", &MaterialMaker::unseen},
                                  {"", &MaterialMaker::unseen}});
 
-void check_material_type(const Parameters& parameters) {
-  for (const std::string_view old : {"matte", "plastic", "uber", "glass", "metal", "mirror", "substrate",
-                                     "translucent", "disney", "fourier", "kdsubsurface"}) {
-    if (parameters.type == old) refuse_version_3(parameters.place, parameters.title());
-  }
-  entry_for(parameters, kMaterialTypes);
+const MaterialType& material_type_of(const Parameters& parameters) {
+  static constexpr auto kOld =
+      std::to_array<std::string_view>({"matte", "plastic", "uber", "glass", "metal", "mirror", "substrate",
+                                       "translucent", "disney", "fourier", "kdsubsurface"});
+  return entry_for(parameters, kMaterialTypes, kOld);
 }
 
 }  // namespace
 
-MaterialDefinition& Materials::add(const Parameters& parameters) {
-  check_material_type(parameters);
-  MaterialDefinition& own = unnamed_.emplace_back();
+MaterialChoice Materials::add(const Parameters& parameters) {
   // What it names may be defined later. Other parameters need not be kept, and some files have millions.
-  if (parameters.type == "mix" || std::ranges::count(parameters.all(), "texture", &Parameter::type) > 0) {
-    own.parameters = parameters;
-  } else {
-    own.made = make(parameters, "");
-  }
-  return own;
+  if (material_type_of(parameters).make != &MaterialMaker::mix &&
+      std::ranges::count(parameters.all(), std::string_view("texture"), &Parameter::type) == 0)
+    return make(parameters, "");
+  return &unnamed_.emplace_back(MaterialDefinition{{parameters}});
 }
 
 void Materials::define(const std::string& name, Parameters parameters) {
-  check_material_type(parameters);
+  material_type_of(parameters);
   MaterialDefinition& own = named(name, parameters.place);
   if (!own.parameters.family.empty())
     throw Error(fmt::format("the material {} is defined twice", quote(name)));
@@ -252,7 +247,7 @@ const MaterialPtr& Materials::made(MaterialDefinition& definition) {
 }
 
 MaterialPtr Materials::make(const Parameters& own, const std::string& name) {
-  Material material = (MaterialMaker{own, values_, *this}.*entry_for(own, kMaterialTypes).make)();
+  Material material = (MaterialMaker{own, values_, *this}.*material_type_of(own).make)();
   const bool has_bumps = own.find("displacement") != nullptr;
   if (const Parameter* file = own.find("normalmap")) {
     material = interchange::with_normal_map(std::move(material),

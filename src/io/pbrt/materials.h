@@ -9,12 +9,15 @@ struct MaterialDefinition : Definition<MaterialPtr> {
   std::string name{};
 };
 
+/// One that is made already, or null for the default; or one that has to wait for the file's end.
+using MaterialChoice = std::variant<MaterialPtr, MaterialDefinition*>;
+
 class Materials {
  public:
   explicit Materials(Values& values) : values_(values) {}
 
   /// Both throw unless pbrt-v4 has that type. What they give lasts as long as this does.
-  MaterialDefinition& add(const Parameters& parameters);
+  MaterialChoice add(const Parameters& parameters);
   void define(const std::string& name, Parameters parameters);
   /// It may be defined later.
   MaterialDefinition& named(const std::string& name, const Place& place);

@@ -29,6 +29,8 @@ struct GraphicsState {
 struct NodeList {
   std::vector<NodePtr> nodes{};
   size_t placements = 0;
+  /// Whether its last shape was a 'trianglemesh'.
+  bool ends_in_listed_mesh = false;
 };
 
 class SceneReader {
@@ -50,7 +52,7 @@ class SceneReader {
     }
     place_.naming([&] { check_limit(world_.placements, kMaxPlacements, "instances"); });
     scene_.medium = looks_.finish(options_->has_media(), camera_medium_);
-    importer_.finish_meshes();
+    importer_.finish_files();
     scene_.root = group_of(std::move(world_.nodes));
     // A file of shapes alone is a model.
     scene_.wants_studio = !is_in_world_;
@@ -154,7 +156,11 @@ class SceneReader {
   void identity() {
     change_transforms([](const Transform&) { return Transform{}; });
   }
-  void translate() { concatenate(Transform::translation(vector())); }
+  void translate() {
+    change_transforms([by = vector()](const Transform& own) {
+      return Transform{own.x, own.y, own.z, own.point(by)};
+    });
+  }
   void scale() { concatenate(Transform::scaling(vector())); }
   void rotate() {
     const auto [degrees, x, y, z] = numbers<4>();
@@ -265,7 +271,7 @@ class SceneReader {
       throw Error("a texture is 'float' or 'spectrum', not " + quote(kind));
     values_.define_texture(name, kind == "spectrum", typed("texture"), still_transform());
   }
-  void material() { state_.look.material = &looks_.materials.add(typed("material")); }
+  void material() { state_.look.material = looks_.materials.add(typed("material")); }
   void make_named_material() {
     const std::string name = tokens_->quoted();
     looks_.materials.define(name, with_named_type("material"));
@@ -316,7 +322,7 @@ class SceneReader {
       look.alpha = static_cast<float>(alpha->number());
     }
     if (look.light == nullptr || !look.light->power) return look;
-    importer_.finish_meshes();
+    importer_.finish_files();
     // Each triangle or patch is a light of its own, with all of that power.
     const auto* mesh = std::get_if<MeshPtr>(&node.shape);
     const Parameter* indices = own.find("indices");
@@ -340,7 +346,9 @@ class SceneReader {
     if (std::holds_alternative<std::monostate>(node.shape)) return;
     MaterialPtr material = looks_.material_for(look, place_);
     place(node);
-    if (continues_curve(node, material)) return;
+    const bool is_listed_mesh = own.type == std::string_view("trianglemesh");
+    const bool follows_one = std::exchange(holder().ends_in_listed_mesh, is_listed_mesh);
+    if (joins_last(node, material, is_listed_mesh && follows_one)) return;
     // A medium's grids lie in the world.
     if (look.parts_media()) node = {.children = {std::make_shared<Node>(std::move(node))}};
     node.material = std::move(material);
@@ -348,14 +356,19 @@ class SceneReader {
     check_limit(++holder().placements, kMaxPlacements, "shapes");
   }
 
-  bool continues_curve(const Node& node, const MaterialPtr& material) {
-    const auto* next = std::get_if<Shared<Curve>>(&node.shape);
-    if (next == nullptr || holder().nodes.empty()) return false;
+  /// Adds a piece of a curve or of a mesh to the shape before it, if it can.
+  bool joins_last(const Node& node, const MaterialPtr& material, bool are_listed_meshes) {
+    if (holder().nodes.empty()) return false;
     const Node& last = *holder().nodes.back();
-    const auto* curve = std::get_if<Shared<Curve>>(&last.shape);
+    if (last.material != material || last.shape.index() != node.shape.index() ||
+        last.transform != node.transform)
+      return false;
     // No one else has it yet, and it was not made constant.
-    return curve != nullptr && last.material == material && last.transform == node.transform &&
-           extend_curve(*std::const_pointer_cast<Curve>(*curve), **next);
+    if (const auto* curve = std::get_if<Shared<Curve>>(&last.shape))
+      return extend_curve(*std::const_pointer_cast<Curve>(*curve), *std::get<Shared<Curve>>(node.shape));
+    const auto* mesh = std::get_if<MeshPtr>(&last.shape);
+    return mesh != nullptr && are_listed_meshes &&
+           extend_mesh(*std::const_pointer_cast<Mesh>(*mesh), *std::get<MeshPtr>(node.shape));
   }
 
   void object_begin() {

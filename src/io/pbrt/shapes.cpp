@@ -184,10 +184,10 @@ bool is_bezier_chain(const Curve& curve) {
 }  // namespace
 
 Node make_shape(const Parameters& parameters, const Transform& to_world, bool is_reversed, Values& values) {
-  for (const std::string_view old : {"cone", "paraboloid", "hyperboloid", "heightfield", "nurbs"}) {
-    if (parameters.type == old) refuse_version_3(parameters.place, parameters.title());
-  }
-  return (ShapeMaker{parameters, to_world, is_reversed, values}.*entry_for(parameters, kShapeTypes).make)();
+  static constexpr auto kOld =
+      std::to_array<std::string_view>({"cone", "paraboloid", "hyperboloid", "heightfield", "nurbs"});
+  return (ShapeMaker{parameters, to_world, is_reversed, values}.*
+          entry_for(parameters, kShapeTypes, kOld).make)();
 }
 
 bool extend_curve(Curve& curve, const Curve& next) {
@@ -199,6 +199,21 @@ bool extend_curve(Curve& curve, const Curve& next) {
     return false;
   curve.controls.insert(curve.controls.end(), next.controls.begin() + 1, next.controls.end());
   curve.knots = even_knots(curve.controls.size(), curve.degree, /*is_bezier=*/true);
+  return true;
+}
+
+bool extend_mesh(Mesh& mesh, const Mesh& next) {
+  // For more, a mesh of their own costs little beside them.
+  constexpr size_t kMostAdded = 16, kMostPositions = 1 << 20;
+  if (next.face_count() > kMostAdded || mesh.positions.size() > kMostPositions ||
+      mesh.normals.empty() != next.normals.empty() || mesh.uvs.empty() != next.uvs.empty())
+    return false;
+  const auto first = static_cast<uint32_t>(mesh.positions.size());
+  for (const uint32_t corner : next.corners) mesh.corners.push_back(first + corner);
+  const auto append = [](auto& all, const auto& more) { all.insert(all.end(), more.begin(), more.end()); };
+  append(mesh.positions, next.positions);
+  append(mesh.normals.values, next.normals.values);
+  append(mesh.uvs.values, next.uvs.values);
   return true;
 }
 

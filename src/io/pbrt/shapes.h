@@ -13,4 +13,7 @@ Node make_shape(const Parameters& parameters, const Transform& to_world, bool is
 /// of it.
 bool extend_curve(Curve& curve, const Curve& next);
 
+/// Some exporters write each face as a shape. Both must be from 'trianglemesh'. False if they stay apart.
+bool extend_mesh(Mesh& mesh, const Mesh& next);
+
 }  // namespace raywright::pbrt

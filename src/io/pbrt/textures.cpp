@@ -86,7 +86,7 @@ struct TextureMaker {
   bool has_alpha_for_pbrt(const Parameter& file, const MipMap& picture) const {
     constexpr size_t kColorTypeAt = 25;
     constexpr char kRgba = 6;
-    const auto* levels = std::get_if<Image<Rgba8>>(&picture.image);
+    const auto* levels = std::get_if<Image<Rgba8>>(&picture.image());
     if (levels == nullptr || std::ranges::all_of(levels->pixels, [](Rgba8 pixel) { return pixel.a == 255; }))
       return false;
     if (!is_png(file)) return lower_case(file.word()).ends_with(".exr");

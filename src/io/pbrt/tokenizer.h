@@ -12,6 +12,17 @@ using interchange::Place;
 /// Says that the file is of pbrt's version 3, and how to upgrade it. `sign` is what shows that.
 [[noreturn]] void refuse_version_3(const Place& place, const std::string& sign);
 
+/// As interchange::entry_for, but it knows the types that only version 3 has.
+template <typename Table>
+const auto& entry_for(const Parameters& parameters, const Table& table,
+                      std::span<const std::string_view> old_types) {
+  const auto found = std::ranges::find(table, parameters.type, &Table::value_type::name);
+  if (found != table.end()) return *found;
+  if (std::ranges::count(old_types, parameters.type) > 0)
+    refuse_version_3(parameters.place, parameters.title());
+  return interchange::entry_for(parameters, table);
+}
+
 class Tokenizer {
  public:
   /// The text must outlive this.

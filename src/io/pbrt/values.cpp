@@ -49,16 +49,16 @@ const NamedPair* pair_named(std::span<const NamedPair> table, const Parameter& p
 
 /// Nothing for a spectrum that has to be integrated.
 std::optional<Color> plain_color(const Parameter& parameter) {
-  if (parameter.type == "color" || parameter.type == "xyz" ||
-      (parameter.type == "blackbody" && parameter.numbers.size() == 2))
+  const std::string_view type = parameter.type;
+  if (type == "color" || type == "xyz" || (type == "blackbody" && parameter.numbers.size() == 2))
     refuse_version_3(parameter.place, quote(parameter.type + ' ' + parameter.name));
-  if (parameter.type == "float") return Color::all(static_cast<float>(parameter.number()));
-  if (parameter.type == "rgb") {
+  if (type == "float") return Color::all(static_cast<float>(parameter.number()));
+  if (type == "rgb") {
     const std::span<const double> rgb = parameter.exactly(3);
     return to_float(Vec3d{rgb[0], rgb[1], rgb[2]});
   }
-  if (parameter.type == "blackbody") return std::nullopt;
-  if (parameter.type != "spectrum")
+  if (type == "blackbody") return std::nullopt;
+  if (type != "spectrum")
     parameter.fail("must be of the type rgb, spectrum or blackbody, not " + quote(parameter.type));
   if (const NamedPair* light = pair_named(kIlluminants, parameter))
     return interchange::color_of_chromaticity(light->first, light->second);
@@ -174,10 +174,8 @@ Textured<float> Values::number_texture(const Parameters& owner, std::string_view
 
 TexturePtr Values::image(const Parameter& file, ImageTexture::Encoding encoding,
                          const TextureLayout& layout) {
-  return file.place.naming([&] {
-    return std::make_shared<Texture>(ImageTexture{.layout = layout, .encoding = encoding}, TextureSlots(),
-                                     importer_.image(file.word(), encoding == ImageTexture::Encoding::kSrgb));
-  });
+  return std::make_shared<Texture>(ImageTexture{.layout = layout, .encoding = encoding}, TextureSlots(),
+                                   importer_.image(file, encoding == ImageTexture::Encoding::kSrgb));
 }
 
 }  // namespace raywright::pbrt

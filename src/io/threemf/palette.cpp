@@ -168,7 +168,7 @@ MaterialPtr Palette::material_for(const LayerStack& stack) {
       top_group = &group;
       // The tile style "none" works by alpha, which the first layer lacks.
       layers.push_back({{},
-                        &std::get<Image<Rgba8>>(image->image),
+                        &std::get<Image<Rgba8>>(image->image()),
                         is_first ? std::array<bool, 2>{} : source.is_cut_off,
                         layer_source.multiplies,
                         is_first});
