@@ -6,10 +6,11 @@ namespace raywright {
 namespace {
 
 constexpr Size kLargestGrid{2048, 1024};
+constexpr size_t kRowsPerTask = 16;
 
 float cell_brightness(const Image<Color>& image, Size grid, int column, int row) {
   const auto edge = [](int cell, int cells, int pixels) {
-    return static_cast<int>(int64_t{cell} * pixels / cells);
+    return cells == pixels ? cell : static_cast<int>(int64_t{cell} * pixels / cells);
   };
   const int left = edge(column, grid.width, image.size.width),
             right = edge(column + 1, grid.width, image.size.width);
@@ -58,7 +59,7 @@ Image<float> sampling_weights(const Image<Color>& image, const EnvironmentMapLig
   Image<float> weights(
       {std::min(image.size.width, kLargestGrid.width), std::min(image.size.height, kLargestGrid.height)});
   Size grid = weights.size;
-  parallel_for(grid.height, 16, [&](size_t y) {
+  parallel_for(grid.height, kRowsPerTask, [&](size_t y) {
     const auto row = static_cast<int>(y);
     for (int column = 0; column < grid.width; ++column)
       weights.at(column, row) = cell_brightness(image, grid, column, row);
@@ -93,16 +94,17 @@ EnvironmentMapLight compile_environment_map(const EnvironmentMap& environment_ma
   std::vector<float> row_weights(weights.size.height);
   std::vector<TableCell> rows(row_weights.size() + 1);
   std::vector<TableCell> cells(row_weights.size() * (columns + 1));
-  for (size_t row = 0; row < row_weights.size(); ++row) {
+  parallel_for(row_weights.size(), kRowsPerTask, [&](size_t row) {
     row_weights[row] =
         static_cast<float>(fill_table(std::span(weights.pixels).subspan(row * columns, columns),
                                       std::span(cells).subspan(row * (columns + 1), columns + 1)));
-  }
+  });
   if (fill_table(row_weights, rows) > 0) {
-    for (size_t i = 0; i < weights.pixels.size(); ++i) {
-      const auto row = static_cast<uint32_t>(i / columns);
-      weights.pixels[i] = chance_of(rows, row) * chance_of(cells, static_cast<uint32_t>(i) + row);
-    }
+    parallel_for(row_weights.size(), kRowsPerTask, [&](size_t row) {
+      const float of_row = chance_of(rows, static_cast<uint32_t>(row));
+      for (size_t i = row * columns; i < (row + 1) * columns; ++i)
+        weights.pixels[i] = of_row * chance_of(cells, static_cast<uint32_t>(i + row));
+    });
     light.grid = weights.size;
     light.chances = storage.keep(std::move(weights.pixels));
     light.rows = storage.keep(std::move(rows));

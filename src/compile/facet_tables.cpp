@@ -1,5 +1,8 @@
 #include "compile/facet_tables.h"
 
+#include <numeric>
+
+#include "base/parallel.h"
 #include "material/bsdf/fresnel.h"
 
 namespace raywright {
@@ -40,7 +43,8 @@ template <typename ShareAt>
 void fill_side(FacetTable& table, int side, const ShareAt& share_at) {
   constexpr int kSteps = FacetTable::kSteps;
   auto& row = table.by_angle[side];
-  for (int i = 0; i <= kSteps; ++i) row[i] = share_at(std::max(static_cast<float>(i), 0.1F) / kSteps);
+  parallel_for(kSteps + 1, 4,
+               [&](size_t i) { row[i] = share_at(std::max(static_cast<float>(i), 0.1F) / kSteps); });
   // Exact for the row as it is interpolated.
   for (int i = 0; i < kSteps; ++i) {
     table.average[side] +=
@@ -70,11 +74,12 @@ FacetTable integrate_coat(float ior, const FacetsOf<float>& facets, float depth)
   fill_side(table, 0, [&](float cosine) { return facet_albedo(facets, ior, cosine, 144, 89, left).second; });
   // Only its mean is wanted, for which the table's steps are too coarse at the critical angle.
   constexpr int kSteps = 256;
-  for (int i = 0; i < kSteps; ++i) {
+  std::array<float, kSteps> terms{};
+  parallel_for(kSteps, 32, [&](size_t i) {
     const float cosine = (static_cast<float>(i) + 0.5F) / kSteps;
-    table.average[1] +=
-        facet_albedo(facets, 1 / ior, cosine, 55, 34, left).first * left(cosine) * 2 * cosine / kSteps;
-  }
+    terms[i] = facet_albedo(facets, 1 / ior, cosine, 55, 34, left).first * left(cosine) * 2 * cosine / kSteps;
+  });
+  table.average[1] = std::accumulate(terms.begin(), terms.end(), 0.0F);
   // The separable model is Mitsuba's, whose sum over 64 cosines is short by so much. Its plastics are 2%
   // darker for it.
   if (facets.is_separable) table.average[1] *= 63.0F / 64;

@@ -25,14 +25,19 @@ std::vector<std::array<Value, 3>> by_triangle(const CornerAttribute<Value>& attr
 }
 
 void transform_normals(std::vector<std::array<uint32_t, 3>>& normals, const Transform& transform) {
-  if (Transform{transform.x, transform.y, transform.z} == Transform{}) return;
-  const Transform inverse = transform.inverse();
+  const double size = transform.x.x;
+  if (size > 0 && Transform{transform.x, transform.y, transform.z} == Transform::scaling(Vec3d::all(size)))
+    return;
+  // Packing takes any length, so it is enough that floats can hold them.
+  Transform inverse = transform.inverse();
+  inverse =
+      Transform::scaling(Vec3d::all(1 / max_component(abs(inverse.x) + abs(inverse.y) + abs(inverse.z)))) *
+      inverse;
   parallel_for(normals.size(), kValuesPerTask, [&](size_t i) {
     if (normals[i][0] == kNoUnitVector) return;
-    for (uint32_t& packed : normals[i]) {
-      const Vec3d normal = inverse.transposed(to_double(unpack_unit_vector(packed)));
-      packed = is_finite(normal) ? pack_unit_vector(to_float(normalize(normal))) : kNoUnitVector;
-    }
+    std::array<Vec3f, 3> own = unpack_corner_normals(normals[i]);
+    for (Vec3f& normal : own) normal = to_float(inverse.transposed(to_double(normal)));
+    normals[i] = pack_corner_normals(own);
   });
 }
 

@@ -14,7 +14,11 @@ float share_behind_mirrors(const RenderContext& context, bool or_glass) {
   const auto is_specular = [&](const WorldMaterial& material) {
     return Ggx{square(material.bsdf_traits().roughness.value)}.smooth();
   };
-  if (std::ranges::none_of(world.materials, is_specular)) return 0;
+  const bool has_sizeless_light =
+      std::ranges::any_of(world.emitters.emitters,
+                          [](const Emitter& own) { return std::holds_alternative<PointEmitter>(own); }) ||
+      std::ranges::count(world.suns.lights, 0, &SunLight::depth) > 0;
+  if (!has_sizeless_light || std::ranges::none_of(world.materials, is_specular)) return 0;
   // Unaimed, each ray stands for as much light as any other.
   const LightSources sources(world, probe_view(context), /*aims=*/false);
   std::vector<Ray> rays;

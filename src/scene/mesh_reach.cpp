@@ -9,6 +9,7 @@ namespace {
 
 constexpr size_t kPositionsInBlock = 1024;
 constexpr size_t kBlocksPerTask = 64;
+constexpr size_t kFacesPerTask = 1 << 13;
 
 /// Rounding cannot make this less than the dot product with a point in the box, as it is worked out alike.
 double farthest_corner(const Bounds3d& box, Vec3d direction) {
@@ -24,12 +25,11 @@ MeshReach::MeshReach(const Mesh& mesh)
     : positions_(mesh.positions),
       used_(positions_.size()),
       boxes_((positions_.size() + kPositionsInBlock - 1) / kPositionsInBlock) {
-  parallel_for(mesh.face_count(), kBlocksPerTask * kPositionsInBlock,
-               [&mesh, used = used_.data()](size_t face) {
-                 if (mesh.rough_area_of(face) == 0) return;
-                 for (const uint32_t position : mesh.corners_of(face))
-                   std::atomic_ref(used[position]).store(1, std::memory_order_relaxed);
-               });
+  parallel_for(mesh.face_count(), kFacesPerTask, [&mesh, used = used_.data()](size_t face) {
+    if (mesh.rough_area_of(face) == 0) return;
+    for (const uint32_t position : mesh.corners_of(face))
+      std::atomic_ref(used[position]).store(1, std::memory_order_relaxed);
+  });
   parallel_for(boxes_.size(), kBlocksPerTask, [&](size_t block) {
     Bounds3d box;
     for (size_t i = block * kPositionsInBlock; i < std::min((block + 1) * kPositionsInBlock, used_.size());

@@ -97,9 +97,9 @@ RW_KERNEL_CALL void find_crossings(const Geometry& geometry, const Primitive& pr
 }
 
 RW_KERNEL_CALL void find_simple_crossings(const Primitive& primitive, const Line& line, CrossingList& list) {
-  visit_kind(
-      Overloaded{[](const CsgProgram*) {}, [&](const auto& simple) { find_crossings_of(simple, line, list); }},
-      primitive);
+  visit_kind(Overloaded{[](const CsgProgram*) {},
+                        [&](const auto& simple) { find_crossings_of(simple, line, list); }},
+             primitive);
 }
 
 RW_KERNEL_CALL float distance_to_shape(const Geometry& geometry, uint32_t shape, uint32_t instance,

@@ -3,7 +3,7 @@
 #include <cstring>
 #include <numeric>
 
-#include "kernel/simd/four_lanes.h"
+#include "math/four_lanes.h"
 
 namespace raywright {
 namespace {
