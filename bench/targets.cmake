@@ -23,6 +23,9 @@ if(assimp_FOUND)
   set_source_files_properties(bench/readers/main.cpp PROPERTIES COMPILE_OPTIONS -O0)
 endif()
 
+add_executable(raywright-bench-loading EXCLUDE_FROM_ALL bench/loading/main.cpp)
+target_link_libraries(raywright-bench-loading PRIVATE raywright::raywright)
+
 add_executable(raywright-bench-gpu EXCLUDE_FROM_ALL
   bench/gpu/main.cpp bench/race.cpp bench/rays.cpp tests/support/host_device.cpp)
 target_include_directories(raywright-bench-gpu PRIVATE tests)

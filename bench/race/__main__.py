@@ -9,6 +9,7 @@ from pathlib import Path
 
 from . import kernel, methods, path_tracing, quick_pictures, real_scenes, report
 from .animation import Turntables
+from .loading import loading
 from .results import Row
 from .scenes import BUNNY, PART, SCENES, SPONZA
 from .track import ROOT, Absent, Track, say
@@ -69,6 +70,9 @@ def parse() -> argparse.Namespace:
     own.add_argument("--picture", type=path, metavar="MODEL", help="the default picture of a model, and its draft")
     own.add_argument("--radiosity", action="store_true", help="ten times the patches")
     own.add_argument("--lamps", action="store_true", help="10 lamps and 10,000")
+
+    ready = add_suite("loading", "Times how soon scenes are ready, beside Mitsuba.", 9)
+    ready.add_argument("real", type=path, metavar="FOLDER", help="holds Mitsuba scenes, each as NAME/scene.xml")
     return parser.parse_args()
 
 
@@ -142,6 +146,11 @@ def main() -> None:
     track = Track(options.program, options.folder, options.runs, options.models, options.ours_only)
     if options.suite == "methods":
         time_methods(track, options)
+    elif options.suite == "loading":
+        try:
+            loading(options.real, track)
+        except Absent as reason:
+            sys.exit(f"error: {reason}")
     else:
         hold((race_contests if options.suite == "race" else animation_contests)(track, options), track, options)
 
