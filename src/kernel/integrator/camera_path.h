@@ -31,6 +31,8 @@ struct PathRules {
   /// first hit.
   bool gathers = false;
   RayCone cone{};
+  /// At the first surface, where in the open most noise is.
+  bool samples_environment_twice = true;
   Guide guide{};
 
   /// Unless the picture is raw, light that has `bounced` is clamped. That stops fireflies.

@@ -85,7 +85,7 @@ class PathIntegrator : public RandomWalk<PathIntegrator<F, Queues>, CameraPathSt
     path.last_cell = rules_.guide.cell_of(vertex);
     const BsdfOf<F> bsdf(vertex);
     const Mask is_delta = bsdf.is_delta(), is_glass = bsdf.is_clear();
-    path.set(kSampledTwice, path.bounces == 0);
+    path.set(kSampledTwice, Mask(rules_.samples_environment_twice) && path.bounces == 0);
     if (any(lanes && !is_delta)) {
       sample_lights(path, vertex.surface.just_off(vertex.side), ray.time, lanes && !is_delta,
                     [&](const LightSampleOf<F>& light, const Vec3<F>* target, F count, Mask own) {
@@ -189,7 +189,6 @@ class PathIntegrator : public RandomWalk<PathIntegrator<F, Queues>, CameraPathSt
     use(emitter.light, &emitter.target, 1, lanes);
   }
 
-  /// In the open, most noise is in the sky's light on the first surface, so that takes two samples.
   RW_KERNEL static F environment_samples(const Path& path) {
     return pick(path.has(kSampledTwice), F(2), F(1));
   }

@@ -90,7 +90,11 @@ void CameraTracer::find_rims(std::span<const Ray> rays) {
 }
 
 std::span<const Sample> CameraTracer::follow(const CameraRays& camera) {
-  if (!paths_) paths_ = make_path_state(context_.tracing, PathOptions::of(settings_));
+  if (!paths_) {
+    PathOptions options = PathOptions::of(settings_);
+    options.samples_environment_twice = DecoupledEffort::of(settings_).is_thorough;
+    paths_ = make_path_state(context_.tracing, options);
+  }
   samples_.assign(camera.rays.size(), {});
   paths_->shade(camera, samples_);
   return samples_;
