@@ -8,6 +8,7 @@ from .real_scenes import scene_files
 from .report import table
 from .track import THREADS, Cost, Runner, Track, output_of, take_turns
 
+VARIANTS = ("llvm_ad_rgb", "scalar_rgb")
 MITSUBA = f"""
 import sys, time, drjit, mitsuba
 mitsuba.set_variant(sys.argv[1])
@@ -27,7 +28,7 @@ def loading(folder: Path, track: Track) -> None:
     lines = []
     for file in scene_files(folder):
         runners = {"ours": self_timed(track.program.with_name("raywright-bench-loading"), file)}
-        runners |= {variant: self_timed(sys.executable, "-c", MITSUBA, variant, file) for variant in ("llvm_ad_rgb", "scalar_rgb")}
+        runners |= {variant: self_timed(sys.executable, "-c", MITSUBA, variant, file) for variant in VARIANTS}
         ours, *theirs = (median(cost.seconds for cost in costs) for costs in take_turns(runners, track.runs).values())
         lines.append([file.parent.name, f"{1000 * ours:.1f}", f"{1000 * min(theirs):.1f}", f"{min(theirs) / ours:.2f}"])
     print(table("Scene|Raywright, ms:|Mitsuba, ms:|Ratio:", lines))
