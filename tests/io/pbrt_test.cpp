@@ -124,7 +124,7 @@ TEST_F(PbrtTest, FacesThatAreShapesOfTheirOwnJoinTheMeshBeforeThemIfAllElseIsAli
   EXPECT_NEAR(cover_of(lower + upper), 0.25, 0.004);
   for (const char* change : {"Translate 0 0 1", R"(Material "conductor")", R"("point2 uv" [0 0 1 0 0 1])",
                              R"("normal N" [0 0 1 0 0 1 0 0 1])"})
-    EXPECT_EQ(meshes(lower + change + upper), 2) << change;
+    EXPECT_EQ(meshes(std::string(lower).append(change).append(upper)), 2) << change;
 
   // A file's mesh may be used again.
   save("a.ply",
