@@ -216,7 +216,7 @@ const MaterialType& material_type_of(const Parameters& parameters) {
 
 MaterialChoice Materials::add(const Parameters& parameters) {
   // What it names may be defined later. Other parameters need not be kept, and some files have millions.
-  if (material_type_of(parameters).make != &MaterialMaker::mix &&
+  if (material_type_of(parameters).name != "mix" &&
       std::ranges::count(parameters.all(), std::string_view("texture"), &Parameter::type) == 0)
     return make(parameters, "");
   return &unnamed_.emplace_back(MaterialDefinition{{parameters}});

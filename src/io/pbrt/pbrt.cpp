@@ -156,11 +156,7 @@ class SceneReader {
   void identity() {
     change_transforms([](const Transform&) { return Transform{}; });
   }
-  void translate() {
-    change_transforms([by = vector()](const Transform& own) {
-      return Transform{own.x, own.y, own.z, own.point(by)};
-    });
-  }
+  void translate() { concatenate(Transform::translation(vector())); }
   void scale() { concatenate(Transform::scaling(vector())); }
   void rotate() {
     const auto [degrees, x, y, z] = numbers<4>();

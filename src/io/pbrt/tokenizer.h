@@ -16,8 +16,6 @@ using interchange::Place;
 template <typename Table>
 const auto& entry_for(const Parameters& parameters, const Table& table,
                       std::span<const std::string_view> old_types) {
-  const auto found = std::ranges::find(table, parameters.type, &Table::value_type::name);
-  if (found != table.end()) return *found;
   if (std::ranges::count(old_types, parameters.type) > 0)
     refuse_version_3(parameters.place, parameters.title());
   return interchange::entry_for(parameters, table);
