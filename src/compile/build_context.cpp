@@ -113,7 +113,7 @@ MeshPtr BuildContext::mesh_of(const Shape& shape) {
 
 uint32_t BuildContext::add_part(Part part, const Mesh& mesh, const Placement& placement) {
   if (placement.replaces_materials)
-    part = {.normals = part.normals, .uvs = part.uvs, .second_uvs = part.second_uvs};
+    part = {.normals = part.normals, .uvs = part.uvs, .second_uvs = part.second_uvs, .exact = part.exact};
   part.first_slot = materials.slots_for(mesh, placement);
   parts.push_back(part);
   return static_cast<uint32_t>(parts.size() - 1);

@@ -2,7 +2,9 @@
 
 #include "base/huge_pages.h"
 #include "base/parallel.h"
+#include "kernel/shapes/exact_face.h"
 #include "math/unit_vector.h"
+#include "scene/brep/body.h"
 #include "scene/shading_mesh.h"
 
 namespace raywright {
@@ -52,6 +54,13 @@ std::vector<std::array<uint32_t, 3>> packed_tangents(const CornerAttribute<Vec3f
   return packed;
 }
 
+const ExactFaces* exact_faces(const Mesh& mesh, const Transform& transform, Storage& storage) {
+  const Transform to_surfaces = transform.inverse();
+  if (!mesh.exact || !is_finite(to_surfaces.origin)) return nullptr;
+  const brep::Facets& facets = storage.share(mesh.exact);
+  return &storage.keep_one(ExactFaces{to_surfaces, facets.body->surfaces, facets.surfaces, facets.precision});
+}
+
 }  // namespace
 
 CompiledMesh compile_mesh(const Mesh& mesh, const Transform& transform, Storage& storage) {
@@ -76,7 +85,8 @@ CompiledMesh compile_mesh(const Mesh& mesh, const Transform& transform, Storage&
                   .second_uvs = storage.keep(by_triangle(mesh.second_uvs, shading)),
                   .colors = storage.keep(by_triangle(mesh.colors, shading)),
                   .alphas = storage.keep(by_triangle(mesh.alphas, shading)),
-                  .slots = storage.keep(std::move(slots))};
+                  .slots = storage.keep(std::move(slots)),
+                  .exact = exact_faces(mesh, transform, storage)};
   return {std::move(positions), std::move(shading.triangles), part};
 }
 

@@ -4,6 +4,7 @@
 #include "image/levels.h"
 #include "kernel/shapes/csg.h"
 #include "kernel/shapes/curve.h"
+#include "kernel/shapes/exact_face.h"
 #include "kernel/shapes/implicit.h"
 #include "kernel/shapes/points.h"
 
@@ -41,7 +42,26 @@ class Copier {
   Part copy(Part part) {
     share(part.normals, part.tangents, part.bitangents, part.uvs, part.second_uvs, part.colors, part.alphas,
           part.slots, part.emitters);
+    if (part.exact != nullptr) part.exact = copy_once(part.exact);
     return part;
+  }
+
+  template <typename T>
+  const T* copy_once(const T* data) {
+    if (!known_.contains(data)) known_[data] = arena_.copy_one(copy(*data));
+    return static_cast<const T*>(known_[data]);
+  }
+
+  ExactFaces copy(ExactFaces faces) {
+    share(faces.surface_of);
+    faces.surfaces = copy_all(faces.surfaces);
+    return faces;
+  }
+
+  brep::ExactSurface copy(brep::ExactSurface surface) {
+    if (auto* spline = std::get_if<brep::SplineSurface>(&surface))
+      share(spline->bases[0].knots, spline->bases[1].knots, spline->controls);
+    return surface;
   }
 
   Instance copy(Instance instance) {
@@ -71,12 +91,9 @@ class Copier {
 
   PlacedShape copy(const PlacedShape& original) {
     PlacedShape shape = original;
-    std::visit(Overloaded{[](auto& /*simple*/) {},
-                          [&]<typename T>(const T*& data) {
-                            if (!known_.contains(data)) known_[data] = arena_.copy_one(copy(*data));
-                            data = static_cast<const T*>(known_[data]);
-                          }},
-               shape.primitive);
+    std::visit(
+        Overloaded{[](auto& /*simple*/) {}, [&]<typename T>(const T*& data) { data = copy_once(data); }},
+        shape.primitive);
     return shape;
   }
 

@@ -16,6 +16,9 @@ constexpr auto kFormats = std::to_array<ModelFormat>({{".stl", read_stl, 1, fals
                                                       {".3mf", read_3mf, 4, false},
                                                       {".gltf", read_gltf, 5, true},
                                                       {".glb", read_gltf, 5, true},
+                                                      {".step", read_step, 3, true},
+                                                      {".stp", read_step, 3, true},
+                                                      {".stpz", read_step, 3, true},
                                                       {".pbrt", read_pbrt, 7, true, "WorldBegin"},
                                                       {".xml", read_mitsuba, 6, true, "<sensor"},
                                                       {".zip", read_zip, 0, true}});
@@ -24,6 +27,7 @@ constexpr auto kFormats = std::to_array<ModelFormat>({{".stl", read_stl, 1, fals
 std::string_view guess_extension(std::string_view bytes) {
   const std::string_view start = bytes.substr(0, 512);
   if (start.starts_with(kZipSignature)) return ".zip";
+  if (start.substr(0, 32).find("ISO-10303-21") != std::string::npos) return ".step";
   if (start.starts_with("glTF")) return ".glb";
   if (start.starts_with("ply\n") || start.starts_with("ply\r")) return ".ply";
   const bool is_text = start.find('\0') == std::string::npos;
@@ -82,8 +86,12 @@ const ModelFormat* format_named_by(const std::filesystem::path& path) {
 
 Scene read_model(ModelFile file) {
   const ModelFormat* named = format_named_by(file.path);
+  // Some programs pack a .stpz file with gzip, and some with ZIP.
+  const bool is_stpz = named == format_with(".stpz");
+  if (is_stpz && file.bytes.starts_with(kZipSignature)) named = format_with(".zip");
   // A browser may unpack a download and leave its name.
-  if (file.bytes.starts_with(kGzipSignature) && (named == nullptr || has_gzip_extension(file.path))) {
+  if (file.bytes.starts_with(kGzipSignature) &&
+      (named == nullptr || is_stpz || has_gzip_extension(file.path))) {
     file.read_rest();
     file.packed_size = file.size_on_disk();
     file.bytes = unpack_gzip(file.bytes, file.unpacking_limit(), file.name());

@@ -38,6 +38,7 @@ Scene read_3mf(ModelFile file);
 Scene read_stl(ModelFile file);
 Scene read_obj(ModelFile file);
 Scene read_ply(ModelFile file);
+Scene read_step(ModelFile file);
 Scene read_pbrt(ModelFile file);
 Scene read_mitsuba(ModelFile file);
 /// GLB too.

@@ -50,9 +50,10 @@ std::string listing_of(std::span<const std::filesystem::path> names) {
 [[noreturn]] void refuse_for_want_of_a_model(const ModelFile& file, const ZippedFiles& files) {
   ZippedNames names;
   for (const auto& [name, entry] : files) names.push_back(name);
-  throw Error(file.name(), names.empty() ? "the archive is empty"
-                                         : "the archive has no STL, OBJ, PLY, 3MF or glTF model, only " +
-                                               listing_of(names));
+  throw Error(file.name(),
+              names.empty()
+                  ? "the archive is empty"
+                  : "the archive has no STL, OBJ, PLY, 3MF, glTF or STEP model, only " + listing_of(names));
 }
 
 /// An `--object` that names a model is taken from the options. Any other names a part of it.

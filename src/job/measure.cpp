@@ -11,6 +11,8 @@
 #include "kernel/shapes/shape.h"
 #include "math/sobol.h"
 #include "math/warp.h"
+#include "scene/brep/body.h"
+#include "scene/brep/refiner.h"
 #include "scene/clusters.h"
 #include "scene/extent.h"
 #include "scene/mesh_reach.h"
@@ -85,6 +87,19 @@ std::vector<NodePtr> closed_shapes(const Scene& scene, const WarningSink& warn, 
   if (first_fault)
     warn(fmt::format("{} open {} left out ({})", open, open == 1 ? "shape is" : "shapes are", *first_fault));
   return closed;
+}
+
+/// Lines meet a B-rep's triangles. This is what lies between those and its true faces, which is so little
+/// that it does not matter where bodies overlap.
+double volume_beyond_facets(const Scene& scene) {
+  SolidCheck check;
+  double sum = 0;
+  for_each_placement(*scene.root, [&](const Placement& placement) {
+    const auto* mesh = std::get_if<MeshPtr>(placement.shape);
+    if (mesh != nullptr && (*mesh)->exact && !check.fault_of(*mesh))
+      sum += (*mesh)->exact->extra_volume * std::abs(placement.to_world.determinant());
+  });
+  return sum;
 }
 
 double volume_of(const Bounds3d& box) {
@@ -210,7 +225,8 @@ class VolumeMeter {
 
 }  // namespace
 
-Measurement measure(const Scene& scene, const WarningSink& warn, double relative_error, uint32_t seed) {
+Measurement measure(const Scene& model, const WarningSink& warn, double relative_error, uint32_t seed) {
+  const Scene scene = brep::refined_for_measuring(model);
   Measurement result{.center_of_mass = Vec3d::all(std::nan(""))};
   MeshSolids solids;
   std::vector<NodePtr> shapes = closed_shapes(scene, warn, solids, result.open_shapes);
@@ -228,6 +244,7 @@ Measurement measure(const Scene& scene, const WarningSink& warn, double relative
 
   // Each region takes a line at least, so rounds of fewer would all be alike.
   const uint32_t first_lines = std::max(kFirstLines, static_cast<uint32_t>(regions.size()));
+  const double extra_volume = volume_beyond_facets(scene);
   const VolumeMeter meter(compiled.world, std::move(regions));
   for (uint32_t lines = first_lines;; lines *= 4) {
     std::array<Moments, kRepeats> repeats;
@@ -239,7 +256,8 @@ Measurement measure(const Scene& scene, const WarningSink& warn, double relative
       mean = {mean.volume + repeat.volume / kRepeats, mean.first + repeat.first / kRepeats};
     double variance = 0;
     for (const Moments& repeat : repeats) variance += square(repeat.volume - mean.volume) / (kRepeats - 1);
-    result = {mean.volume, std::max(std::sqrt(variance / kRepeats), mean.volume * rounding_error<float>(4)),
+    result = {mean.volume > 0 ? mean.volume + extra_volume : 0,
+              std::max(std::sqrt(variance / kRepeats), mean.volume * rounding_error<float>(4)),
               mean.first / mean.volume, result.open_shapes};
     // What no line has met may still be there, if it is smaller than the space that each line stands for.
     if (mean.volume == 0) result.standard_error = room / (double{kRepeats} * lines);

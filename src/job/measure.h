@@ -20,6 +20,6 @@ struct Measurement {
 /// Casts more rays until the standard error is under `relative_error` of the volume, or a limit of work is
 /// reached. Shapes that have no inside, such as a disk or a flat mesh, are left out with a warning. A mesh
 /// with a hole is an error, and so is having nothing left.
-Measurement measure(const Scene& scene, const WarningSink& warn, double relative_error, uint32_t seed = 0);
+Measurement measure(const Scene& model, const WarningSink& warn, double relative_error, uint32_t seed = 0);
 
 }  // namespace raywright

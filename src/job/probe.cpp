@@ -24,8 +24,11 @@ std::vector<std::optional<ProbeHit>> probe(TraceContext& tracing, std::span<cons
     const std::span<const Hit> hits = tracer.nearest(batch);
     for (size_t i = 0; i < batch.size(); ++i) {
       if (!hits[i].found()) continue;
-      answers[begin + i] = {hits[i].t * scale_of(rays[begin + i].direction),
-                            to_double(tracer.surface(batch[i], hits[i]).normal)};
+      const SurfacePoint surface = tracer.surface(batch[i], hits[i]);
+      // The ray may start between a facet and its surface.
+      const double t = std::max(double{hits[i].t} + surface.exact_shift, 0.0);
+      answers[begin + i] = {t * scale_of(rays[begin + i].direction),
+                            to_double(surface.is_exact != 0 ? surface.shading_normal : surface.normal)};
     }
   });
   return answers;

@@ -25,7 +25,7 @@ Session::Session(Request request, Scene scene, Kind kind)
       own_size_(scene.size) {
   const Size size = size_for(request_, scene);
   for (const std::string& cause : ignored_picture_options(request_, scene)) warn(cause);
-  const StudioOptions studio = studio_options();
+  const StudioOptions studio = studio_options(size);
   naming_file(request_.input.string(), [&] {
     sequence_.emplace(std::move(scene), studio, request_.motion, size.aspect(), is_moving_);
     begin_sequence();
@@ -46,12 +46,14 @@ PictureEncoder Session::encoder() const {
 
 void Session::change(Request request) {
   request_ = std::move(request);
-  sequence_->restage(studio_options(), size_for(request_, {.root = nullptr, .size = own_size_}).aspect());
+  const Size size = size_for(request_, {.root = nullptr, .size = own_size_});
+  sequence_->restage(studio_options(size), size.aspect());
   begin_sequence();
 }
 
-StudioOptions Session::studio_options() {
+StudioOptions Session::studio_options(Size size) {
   StudioOptions studio = request_.studio;
+  studio.picture_height = size.height;
   studio.shows_environment = request_.background.kind == Background::Kind::kEnvironment;
   if (request_.background.kind == Background::Kind::kColor) studio.ground_color = request_.background.color;
   studio.has_true_lights = request_.raw;

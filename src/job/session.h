@@ -78,7 +78,7 @@ class Session {
   /// it.
   enum Slot : uint8_t { kUsual, kUnderGround, kForOneView, kSlots };
 
-  StudioOptions studio_options();
+  StudioOptions studio_options(Size size);
   /// Once the sequence has been staged anew.
   void begin_sequence();
   Scene& staged(int frame);

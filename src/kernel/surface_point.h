@@ -32,6 +32,11 @@ struct SurfacePointOf {
   Vec3<F> shading_normal;
   /// How far a facet lies inside the curved surface that its shading suggests; negative where that is hollow.
   F sag = 0;
+  /// 1 if the facet stands for an exact surface. Then the shading normal is that surface's, where the ray
+  /// meets it, which is so much farther in t. Rays still leave from the facet, since facets are what they can
+  /// hit.
+  U is_exact = 0;
+  F exact_shift = 0;
   Vec2<F> uv{}, second_uv{};
   /// Of u and v along the surface. Only for a material that needs them.
   std::array<Vec3<F>, 2> uv_gradients{};

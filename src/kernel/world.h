@@ -17,6 +17,8 @@ namespace raywright {
 template <typename T>
 using PerCorner = std::span<const std::array<T, 3>>;
 
+struct ExactFaces;
+
 /// One placed mesh. Each span has an entry for every triangle, or is empty.
 struct Part {
   /// Packed, as in ShadingMesh.
@@ -32,6 +34,8 @@ struct Part {
   uint32_t first_slot = 0;
   /// Which of the world's emitters each triangle is, or kNone.
   std::span<const uint32_t> emitters{};
+  /// Null unless its triangles stand for exact surfaces.
+  const ExactFaces* exact = nullptr;
 
   RW_KERNEL uint32_t slot_of(uint32_t triangle) const {
     return first_slot + (slots.empty() ? 0 : slots[triangle]);

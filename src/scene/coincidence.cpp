@@ -44,6 +44,7 @@ Mesh with_lifts(const Mesh& mesh, const std::function<Vec3d(size_t triangle)>& l
   Mesh lifted;
   lifted.positions = mesh.positions;
   lifted.materials = mesh.materials;
+  lifted.exact = mesh.exact;
   for (const uint32_t face : shading.faces) lifted.face_materials.push_back(mesh.face_materials[face]);
   Mesh::for_each_attribute([&](auto member) {
     const auto& attribute = mesh.*member;

@@ -12,6 +12,10 @@
 
 namespace raywright {
 
+namespace brep {
+struct Facets;
+}
+
 using Triangle = std::array<uint32_t, 3>;
 
 /// Of the edge between two vertices, whichever way it runs.
@@ -71,6 +75,9 @@ struct Mesh {
 
   /// Its file says which side of each face is the front, and where it lies, so neither is mended.
   bool is_verbatim = false;
+
+  /// Set if its faces are triangles that stand for exact surfaces. Then `uvs` are those surfaces' parameters.
+  std::shared_ptr<const brep::Facets> exact;
 
   /// Calls `visit` with a pointer to each member that is a CornerAttribute.
   template <typename Visit>

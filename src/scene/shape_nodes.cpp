@@ -16,6 +16,13 @@ std::vector<double> even_knots(size_t points, size_t degree, bool is_bezier) {
   return knots;
 }
 
+std::vector<double> clamped_knots(size_t points, size_t degree) {
+  std::vector<double> knots(points + degree + 1);
+  for (size_t i = 0; i < knots.size(); ++i)
+    knots[i] = static_cast<double>(std::clamp(i, degree, points) - degree);
+  return knots;
+}
+
 Transform along_axis(Vec3d origin, Vec3d axis, double radius) {
   // Around z, a frame is the identity; these coordinates put y in z's place.
   const Frame<double> frame = Frame<double>::around(normalize(Vec3d{axis.z, axis.x, axis.y}));

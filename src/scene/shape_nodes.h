@@ -16,6 +16,8 @@ Node torus_node(double major, double minor);
 
 /// For a uniform B-spline with that many points, or a chain of Bézier curves.
 std::vector<double> even_knots(size_t points, size_t degree, bool is_bezier);
+/// Even too, but for a spline that starts and ends at its points.
+std::vector<double> clamped_knots(size_t points, size_t degree);
 
 NodePtr group_of(std::vector<NodePtr> children, const Transform& transform = {});
 

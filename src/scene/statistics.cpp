@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "scene/brep/body.h"
 #include "scene/orientation.h"
 #include "scene/placement.h"
 #include "scene/triangulation.h"
@@ -41,6 +42,10 @@ class MeshFigures {
     closed_ = surface_.open_edges == 0 && std::ranges::any_of(shells, &Shell::closed) &&
               std::ranges::all_of(shells, [](const Shell& shell) { return shell.closed || shell.doubled; });
     for (const Shell& shell : shells) volume_ += shell.closed ? shell.volume : 0;
+    if (mesh.exact) {
+      area_ = mesh.exact->area;
+      volume_ += mesh.exact->extra_volume;
+    }
   }
 
   void add_to(Statistics& total, const Transform& to_world) const {

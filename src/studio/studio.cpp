@@ -102,6 +102,11 @@ Scene Studio::operator()(Scene scene, const std::optional<CameraPath::Sight>& si
   if (!focus_) focus_ = focus_for(scene);
   scene.focus = focus_;
   scene.camera = aimed_ = aim(camera_for(scene, sight));
+  if (NodePtr refined = refiner_(scene.root, pose_, aimed_, Vec2d{aspect_, 1} * options_.picture_height)) {
+    // New meshes may have faces in one place, like those that they replace.
+    if (std::exchange(refined_, refined) != refined) mender_ = {};
+    scene.root = std::move(refined);
+  }
   Node posed{.transform = pose_,
              .replaces_materials = options_.material || options_.color,
              .children = {mender_(scene, pose_, aimed_.from, focus_)}};

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "image/image.h"
+#include "scene/brep/refiner.h"
 #include "scene/camera_path.h"
 #include "scene/extent.h"
 #include "scene/scene.h"
@@ -42,6 +43,8 @@ struct StudioOptions {
   bool ground = true;
   /// The ground's, as the model mirrors it and is lit by it.
   std::optional<Color> ground_color{};
+  /// In pixels, which say how fine the meshes of B-reps must be.
+  double picture_height = 720;
   /// For framing shapes that are not meshes.
   Outline::SurfacePoints surface_points{};
 };
@@ -115,6 +118,8 @@ class Studio {
   Transform pose_;
   Poses poses_;
   Subject first_;
+  brep::Refiner refiner_;
+  NodePtr refined_;
   MeshMender mender_;
   // Each is made when first needed.
   std::optional<Subject> all_poses_;

@@ -6,11 +6,13 @@
 #include "bind/cpp/inside.h"
 #include "compile/compile.h"
 #include "job/probe.h"
+#include "scene/brep/refiner.h"
 
 namespace rw {
 
 struct RayCaster::Data {
-  explicit Data(const core::Scene& scene) : compiled(core::compile(scene)), tracing(compiled.world) {}
+  explicit Data(const core::Scene& scene)
+      : compiled(core::compile(core::brep::refined_for_measuring(scene))), tracing(compiled.world) {}
 
   core::CompiledWorld compiled;
   core::TraceContext tracing;

@@ -65,9 +65,8 @@ void Palette::apply_materials(Mesh& mesh, const Object& object, size_t first_tri
   if (mesh.materials.size() == 1) mesh.face_materials = std::vector<uint16_t>();
   // Among corner colours, a face with no material would be white.
   if (!mesh.colors.empty()) {
-    Material grey{kPrintedPlastic};
-    grey.color = Material{}.color;
-    std::ranges::replace(mesh.materials, MaterialPtr{}, std::make_shared<const Material>(std::move(grey)));
+    std::ranges::replace(mesh.materials, MaterialPtr{},
+                         std::make_shared<const Material>(plastic_of(Material{}.color.value)));
   }
 }
 

@@ -3,8 +3,8 @@
 
 #include <array>
 
+#include "io/plastic.h"
 #include "io/threemf/xml.h"
-#include "material/material.h"
 
 namespace raywright::threemf {
 
@@ -65,10 +65,6 @@ struct Resources {
   std::map<uint32_t, TextureSource> textures;
   std::map<uint32_t, Display> displays;
 };
-
-/// For what has a colour and no more is known of.
-inline constexpr MaterialValues kPrintedPlastic{.bsdf = Pbr{.base = {.roughness = 0.4F}},
-                                                .color = Color::all(1)};
 
 /// Takes any child of <resources> but an object. `unit` is the model's, in metres.
 Children read_resource(const Element& element, double unit, Resources& resources);

@@ -1,7 +1,7 @@
 // The surface of a triangle that a ray has hit.
 #pragma once
 
-#include "kernel/shapes/crossing.h"
+#include "kernel/shapes/exact_face.h"
 #include "kernel/surface_point.h"
 #include "math/unit_vector.h"
 
@@ -36,7 +36,8 @@ enum CornerValues : uint8_t {
   kCornerAlphas = 8,
   kCornerTangents = 16,
   /// Not the mesh's: see MaterialValues::has_pbrt_uvs.
-  kPbrtUvs = 32
+  kPbrtUvs = 32,
+  kExactSurface = 64
 };
 
 /// One of a mesh's, with all that every hit on it needs.
@@ -74,6 +75,7 @@ RW_KERNEL TriangleOf<float> triangle_of(const World& world, const Part& part, ui
                                        : 0) |
               (part.second_uvs.empty() ? 0 : kCornerSecondUvs) |
               (part.tangents.empty() ? 0 : kCornerTangents);
+  if (part.exact != nullptr && part.exact->surface_of[number] != kNone) values |= kExactSurface;
   return {&material,
           &part,
           corners,
@@ -162,6 +164,25 @@ RW_STAGE void find_uv_gradients(const TriangleOf<F>& triangle, const Vec3<F>& we
   take_own_tangents<F>({blend(&Part::tangents), blend(&Part::bitangents)}, has_tangents, surface);
 }
 
+/// `line` starts at the hit.
+template <typename F, typename D>
+RW_STAGE void move_to_exact_surface(const TriangleOf<F>& triangle, const LineOf<D>& line,
+                                    const Vec3<F>& weights, SurfacePointOf<F>& surface) {
+  using U = Like<uint32_t, F>;
+  const ExactHitOf<F> hit = per_lane(triangle.has(kExactSurface), [&](int lane) {
+    const Part& part = *lane_of(triangle.part, lane);
+    const uint32_t number = lane_of(triangle.number, lane);
+    return find_exact_hit(*part.exact, number, lane_of(line, lane),
+                          interpolate(part.uvs[number], lane_of(weights, lane)),
+                          lane_of(triangle.normal, lane));
+  });
+  const MaskOf<F> found = dot(hit.normal, triangle.normal) > 0;
+  surface.shading_normal = pick(found, hit.normal, surface.shading_normal);
+  surface.sag = pick(found, hit.sag, surface.sag);
+  surface.exact_shift = hit.shift;
+  surface.is_exact = pick(found, U(1), U(0));
+}
+
 /// Fills in `surface` in the space of the triangle's BVH, where `line` is too. Returns the unrounded
 /// position, which is made from the corners, and so is on the triangle however far the ray has come.
 template <typename F, typename D>
@@ -193,6 +214,8 @@ RW_KERNEL Vec3<D> own_triangle_surface(const TriangleOf<F>& triangle, const Line
     surface.shading_normal = pick(bends, normalize(blended), surface.normal);
     surface.sag = pick(bends, interpolate(sags, weights), F(0));
   }
+  if (any(triangle.has(kExactSurface)))
+    move_to_exact_surface(triangle, LineOf<D>{first + from_first, line.direction}, weights, surface);
   read_attributes(triangle, weights, surface);
   if (any(surface.needs_uv_gradients())) find_uv_gradients(triangle, weights, surface);
   return first + from_first;

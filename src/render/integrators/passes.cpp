@@ -23,8 +23,10 @@ class PassReader final : public IntegratorState {
     walk_.run();
   }
 
-  void at_surface(const PathState& path, const Ray& /*ray*/, const Vertex& vertex) {
-    samples_[path.slot] = read_pass(settings_, vertex, view_.start_of(rays_[path.slot]));
+  void at_surface(const PathState& path, const Ray& ray, const Vertex& vertex) {
+    // Depth is to an exact surface, and not to its facet.
+    const Vec3f eye = view_.start_of(rays_[path.slot]) - ray.direction * vertex.surface.exact_shift;
+    samples_[path.slot] = read_pass(settings_, vertex, eye);
   }
   static void passing(const PathState& /*path*/, const Vertex& /*vertex*/) {}
   static void in_medium(const PathState& /*path*/, Vec3f /*place*/, const Phase& /*phase*/) {}

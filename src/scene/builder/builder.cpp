@@ -57,6 +57,7 @@ SceneItem Builder::model(const std::filesystem::path& path, std::optional<double
   shaded.node = replace_meshes(shaded.node, [&](const MeshPtr& original) {
     Mesh mesh = *original;
     mesh.normals = {};
+    mesh.exact = nullptr;
     mesh.crease_angle = *crease_angle;
     // There is only one flat copy of a file, but no end of other angles.
     const size_t bytes = *crease_angle > 0 ? bytes_of(mesh) : 0;

@@ -29,7 +29,7 @@ const Constructors& all_constructors() {
   static const Constructors kAll = [] {
     Constructors all;
     for (const auto list :
-         {group_constructors, shape_constructors, curve_constructors, mesh_constructors,
+         {group_constructors, shape_constructors, curve_constructors, patch_constructors, mesh_constructors,
           material_constructors, medium_constructors, light_constructors, motion_constructors})
       std::ranges::copy(list(), std::back_inserter(all));
     return all;

@@ -59,6 +59,7 @@ const Constructors& all_constructors();
 Constructors group_constructors();
 Constructors shape_constructors();
 Constructors curve_constructors();
+Constructors patch_constructors();
 Constructors mesh_constructors();
 Constructors material_constructors();
 Constructors medium_constructors();
