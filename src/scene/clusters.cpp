@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "scene/brep/body.h"
 #include "scene/mesh_extractor.h"
 #include "scene/orientation.h"
 #include "scene/triangulation.h"
@@ -40,6 +41,7 @@ std::vector<Cluster> separate(std::span<const Bounds3d> boxes) {
 }
 
 std::vector<MeshPtr> solids_of(const MeshPtr& mesh) {
+  if (mesh->exact && mesh->exact->is_closed) return {mesh};
   Surface surface = join_triangles(mesh->positions, corners_to_positions(*mesh, triangulate(*mesh)));
   const Shells shells = orient(surface).shells;
   if (shells.list.size() < 2 && surface.copies.empty()) return {mesh};

@@ -41,11 +41,12 @@ class MeshFigures {
     // A wall between two solids is open by itself, but lets nothing out.
     closed_ = surface_.open_edges == 0 && std::ranges::any_of(shells, &Shell::closed) &&
               std::ranges::all_of(shells, [](const Shell& shell) { return shell.closed || shell.doubled; });
-    for (const Shell& shell : shells) volume_ += shell.closed ? shell.volume : 0;
-    if (mesh.exact) {
-      area_ = mesh.exact->area;
-      volume_ += mesh.exact->extra_volume;
-    }
+    for (const Shell& shell : shells) volume_ += shell.closed || mesh.exact ? shell.volume : 0;
+    if (!mesh.exact) return;
+    if (mesh.exact->is_closed) surface_.open_edges = surface_.non_manifold_edges = 0;
+    closed_ = closed_ || mesh.exact->is_closed;
+    area_ = mesh.exact->area;
+    volume_ = std::abs(volume_) + mesh.exact->extra_volume;
   }
 
   void add_to(Statistics& total, const Transform& to_world) const {

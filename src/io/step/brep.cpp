@@ -20,7 +20,12 @@ class BrepReader {
       item[1].each(add);
     } else {
       add(item.as("MANIFOLD_SOLID_BREP", 1)[0]);
-      if (item.is("BREP_WITH_VOIDS")) item.as("BREP_WITH_VOIDS", 2)[0].each(add);
+      if (item.is("BREP_WITH_VOIDS")) {
+        item.as("BREP_WITH_VOIDS", 2)[0].each([&](const Value& shell) {
+          ++shell_;
+          add(shell);
+        });
+      }
     }
     body_->add_patches(patches_);
     entities_.insert(entities_.end(), patch_entities_.begin(), patch_entities_.end());
@@ -77,7 +82,7 @@ class BrepReader {
     const auto [surface, is_turned] = has_surface ? surface_of(entity[2].entity(), bounds) : plane_of(bounds);
     const bool faces_back = is_turned != (has_surface && !entity[3].flag());
     brep::Face face{surface, joined_seams(std::move(bounds.edges), faces_back), faces_back != is_reversed,
-                    slots_.slot_for(material, entity)};
+                    slots_.slot_for(material, entity), shell_};
     const auto* spline = std::get_if<brep::SplineSurface>(&body_->surfaces[surface]);
     const bool is_patch = face.edges.empty() && spline != nullptr && spline->offset == 0;
     (is_patch ? patches_ : body_->faces).push_back(std::move(face));
@@ -203,6 +208,7 @@ class BrepReader {
   std::vector<std::string>& faults_;
   std::shared_ptr<brep::Body> body_ = std::make_shared<brep::Body>();
   MaterialSlots slots_{body_->materials};
+  uint32_t shell_ = 0;
   PositionTable vertices_;
   std::unordered_map<uint64_t, KnownEdge> edges_;
   std::unordered_map<uint64_t, KnownSurface> surfaces_;

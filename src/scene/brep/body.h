@@ -34,6 +34,8 @@ struct Face {
   /// Whether the outside of the solid is at the surface's back.
   bool is_reversed = false;
   uint16_t material = 0;
+  /// In a solid: 0 for the outer shell, and then a number for each void.
+  uint32_t shell = 0;
 };
 
 /// The arrays of a SplineSurface.
@@ -79,6 +81,9 @@ struct Facets {
   /// Whether the triangles are all there is to it, so that none could be finer.
   bool is_flat = false;
   size_t faces_left_out = 0;
+  /// Whether every edge joins two faces. Then no ray gets between the triangles, though where edges cross by a
+  /// hair they may overlap or have no consistent winding.
+  bool is_closed = false;
 };
 
 }  // namespace raywright::brep

@@ -70,12 +70,83 @@ void append(const FaceMesh& own, const Face& face, uint32_t first_own_vertex, Me
   facets.extra_volume += own.extra_volume;
 }
 
-double signed_volume(const Mesh& mesh) {
-  double sum = 0;
-  for (size_t face = 0; face < mesh.face_count(); ++face)
-    sum += dot(mesh.positions[mesh.corners[3 * face]] - mesh.positions[mesh.corners[0]],
-               mesh.area_vector_of(face));
-  return sum / 3;
+bool edges_all_join(const Body& body) {
+  // Faces may each have their own copy of a straight edge.
+  std::vector<uint64_t> keys;
+  for (const Face& face : body.faces) {
+    for (const auto& [number, sense, places] : face.edges) {
+      const Edge& edge = body.edges[number];
+      const bool is_point = edge.vertices[0] == edge.vertices[1] && is_straight(edge);
+      if (sense != 0 && !is_point) keys.push_back(is_straight(edge) ? edge_key(edge.vertices[0], edge.vertices[1]) : edge_key(number, kNone));
+    }
+  }
+  std::ranges::sort(keys);
+  for (size_t i = 0; i < keys.size(); i += 2) {
+    if (i + 1 == keys.size() || keys[i] != keys[i + 1]) return false;
+  }
+  return true;
+}
+
+/// Exporters differ on which way a void faces, and some call a solid beside the first one a void. So this goes by
+/// the shells' volumes and boxes.
+void orient_shells(const Body& body, std::span<const Vec3d> vertices, std::span<FaceMesh> meshes) {
+  struct Extent {
+    double volume = 0;
+    Bounds3d box;
+  };
+  std::vector<Extent> shells(1);
+  const Vec3d apex = vertices.empty() ? Vec3d{} : vertices.front();
+  for (size_t i = 0; i < meshes.size(); ++i) {
+    const FaceMesh& own = meshes[i];
+    const auto point = [&](uint32_t corner) {
+      const uint32_t vertex = own.corners[corner].vertex;
+      return (vertex < vertices.size() ? vertices[vertex] : own.own_vertices[vertex - vertices.size()]) - apex;
+    };
+    shells.resize(std::max<size_t>(shells.size(), body.faces[i].shell + 1));
+    Extent& shell = shells[body.faces[i].shell];
+    for (const auto [a, b, c] : own.triangles) {
+      shell.volume += dot(point(a), cross(point(b), point(c)));
+      shell.box.extend(point(a));
+    }
+  }
+  for (size_t i = 0; i < meshes.size(); ++i) {
+    const Extent &own = shells[body.faces[i].shell], &outer = shells[0];
+    const bool is_void = &own != &outer && outer.box.distance_to(own.box.center()) == 0;
+    if (&own != &outer && is_void == (own.volume * outer.volume > 0)) meshes[i].reverse();
+    // Then the whole is inside out, which is mended later, as in any mesh.
+    if (outer.volume < 0) meshes[i].extra_volume *= -1;
+  }
+}
+
+/// Two faces may each have a triangle on the same three points of their edge. Such a fin encloses nothing, and
+/// its tip has no other triangle.
+void remove_fins(std::span<FaceMesh> meshes, uint32_t vertex_count) {
+  struct Use {
+    uint32_t count = 0;
+    /// The sum of the triangles' numbers, and the last of them.
+    size_t sum = 0, last = 0;
+  };
+  for (bool has_changed = true; std::exchange(has_changed, false);) {
+    std::vector<Use> uses(vertex_count);
+    for (size_t face = 0; face < meshes.size(); ++face) {
+      for (size_t i = 0; i < meshes[face].triangles.size(); ++i) {
+        for (const uint32_t vertex : meshes[face].vertices_of(i)) {
+          if (vertex < vertex_count) uses[vertex] = {uses[vertex].count + 1, uses[vertex].sum + (face << 32 | i), face << 32 | i};
+        }
+      }
+    }
+    for (const Use& use : uses) {
+      if (use.count != 2) continue;
+      FaceMesh &one = meshes[use.last >> 32], &other = meshes[(use.sum - use.last) >> 32];
+      const size_t i = use.last & UINT32_MAX, j = (use.sum - use.last) & UINT32_MAX;
+      if (one.triangles[i] == Triangle{} || other.triangles[j] == Triangle{}) continue;
+      const Triangle own = one.vertices_of(i);
+      if (std::ranges::max(own) >= vertex_count || !std::ranges::is_permutation(own, other.vertices_of(j))) continue;
+      one.triangles[i] = other.triangles[j] = {};
+      has_changed = true;
+    }
+    for (FaceMesh& mesh : meshes.first(has_changed ? meshes.size() : 0)) std::erase(mesh.triangles, Triangle{});
+  }
 }
 
 }  // namespace
@@ -100,6 +171,9 @@ Mesh mesh_of(std::shared_ptr<const Body> body, const Fineness& fineness, const F
     check_limit(triangles += faces[i].triangles.size(), kMaxTriangles, "triangles");
   });
 
+  orient_shells(*body, mesh.positions, faces);
+  remove_fins(faces, first_own_vertex);
+
   Facets facets{.body = body, .surfaces = {}};
   for (std::vector<uint32_t>* indices : {&mesh.corners, &mesh.uvs.indices}) indices->reserve(3 * triangles);
   mesh.uvs.values.reserve(corners);
@@ -110,6 +184,7 @@ Mesh mesh_of(std::shared_ptr<const Body> body, const Fineness& fineness, const F
     append(std::exchange(faces[i], {}), body->faces[i], first_own_vertex, mesh, facets);
   }
   mesh.normals.indices = mesh.uvs.indices;
+  facets.is_closed = facets.faces_left_out == 0 && edges_all_join(*body);
   facets.is_flat = std::ranges::all_of(body->edges, is_straight) &&
                    std::ranges::count(facets.surfaces, kNone) == std::ssize(facets.surfaces);
   Bounds3d box;
@@ -122,7 +197,6 @@ Mesh mesh_of(std::shared_ptr<const Body> body, const Fineness& fineness, const F
     facets.precision =
         std::min(facets.precision,
                  std::max(sight.error_within(box.center(), facets.size / 2) / 4, 0x1p-30 * facets.size));
-  if (signed_volume(mesh) < 0) facets.extra_volume = -facets.extra_volume;
   mesh.exact = std::make_shared<const Facets>(std::move(facets));
   return mesh;
 }

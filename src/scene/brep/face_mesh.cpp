@@ -18,20 +18,14 @@ Uv halfway(Uv a, Uv b) {
 }
 
 /// The rectangle's height over its width, as measured in the steps that its triangles may take. Those of a
-/// cylinder then run along it. The first `traced` of the points are on edges.
-double aspect_of(const Trim& trim, size_t traced, Tolerance tolerance) {
+/// cylinder then run along it.
+double aspect_of(const Trim& trim, Tolerance tolerance) {
   const Uv spans{trim.ends[0][1] - trim.ends[0][0], trim.ends[1][1] - trim.ends[1][0]};
   constexpr double kLongest = 1e6;
   if (std::holds_alternative<Plane>(trim.surface))
     return std::clamp(spans[1] / spans[0], 1 / kLongest, kLongest);
   constexpr double kNudge = 1e-3;
-  Uv steps{}, reach{1, 1};
-  for (int axis = 0; axis < 2 && traced > 0; ++axis) {
-    // A periodic parameter's rectangle may be mostly empty, and the face's own width is what counts.
-    const auto [low, high] = std::ranges::minmax(std::span(trim.points).first(traced), {},
-                                                 [&](const FacePoint& point) { return point.uv[axis]; });
-    if (high.uv[axis] > low.uv[axis]) reach[axis] = spans[axis] / (high.uv[axis] - low.uv[axis]);
-  }
+  Uv steps{};
   for (const Uv share : {Uv{0.5, 0.5}, Uv{0.2, 0.3}, Uv{0.7, 0.2}, Uv{0.8, 0.7}, Uv{0.3, 0.8}}) {
     const Uv uv{trim.ends[0][0] + spans[0] * share[0], trim.ends[1][0] + spans[1] * share[1]};
     const Jet jet = jet_at(trim.surface, uv);
@@ -44,8 +38,8 @@ double aspect_of(const Trim& trim, size_t traced, Tolerance tolerance) {
       const double sag = std::abs(dot(change, normalize(jet.area_vector()))) * spans[axis] / 8;
       tolerance.cover(sag / 4);
       const double own =
-          std::max({reach[axis], turn * 1.5 / kGreatestTurn, std::sqrt(sag / tolerance.coarsest())});
-      steps[axis] += std::isfinite(own) ? own : reach[axis];
+          std::max({1.0, turn * 1.5 / kGreatestTurn, std::sqrt(sag / tolerance.coarsest())});
+      steps[axis] += std::isfinite(own) ? own : 1.0;
     }
   }
   return std::clamp(steps[1] / steps[0], 1 / kLongest, kLongest);
@@ -56,7 +50,7 @@ class FaceMesher {
   FaceMesher(Trim trim, const Tolerance& tolerance)
       : trim_(std::move(trim)), points_(trim_.points), tolerance_(tolerance), delaunay_(add_corners()) {}
 
-  FaceMesh mesh(bool is_reversed) && {
+  FaceMesh mesh() && {
     insert_chords();
     find_inside();
     if (!std::holds_alternative<Plane>(trim_.surface)) {
@@ -67,7 +61,7 @@ class FaceMesher {
           spline != nullptr && add_bumps(*spline))
         refine();
     }
-    return finish(is_reversed);
+    return finish();
   }
 
  private:
@@ -107,7 +101,7 @@ class FaceMesher {
                                                           : trim_.add_copy(shared, uv));
       }
     }
-    return aspect_of(trim_, traced_, tolerance_);
+    return aspect_of(trim_, tolerance_);
   }
 
   /// Returns its site, which may be that of another point.
@@ -326,7 +320,7 @@ class FaceMesher {
     }
   }
 
-  FaceMesh finish(bool is_reversed) {
+  FaceMesh finish() {
     FaceMesh mesh;
     mesh.area = trim_.rim_area;
     const auto has_area = [&](const Triangle& triangle) {
@@ -355,12 +349,8 @@ class FaceMesher {
     for (const FacePoint& point : points_) {
       mesh.corners.push_back({point.vertex,
                               {static_cast<float>(point.uv[0]), static_cast<float>(point.uv[1])},
-                              to_float(is_reversed ? -point.normal : point.normal)});
+                              to_float(point.normal)});
       mesh.is_flat = mesh.is_flat && length(point.position - point.foot) <= rounding;
-    }
-    if (is_reversed) {
-      for (Triangle& triangle : mesh.triangles) reverse_winding(triangle);
-      mesh.extra_volume = -mesh.extra_volume;
     }
     mesh.own_vertices = std::move(trim_.own_vertices);
     return mesh;
@@ -381,8 +371,15 @@ class FaceMesher {
 
 FaceMesh mesh_face(const Body& body, const Face& face, std::span<const Polyline> polylines,
                    const Tolerance& tolerance, uint32_t first_own_vertex) {
-  return FaceMesher(Trim(body, face, polylines, tolerance.coarsest(), first_own_vertex), tolerance)
-      .mesh(face.is_reversed);
+  FaceMesh mesh = FaceMesher(Trim(body, face, polylines, tolerance.coarsest(), first_own_vertex), tolerance).mesh();
+  if (face.is_reversed) mesh.reverse();
+  return mesh;
+}
+
+void FaceMesh::reverse() {
+  for (Triangle& triangle : triangles) reverse_winding(triangle);
+  for (Corner& corner : corners) corner.normal = -corner.normal;
+  extra_volume = -extra_volume;
 }
 
 }  // namespace raywright::brep

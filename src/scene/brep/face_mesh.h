@@ -21,6 +21,13 @@ struct FaceMesh {
   bool is_flat = false;
   /// As in Facets.
   double area = 0, extra_volume = 0;
+
+  Triangle vertices_of(size_t triangle) const {
+    const auto [a, b, c] = triangles[triangle];
+    return {corners[a].vertex, corners[b].vertex, corners[c].vertex};
+  }
+  /// Makes its back its front.
+  void reverse();
 };
 
 /// Every chord of the face's edges is a side of one triangle, however they cross, so faces always meet. The

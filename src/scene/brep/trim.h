@@ -34,7 +34,7 @@ class Trim {
     int sense;
   };
 
-  /// `polylines` are those of all the body's edges. New vertices are numbered from `first_own_vertex`.
+  /// The face is one of the body's, and `polylines` are those of all its edges. New vertices are numbered from `first_own_vertex`.
   Trim(const Body& body, const Face& face, std::span<const Polyline> polylines, double tolerance,
        uint32_t first_own_vertex);
 
@@ -75,6 +75,7 @@ class Trim {
 
   Domain domain_;
   uint32_t first_own_vertex_;
+  double cut_share_;
   /// For each chord, its edge's point halfway along.
   std::vector<Vec3d> middles_;
   /// For each end of each parameter, a point at its pole.
