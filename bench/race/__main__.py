@@ -12,6 +12,7 @@ from .animation import Turntables
 from .loading import loading
 from .results import Row
 from .scenes import BUNNY, PART, SCENES, SPONZA
+from .step import step
 from .track import ROOT, Absent, Track, say
 
 Contests = dict[str, Callable[[], list[Row]]]
@@ -73,6 +74,9 @@ def parse() -> argparse.Namespace:
 
     ready = add_suite("loading", "Times how soon scenes are ready, beside Mitsuba.", 9)
     ready.add_argument("real", type=path, metavar="FOLDER", help="holds Mitsuba scenes, each as NAME/scene.xml")
+
+    cad = add_suite("step", "Times STEP files beside Open CASCADE and F3D, and beside their own meshes.", 3)
+    cad.add_argument("real", type=path, metavar="FOLDER", help="holds STEP files; those of 0.5 MB or more count")
     return parser.parse_args()
 
 
@@ -146,9 +150,9 @@ def main() -> None:
     track = Track(options.program, options.folder, options.runs, options.models, options.ours_only)
     if options.suite == "methods":
         time_methods(track, options)
-    elif options.suite == "loading":
+    elif options.suite in ("loading", "step"):
         try:
-            loading(options.real, track)
+            (loading if options.suite == "loading" else step)(options.real, track)
         except Absent as reason:
             sys.exit(f"error: {reason}")
     else:

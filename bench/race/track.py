@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import resource
 import shutil
 import subprocess
 import sys
@@ -26,6 +27,7 @@ class Absent(Exception):
 class Cost(NamedTuple):
     seconds: float
     mebibytes: float = 0
+    processor_seconds: float = 0
 
 
 # Does the run with the given number, which is also its seed.
@@ -49,6 +51,11 @@ def output_of(command: Command, folder: Path | None = None) -> subprocess.Comple
     if result.returncode != 0:
         sys.exit(f"error: {' '.join(words)} failed:\n{result.stderr}")
     return result
+
+
+def children_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
 
 
 def digest(*things: object) -> str:
@@ -84,9 +91,9 @@ class Track:
     def cost_of(self, command: Command) -> Cost:
         """Of the whole process. GNU time starts it, since a child of ours would inherit our own peak memory."""
         peak = self.file("peak")
-        start = time.perf_counter()
+        start, spent = time.perf_counter(), children_seconds()
         output_of([installed("time"), "--format=%M", f"--output={peak}", *command], self.folder)
-        return Cost(time.perf_counter() - start, int(peak.read_text()) / 1024)
+        return Cost(time.perf_counter() - start, int(peak.read_text()) / 1024, children_seconds() - spent)
 
     def runner(self, *command: object) -> Runner:
         return lambda _: self.cost_of(command)
