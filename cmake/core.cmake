@@ -9,7 +9,7 @@ set_source_files_properties(src/compile/subdivision/limit_surface.cpp PROPERTIES
 # What handles a ray or a triangle at a time is mostly small functions, which -O2 leaves as calls. Options on a target,
 # unlike those on a file, let its folders still be compiled as units.
 set(hot_sources ${core_sources})
-list(FILTER hot_sources INCLUDE REGEX "/src/(kernel|render|compile/bvh)/")
+list(FILTER hot_sources INCLUDE REGEX "/src/(kernel|render|compile/bvh|scene/brep)/")
 list(REMOVE_ITEM core_sources ${hot_sources})
 add_library(raywright-hot OBJECT ${hot_sources})
 raywright_compile_for_library(raywright-hot)

@@ -12,7 +12,6 @@
 #include "kernel/medium/tracking.cpp"
 #include "kernel/shapes/csg.cpp"
 #include "kernel/shapes/curve.cpp"
-#include "kernel/shapes/exact_face.cpp"
 #include "kernel/shapes/shape.cpp"
 
 namespace raywright {

@@ -5,9 +5,22 @@
 #include "io/step/bodies.h"
 #include "io/step/geometry.h"
 #include "scene/brep/body_mesh.h"
+#include "scene/brep/domain.h"
 
 namespace raywright::step {
 namespace {
+
+/// Whether a face with no edges ends at those of its surface.
+bool has_own_sides(const brep::ExactSurface& surface) {
+  const auto* spline = std::get_if<brep::SplineSurface>(&surface);
+  if (spline == nullptr || spline->offset != 0) return false;
+  const brep::Domain domain = brep::domain_of(surface);
+  const auto closes = [&](int axis) {
+    return domain[axis].is_periodic ||
+           (domain[axis].poles[0] && domain[axis].poles[1] && domain[1 - axis].is_periodic);
+  };
+  return !closes(0) || !closes(1);
+}
 
 class BrepReader {
  public:
@@ -83,8 +96,7 @@ class BrepReader {
     const bool faces_back = is_turned != (has_surface && !entity[3].flag());
     brep::Face face{surface, joined_seams(std::move(bounds.edges), faces_back), faces_back != is_reversed,
                     slots_.slot_for(material, entity), shell_};
-    const auto* spline = std::get_if<brep::SplineSurface>(&body_->surfaces[surface]);
-    const bool is_patch = face.edges.empty() && spline != nullptr && spline->offset == 0;
+    const bool is_patch = face.edges.empty() && has_own_sides(body_->surfaces[surface]);
     (is_patch ? patches_ : body_->faces).push_back(std::move(face));
     (is_patch ? patch_entities_ : entities_).push_back(entity);
   }

@@ -166,8 +166,8 @@ RW_STAGE void find_uv_gradients(const TriangleOf<F>& triangle, const Vec3<F>& we
 
 /// `line` starts at the hit.
 template <typename F, typename D>
-RW_STAGE void move_to_exact_surface(const TriangleOf<F>& triangle, const LineOf<D>& line,
-                                    const Vec3<F>& weights, SurfacePointOf<F>& surface) {
+RW_STAGE_CALL void move_to_exact_surface(const TriangleOf<F>& triangle, const LineOf<D>& line,
+                                         const Vec3<F>& weights, SurfacePointOf<F>& surface) {
   using U = Like<uint32_t, F>;
   const ExactHitOf<F> hit = per_lane(triangle.has(kExactSurface), [&](int lane) {
     const Part& part = *lane_of(triangle.part, lane);

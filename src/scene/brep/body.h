@@ -81,8 +81,8 @@ struct Facets {
   /// Whether the triangles are all there is to it, so that none could be finer.
   bool is_flat = false;
   size_t faces_left_out = 0;
-  /// Whether every edge joins two faces. Then no ray gets between the triangles, though where edges cross by a
-  /// hair they may overlap or have no consistent winding.
+  /// Whether every edge joins two faces. Then no ray gets between the triangles, though where edges cross by
+  /// a hair they may overlap or have no consistent winding.
   bool is_closed = false;
 };
 

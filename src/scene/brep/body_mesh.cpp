@@ -70,14 +70,16 @@ void append(const FaceMesh& own, const Face& face, uint32_t first_own_vertex, Me
   facets.extra_volume += own.extra_volume;
 }
 
-bool edges_all_join(const Body& body) {
+bool edges_all_join(const Body& body, std::span<const Polyline> polylines) {
   // Faces may each have their own copy of a straight edge.
   std::vector<uint64_t> keys;
   for (const Face& face : body.faces) {
     for (const auto& [number, sense, places] : face.edges) {
       const Edge& edge = body.edges[number];
-      const bool is_point = edge.vertices[0] == edge.vertices[1] && is_straight(edge);
-      if (sense != 0 && !is_point) keys.push_back(is_straight(edge) ? edge_key(edge.vertices[0], edge.vertices[1]) : edge_key(number, kNone));
+      const bool is_point = edge.vertices[0] == edge.vertices[1] && polylines[number].size() == 2;
+      if (sense != 0 && !is_point)
+        keys.push_back(is_straight(edge) ? edge_key(edge.vertices[0], edge.vertices[1])
+                                         : edge_key(number, kNone));
     }
   }
   std::ranges::sort(keys);
@@ -87,8 +89,8 @@ bool edges_all_join(const Body& body) {
   return true;
 }
 
-/// Exporters differ on which way a void faces, and some call a solid beside the first one a void. So this goes by
-/// the shells' volumes and boxes.
+/// Exporters differ on which way a void faces, and some call a solid beside the first one a void. So this
+/// goes by the shells' volumes and boxes.
 void orient_shells(const Body& body, std::span<const Vec3d> vertices, std::span<FaceMesh> meshes) {
   struct Extent {
     double volume = 0;
@@ -100,7 +102,8 @@ void orient_shells(const Body& body, std::span<const Vec3d> vertices, std::span<
     const FaceMesh& own = meshes[i];
     const auto point = [&](uint32_t corner) {
       const uint32_t vertex = own.corners[corner].vertex;
-      return (vertex < vertices.size() ? vertices[vertex] : own.own_vertices[vertex - vertices.size()]) - apex;
+      return (vertex < vertices.size() ? vertices[vertex] : own.own_vertices[vertex - vertices.size()]) -
+             apex;
     };
     shells.resize(std::max<size_t>(shells.size(), body.faces[i].shell + 1));
     Extent& shell = shells[body.faces[i].shell];
@@ -118,8 +121,8 @@ void orient_shells(const Body& body, std::span<const Vec3d> vertices, std::span<
   }
 }
 
-/// Two faces may each have a triangle on the same three points of their edge. Such a fin encloses nothing, and
-/// its tip has no other triangle.
+/// Two faces may each have a triangle on the same three points of their edge. Such a fin encloses nothing,
+/// and its tip has no other triangle.
 void remove_fins(std::span<FaceMesh> meshes, uint32_t vertex_count) {
   struct Use {
     uint32_t count = 0;
@@ -131,7 +134,8 @@ void remove_fins(std::span<FaceMesh> meshes, uint32_t vertex_count) {
     for (size_t face = 0; face < meshes.size(); ++face) {
       for (size_t i = 0; i < meshes[face].triangles.size(); ++i) {
         for (const uint32_t vertex : meshes[face].vertices_of(i)) {
-          if (vertex < vertex_count) uses[vertex] = {uses[vertex].count + 1, uses[vertex].sum + (face << 32 | i), face << 32 | i};
+          if (vertex < vertex_count)
+            uses[vertex] = {uses[vertex].count + 1, uses[vertex].sum + (face << 32 | i), face << 32 | i};
         }
       }
     }
@@ -141,11 +145,13 @@ void remove_fins(std::span<FaceMesh> meshes, uint32_t vertex_count) {
       const size_t i = use.last & UINT32_MAX, j = (use.sum - use.last) & UINT32_MAX;
       if (one.triangles[i] == Triangle{} || other.triangles[j] == Triangle{}) continue;
       const Triangle own = one.vertices_of(i);
-      if (std::ranges::max(own) >= vertex_count || !std::ranges::is_permutation(own, other.vertices_of(j))) continue;
+      if (std::ranges::max(own) >= vertex_count || !std::ranges::is_permutation(own, other.vertices_of(j)))
+        continue;
       one.triangles[i] = other.triangles[j] = {};
       has_changed = true;
     }
-    for (FaceMesh& mesh : meshes.first(has_changed ? meshes.size() : 0)) std::erase(mesh.triangles, Triangle{});
+    for (FaceMesh& mesh : meshes.first(has_changed ? meshes.size() : 0))
+      std::erase(mesh.triangles, Triangle{});
   }
 }
 
@@ -184,19 +190,17 @@ Mesh mesh_of(std::shared_ptr<const Body> body, const Fineness& fineness, const F
     append(std::exchange(faces[i], {}), body->faces[i], first_own_vertex, mesh, facets);
   }
   mesh.normals.indices = mesh.uvs.indices;
-  facets.is_closed = facets.faces_left_out == 0 && edges_all_join(*body);
+  facets.is_closed = facets.faces_left_out == 0 && edges_all_join(*body, polylines);
   facets.is_flat = std::ranges::all_of(body->edges, is_straight) &&
                    std::ranges::count(facets.surfaces, kNone) == std::ssize(facets.surfaces);
   Bounds3d box;
   for (const Vec3d position : mesh.positions) box.extend(position);
   facets.size = box.empty() ? 0 : length(box.size());
-  // In a picture, a fraction of what the triangles may be off by does not show.
-  facets.precision =
-      fineness.is_precise ? 0x1p-30 * facets.size : std::ldexp(facets.size, -fineness.level - 2);
+  // In a picture, what the triangles may be off by does not show.
+  facets.precision = fineness.is_precise ? 0x1p-30 * facets.size : std::ldexp(facets.size, -fineness.level);
   for (const Sight& sight : fineness.sights)
-    facets.precision =
-        std::min(facets.precision,
-                 std::max(sight.error_within(box.center(), facets.size / 2) / 4, 0x1p-30 * facets.size));
+    facets.precision = std::min(
+        facets.precision, std::max(sight.error_within(box.center(), facets.size / 2), 0x1p-30 * facets.size));
   mesh.exact = std::make_shared<const Facets>(std::move(facets));
   return mesh;
 }

@@ -144,7 +144,8 @@ Place Projector::descend(Vec3d point, Uv uv) const {
 }
 
 Place Projector::search(Vec3d point) {
-  constexpr ptrdiff_t kMostTries = 12;
+  // The nearest samples may all be on other coils of a spring.
+  constexpr ptrdiff_t kMostTries = 128;
   if (samples_.empty()) samples_ = sample_places(std::get<SplineSurface>(surface_));
   const auto distance = [&](const Place& place) {
     return dot(place.jet.point - point, place.jet.point - point);

@@ -33,7 +33,7 @@ struct Jet {
 
 struct TangentPlane {
   Vec3d point;
-  /// Of unit length; not finite at a singular point.
+  /// Of any length; zero or not finite at a singular point.
   Vec3d normal;
 };
 
@@ -86,9 +86,8 @@ struct ConeSurface : Position {
   }
   RW_KERNEL TangentPlane nearest_to(Vec3d point) const {
     const Polar own = polar(point);
-    const double cosine = 1 / sqrt(1 + slope * slope);
-    const Vec3d normal = (own.outwards - axes.z * slope) * cosine;
-    return {point - normal * ((own.radius - radius - slope * own.height) * cosine), normal};
+    const Vec3d normal = own.outwards - axes.z * slope;
+    return {point - normal * ((own.radius - radius - slope * own.height) / (1 + slope * slope)), normal};
   }
 };
 
@@ -137,22 +136,24 @@ struct SplineSurface {
   }
 
  private:
-  RW_KERNEL Jet before_offset(Uv uv) const {
+  RW_STAGE_CALL Jet before_offset(Uv uv) const {
     std::array<Basis::Functions, 2> functions;
     for (int axis = 0; axis < 2; ++axis) bases[axis].evaluate(uv[axis], functions[axis]);
-    const auto& [u, v] = functions;
+    const Basis::Functions &u = functions[0], &v = functions[1];
     Control sum, by_u, by_v;
-    for (int i = 0; i <= bases[0].degree; ++i) {
-      const Control* row = &controls[(u.first + i) * bases[1].count() + v.first];
-      Control own, own_by_v;
-      for (int j = 0; j <= bases[1].degree; ++j) {
-        own.add(row[j], v.values[j]);
-        own_by_v.add(row[j], v.slopes[j]);
+    bases[1].with_degree([&](auto row_degree) {
+      for (int i = 0; i <= bases[0].degree; ++i) {
+        const Control* row = &controls[(u.first + i) * bases[1].count() + v.first];
+        Control own, own_by_v;
+        for (int j = 0; j <= row_degree; ++j) {
+          own.add(row[j], v.values[j]);
+          own_by_v.add(row[j], v.slopes[j]);
+        }
+        sum.add(own, u.values[i]);
+        by_u.add(own, u.slopes[i]);
+        by_v.add(own_by_v, u.values[i]);
       }
-      sum.add(own, u.values[i]);
-      by_u.add(own, u.slopes[i]);
-      by_v.add(own_by_v, u.values[i]);
-    }
+    });
     return {sum.point(), {sum.slope(by_u), sum.slope(by_v)}};
   }
 

@@ -37,8 +37,7 @@ double aspect_of(const Trim& trim, Tolerance tolerance) {
       const double turn = length(cross(slope, change)) / dot(slope, slope);
       const double sag = std::abs(dot(change, normalize(jet.area_vector()))) * spans[axis] / 8;
       tolerance.cover(sag / 4);
-      const double own =
-          std::max({1.0, turn * 1.5 / kGreatestTurn, std::sqrt(sag / tolerance.coarsest())});
+      const double own = std::max({1.0, turn * 1.5 / kGreatestTurn, std::sqrt(sag / tolerance.coarsest())});
       steps[axis] += std::isfinite(own) ? own : 1.0;
     }
   }
@@ -294,22 +293,29 @@ class FaceMesher {
     return has_changed;
   }
 
-  /// Adds what the surface has over a triangle, by a rule that is exact for quadratics.
-  void measure(const Triangle& triangle, FaceMesh& mesh) const {
+  /// The means over a triangle of the surface's point and of its stretch, by a rule that is exact for
+  /// quadratics.
+  std::pair<Vec3d, double> means_over(const Triangle& triangle) const {
     const FacePoint &a = points_[triangle[0]], &b = points_[triangle[1]], &c = points_[triangle[2]];
     const Jet middle =
         jet_at(trim_.surface, {(a.uv[0] + b.uv[0] + c.uv[0]) / 3, (a.uv[1] + b.uv[1] + c.uv[1]) / 3});
-    const double in_parameters =
-        ((b.uv[0] - a.uv[0]) * (c.uv[1] - a.uv[1]) - (b.uv[1] - a.uv[1]) * (c.uv[0] - a.uv[0])) / 2;
-    mesh.area +=
-        in_parameters * (0.75 * length(middle.area_vector()) + (a.stretch + b.stretch + c.stretch) / 12);
-    const Vec3d mean = middle.point * 0.75 + (a.foot + b.foot + c.foot) / 12;
-    const Vec3d centroid = (a.position + b.position + c.position) / 3;
-    mesh.extra_volume += dot(mean - centroid, cross(b.position - a.position, c.position - a.position)) / 2;
+    return {middle.point * 0.75 + (a.foot + b.foot + c.foot) / 12,
+            0.75 * length(middle.area_vector()) + (a.stretch + b.stretch + c.stretch) / 12};
+  }
+
+  double area_in_parameters(const Triangle& triangle) const {
+    const Uv a = points_[triangle[0]].uv, b = points_[triangle[1]].uv, c = points_[triangle[2]].uv;
+    return ((b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])) / 2;
+  }
+
+  double volume_over(const Triangle& triangle, Vec3d mean_point) const {
+    const Vec3d a = points_[triangle[0]].position, b = points_[triangle[1]].position,
+                c = points_[triangle[2]].position;
+    return dot(mean_point - (a + b + c) / 3, cross(b - a, c - a)) / 2;
   }
 
   /// Gives a corner at a pole the parameters and the normal of its own triangle.
-  void leave_poles(Triangle& triangle) {
+  Triangle off_poles(Triangle triangle) {
     for (int k = 0; k < 3; ++k) {
       const int axis = points_[triangle[k]].free_axis;
       if (axis < 0) continue;
@@ -318,6 +324,7 @@ class FaceMesher {
       uv[1 - axis] = mix(points_[triangle[k]].uv[1 - axis], opposite[1 - axis], 1e-4);
       triangle[k] = trim_.add_copy(triangle[k], uv);
     }
+    return triangle;
   }
 
   FaceMesh finish() {
@@ -331,11 +338,12 @@ class FaceMesher {
     mesh.triangles.reserve(delaunay_.is_inside.size() + trim_.slivers.size());
     for (uint32_t side = 0; side < delaunay_.sides.size(); side += 3) {
       if (delaunay_.is_inside[side / 3] == 0) continue;
-      Triangle triangle{point_of(side), point_of(side + 1), point_of(side + 2)};
-      measure(triangle, mesh);
+      const Triangle triangle{point_of(side), point_of(side + 1), point_of(side + 2)};
+      const auto [point, stretch] = means_over(triangle);
+      mesh.area += area_in_parameters(triangle) * stretch;
       if (!has_area(triangle)) continue;
-      leave_poles(triangle);
-      mesh.triangles.push_back(triangle);
+      const Triangle own = mesh.triangles.emplace_back(off_poles(triangle));
+      mesh.extra_volume += volume_over(own, own == triangle ? point : means_over(own).first);
     }
     for (const Triangle& sliver : trim_.slivers) {
       // Its corners may be on both sides of a seam.
@@ -371,7 +379,8 @@ class FaceMesher {
 
 FaceMesh mesh_face(const Body& body, const Face& face, std::span<const Polyline> polylines,
                    const Tolerance& tolerance, uint32_t first_own_vertex) {
-  FaceMesh mesh = FaceMesher(Trim(body, face, polylines, tolerance.coarsest(), first_own_vertex), tolerance).mesh();
+  FaceMesh mesh =
+      FaceMesher(Trim(body, face, polylines, tolerance.coarsest(), first_own_vertex), tolerance).mesh();
   if (face.is_reversed) mesh.reverse();
   return mesh;
 }

@@ -103,7 +103,7 @@ Polyline polyline_of(const Body& body, const Edge& edge, const Tolerance& tolera
   const auto [from, to] = edge.ends;
   const bool is_loop = edge.vertices[0] == edge.vertices[1];
   if (const auto* spline = std::get_if<SplineCurve>(&edge.curve); spline != nullptr && is_loop) {
-    fewest = spline->rough_length() > 1e-6 * tolerance.coarsest() ? kFewestInCircle / 2 : 1;
+    fewest = spline->rough_length() > 1e-3 * tolerance.coarsest() ? kFewestInCircle / 2 : 1;
   } else if (spline == nullptr && std::get<Conic>(edge.curve).kind == Conic::Kind::kEllipse) {
     fewest =
         std::max(fewest, static_cast<int>(std::ceil(std::abs(to - from) / radians(360.1) * kFewestInCircle)));

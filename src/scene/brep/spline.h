@@ -48,25 +48,39 @@ struct Basis {
   RW_KERNEL size_t span_of(double t) const {
     t = max(t, first());
     size_t low = degree;
-    for (size_t high = count(); high - low > 1;) {
-      const size_t middle = (low + high) / 2;
-      (knots[middle] <= t && knots[middle] < last() ? low : high) = middle;
-    }
+    for (size_t left = count() - low; left > 1; left -= left / 2)
+      low += knots[low + left / 2] <= t ? left / 2 : 0;
+    // The last spans may be empty.
+    while (!(knots[low] < last())) --low;
     return low;
   }
 
-  /// By Cox and de Boor's recurrence. Past the ends, the nearest span goes on.
+  /// Past the ends, the nearest span goes on.
   RW_KERNEL void evaluate(double t, Functions& functions) const {
     if (wraps && (t < first() || t > last()))
       t -= (last() - first()) * floor((t - first()) / (last() - first()));
     const size_t span = span_of(t);
     functions.first = span - degree;
+    with_degree([&](auto own_degree) { recur(own_degree, &knots[span + 1], t, functions); });
+  }
+
+  /// Calls `work(degree)`, with a constant for the commonest, so that their loops are unrolled.
+  template <typename Work>
+  RW_KERNEL void with_degree(const Work& work) const {
+    if (degree == 3) return work(std::integral_constant<int, 3>());
+    if (degree == 1) return work(std::integral_constant<int, 1>());
+    work(degree);
+  }
+
+  /// Cox and de Boor's recurrence. `next` is the knot that ends the span.
+  template <typename Degree>
+  RW_KERNEL static void recur(Degree degree, const double* next, double t, Functions& functions) {
     functions.values[0] = 1;
     for (int level = 1; level <= degree; ++level) {
       double carried = 0, share_before = 0;
       for (int i = 0; i < level; ++i) {
-        const double from = knots[span + 1 + i - level], to = knots[span + 1 + i];
-        const double share = functions.values[i] / (to - from);
+        // No division waits for the level before.
+        const double from = next[i - level], to = next[i], share = functions.values[i] * (1 / (to - from));
         functions.values[i] = carried + (to - t) * share;
         functions.slopes[i] = level * (share_before - share);
         carried = (t - from) * share;

@@ -6,7 +6,10 @@ namespace raywright::brep {
 
 Trim::Trim(const Body& body, const Face& face, std::span<const Polyline> polylines, double tolerance,
            uint32_t first_own_vertex)
-    : surface(body.surfaces[face.surface]), first_own_vertex_(first_own_vertex), cut_share_(0.3 + 0.4 * std::fmod(static_cast<double>(&face - body.faces.data()) * std::numbers::phi, 1)) {
+    : surface(body.surfaces[face.surface]),
+      first_own_vertex_(first_own_vertex),
+      cut_share_(0.3 +
+                 0.4 * std::fmod(static_cast<double>(&face - body.faces.data()) * std::numbers::phi, 1)) {
   if (!face.edges.empty() && face.edges.front().places) {
     trace_sides(face, polylines);
   } else {
@@ -203,8 +206,8 @@ void Trim::move_to_poles() {
 size_t Trim::cut_open(int axis) {
   const double period = domain_[axis].span();
   const auto wrapped = [&](double t, double start) { return t - period * std::floor((t - start) / period); };
-  // In the widest gap between points, which is clear of the face if any place is. Each face has its own share of
-  // the gap, since two that cut a chord at one point would have the same sliver.
+  // In the widest gap between points, which is clear of the face if any place is. Each face has its own share
+  // of the gap, since two that cut a chord at one point would have the same sliver.
   std::vector<double> taken;
   taken.reserve(points.size());
   for (const FacePoint& point : points) taken.push_back(wrapped(point.uv[axis], 0));
@@ -212,7 +215,8 @@ size_t Trim::cut_open(int axis) {
   double start = domain_[axis].ends[0], widest = 0;
   for (size_t i = 0; i < taken.size(); ++i) {
     const double gap = (i + 1 < taken.size() ? taken[i + 1] : taken[0] + period) - taken[i];
-    if (gap > widest) std::tie(start, widest) = std::pair(wrapped(taken[i] + gap * cut_share_, -period / 2), gap);
+    if (gap > widest)
+      std::tie(start, widest) = std::pair(wrapped(taken[i] + gap * cut_share_, -period / 2), gap);
   }
   ends[axis] = {start, start + period};
   borders[axis] = {Border::kSeam, Border::kSeam};

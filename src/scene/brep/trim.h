@@ -34,7 +34,8 @@ class Trim {
     int sense;
   };
 
-  /// The face is one of the body's, and `polylines` are those of all its edges. New vertices are numbered from `first_own_vertex`.
+  /// The face is one of the body's, and `polylines` are those of all its edges. New vertices are numbered
+  /// from `first_own_vertex`.
   Trim(const Body& body, const Face& face, std::span<const Polyline> polylines, double tolerance,
        uint32_t first_own_vertex);
 
