@@ -33,7 +33,7 @@ install(FILES packaging/mime-types.xml DESTINATION share/mime/packages RENAME ra
 
 # All that is installed, without the tests.
 add_custom_target(raywright-installable ALL)
-add_dependencies(raywright-installable raywright raywright-library)
+add_dependencies(raywright-installable raywright-with-gpu raywright-library)
 
 # Installs what `raywright generate KIND` prints.
 function(raywright_install_generated kind folder name)

@@ -9,6 +9,18 @@
     </magic>
     <glob pattern="*.ply"/>
   </mime-type>
+  <mime-type type="model/step">
+    <comment>STEP 3D model</comment>
+    <magic>
+      <match type="string" value="ISO-10303-21;" offset="0"/>
+    </magic>
+    <glob pattern="*.step"/>
+    <glob pattern="*.stp"/>
+  </mime-type>
+  <mime-type type="model/step+zip">
+    <comment>STEP 3D model (compressed)</comment>
+    <glob pattern="*.stpz"/>
+  </mime-type>
   <mime-type type="model/x-gzstl">
     <comment>STL 3D model (gzip-compressed)</comment>
     <sub-class-of type="application/gzip"/>

@@ -24,7 +24,7 @@ target_compile_definitions(raywright-tests PRIVATE
   RAYWRIGHT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 # Tests spend their time in the library, so optimising them further would only slow the build.
 target_compile_options(raywright-tests PRIVATE $<$<CONFIG:Release>:-O1>)
-add_dependencies(raywright-tests raywright)
+add_dependencies(raywright-tests raywright-with-gpu)
 include(GoogleTest)
 gtest_discover_tests(raywright-tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
 

@@ -21,6 +21,9 @@ for i = 0, 26 do
   coil.radius[i + 1] = 0.16 * reach
 end
 
+local hills = {}
+for i = 0, 15 do hills[i + 1] = { i // 4, (i == 3 or i == 12) and 1 or (i == 5 or i == 10) and 2.5 or 0, i % 4 } end
+
 local shapes = {
   sphere = rw.sphere{},
   ellipsoid = rw.ellipsoid{ radii = {1.6, 0.8, 1} },
@@ -40,6 +43,11 @@ local shapes = {
     "x^4 - 5*x^2 + y^4 - 5*y^2 + z^4 - 5*z^2 + 11.8", min = {-2.4, -2.4, -2.4}, max = {2.4, 2.4, 2.4},
   },
   curve = rw.curve(coil),
+  nurbs_surface = rw.nurbs_surface{
+    points = { { {0,1,0}, {0,0,1}, {0,1,2} }, { {1,2,0}, {1,1,1}, {1,2,2} }, { {2,1,0}, {2,0,1}, {2,1,2} } },
+    u_degree = 2, v_degree = 2,
+  },
+  bezier_patches = rw.bezier_patches{ points = hills },
   mesh = rw.mesh(star),
   model = rw.model{ "../../examples/impeller.stl", rotate = {-90, 0, 0} },
   subdivision = rw.subdivision{ cage, creases = { {1, 5, 6, 2, 1}, {3, 4, 8, 7, 3, sharpness = 1.5} } },

@@ -74,7 +74,7 @@ struct RenderOptions {
   std::optional<std::variant<View, Camera>> camera{};
   /// Above 1, closer in.
   double zoom = 1;
-  /// By default z for STL and 3MF, else y.
+  /// By default z for STL, 3MF and STEP, else y.
   std::optional<Axis> up{};
   /// A preset's name, such as "steel". Like `color`, it replaces the file's own materials.
   std::optional<std::string> material{};

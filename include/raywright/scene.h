@@ -37,8 +37,8 @@ struct Bounds {
 /// It never changes. Copies share everything, and any number of threads may use it at once.
 class RAYWRIGHT_API Scene {
  public:
-  /// Reads STL, OBJ, PLY, 3MF, glTF, GLB, pbrt or Mitsuba XML, or runs a Lua scene, by the extension. An
-  /// animation gives its start, and a course scene its first picture. Throws Error.
+  /// Reads STL, OBJ, PLY, 3MF, glTF, GLB, STEP, pbrt or Mitsuba XML, or runs a Lua scene, by the extension.
+  /// An animation gives its start, and a course scene its first picture. Throws Error.
   explicit Scene(const std::filesystem::path& file, const LoadOptions& options = {});
   // With no moves, no scene is ever empty.
   Scene(const Scene&) = default;

@@ -10,7 +10,7 @@ Device& cuda_device() {
   try {
     open = module_function("cuda", "raywright_open_cuda");
   } catch (const Error& error) {
-    throw Error(std::string("--device cuda needs the module that is built where nvcc is found: ") +
+    throw Error(std::string("--device cuda needs the module that ./dev build makes where nvcc is found: ") +
                 error.what());
   }
   return *reinterpret_cast<decltype(&raywright_open_cuda)>(open)();

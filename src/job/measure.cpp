@@ -11,13 +11,13 @@
 #include "kernel/shapes/shape.h"
 #include "math/sobol.h"
 #include "math/warp.h"
-#include "scene/brep/body.h"
 #include "scene/brep/refiner.h"
 #include "scene/clusters.h"
 #include "scene/extent.h"
 #include "scene/mesh_reach.h"
 #include "scene/placement.h"
 #include "scene/solid.h"
+#include "scene/statistics.h"
 
 namespace raywright {
 namespace {
@@ -91,15 +91,13 @@ std::vector<NodePtr> closed_shapes(const Scene& scene, const WarningSink& warn, 
 
 /// Lines meet a B-rep's triangles. This is what lies between those and its true faces, which is so little
 /// that it does not matter where bodies overlap.
-double volume_beyond_facets(const Scene& scene) {
-  SolidCheck check;
-  double sum = 0;
-  for_each_placement(*scene.root, [&](const Placement& placement) {
-    const auto* mesh = std::get_if<MeshPtr>(placement.shape);
-    if (mesh != nullptr && (*mesh)->exact && !check.fault_of(*mesh))
-      sum += (*mesh)->exact->extra_volume * std::abs(placement.to_world.determinant());
+double volume_beyond_facets(std::vector<NodePtr> shapes) {
+  std::erase_if(shapes, [](const NodePtr& node) {
+    const auto* mesh = std::get_if<MeshPtr>(&node->shape);
+    return mesh == nullptr || !(*mesh)->exact;
   });
-  return sum;
+  return statistics({.root = std::make_shared<Node>(Node{.children = std::move(shapes)})})
+      .volume_beyond_facets;
 }
 
 double volume_of(const Bounds3d& box) {
@@ -230,6 +228,7 @@ Measurement measure(const Scene& model, const WarningSink& warn, double relative
   Measurement result{.center_of_mass = Vec3d::all(std::nan(""))};
   MeshSolids solids;
   std::vector<NodePtr> shapes = closed_shapes(scene, warn, solids, result.open_shapes);
+  const double extra_volume = volume_beyond_facets(shapes);
   BoundsCache cache;
   SolidCover cover{solids, cache};
   for (const NodePtr& shape : shapes) cover.add(*shape, {});
@@ -244,7 +243,7 @@ Measurement measure(const Scene& model, const WarningSink& warn, double relative
 
   // Each region takes a line at least, so rounds of fewer would all be alike.
   const uint32_t first_lines = std::max(kFirstLines, static_cast<uint32_t>(regions.size()));
-  const double extra_volume = volume_beyond_facets(scene);
+
   const VolumeMeter meter(compiled.world, std::move(regions));
   for (uint32_t lines = first_lines;; lines *= 4) {
     std::array<Moments, kRepeats> repeats;

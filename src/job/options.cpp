@@ -52,7 +52,7 @@ void declare_studio(Schema& schema, Request& request) {
   schema.color({"color", "The model's colour: a name, or sRGB such as '#e8641b'"}, studio.color, kZeroToOne);
   declare_angles(schema, {"view", "In degrees; 0,0 is the front, 90,0 the right and 0,90 the top"},
                  studio.view);
-  schema.choice({"up", "The model's upward axis (default: z for STL and 3MF, else y)"}, studio.up,
+  schema.choice({"up", "The model's upward axis (default: z for STL, 3MF and STEP, else y)"}, studio.up,
                 {"x", "y", "z"});
   schema.vector({"rotate", "Turn the model about its own axes, in degrees"}, studio.rotation);
   schema.number({"zoom", "Above 1, closer in", 0, "FACTOR"}, studio.zoom, {0.01, 1e4});

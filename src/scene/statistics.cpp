@@ -37,7 +37,8 @@ class MeshFigures {
     bounds_ = bounds({});
     area_ = area({});
 
-    const std::vector<Shell> shells = orient(surface_).shells.list;
+    const Orientation orientation = orient(surface_);
+    const std::vector<Shell>& shells = orientation.shells.list;
     // A wall between two solids is open by itself, but lets nothing out.
     closed_ = surface_.open_edges == 0 && std::ranges::any_of(shells, &Shell::closed) &&
               std::ranges::all_of(shells, [](const Shell& shell) { return shell.closed || shell.doubled; });
@@ -46,7 +47,9 @@ class MeshFigures {
     if (mesh.exact->is_closed) surface_.open_edges = surface_.non_manifold_edges = 0;
     closed_ = closed_ || mesh.exact->is_closed;
     area_ = mesh.exact->area;
-    volume_ = std::abs(volume_) + mesh.exact->extra_volume;
+    for (const auto& [triangle, extra] : mesh.exact->extra_volumes)
+      beyond_facets_ += orientation.reversed[triangle] != 0 ? -extra : extra;
+    volume_ = std::abs(volume_ + beyond_facets_);
   }
 
   void add_to(Statistics& total, const Transform& to_world) const {
@@ -57,6 +60,7 @@ class MeshFigures {
     total.open_edges += surface_.open_edges;
     total.non_manifold_edges += surface_.non_manifold_edges;
     total.closed &= closed_;
+    if (closed_) total.volume_beyond_facets += beyond_facets_ * std::abs(to_world.determinant());
     total.volume = total.volume.value_or(0) + volume_ * std::abs(to_world.determinant());
   }
 
@@ -83,7 +87,7 @@ class MeshFigures {
   std::vector<bool> used_;
   Bounds3d bounds_;
   double area_ = 0;
-  double volume_ = 0;
+  double volume_ = 0, beyond_facets_ = 0;
   bool closed_ = false;
 };
 

@@ -22,6 +22,8 @@ struct Statistics {
   bool closed = true;
   /// Positive whatever the winding, with cavities taken away. Known only if closed.
   std::optional<double> volume;
+  /// The part of that which lies between the triangles of closed B-reps and their true faces.
+  double volume_beyond_facets = 0;
 };
 
 Statistics statistics(const Scene& scene);

@@ -157,6 +157,20 @@ inline Scene shelf_of_effects() {
   return scene;
 }
 
+/// Planes, cylinders, tori, spheres and a spline; instanced, and in CSG.
+inline Scene studio_of_breps() {
+  const Scene bearing = load_scene(RAYWRIGHT_SOURCE_DIR "/examples/bearing.step");
+  const Scene dome = lua_scene(R"(rw.nurbs_surface{ u_degree = 2, v_degree = 1, material = rw.mirror{},
+    points = { { {-20, 25, 0}, {-20, 25, 30} }, { {0, 45, 0}, {0, 45, 30} }, { {20, 25, 0}, {20, 25, 30} } } })");
+  const NodePtr cut =
+      std::make_shared<Node>(Node{.transform = Transform::translation({30, -10, 0}),
+                                  .shape = std::make_shared<const Csg>(Csg{
+                                      Csg::Operation::kIntersection,
+                                      {bearing.root, group_of({std::make_shared<Node>(Node{.shape = Box{}})},
+                                                              Transform::scaling({30, 30, 9}))}})});
+  return stage({.root = group_of({bearing.root, dome.root, cut}), .up = Axis::kZ}, {}, 4.0 / 3);
+}
+
 struct NamedScene {
   const char* name;
   Scene (*make)();
@@ -166,6 +180,7 @@ inline constexpr std::array kDeviceScenes{
     NamedScene{"Shapes", shelf_of_shapes},     NamedScene{"Materials", shelf_of_materials},
     NamedScene{"Lights", shelf_of_lights},     NamedScene{"Meshes", studio_of_meshes},
     NamedScene{"Textures", shelf_of_textures}, NamedScene{"Optics", shelf_of_optics},
-    NamedScene{"Lamps", shelf_of_lamps},       NamedScene{"Effects", shelf_of_effects}};
+    NamedScene{"Lamps", shelf_of_lamps},       NamedScene{"Effects", shelf_of_effects},
+    NamedScene{"Breps", studio_of_breps}};
 
 }  // namespace raywright

@@ -106,11 +106,12 @@ OptionGroup input_options(Arguments& arguments) {
   return option_group(kInputOptions, arguments, [&](Schema& schema) {
     Schema::Words extensions = model_extensions();
     extensions.emplace_back("lua");
-    if (const Value name = schema.value({"INPUT",
-                                         "A model (STL, OBJ, PLY, 3MF, glTF) or a scene (pbrt, Mitsuba), "
-                                         "also in .gz or .zip; or a Lua scene",
-                                         1},
-                                        "File", extensions))
+    if (const Value name =
+            schema.value({"INPUT",
+                          "A model (STL, OBJ, PLY, 3MF, glTF, STEP) or a scene (pbrt, Mitsuba), "
+                          "also in .gz or .zip; or a Lua scene",
+                          1},
+                         "File", extensions))
       arguments.request.input = arguments.inputs.emplace_back(name.text());
     if (const Value threads = schema.value(
             {"threads", "Use this many threads (default: one for each core, within any CPU quota)"},

@@ -19,6 +19,19 @@ NodePtr placed(NodePtr node, const Transform& transform, MaterialPtr material = 
       Node{.transform = transform, .material = std::move(material), .children = {std::move(node)}});
 }
 
+/// In place of its own materials, unless that is null.
+NodePtr painted(NodePtr node, MaterialPtr material) {
+  if (!node || !material) return node;
+  return std::make_shared<const Node>(
+      Node{.material = std::move(material), .replaces_materials = true, .children = {std::move(node)}});
+}
+
+/// A part in a file of its own goes by the name that its assembly has for it.
+NodePtr renamed(NodePtr part, std::string name) {
+  if (!part || part->name.empty() || name.empty()) return part;
+  return std::make_shared<const Node>(Node{.name = std::move(name), .children = part->children});
+}
+
 /// Null if they all are.
 NodePtr group(std::vector<NodePtr> children, std::string name = {}) {
   std::erase(children, nullptr);
@@ -92,7 +105,7 @@ class AssemblyReader {
       }
       NodePtr node = group(std::move(children));
       if (node || product.files.empty()) return node;
-      return other_file_(product.files.front(), product.definition);
+      return renamed(other_file_(product.files.front(), product.definition), product.name());
     });
   }
 
@@ -102,7 +115,9 @@ class AssemblyReader {
   }
 
   NodePtr node_of(const Occurrence& occurrence, const Shapes& assembly) {
-    const NodePtr node = component(occurrence.product.id());
+    const MaterialPtr material = styles_.of(
+        occurrence.usage, occurrence.relationship ? styles_.of(*occurrence.relationship, nullptr) : nullptr);
+    const NodePtr node = painted(component(occurrence.product.id()), material);
     if (!occurrence.relationship) {
       const Shapes own = gather(occurrence.representations, 0);
       return own.components.empty() ? node : own.components.begin()->second;
@@ -120,11 +135,26 @@ class AssemblyReader {
     if (!relationship.is("REPRESENTATION_RELATIONSHIP_WITH_TRANSFORMATION")) return {};
     const auto [first, second] = ends_of(relationship);
     const Entity own = relationship.as("REPRESENTATION_RELATIONSHIP_WITH_TRANSFORMATION", 4)[0].entity();
-    if (!own.is("ITEM_DEFINED_TRANSFORMATION")) return Context(second, budget_).placement(own);
+    if (!own.is("ITEM_DEFINED_TRANSFORMATION")) return context_of(second).placement(own);
     Value from = own[2], to = own[3];
     if (!holds(first, from.id()) && holds(first, to.id()) && holds(second, from.id())) std::swap(from, to);
-    return Context(second, budget_).placement(to.entity()) *
-           Context(first, budget_).placement(from.entity()).inverse();
+    return context_of(second).placement(to.entity()) * context_of(first).placement(from.entity()).inverse();
+  }
+
+  /// Finding it passes over all of a representation's items, of which an assembly has one for each component.
+  const Context& context_of(const Entity& representation) {
+    return contexts_.try_emplace(representation.id(), representation, budget_).first->second;
+  }
+
+  /// The definition of the product whose shape it is, itself or by a relationship; else 0.
+  uint64_t owner_of(const Entity& representation) const {
+    if (index_.owners.contains(representation.id())) return index_.owners.at(representation.id());
+    for (auto [link, end] = index_.relationships.equal_range(representation.id()); link != end; ++link) {
+      for (const Entity& other : ends_of(link->second)) {
+        if (index_.owners.contains(other.id())) return index_.owners.at(other.id());
+      }
+    }
+    return 0;
   }
 
   bool holds(const Entity& representation, uint64_t item) {
@@ -160,7 +190,7 @@ class AssemblyReader {
   }
 
   void add_items(const Entity& representation, const Transform& transform, uint64_t owner, Shapes& shapes) {
-    const Context context(representation, budget_);
+    const Context& context = context_of(representation);
     const MaterialPtr material = styles_.of(representation, nullptr);
     items_of(representation).each([&](const Value& reference) {
       if (!reference.is_given()) return;
@@ -172,11 +202,9 @@ class AssemblyReader {
       if (!item.is("MAPPED_ITEM")) return;
       const Entity own = item.as("MAPPED_ITEM", 1), map = own[0].entity(), source = map[1].entity();
       const Transform place = transform * context.placement(own[1].entity()) *
-                              Context(source, budget_).placement(map[0].entity()).inverse();
-      const auto product = index_.owners.find(source.id());
-      if (product != index_.owners.end() && product->second != owner) {
-        shapes.components.emplace(product->second,
-                                  placed(component(product->second), place, styles_.of(item, material)));
+                              context_of(source).placement(map[0].entity()).inverse();
+      if (const uint64_t product = owner_of(source); product != 0 && product != owner) {
+        shapes.components.emplace(product, placed(component(product), place, styles_.of(item, material)));
       } else {
         shapes.mapped.push_back(placed(node_of_mapped(source), place, styles_.of(item, material)));
       }
@@ -238,10 +266,11 @@ class AssemblyReader {
   Budget budget_;
   const ProductIndex index_;
   const Styles styles_;
-  /// These go by the ids of entities.
+  /// These go by the ids of entities. Products, mapped representations and bodies have nodes.
   std::unordered_map<uint64_t, NodePtr> nodes_;
   std::unordered_set<uint64_t> unfinished_, components_;
   std::unordered_map<uint64_t, std::unordered_set<uint64_t>> items_;
+  std::unordered_map<uint64_t, Context> contexts_;
   std::vector<PendingBody> bodies_;
 };
 

@@ -28,7 +28,10 @@ class BrepReader {
       : context_(context), styles_(styles), faults_(faults) {}
 
   Mesh read(const Entity& item, const MaterialPtr& material) && {
-    const auto add = [&](const Value& shell) { add_shell(shell.entity(), material); };
+    const auto add = [&](const Value& shell) {
+      if (shell.is_given()) return add_shell(shell.entity(), material);
+      faults_.push_back(item.describe("a shell of this body is not given"));
+    };
     if (item.is_any_of({"SHELL_BASED_SURFACE_MODEL", "FACE_BASED_SURFACE_MODEL"})) {
       item[1].each(add);
     } else {
@@ -40,6 +43,7 @@ class BrepReader {
         });
       }
     }
+    body_->mend_loops();
     body_->add_patches(patches_);
     entities_.insert(entities_.end(), patch_entities_.begin(), patch_entities_.end());
     return brep::mesh_of(body_, {},
@@ -72,6 +76,7 @@ class BrepReader {
       material = styles_.of(shell, material);
     }
     shell[1].each([&](const Value& item) {
+      if (!item.is_given()) return faults_.push_back(shell.describe("a face of this shell is not given"));
       const Entity listed = item.entity();
       const bool is_oriented = listed.is("ORIENTED_FACE");
       const Entity face = is_oriented ? listed[2].entity() : listed;
@@ -81,6 +86,8 @@ class BrepReader {
                  styles_.of(face, styles_.of(listed, material)));
       } catch (const Unbuildable& fault) {
         leave_out(face, fault.what());
+      } catch (const MissingValue&) {
+        leave_out(face, "one of its bounds, edges or surfaces is not given");
       }
     });
   }
@@ -94,8 +101,12 @@ class BrepReader {
     const bool has_surface = !entity.is("FACE");
     const auto [surface, is_turned] = has_surface ? surface_of(entity[2].entity(), bounds) : plane_of(bounds);
     const bool faces_back = is_turned != (has_surface && !entity[3].flag());
-    brep::Face face{surface, joined_seams(std::move(bounds.edges), faces_back), faces_back != is_reversed,
-                    slots_.slot_for(material, entity), shell_};
+    brep::Face face{surface,
+                    joined_seams(std::move(bounds.edges), faces_back),
+                    faces_back != is_reversed,
+                    slots_.slot_for(material, entity),
+                    shell_,
+                    std::move(bounds.lone_vertices)};
     const bool is_patch = face.edges.empty() && has_own_sides(body_->surfaces[surface]);
     (is_patch ? patches_ : body_->faces).push_back(std::move(face));
     (is_patch ? patch_entities_ : entities_).push_back(entity);
@@ -134,7 +145,15 @@ class BrepReader {
         bounds.edges.push_back({edge.number, oriented[4].flag() != edge.is_reversed ? sense : -sense});
       });
     }
+    if (bounds.edges.size() == before + 1) close(body_->edges[bounds.edges.back().edge]);
     context_.budget().spend(1 + bounds.edges.size() - before, loop);
+  }
+
+  /// An edge that is a loop by itself goes all the way round, even if its two vertices differ by a hair.
+  void close(brep::Edge& edge) const {
+    if (edge.vertices[0] == edge.vertices[1]) return;
+    const Vec3d start = body_->vertices[edge.vertices[0]];
+    edge.ends = brep::stretch_between(edge.curve, start, start);
   }
 
   uint32_t vertex_at(Vec3d position) {
@@ -177,7 +196,8 @@ class BrepReader {
       const brep::Edge& edge = body_->edges[use.edge];
       for (int i = 0; i <= kMarksPerEdge; ++i)
         marks.push_back(
-            brep::jet_at(edge.curve, mix(edge.ends[0], edge.ends[1], double{1.0} * i / kMarksPerEdge)).point);
+            brep::jet_at(edge.curve, mix(edge.ends[0], edge.ends[1], static_cast<double>(i) / kMarksPerEdge))
+                .point);
     }
     return marks;
   }

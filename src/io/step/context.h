@@ -19,7 +19,7 @@ class Unbuildable : public Error {
 /// large entity many times. Any thread may use it.
 class Budget {
  public:
-  explicit Budget(const ExchangeFile& file) : left_(1'000'000 + static_cast<int64_t>(file.size())) {}
+  explicit Budget(const ExchangeFile& file) : left_(10'000'000 + static_cast<int64_t>(file.size())) {}
 
   void spend(size_t count, const Entity& on) {
     if ((left_ -= static_cast<int64_t>(count)) < 0) on.fail("the file uses the same entities absurdly often");

@@ -26,17 +26,21 @@ const char* past_comment(const char* at) {
   return end != nullptr ? end + 2 : at + std::strlen(at);
 }
 
-/// A doubled apostrophe reads as the end of one string and the start of another.
-const char* past_string(const char* at) {
-  const char* end = std::strchr(at + 1, '\'');
-  return end != nullptr ? end + 1 : at + std::strlen(at);
-}
-
 const char* past_blanks(const char* at) {
   for (;; at = past_comment(at)) {
     while (*at > 0 && *at <= ' ') ++at;
     if (at[0] != '/' || at[1] != '*') return at;
   }
+}
+
+/// An apostrophe in a string should be doubled, but exporters forget. One that ends a string ends a value
+/// too.
+const char* past_string(const char* at) {
+  for (const char* end = std::strchr(at + 1, '\''); end != nullptr;
+       end = std::strchr(end + (end[1] == '\'' ? 2 : 1), '\'')) {
+    if (const char next = *past_blanks(end + 1); next == ',' || next == ')') return end + 1;
+  }
+  return at + std::strlen(at);
 }
 
 const char* past_keyword(const char* at) {
@@ -74,6 +78,7 @@ uint64_t Value::id() const {
 }
 
 Entity Value::entity() const {
+  if (!is_given()) throw MissingValue(file_->describe(at_, "an entity that it needs is not given"));
   const std::optional<Entity> found = file_->find(id());
   if (!found) fail(fmt::format("it refers to #{}, which is not in the file", id()));
   return *found;
@@ -121,9 +126,7 @@ std::string Value::text() const {
   const char* inner = past_blanks(past_keyword(at_));
   const char* start = *inner == '(' && inner != at_ ? past_blanks(inner + 1) : at_;
   if (*start != '\'') fail_expecting("a string");
-  const char* end = start;
-  while (*end == '\'') end = past_string(end);
-  return decode_string({start + 1, end - 1});
+  return decode_string({start + 1, std::max(past_string(start) - 1, start + 1)});
 }
 
 const char* Value::end() const {
@@ -164,8 +167,12 @@ std::optional<Value> Value::item_after(const char* end) const {
   return Value(*file_, mark.at_ + 1);
 }
 
-Entity::Entity(const ExchangeFile& file, uint64_t id, const char* at)
-    : file_(&file), id_(id), type_(at, past_keyword(at)), attributes_(past_blanks(at + type_.size())) {
+Entity::Entity(const ExchangeFile& file, uint64_t id, const char* at, size_t bytes)
+    : file_(&file),
+      id_(id),
+      type_(at, past_keyword(at)),
+      attributes_(past_blanks(at + type_.size())),
+      bytes_(bytes) {
   if (*attributes_ != '(') Value(file, attributes_).fail_expecting("an opening parenthesis");
 }
 
@@ -176,6 +183,9 @@ size_t Entity::size() const {
 }
 
 Value Entity::operator[](size_t index) const {
+  constexpr size_t kLong = 512, kSpareBytes = 1 << 30, kMostReadings = 64;
+  if (bytes_ > kLong && (file_->long_bytes_read_ += bytes_) > kSpareBytes + kMostReadings * file_->size())
+    fail("the file uses the same entities absurdly often");
   if (type_.empty()) fail(fmt::format("{} was not expected here", kind()));
   std::optional<Value> value = Value(*file_, attributes_).first_item();
   for (size_t i = 0; i < skipped_ + index && value; ++i) value = value->next_item();
@@ -186,13 +196,13 @@ Value Entity::operator[](size_t index) const {
 std::vector<Entity> Entity::parts() const {
   std::vector<Entity> parts;
   for (const char* at = past_blanks(attributes_ + 1); is_keyword_letter(*at);)
-    at = past_blanks(Value(*file_, parts.emplace_back(Entity(*file_, id_, at)).attributes_).end());
+    at = past_blanks(Value(*file_, parts.emplace_back(Entity(*file_, id_, at, bytes_)).attributes_).end());
   return parts;
 }
 
 std::optional<Entity> Entity::part(std::string_view type) const {
   for (const char* at = past_blanks(attributes_ + 1); is_keyword_letter(*at);) {
-    const Entity own(*file_, id_, at);
+    const Entity own(*file_, id_, at, bytes_);
     if (equals_ignoring_case(own.type_, type)) return own;
     at = past_blanks(Value(*file_, own.attributes_).end());
   }
@@ -315,9 +325,15 @@ void ExchangeFile::index_entities() {
   }
 }
 
+Entity ExchangeFile::entity_at(size_t index) const {
+  const auto [id, at] = entries_[index];
+  return {*this, id, at,
+          static_cast<size_t>((index + 1 < entries_.size() ? entries_[index + 1].at : end()) - at)};
+}
+
 std::optional<Entity> ExchangeFile::find(uint64_t id) const {
   const uint32_t slot = slots_[slot_of(id)];
-  return slot != 0 ? std::optional(Entity(*this, id, entries_[slot - 1].at)) : std::nullopt;
+  return slot != 0 ? std::optional(entity_at(slot - 1)) : std::nullopt;
 }
 
 std::vector<Entity> ExchangeFile::all_of(std::initializer_list<std::string_view> types) const {
@@ -328,9 +344,9 @@ std::vector<Entity> ExchangeFile::all_of(std::initializer_list<std::string_view>
   uint64_t marks = 0;
   for (const std::string_view type : types) marks |= mark(type.data());
   std::vector<Entity> found;
-  for (const auto& [id, at] : entries_) {
-    if (*at != '(' && (marks & mark(at)) == 0) continue;
-    if (const Entity entity(*this, id, at); entity.is_any_of(types)) found.push_back(entity);
+  for (size_t i = 0; i < entries_.size(); ++i) {
+    if (const char* at = entries_[i].at; *at != '(' && (marks & mark(at)) == 0) continue;
+    if (const Entity entity = entity_at(i); entity.is_any_of(types)) found.push_back(entity);
   }
   return found;
 }

@@ -2,17 +2,25 @@
 // for.
 #pragma once
 
+#include <atomic>
 #include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "base/error.h"
 #include "base/words.h"
 
 namespace raywright::step {
 
 class Entity;
 class ExchangeFile;
+
+/// A `$` where an entity is needed, as exporters write for what they could not translate.
+class MissingValue : public Error {
+ public:
+  using Error::Error;
+};
 
 /// One of an entity's attributes, or an item of a list. Asking for what it is not throws an Error.
 class Value {
@@ -87,7 +95,7 @@ class Entity {
  private:
   friend class ExchangeFile;
 
-  Entity(const ExchangeFile& file, uint64_t id, const char* at);
+  Entity(const ExchangeFile& file, uint64_t id, const char* at, size_t bytes);
   std::optional<Entity> part(std::string_view type) const;
   std::vector<Entity> parts() const;
 
@@ -97,6 +105,8 @@ class Entity {
   /// Its opening parenthesis.
   const char* attributes_;
   size_t skipped_ = 0;
+  /// Of the whole entity.
+  size_t bytes_;
 };
 
 /// Any thread may read it.
@@ -120,12 +130,15 @@ class ExchangeFile {
   std::string describe(const char* at, const std::string& cause) const;
 
  private:
+  friend class Entity;
+
   struct Entry {
     uint64_t id;
     /// Of what follows its equals sign.
     const char* at;
   };
 
+  Entity entity_at(size_t index) const;
   void join_lines();
   void list_entities();
   const char* end_of_statement(const char* at) const;
@@ -139,6 +152,8 @@ class ExchangeFile {
   std::vector<Entry> entries_;
   /// A hash table of one more than the entries' indices.
   std::vector<uint32_t> slots_;
+  /// How much of long entities has been read, which is limited as they may be referred to without end.
+  mutable std::atomic<size_t> long_bytes_read_ = 0;
 };
 
 }  // namespace raywright::step

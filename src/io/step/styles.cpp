@@ -46,6 +46,15 @@ std::optional<Color> color_of_side(const Entity& side) {
                      [](const Entity& rendering) { return color_of(rendering[1].entity()); });
 }
 
+constexpr std::string_view kInContext = "CONTEXT_DEPENDENT_OVER_RIDING_STYLED_ITEM";
+
+/// What places the one use of a part that a style is for. 0 if it is for a face, or for a use within another.
+uint64_t occurrence_of(const Entity& style) {
+  std::vector<uint64_t> path;
+  style.as(kInContext, 4)[0].each([&](const Value& step) { path.push_back(step.id()); });
+  return path.size() == 1 && !style.as("STYLED_ITEM", 1)[1].entity().is("ADVANCED_FACE") ? path.front() : 0;
+}
+
 /// Styles of curves and points do not count.
 std::optional<Color> surface_color(const Entity& assignment) {
   return first_color(assignment[0], {"SURFACE_STYLE_USAGE"},
@@ -55,7 +64,7 @@ std::optional<Color> surface_color(const Entity& assignment) {
 }  // namespace
 
 Styles::Styles(const ExchangeFile& file, const WarningSink& warn) {
-  std::vector<Entity> items = file.all_of({"STYLED_ITEM", "OVER_RIDING_STYLED_ITEM"});
+  std::vector<Entity> items = file.all_of({"STYLED_ITEM", "OVER_RIDING_STYLED_ITEM", kInContext});
   std::ranges::stable_partition(items,
                                 [](const Entity& item) { return !item.is("OVER_RIDING_STYLED_ITEM"); });
   std::map<std::array<float, 3>, MaterialPtr> known;
@@ -74,7 +83,8 @@ Styles::Styles(const ExchangeFile& file, const WarningSink& warn) {
       if (!color || !own[1].is_reference()) continue;
       MaterialPtr& material = known[{color->x, color->y, color->z}];
       if (!material) material = std::make_shared<const Material>(plastic_of(srgb_to_linear(*color)));
-      materials_[own[1].id()] = material;
+      if (const uint64_t styled = item.is(kInContext) ? occurrence_of(item) : own[1].id())
+        materials_[styled] = material;
     } catch (const Error& error) {
       if (!std::exchange(has_warned, true))
         warn(std::string(error.what()) + "; so some colours are left out");

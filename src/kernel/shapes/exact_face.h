@@ -61,7 +61,7 @@ template <typename Surface>
 RW_KERNEL TangentMeeting meet_surface(const Surface& surface, const Line& line, brep::Uv uv,
                                       double precision) {
   constexpr int kMostSteps = 8;
-  constexpr double kLeastCosine = 0.05;
+  constexpr double kLeastCosine = 0.005;
   TangentFinder<Surface> finder{surface, uv};
   const brep::TangentPlane first = finder.near(line.origin);
   brep::TangentPlane plane = first;

@@ -85,6 +85,26 @@ SplineSurface Body::keep(SplineNet net) {
   return surface;
 }
 
+void Body::mend_loops() {
+  std::vector<int> balances(edges.size()), uses(edges.size());
+  for (const Face& face : faces) {
+    for (const EdgeUse& use : face.edges) {
+      balances[use.edge] += face.is_reversed ? -use.sense : use.sense;
+      uses[use.edge] += std::abs(use.sense);
+    }
+  }
+  for (Face& face : faces) {
+    const auto count_with = [&](int balance) {
+      return std::ranges::count_if(face.edges, [&](const EdgeUse& use) {
+        return uses[use.edge] == 2 && std::abs(balances[use.edge]) == balance;
+      });
+    };
+    // With a single neighbour, either may be the wrong one.
+    if (count_with(0) > 0 || count_with(2) < 2) continue;
+    for (EdgeUse& use : face.edges) use.sense = -use.sense;
+  }
+}
+
 void Body::add_patches(std::span<const Face> patches) {
   Bounds3d box;
   for (const Face& patch : patches) {

@@ -36,6 +36,8 @@ struct Face {
   uint16_t material = 0;
   /// In a solid: 0 for the outer shell, and then a number for each void.
   uint32_t shell = 0;
+  /// Points that bound it by themselves, such as the tip of a cone.
+  std::vector<Vec3d> tips{};
 };
 
 /// The arrays of a SplineSurface.
@@ -65,6 +67,10 @@ struct Body {
 
   /// Adds a face for all of each of these, which are SplineSurfaces. Sides that are the same share an edge.
   void add_patches(std::span<const Face> patches);
+
+  /// Two faces run opposite ways along their edge. This turns the edges of a face that disagrees with all of
+  /// its neighbours, as Open CASCADE writes some on tori.
+  void mend_loops();
 };
 
 /// What the triangles of a mesh stand for.
@@ -74,8 +80,11 @@ struct Facets {
   std::vector<uint32_t> surfaces;
   /// How near a ray a hit on a surface must be.
   double precision = 0;
-  /// The faces' true area, and how much more they enclose than the triangles do.
-  double area = 0, extra_volume = 0;
+  /// Of the true faces.
+  double area = 0;
+  /// For each face: one of its triangles, and how much more it encloses than they all do, if they face
+  /// outwards.
+  std::vector<std::pair<uint32_t, double>> extra_volumes{};
   /// The diagonal of the body's box, roughly.
   double size = 0;
   /// Whether the triangles are all there is to it, so that none could be finer.

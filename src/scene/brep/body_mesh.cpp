@@ -55,7 +55,7 @@ void append(const FaceMesh& own, const Face& face, uint32_t first_own_vertex, Me
   mesh.positions.insert(mesh.positions.end(), own.own_vertices.begin(), own.own_vertices.end());
   for (const FaceMesh::Corner& corner : own.corners) {
     mesh.uvs.values.push_back(corner.uv);
-    mesh.normals.values.push_back(own.is_flat ? Vec3f{} : corner.normal);
+    mesh.normals.values.push_back(own.is_exact ? Vec3f{} : corner.normal);
   }
   for (const Triangle& triangle : own.triangles) {
     for (const uint32_t corner : triangle) {
@@ -64,10 +64,11 @@ void append(const FaceMesh& own, const Face& face, uint32_t first_own_vertex, Me
       mesh.uvs.indices.push_back(first_value + corner);
     }
   }
-  facets.surfaces.resize(mesh.face_count(), own.is_flat ? kNone : face.surface);
+  facets.surfaces.resize(mesh.face_count(), own.is_exact ? kNone : face.surface);
   if (mesh.materials.size() > 1) mesh.face_materials.resize(mesh.face_count(), face.material);
   facets.area += own.area;
-  facets.extra_volume += own.extra_volume;
+  if (!own.triangles.empty())
+    facets.extra_volumes.emplace_back(mesh.face_count() - own.triangles.size(), own.extra_volume);
 }
 
 bool edges_all_join(const Body& body, std::span<const Polyline> polylines) {
@@ -116,8 +117,6 @@ void orient_shells(const Body& body, std::span<const Vec3d> vertices, std::span<
     const Extent &own = shells[body.faces[i].shell], &outer = shells[0];
     const bool is_void = &own != &outer && outer.box.distance_to(own.box.center()) == 0;
     if (&own != &outer && is_void == (own.volume * outer.volume > 0)) meshes[i].reverse();
-    // Then the whole is inside out, which is mended later, as in any mesh.
-    if (outer.volume < 0) meshes[i].extra_volume *= -1;
   }
 }
 
@@ -161,15 +160,16 @@ Mesh mesh_of(std::shared_ptr<const Body> body, const Fineness& fineness, const F
   Mesh mesh;
   mesh.positions = body->vertices;
   mesh.materials = body->materials;
-  Tolerance tolerance(fineness, rough_size(*body));
-  const std::vector<Polyline> polylines = polylines_of(*body, tolerance, mesh.positions);
-  const auto first_own_vertex = static_cast<uint32_t>(mesh.positions.size());
+  const Tolerance tolerance(fineness, rough_size(*body));
+  const MeshContext context{*body, tolerance, polylines_of(*body, tolerance, mesh.positions),
+                            std::vector<SurfaceSamples>(body->surfaces.size()),
+                            static_cast<uint32_t>(mesh.positions.size())};
   std::vector<FaceMesh> faces(body->faces.size());
   std::vector<std::string> faults(faces.size());
   std::atomic<size_t> triangles = 0, corners = 0;
   parallel_for(faces.size(), 4, [&](size_t i) {
     try {
-      faces[i] = mesh_face(*body, body->faces[i], polylines, tolerance, first_own_vertex);
+      faces[i] = mesh_face(context, body->faces[i]);
     } catch (const Error& error) {
       faults[i] = error.what();
     }
@@ -178,7 +178,7 @@ Mesh mesh_of(std::shared_ptr<const Body> body, const Fineness& fineness, const F
   });
 
   orient_shells(*body, mesh.positions, faces);
-  remove_fins(faces, first_own_vertex);
+  remove_fins(faces, context.first_own_vertex);
 
   Facets facets{.body = body, .surfaces = {}};
   for (std::vector<uint32_t>* indices : {&mesh.corners, &mesh.uvs.indices}) indices->reserve(3 * triangles);
@@ -187,10 +187,10 @@ Mesh mesh_of(std::shared_ptr<const Body> body, const Fineness& fineness, const F
   for (size_t i = 0; i < faces.size(); ++i) {
     facets.faces_left_out += faults[i].empty() ? 0 : 1;
     if (!faults[i].empty() && on_fault) on_fault(i, faults[i]);
-    append(std::exchange(faces[i], {}), body->faces[i], first_own_vertex, mesh, facets);
+    append(std::exchange(faces[i], {}), body->faces[i], context.first_own_vertex, mesh, facets);
   }
   mesh.normals.indices = mesh.uvs.indices;
-  facets.is_closed = facets.faces_left_out == 0 && edges_all_join(*body, polylines);
+  facets.is_closed = facets.faces_left_out == 0 && edges_all_join(*body, context.polylines);
   facets.is_flat = std::ranges::all_of(body->edges, is_straight) &&
                    std::ranges::count(facets.surfaces, kNone) == std::ssize(facets.surfaces);
   Bounds3d box;

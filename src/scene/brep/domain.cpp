@@ -70,6 +70,7 @@ std::vector<double> sample_parameters(const Basis& basis, double lowest, double 
       if (own > lowest && own < highest) parameters.push_back(own);
     }
   }
+  std::ranges::sort(parameters);
   if (parameters.empty()) parameters.push_back((lowest + highest) / 2);
   return parameters;
 }
@@ -84,14 +85,15 @@ Domain domain_of(const ExactSurface& surface) {
                     surface);
 }
 
-std::vector<Place> sample_places(const SplineSurface& surface) {
-  std::vector<Place> places;
-  const std::vector<double> columns =
-      sample_parameters(surface.bases[1], surface.lowest[1], surface.highest[1]);
-  for (const double u : sample_parameters(surface.bases[0], surface.lowest[0], surface.highest[0])) {
-    for (const double v : columns) places.push_back({{u, v}, surface.at({u, v})});
-  }
-  return places;
+std::span<const Place> SurfaceSamples::of(const SplineSurface& surface) const {
+  std::call_once(once_, [&] {
+    const std::vector<double> columns =
+        sample_parameters(surface.bases[1], surface.lowest[1], surface.highest[1]);
+    for (const double u : sample_parameters(surface.bases[0], surface.lowest[0], surface.highest[0])) {
+      for (const double v : columns) places_.push_back({{u, v}, surface.at({u, v})});
+    }
+  });
+  return places_;
 }
 
 Place Projector::project(Vec3d point, const Uv* near) {
@@ -143,20 +145,20 @@ Place Projector::descend(Vec3d point, Uv uv) const {
   return place;
 }
 
-Place Projector::search(Vec3d point) {
-  // The nearest samples may all be on other coils of a spring.
-  constexpr ptrdiff_t kMostTries = 128;
-  if (samples_.empty()) samples_ = sample_places(std::get<SplineSurface>(surface_));
+Place Projector::search(Vec3d point) const {
+  const std::span<const Place> samples = samples_.of(std::get<SplineSurface>(surface_));
   const auto distance = [&](const Place& place) {
     return dot(place.jet.point - point, place.jet.point - point);
   };
-  const auto tried = samples_.begin() + std::min(kMostTries, std::ssize(samples_));
-  std::ranges::partial_sort(samples_, tried, {}, distance);
-  Place best = samples_.front();
-  for (const Place& sample : std::span(samples_.begin(), tried)) {
-    best = std::ranges::min(descend(point, sample.uv), best, {}, distance);
-    if (distance(best) <= square(tolerance_ / 16)) break;
-  }
+  Place best = descend(point, std::ranges::min_element(samples, {}, distance)->uv);
+  const auto is_found = [&] { return distance(best) <= square(tolerance_ / 16); };
+  if (is_found()) return best;
+  // The nearest samples may all be on other coils of a spring.
+  constexpr size_t kMostTries = 128;
+  std::vector<Place> nearest(std::min(kMostTries, samples.size()));
+  std::ranges::partial_sort_copy(samples, nearest, {}, distance, distance);
+  for (size_t i = 1; i < nearest.size() && !is_found(); ++i)
+    best = std::ranges::min(descend(point, nearest[i].uv), best, {}, distance);
   return best;
 }
 

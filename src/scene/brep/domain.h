@@ -1,6 +1,7 @@
 // The parameters that a surface takes, and finding those of a point.
 #pragma once
 
+#include <mutex>
 #include <optional>
 #include <vector>
 
@@ -35,28 +36,37 @@ struct Place {
   Jet jet;
 };
 
+/// About a place for each control of a spline, none of them on a side. They are made when first wanted, by
+/// any thread, and serve all of its faces.
+class SurfaceSamples {
+ public:
+  /// In the order of u.
+  std::span<const Place> of(const SplineSurface& surface) const;
+
+ private:
+  mutable std::once_flag once_;
+  mutable std::vector<Place> places_;
+};
+
 /// Finds the points of a surface that are nearest to others, each close to the last.
 class Projector {
  public:
   /// A place within `tolerance` is taken without looking for a nearer one.
-  Projector(const ExactSurface& surface, const Domain& domain, double tolerance)
-      : surface_(surface), domain_(domain), tolerance_(tolerance) {}
+  Projector(const ExactSurface& surface, const Domain& domain, const SurfaceSamples& samples,
+            double tolerance)
+      : surface_(surface), domain_(domain), samples_(samples), tolerance_(tolerance) {}
 
   /// `near` may be null.
   Place project(Vec3d point, const Uv* near);
 
  private:
   Place descend(Vec3d point, Uv uv) const;
-  Place search(Vec3d point);
+  Place search(Vec3d point) const;
 
   const ExactSurface& surface_;
   const Domain& domain_;
+  const SurfaceSamples& samples_;
   double tolerance_;
-  /// Made when first needed.
-  std::vector<Place> samples_;
 };
-
-/// A place for each control or more, row by row, none of them on a side.
-std::vector<Place> sample_places(const SplineSurface& surface);
 
 }  // namespace raywright::brep

@@ -46,14 +46,18 @@ double aspect_of(const Trim& trim, Tolerance tolerance) {
 
 class FaceMesher {
  public:
-  FaceMesher(Trim trim, const Tolerance& tolerance)
-      : trim_(std::move(trim)), points_(trim_.points), tolerance_(tolerance), delaunay_(add_corners()) {}
+  FaceMesher(const MeshContext& context, const Face& face)
+      : trim_(context, face),
+        points_(trim_.points),
+        samples_(context.samples[face.surface]),
+        tolerance_(context.tolerance),
+        delaunay_(add_corners()) {}
 
   FaceMesh mesh() && {
     insert_chords();
     find_inside();
     if (!std::holds_alternative<Plane>(trim_.surface)) {
-      for (int axis = 0; axis < 2; ++axis) divide_seam(axis);
+      for (int axis = 0; axis < 2; ++axis) divide_cut(axis);
       refine();
       // A bump between the points so far would go unseen.
       if (const auto* spline = std::get_if<SplineSurface>(&trim_.surface);
@@ -153,24 +157,32 @@ class FaceMesher {
   }
 
   /// By parity from outside, since files often wind a loop the wrong way. Only a closed surface has no
-  /// outside, and there most of the edges must be right.
+  /// outside.
   void find_inside() {
     if (std::ranges::count(std::span(point_of_site_).first(4), kNone) > 0) {
       delaunay_.fill(triangle_outside(), false);
     } else {
       delaunay_.fill(0, true);
-      double votes = 0;
-      for (uint32_t side = 0; side < delaunay_.sides.size(); ++side) {
-        if (delaunay_.is_inside[side / 3] != 0)
-          votes += delaunay_.sides[side].sense *
-                   length(points_[point_of(next_side(side))].foot - points_[point_of(side)].foot);
-      }
-      if (votes < 0) delaunay_.fill(0, false);
+      if (!is_inside_likely()) delaunay_.fill(0, false);
     }
     for (uint32_t side = 0; side < delaunay_.sides.size(); ++side) {
       if (delaunay_.is_inside[side / 3] != 0 && point_of(side) == kNone)
         throw Error("its edges do not enclose it");
     }
+  }
+
+  /// A seam has the face on both sides. Without one, most of the edges must have it on their left.
+  bool is_inside_likely() const {
+    double by_seams = 0, by_winding = 0;
+    for (uint32_t side = 0; side < delaunay_.sides.size(); ++side) {
+      const Delaunay::Side& own = delaunay_.sides[side];
+      if (!own.is_fixed) continue;
+      const double span = length(points_[point_of(next_side(side))].foot - points_[point_of(side)].foot);
+      (own.sense == 0 ? by_seams : by_winding) +=
+          (own.sense < 0) == (delaunay_.is_inside[side / 3] != 0) ? -span : span;
+    }
+    // Edges that only graze each other also leave a short stretch with no sense.
+    return (std::abs(by_seams) > tolerance_.coarsest() / 64 ? by_seams : by_winding) >= 0;
   }
 
   uint32_t triangle_outside() const {
@@ -181,9 +193,9 @@ class FaceMesher {
     }
   }
 
-  /// Both sides of a seam take the same vertices, and refining leaves them alone.
-  void divide_seam(int axis) {
-    if (trim_.borders[axis][0] != Border::kSeam) return;
+  /// Both sides of a cut take the same vertices, and refining leaves them alone.
+  void divide_cut(int axis) {
+    if (trim_.borders[axis][0] != Border::kCut) return;
     std::vector<std::pair<uint32_t, uint32_t>> pending;
     for (uint32_t side = 0; side < delaunay_.sides.size(); ++side) {
       if (delaunay_.sides[side].twin == kNone && delaunay_.is_inside[side / 3] != 0 &&
@@ -238,7 +250,7 @@ class FaceMesher {
       sag = std::max(sag, 0.048 * std::abs(dot(a.normal + b.normal, chord)));
       least_cosine = std::min(dot(a.normal, normal), dot(b.normal, normal));
     }
-    return sag > error || (sag > error / 16 && least_cosine < 1 - square(kGreatestTurn / 2) / 2);
+    return sag > error || (sag > error / 4 && least_cosine < 1 - square(kGreatestTurn / 2) / 2);
   }
 
   /// Unless that would put it outside, on an edge or on another point.
@@ -273,12 +285,19 @@ class FaceMesher {
   bool add_bumps(const SplineSurface& spline) {
     bool has_changed = false;
     uint32_t triangle = 0;
-    for (Place place : sample_places(spline)) {
+    std::span<const Place> samples = samples_.of(spline);
+    if (trim_.borders[0][0] != Border::kCut) {
+      const auto from = [&](double u) {
+        return std::ranges::lower_bound(samples, u, {}, [](const Place& place) { return place.uv[0]; });
+      };
+      samples = {from(trim_.ends[0][0]), from(trim_.ends[0][1])};
+    }
+    for (Place place : samples) {
       bool is_within = true;
       for (int axis = 0; axis < 2; ++axis) {
         const auto [low, high] = trim_.ends[axis];
         double& t = place.uv[axis];
-        if (trim_.borders[axis][0] == Border::kSeam) t -= (high - low) * std::floor((t - low) / (high - low));
+        if (trim_.borders[axis][0] == Border::kCut) t -= (high - low) * std::floor((t - low) / (high - low));
         is_within = is_within && t > low && t < high;
       }
       if (!is_within) continue;
@@ -346,19 +365,19 @@ class FaceMesher {
       mesh.extra_volume += volume_over(own, own == triangle ? point : means_over(own).first);
     }
     for (const Triangle& sliver : trim_.slivers) {
-      // Its corners may be on both sides of a seam.
+      // Its corners may be on both sides of a cut.
       const Uv uv = points_[sliver[2]].uv;
       if (has_area(sliver))
         mesh.triangles.push_back({trim_.add_copy(sliver[0], uv), trim_.add_copy(sliver[1], uv), sliver[2]});
     }
-    mesh.is_flat = std::holds_alternative<Plane>(trim_.surface);
-    const double rounding = mesh.is_flat ? rounding_error<float>(8) * length(box_.size()) : 0;
+    mesh.is_exact = std::holds_alternative<Plane>(trim_.surface);
+    const double rounding = mesh.is_exact ? rounding_error<float>(8) * length(box_.size()) : 0;
     mesh.corners.reserve(points_.size());
     for (const FacePoint& point : points_) {
       mesh.corners.push_back({point.vertex,
                               {static_cast<float>(point.uv[0]), static_cast<float>(point.uv[1])},
                               to_float(point.normal)});
-      mesh.is_flat = mesh.is_flat && length(point.position - point.foot) <= rounding;
+      mesh.is_exact = mesh.is_exact && length(point.position - point.foot) <= rounding;
     }
     mesh.own_vertices = std::move(trim_.own_vertices);
     return mesh;
@@ -366,6 +385,7 @@ class FaceMesher {
 
   Trim trim_;
   std::vector<FacePoint>& points_;
+  const SurfaceSamples& samples_;
   Tolerance tolerance_;
   /// How many points the trim came with.
   uint32_t traced_ = 0;
@@ -377,10 +397,8 @@ class FaceMesher {
 
 }  // namespace
 
-FaceMesh mesh_face(const Body& body, const Face& face, std::span<const Polyline> polylines,
-                   const Tolerance& tolerance, uint32_t first_own_vertex) {
-  FaceMesh mesh =
-      FaceMesher(Trim(body, face, polylines, tolerance.coarsest(), first_own_vertex), tolerance).mesh();
+FaceMesh mesh_face(const MeshContext& context, const Face& face) {
+  FaceMesh mesh = FaceMesher(context, face).mesh();
   if (face.is_reversed) mesh.reverse();
   return mesh;
 }

@@ -18,7 +18,7 @@ struct FaceMesh {
   /// Indices of corners, anticlockwise from outside.
   std::vector<Triangle> triangles;
   /// Whether the triangles are the face, to within rounding.
-  bool is_flat = false;
+  bool is_exact = false;
   /// As in Facets.
   double area = 0, extra_volume = 0;
 
@@ -30,9 +30,8 @@ struct FaceMesh {
   void reverse();
 };
 
-/// Every chord of the face's edges is a side of one triangle, however they cross, so faces always meet. The
-/// arguments are those of a Trim. Throws an Error that gives the cause alone if it cannot be done.
-FaceMesh mesh_face(const Body& body, const Face& face, std::span<const Polyline> polylines,
-                   const Tolerance& tolerance, uint32_t first_own_vertex);
+/// Every chord of the face's edges is a side of one triangle, however they cross, so faces always meet.
+/// Throws an Error that gives the cause alone if it cannot be done.
+FaceMesh mesh_face(const MeshContext& context, const Face& face);
 
 }  // namespace raywright::brep

@@ -78,9 +78,9 @@ class CurveDivider {
 /// The parameters of the edge's ends, and of its corners between them.
 std::vector<double> corners_of(const Edge& edge) {
   const auto [from, to] = edge.ends;
-  std::vector<double> corners{from, to};
+  std::vector<double> corners{from};
   const auto* spline = std::get_if<SplineCurve>(&edge.curve);
-  if (spline == nullptr) return corners;
+  if (spline == nullptr) return {from, to};
   const std::vector<double>& knots = spline->knots;
   const double period = spline->basis().last() - spline->basis().first(), margin = 1e-6 * std::abs(to - from);
   // A spline can turn at once only at a knot that is repeated as often as its degree.
@@ -94,6 +94,7 @@ std::vector<double> corners_of(const Edge& edge) {
   }
   std::ranges::sort(corners, {}, [&](double t) { return std::abs(t - edge.ends[0]); });
   corners.erase(std::unique(corners.begin(), corners.end()), corners.end());
+  corners.push_back(to);
   return corners;
 }
 

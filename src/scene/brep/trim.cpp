@@ -4,17 +4,17 @@
 
 namespace raywright::brep {
 
-Trim::Trim(const Body& body, const Face& face, std::span<const Polyline> polylines, double tolerance,
-           uint32_t first_own_vertex)
-    : surface(body.surfaces[face.surface]),
-      first_own_vertex_(first_own_vertex),
-      cut_share_(0.3 +
-                 0.4 * std::fmod(static_cast<double>(&face - body.faces.data()) * std::numbers::phi, 1)) {
+Trim::Trim(const MeshContext& context, const Face& face)
+    : surface(context.body.surfaces[face.surface]),
+      first_own_vertex_(context.first_own_vertex),
+      cut_share_(
+          0.3 +
+          0.4 * std::fmod(static_cast<double>(&face - context.body.faces.data()) * std::numbers::phi, 1)) {
   if (!face.edges.empty() && face.edges.front().places) {
-    trace_sides(face, polylines);
+    trace_sides(face, context.polylines);
   } else {
     domain_ = domain_of(surface);
-    trace_edges(face, polylines, tolerance);
+    trace_edges(context, face);
     close_gaps();
     find_poles();
     move_to_poles();
@@ -33,7 +33,7 @@ Trim::Trim(const Body& body, const Face& face, std::span<const Polyline> polylin
   std::array<size_t, 2> cuts{};
   for (int axis = 0; axis < 2; ++axis) cuts[axis] = domain_[axis].is_periodic ? cut_open(axis) : 0;
   for (int axis = 0; axis < 2; ++axis) {
-    if (!domain_[axis].is_periodic) choose_borders(axis, cuts[1 - axis] % 2 == 1);
+    if (!domain_[axis].is_periodic) choose_borders(axis, cuts[1 - axis] % 2 == 1, face.tips);
   }
 }
 
@@ -83,7 +83,8 @@ void Trim::add_chord(Chord chord, Vec3d middle) {
   middles_.push_back(middle);
 }
 
-void Trim::trace_edges(const Face& face, std::span<const Polyline> polylines, double tolerance) {
+void Trim::trace_edges(const MeshContext& context, const Face& face) {
+  const std::span<const Polyline> polylines = context.polylines;
   // Each vertex of the face, and its point once it has one.
   std::vector<std::pair<uint32_t, uint32_t>> corners;
   size_t count = 0;
@@ -100,7 +101,7 @@ void Trim::trace_edges(const Face& face, std::span<const Polyline> polylines, do
     return std::ranges::lower_bound(corners, end.vertex, {}, [](const auto& entry) { return entry.first; })
         ->second;
   };
-  Projector projector(surface, domain_, tolerance);
+  Projector projector(surface, domain_, context.samples[face.surface], context.tolerance.coarsest());
   for (const EdgeUse& use : face.edges) {
     const Polyline& polyline = polylines[use.edge];
     // Going on from a known end keeps to one sheet of a surface that comes back near itself.
@@ -219,7 +220,7 @@ size_t Trim::cut_open(int axis) {
       std::tie(start, widest) = std::pair(wrapped(taken[i] + gap * cut_share_, -period / 2), gap);
   }
   ends[axis] = {start, start + period};
-  borders[axis] = {Border::kSeam, Border::kSeam};
+  borders[axis] = {Border::kCut, Border::kCut};
   for (FacePoint& point : points) point.uv[axis] = wrapped(point.uv[axis], start);
 
   size_t cuts = 0;
@@ -243,19 +244,26 @@ size_t Trim::cut_open(int axis) {
   return cuts;
 }
 
-void Trim::choose_borders(int axis, bool is_encircled) {
+void Trim::choose_borders(int axis, bool is_encircled, std::span<const Vec3d> tips) {
   const Range& range = domain_[axis];
   std::array<double, 2> reach{kInfinityOf<double>, -kInfinityOf<double>};
   for (const FacePoint& point : points) {
     if (point.free_axis != 1 - axis)
       reach = {std::min(reach[0], point.uv[axis]), std::max(reach[1], point.uv[axis])};
   }
+  const auto has_tip_at = [&](int end) {
+    const auto is_nearer = [&](Vec3d tip) {
+      return !range.poles[1 - end] || length(tip - *range.poles[end]) <= length(tip - *range.poles[1 - end]);
+    };
+    return range.poles[end] && std::ranges::any_of(tips, is_nearer);
+  };
   const bool has_edge_to_pole = poles_[axis][0] != kNone || poles_[axis][1] != kNone;
   for (int end = 0; end < 2; ++end) {
+    const bool needs_pole =
+        chords.empty() || has_tip_at(end) || (is_encircled && !has_edge_to_pole && tips.empty());
     // An edge along such a side shows that it is only narrow.
     const bool is_touched = std::abs(reach[end] - range.ends[end]) < 1e-6 * range.span();
-    const bool may_be_inside =
-        range.avoids_poles ? is_encircled && !has_edge_to_pole : domain_[1 - axis].is_periodic && !is_touched;
+    const bool may_be_inside = range.avoids_poles ? needs_pole : domain_[1 - axis].is_periodic && !is_touched;
     borders[axis][end] =
         range.poles[end] && (poles_[axis][end] != kNone || may_be_inside) ? Border::kPole : Border::kOutside;
   }
@@ -268,6 +276,7 @@ void Trim::choose_borders(int axis, bool is_encircled) {
       std::max({(ends[axis][1] - ends[axis][0]) / 8, 1e-9 * std::abs(ends[axis][0]), 1e-30});
   if (borders[axis][0] == Border::kOutside) ends[axis][0] -= margin;
   if (borders[axis][1] == Border::kOutside) ends[axis][1] += margin;
+  if (!std::isnormal(ends[axis][1] - ends[axis][0])) throw Error("its surface is degenerate");
 }
 
 }  // namespace raywright::brep

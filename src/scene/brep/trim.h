@@ -1,8 +1,7 @@
 // A face's edges, laid out in its surface's parameters.
 #pragma once
 
-#include "scene/brep/domain.h"
-#include "scene/brep/polyline.h"
+#include "scene/brep/mesh_context.h"
 
 namespace raywright::brep {
 
@@ -24,7 +23,7 @@ class Trim {
  public:
   enum class Border : uint8_t {
     kOutside,  ///< clear of the face
-    kSeam,     ///< joins the opposite one
+    kCut,      ///< joins the opposite one
     kPole,     ///< all one point
   };
 
@@ -34,10 +33,8 @@ class Trim {
     int sense;
   };
 
-  /// The face is one of the body's, and `polylines` are those of all its edges. New vertices are numbered
-  /// from `first_own_vertex`.
-  Trim(const Body& body, const Face& face, std::span<const Polyline> polylines, double tolerance,
-       uint32_t first_own_vertex);
+  /// The face is one of the context's body's.
+  Trim(const MeshContext& context, const Face& face);
 
   /// With a new vertex on the surface, and with that of another point.
   uint32_t add_point(const Place& place);
@@ -64,7 +61,7 @@ class Trim {
   uint32_t add(const FacePoint& point);
   uint32_t new_vertex(Vec3d position);
 
-  void trace_edges(const Face& face, std::span<const Polyline> polylines, double tolerance);
+  void trace_edges(const MeshContext& context, const Face& face);
   void trace_sides(const Face& face, std::span<const Polyline> polylines);
   void add_chord(Chord chord, Vec3d middle);
   void close_gaps();
@@ -72,7 +69,7 @@ class Trim {
   void move_to_poles();
   /// Returns how many chords were cut, seams apart.
   size_t cut_open(int axis);
-  void choose_borders(int axis, bool is_encircled);
+  void choose_borders(int axis, bool is_encircled, std::span<const Vec3d> tips);
 
   Domain domain_;
   uint32_t first_own_vertex_;
