@@ -1,9 +1,10 @@
 # A libFuzzer program, fuzz-NAME, for each fuzz/NAME_target.cpp. They need clang, and the preset "fuzz".
 
 # Only the readers and what they use, so that the renderer need not be compiled once more.
-set(parser_sources ${core_sources})
+set(parser_sources ${core_sources} ${hot_sources})
 list(FILTER parser_sources INCLUDE REGEX "/src/((base|math|image|texture|material|scene|io)/|job/checkpoint_format)")
 list(FILTER parser_sources EXCLUDE REGEX "/src/(io/lua/|io/load\\.cpp$|scene/builder/)")
+list(APPEND parser_sources src/scene/builder/object.cpp)
 get_target_property(parser_libraries raywright-core LINK_LIBRARIES)
 
 add_library(parsers STATIC ${parser_sources} fuzz/harness.cpp)

@@ -5,6 +5,7 @@
 #include "job/probe.h"
 #include "math/random.h"
 #include "scene/brep/refiner.h"
+#include "scene/surface.h"
 
 namespace raywright {
 namespace {
@@ -141,6 +142,18 @@ TEST_F(StepGeometry, ARevolvedCircleIsATorus) {
   const Scene scene = read_part(solid({face({}, revolved(upright_circle(3, 1)))}));
   expect_solid(scene, 12 * kHalfTurn * kHalfTurn, 6 * kHalfTurn * kHalfTurn);
   expect_exact(scene, {3, 0, 0}, from_torus, 0.002);
+}
+
+// A side along the top lies in the tangent plane at its middle, however long it is.
+TEST_F(StepGeometry, NoFacetCutsAcrossTheTopOfATorus) {
+  const Ref profile = add("CIRCLE('',{},1.)", axes({3, 0, 0}, {0, -1, 0}, {0, 0, 1}));
+  const Scene scene = read_part(solid({face({}, revolved(profile))}));
+  const Mesh& mesh = *std::get<MeshPtr>(scene.root->children.at(0)->shape);
+  for (uint32_t side = 0; side < mesh.corners.size() && !HasFailure(); ++side) {
+    const Vec3d middle =
+        (mesh.positions[mesh.corners[side]] + mesh.positions[mesh.corners[next_side(side)]]) * 0.5;
+    EXPECT_LT(std::abs(from_torus(middle)), 1.1 * std::sqrt(132) / 2048);
+  }
 }
 
 TEST_F(StepGeometry, ARevolvedCircleThatCrossesItsAxisCountsOnce) {

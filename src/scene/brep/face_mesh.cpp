@@ -57,12 +57,15 @@ class FaceMesher {
     insert_chords();
     find_inside();
     if (!std::holds_alternative<Plane>(trim_.surface)) {
+      const auto* spline = std::get_if<SplineSurface>(&trim_.surface);
+      // Several times what any sound surface needs.
+      most_points_ =
+          tolerance_.growth() * (50'000 + 256 * (spline != nullptr ? spline->controls.size() : 0)) +
+          64 * points_.size();
       for (int axis = 0; axis < 2; ++axis) divide_cut(axis);
       refine();
       // A bump between the points so far would go unseen.
-      if (const auto* spline = std::get_if<SplineSurface>(&trim_.surface);
-          spline != nullptr && add_bumps(*spline))
-        refine();
+      if (spline != nullptr && add_bumps(*spline)) refine();
     }
     return finish();
   }
@@ -205,7 +208,7 @@ class FaceMesher {
     std::array<uint32_t, 2> last{};
     for (size_t i = 0; i < pending.size(); ++i) {
       const auto [from, to] = pending[i];
-      const std::optional<Place> middle = place_to_split(from, to);
+      const std::optional<Place> middle = place_to_split(from, to, /*is_cut=*/true);
       if (!middle) continue;
       Uv across = middle->uv;
       across[axis] = trim_.ends[axis][1];
@@ -218,10 +221,9 @@ class FaceMesher {
   }
 
   /// The middle of a side that does not follow the surface well enough.
-  std::optional<Place> place_to_split(uint32_t from, uint32_t to) const {
-    constexpr size_t kMostPoints = 1 << 23;
+  std::optional<Place> place_to_split(uint32_t from, uint32_t to, bool is_cut = false) const {
     constexpr int32_t kLeastSteps = 64;
-    if (points_.size() > kMostPoints) throw Error("its surface is too intricate to follow");
+    if (points_.size() > most_points_) throw Error("its surface is too intricate to follow");
     const FacePoint &a = points_[from], &b = points_[to];
     const Site one = site_at(a.uv), other = site_at(b.uv);
     if (std::abs(one[0] - other[0]) + std::abs(one[1] - other[1]) < kLeastSteps) return std::nullopt;
@@ -231,20 +233,24 @@ class FaceMesher {
     if (a.free_axis >= 0) tested[a.free_axis] = b.uv[a.free_axis];
     if (b.free_axis >= 0) tested[b.free_axis] = a.uv[b.free_axis];
     const Place middle = place_at(tested);
-    if (!strays(a, b, middle.jet)) return std::nullopt;
+    if (!strays(a, b, middle, is_cut)) return std::nullopt;
     return tested == uv ? middle : place_at(uv);
   }
 
-  bool strays(const FacePoint& a, const FacePoint& b, const Jet& middle) const {
-    const Vec3d chord = b.foot - a.foot, off = middle.point - (a.foot + b.foot) * 0.5;
-    const Vec3d normal = normalize(middle.area_vector());
-    const double error = tolerance_.between(a.foot, b.foot);
-    // In the surface too, a side must keep near its chord, or triangles could fold over.
-    if (const double aside = length(cross(off, chord));
-        aside > 0.2 * dot(chord, chord) && aside > error * length(chord))
-      return true;
-    double sag = chord == Vec3d{} ? length(off) : std::abs(dot(off, normal));
-    double least_cosine = 1;
+  bool strays(const FacePoint& a, const FacePoint& b, const Place& middle, bool is_cut) const {
+    const Vec3d chord = b.foot - a.foot, center = (a.foot + b.foot) * 0.5, off = middle.jet.point - center;
+    const Vec3d normal = normalize(middle.jet.area_vector());
+    const double error = tolerance_.between(a.foot, b.foot), span = length(chord);
+    const double aside = span > 0 ? length(cross(off, chord)) / span : length(off);
+    // Within the surface too, a side must keep near its chord, or triangles could fold over.
+    if (aside > error && (is_cut || aside > 0.2 * span)) return true;
+    double sag = std::abs(dot(off, normal)), least_cosine = 1;
+    if (aside > error && sag <= error) {
+      // The surface may fall away beside it, as at the top of a torus.
+      const Uv step = middle.jet.step_to(center);
+      sag = std::abs(dot(
+          jet_at(trim_.surface, {middle.uv[0] + step[0], middle.uv[1] + step[1]}).point - center, normal));
+    }
     if (a.free_axis < 0 && b.free_axis < 0) {
       // The greatest height of an S with these slopes at its ends.
       sag = std::max(sag, 0.048 * std::abs(dot(a.normal + b.normal, chord)));
@@ -389,6 +395,7 @@ class FaceMesher {
   Tolerance tolerance_;
   /// How many points the trim came with.
   uint32_t traced_ = 0;
+  size_t most_points_ = 0;
   /// kNone for a corner that is clear of the face.
   std::vector<uint32_t> point_of_site_;
   Bounds3d box_;

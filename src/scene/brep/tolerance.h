@@ -58,6 +58,13 @@ class Tolerance {
 
   double coarsest() const { return coarsest_; }
 
+  /// About how many times as many triangles it takes as a model's own mesh, at most.
+  size_t growth() const {
+    constexpr size_t kForSight = 16;
+    return (size_t{1} << max(fineness_->level - Fineness::kModelLevel, 0)) +
+           kForSight * fineness_->sights.size();
+  }
+
   /// For the chord between two points.
   double between(Vec3d from, Vec3d to) const {
     double error = coarsest_;
