@@ -253,6 +253,28 @@ function rw.implicit(keys) end
 ---@return rw.Item
 function rw.curve(keys) end
 
+---@class rw.NurbsSurfaceKeys: rw.Placement
+---@field points rw.Vector[][] A row along v for each place along u.
+---@field u_degree? integer By default, 3.
+---@field v_degree? integer By default, 3.
+---@field u_knots? number[]
+---@field v_knots? number[]
+---@field weights? number[][] In rows, as the points are.
+
+---A NURBS surface.
+---@param keys rw.NurbsSurfaceKeys
+---@return rw.Item
+function rw.nurbs_surface(keys) end
+
+---@class rw.BezierPatchesKeys: rw.Placement
+---@field points rw.Vector[]
+---@field patches? integer[][] Each is 16 indices of points; without this, the points go by sixteens.
+
+---Bicubic Bézier patches.
+---@param keys rw.BezierPatchesKeys
+---@return rw.Item
+function rw.bezier_patches(keys) end
+
 ---@class rw.MeshKeys: rw.Placement
 ---@field vertices rw.Vector[]
 ---@field faces integer[][] Each is a list of indices.

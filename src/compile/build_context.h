@@ -21,11 +21,12 @@ struct Piece {
 class BuildContext {
  public:
   /// `earlier` is taken from where it can be. Its BVHs lie in the result's block.
-  explicit BuildContext(CompiledWorld& result, double rays = 0, MadeShapes earlier = {})
-      : rays(rays),
+  explicit BuildContext(CompiledWorld& result, const CompileOptions& options = {.rays = 0},
+                        MadeShapes earlier = {})
+      : rays(options.rays),
         storage(result.storage),
         bvhs(result.bvhs),
-        materials(result.storage),
+        materials(result.storage, options.filters),
         earlier_(std::move(earlier)) {}
 
   /// An instance's share of the rays is not known. A scene holds few large ones, and may hold many small

@@ -60,12 +60,12 @@ struct BvhContents {
 
 class SceneCompiler {
  public:
-  SceneCompiler(const Scene& scene, Sharing::Policy policy, bool for_picture, double rays,
+  SceneCompiler(const Scene& scene, Sharing::Policy policy, bool for_picture, const CompileOptions& options,
                 CompiledWorld& result, MadeShapes earlier = {})
       : scene_(with_grids_placed(scene)),
         world_(result.world),
         compile_cache_(*(result.compile_cache = std::make_shared<CompileCache>())),
-        context_(result, rays, std::move(earlier)),
+        context_(result, options, std::move(earlier)),
         sharing_(*scene_.root, policy),
         patches_(result.storage, result.bvhs),
         emitters_(compile_cache_.glowing),
@@ -345,7 +345,7 @@ void change_environment(const Environment& environment, World& world, CompileCac
 CompiledWorld compile(const Scene& scene, const std::optional<Viewpoint>& viewpoint, CompileOptions options) {
   CompiledWorld result;
   const Sharing::Policy policy{.instancing = options.instancing, .dicing = viewpoint && !options.dices_ahead};
-  SceneCompiler(scene, policy, viewpoint.has_value(), options.rays, result).compile();
+  SceneCompiler(scene, policy, viewpoint.has_value(), options, result).compile();
   relight(result, scene, viewpoint);
   return result;
 }
@@ -368,7 +368,7 @@ CompiledWorld compile_moving(const Scene& scene, const Viewpoint& viewpoint, Com
   const size_t inherited_bytes = result.bvhs.size();
   const Sharing::Policy policy{
       .instancing = options.instancing, .dicing = !options.dices_ahead, .moving = true};
-  made = SceneCompiler(scene, policy, /*for_picture=*/true, options.rays, result, std::move(made)).compile();
+  made = SceneCompiler(scene, policy, /*for_picture=*/true, options, result, std::move(made)).compile();
   result.compile_cache->inherited_bvh_bytes = inherited_bytes;
   result.compile_cache->shapes = std::move(made);
   result.compile_cache->fresh_bvh_bytes = fresh_bytes > 0 ? fresh_bytes : result.bvhs.size();

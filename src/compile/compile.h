@@ -27,6 +27,8 @@ struct CompileOptions {
   bool dices_ahead = false;
   /// About how many will be traced, which says how much time a BVH is worth.
   double rays = 1e7;
+  /// Whether rays will have cones, and so images need MIP maps.
+  bool filters = true;
 };
 
 /// With a viewpoint, subdivision surfaces are left to be diced as finely as it needs, where rays go.

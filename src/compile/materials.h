@@ -13,7 +13,8 @@ namespace raywright {
 
 class MaterialList {
  public:
-  explicit MaterialList(Storage& storage) : storage_(storage), textures_(storage) {}
+  explicit MaterialList(Storage& storage, bool filters = true)
+      : storage_(storage), textures_(storage, filters) {}
 
   /// The start of a run of slots: one for each of the mesh's own materials, or a single one.
   uint32_t slots_for(const Mesh& mesh, const Placement& placement);

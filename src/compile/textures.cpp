@@ -12,7 +12,7 @@ uint32_t TextureList::program_for(const TextureSlots::Slot& slot) {
       programs_.try_emplace({slot.texture, slot.is_color}, static_cast<uint32_t>(steps_.size()));
   if (added) {
     storage_.share(slot.texture);
-    append_program(slot, steps_);
+    append_program(slot, steps_, filters_);
   }
   return entry->second;
 }

@@ -10,7 +10,8 @@ namespace raywright {
 
 class TextureList {
  public:
-  explicit TextureList(Storage& storage) : storage_(storage) {}
+  /// See append_program.
+  TextureList(Storage& storage, bool filters) : storage_(storage), filters_(filters) {}
 
   /// The place of its program's first step.
   uint32_t program_for(const TextureSlots::Slot& slot);
@@ -21,6 +22,7 @@ class TextureList {
 
  private:
   Storage& storage_;
+  bool filters_;
   std::vector<TextureStep> steps_;
   std::map<std::pair<TexturePtr, bool>, uint32_t> programs_;
 };

@@ -123,7 +123,9 @@ void PreparedScene::compile_shapes() {
                                                    ? settings_.samples / 4.0
                                                    : settings_.samples) *
                                               kRaysPerSample;
-  const CompileOptions options{.dices_ahead = device_integrator_ != nullptr, .rays = rays};
+  // A series may go on with other settings.
+  const CompileOptions options{
+      .dices_ahead = device_integrator_ != nullptr, .rays = rays, .filters = series_ || !settings_.raw};
   if (uses_patches(settings_)) {
     Scene meshes = scene_;
     meshes.root = meshes_for_patches(scene_, series_ ? series_->first_camera : *scene_.camera);

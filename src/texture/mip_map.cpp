@@ -98,12 +98,18 @@ const AnyImage& MipMap::image() const {
   std::call_once(decoded_, [&] {
     try {
       if (decode_) in_isolation([&] { image_ = std::exchange(decode_, nullptr)(); });
+      first_level_ = level_of(image_);
     } catch (...) {
       fault_ = std::current_exception();
     }
   });
   if (fault_) std::rethrow_exception(fault_);
   return image_;
+}
+
+std::span<const MipLevel> MipMap::first_level() const {
+  image();
+  return {&first_level_, 1};
 }
 
 std::span<const MipLevel> MipMap::levels(bool is_srgb) const {

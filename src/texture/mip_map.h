@@ -32,6 +32,8 @@ class MipMap {
   /// The image first, and down to one pixel. They are made on first use, by any thread. `is_srgb` says how
   /// 8-bit colours are to be averaged.
   std::span<const MipLevel> levels(bool is_srgb) const;
+  /// The image alone.
+  std::span<const MipLevel> first_level() const;
 
   bool operator==(const MipMap& other) const { return image() == other.image(); }
 
@@ -46,6 +48,7 @@ class MipMap {
   mutable std::function<AnyImage()> decode_;
   mutable std::exception_ptr fault_;
   mutable AnyImage image_;
+  mutable MipLevel first_level_;
   mutable std::array<Pyramid, 2> pyramids_;
 };
 using MipMapPtr = std::shared_ptr<const MipMap>;

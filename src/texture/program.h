@@ -13,8 +13,8 @@ struct TextureStep {
   bool is_last = false;
 };
 
-/// The steps point into the texture's images.
-void append_program(const TextureSlots::Slot& slot, std::vector<TextureStep>& steps);
+/// The steps point into the texture's images. Unless `filters`, those get no smaller levels.
+void append_program(const TextureSlots::Slot& slot, std::vector<TextureStep>& steps, bool filters = true);
 
 template <typename F>
 RW_STAGE_CALL Vec3<F> run_texture(const TextureStep* step, const TexturePointOf<F>& point) {
