@@ -51,7 +51,7 @@ std::optional<Decoupling> decoupling_for(const Request& request, Size size, int 
       draft || (request.quality == Quality::kGood &&
                 (orbit_frames >= Decoupling::kLeastOrbitFrames || size.area() <= kLargestStill.area()));
   if (is_forced || (pays && request.decoupled == Decoupled::kAuto))
-    return Decoupling{draft, orbit_frames, is_forced};
+    return Decoupling{draft, orbit_frames, is_forced, request.is_thumbnail};
   return std::nullopt;
 }
 

@@ -34,6 +34,7 @@ struct Request {
   std::optional<Size> size{};
   std::optional<MethodKind> method{};
   Quality quality = Quality::kGood;
+  bool is_thumbnail = false;
   std::optional<int> samples{};
   std::optional<double> seconds{};
   std::optional<int> bounces{};

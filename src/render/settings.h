@@ -54,6 +54,7 @@ struct Decoupling {
   int orbit_frames;
   /// Even where the denoiser would do better.
   bool is_forced = false;
+  bool is_thumbnail = false;
 
   /// How many frames on each side are reprojected into one.
   int neighbours() const { return std::min(orbit_frames / kLeastOrbitFrames, draft ? 1 : 2); }

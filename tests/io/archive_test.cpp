@@ -158,7 +158,7 @@ TEST_F(Archives, BadZipsAreRefused) {
   EXPECT_THAT(refusal("a.zip", "<html>"), HasSubstr("web page"));
   EXPECT_THAT(refusal("a.zip", stl_of_width(1)), HasSubstr("a.zip: this is not a ZIP archive"));
   EXPECT_THAT(refusal("a.zip", zipped({{"a.fbx", "x"}, {"a.lua", "x"}})),
-              HasSubstr("glTF model, only 'a.fbx', 'a.lua'"));
+              HasSubstr("STEP model, only 'a.fbx', 'a.lua'"));
   EXPECT_THAT(refusal("a.zip", zipped({{"a.stl", ""}})), HasSubstr("a.zip: a.stl: the file is empty"));
   EXPECT_THAT(refusal("a.zip", zipped({{"a.stl", stl_of_width(1)}}, {.claimed_size = 9})),
               HasSubstr("a.zip: a.stl is damaged"));

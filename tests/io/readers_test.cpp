@@ -147,7 +147,7 @@ TEST_F(Load, SaysWhatStandsInPlaceOfAModel) {
     EXPECT_THAT(refusal(name, "\n\n<!DOCTYPE html>\n<html>"), HasSubstr("HTML"));
     EXPECT_THAT(refusal(name, "PK\3\4rest"), HasSubstr("archive"));
   }
-  EXPECT_THAT(refusal("a.step", "ISO"), AllOf(HasSubstr("'.step'"), HasSubstr(".stl")));
+  EXPECT_THAT(refusal("a.iges", "ISO"), AllOf(HasSubstr("'.iges'"), HasSubstr(".stl")));
   EXPECT_THAT([&] { load_model(folder_.path()); }, testing::ThrowsMessage<Error>(HasSubstr("folder")));
 }
 

@@ -28,6 +28,7 @@ void run_thumbnail(const Arguments& arguments) {
   Request request = arguments.request;
   request.size = {arguments.thumbnail_side, arguments.thumbnail_side};
   request.quality = Quality::kDraft;
+  request.is_thumbnail = true;
   request.background.kind = Background::Kind::kTransparent;
   request.load.guesses_format = true;
   FilesRead files;

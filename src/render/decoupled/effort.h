@@ -35,11 +35,14 @@ struct DecoupledEffort {
               .edge_samples = 64,
               .is_thorough = true};
     }
+    // File managers ask for thumbnails past 256 pixels for displays with twice the pixels each way. Those get
+    // a point for each four, and more paths where fillets and hollows then need them.
+    const bool is_dense = settings.decoupled->is_thumbnail && settings.size.width > 256;
     // Reflections and hard shadows need a point in every pixel.
-    const bool large = settings.size.area() > kSmallPicture && !settings.decoupled->is_forced;
+    const bool large = (is_dense || settings.size.area() > kSmallPicture) && !settings.decoupled->is_forced;
     return {.stride = large ? 2 : 1,
             .samples = large && settings.decoupled->neighbours() > 0 ? 2 : 4,
-            .more_samples = 0,
+            .more_samples = is_dense ? 2.0F : 0,
             .backdrop_samples = 16,
             .smoothing_passes = large ? 3 : 4,
             .edge_samples = 8,

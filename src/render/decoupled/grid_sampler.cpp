@@ -16,7 +16,7 @@ GridSampler::GridSampler(ShadingGrid& grid, std::span<CameraTracer> tracers, con
                          LightEstimates& traced)
     : grid_(grid), tracers_(tracers), effort_(effort), traced_(traced) {
   const auto per_tile = static_cast<size_t>(square(grid.tile_side));
-  // A draft has no need of them afterwards.
+  // Only more paths need them afterwards.
   const bool keeps = effort.more_samples > 0;
   if (keeps) {
     reserve_to_fill(points_, grid.tiles.size() * per_tile);
