@@ -1,6 +1,7 @@
 // std::visit for the kernel.
 #pragma once
 
+#include <cstddef>
 #include <variant>
 
 #include "math/kernel.h"

@@ -12,7 +12,9 @@ std::optional<std::string> SolidCheck::fault_of(const Shape& shape) {
     const auto [entry, added] = meshes_.try_emplace(mesh);
     if (added) {
       const Statistics facts = statistics({.root = std::make_shared<Node>(Node{.shape = mesh})});
-      if (facts.open_edges > 0) {
+      if (mesh->exact && !facts.closed) {
+        entry->second = "a solid or shell is open: its faces do not all meet";
+      } else if (facts.open_edges > 0) {
         entry->second = fmt::format("a mesh is open: {} edges have only one face", facts.open_edges);
       } else if (!facts.closed) {
         entry->second = "a mesh is open: its faces enclose nothing";

@@ -3,6 +3,7 @@
 
 #include "base/words.h"
 #include "io/lua_test.h"
+#include "job/measure.h"
 #include "scene/contents.h"
 #include "scene/inventory.h"
 #include "support/zip.h"
@@ -201,8 +202,10 @@ TEST_F(Step, AnErrorGivesTheLineTheEntityAndTheCause) {
 TEST_F(Step, AFaceThatCannotBeBuiltIsNamedAndLeavesItsSolidOpen) {
   const Refs faces = cylinder_faces(1, 2);
   product("part", {solid(faces)});
-  const Statistics facts =
-      statistics(load("a.step", replaced(text(), "CYLINDRICAL_SURFACE", "SURFACE_REPLICA")));
+  const Scene scene = load("a.step", replaced(text(), "CYLINDRICAL_SURFACE", "SURFACE_REPLICA"));
+  const Statistics facts = statistics(scene);
+  EXPECT_THAT([&] { measure(scene, {}, 0.01); },
+              testing::ThrowsMessage<Error>(HasSubstr("solid or shell is open")));
   EXPECT_THAT(warnings_, ElementsAre(AllOf(HasSubstr(faces[0] + ": this face is left out"),
                                            HasSubstr("SURFACE_REPLICA"))));
   EXPECT_FALSE(facts.closed);

@@ -1,5 +1,6 @@
 #include "io/step/assembly.h"
 
+#include <queue>
 #include <unordered_set>
 
 #include "base/parallel.h"
@@ -167,14 +168,14 @@ class AssemblyReader {
   /// From these, and from those that are related to them and belong to no other product.
   Shapes gather(const std::vector<Entity>& representations, uint64_t owner) {
     Shapes shapes;
-    std::vector<std::pair<Entity, Transform>> reached;
+    std::queue<std::pair<Entity, Transform>> reached;
     const auto reach = [&](const Entity& representation, const Transform& transform) {
       if (shapes.representations.insert(representation.id()).second)
-        reached.emplace_back(representation, transform);
+        reached.emplace(representation, transform);
     };
     for (const Entity& representation : representations) reach(representation, {});
-    for (size_t i = 0; i < reached.size(); ++i) {
-      const auto [representation, transform] = reached[i];
+    for (; !reached.empty(); reached.pop()) {
+      const auto& [representation, transform] = reached.front();
       add_items(representation, transform, owner, shapes);
       for (auto [link, end] = index_.relationships.equal_range(representation.id()); link != end; ++link) {
         budget_.spend(1, link->second);

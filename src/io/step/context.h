@@ -22,7 +22,8 @@ class Budget {
   explicit Budget(const ExchangeFile& file) : left_(10'000'000 + static_cast<int64_t>(file.size())) {}
 
   void spend(size_t count, const Entity& on) {
-    if ((left_ -= static_cast<int64_t>(count)) < 0) on.fail("the file uses the same entities absurdly often");
+    left_ -= static_cast<int64_t>(count);
+    if (left_ < 0) on.fail("the file uses the same entities absurdly often");
   }
 
  private:

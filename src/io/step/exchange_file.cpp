@@ -184,7 +184,8 @@ size_t Entity::size() const {
 
 Value Entity::operator[](size_t index) const {
   constexpr size_t kLong = 512, kSpareBytes = 1 << 30, kMostReadings = 64;
-  if (bytes_ > kLong && (file_->long_bytes_read_ += bytes_) > kSpareBytes + kMostReadings * file_->size())
+  if (bytes_ > kLong &&
+      file_->long_bytes_read_.fetch_add(bytes_) > kSpareBytes + kMostReadings * file_->size())
     fail("the file uses the same entities absurdly often");
   if (type_.empty()) fail(fmt::format("{} was not expected here", kind()));
   std::optional<Value> value = Value(*file_, attributes_).first_item();
@@ -293,7 +294,8 @@ void ExchangeFile::list_entities() {
     if (*at == '#') {
       uint64_t id = 0;
       const char* sign = read_id(at, id);
-      if (sign == nullptr || *(sign = past_blanks(sign)) != '=')
+      if (sign != nullptr) sign = past_blanks(sign);
+      if (sign == nullptr || *sign != '=')
         throw Error(name_, line_of(at), "expected an entity's number and '=', not " + quote({at, next}));
       entries_.push_back({id, past_blanks(sign + 1)});
     }

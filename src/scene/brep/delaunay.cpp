@@ -190,7 +190,7 @@ void Delaunay::constrain(uint32_t from, uint32_t to, int sense) {
     for (const auto& [side, change] : {std::pair(along, sense), std::pair(against, -sense)}) {
       if (side == kNone) continue;
       sides[side].is_fixed = true;
-      sides[side].sense = static_cast<int8_t>(sides[side].sense + change);
+      sides[side].sense = static_cast<int16_t>(sides[side].sense + change);
     }
     restore_delaunay(/*around_new_site=*/false);
     if (later.empty()) return;

@@ -21,7 +21,7 @@ class Delaunay {
     /// The site that it starts at, and the side that runs the other way, or kNone.
     uint32_t from, twin;
     /// How many more constraints run along it than against it.
-    int8_t sense = 0;
+    int16_t sense = 0;
     bool is_fixed = false;
     /// For the caller's use. A new side has none.
     bool is_marked = false;

@@ -74,8 +74,8 @@ class FaceMesher {
   Site site_at(Uv uv) const {
     const auto coordinate = [&](int axis) {
       const auto [low, high] = trim_.ends[axis];
-      return static_cast<int32_t>(std::clamp((uv[axis] - low) / (high - low), 0.0, 1.0) * Delaunay::kGrid +
-                                  0.5);
+      return static_cast<int32_t>(
+          std::lrint(std::clamp((uv[axis] - low) / (high - low), 0.0, 1.0) * Delaunay::kGrid));
     };
     return {coordinate(0), coordinate(1)};
   }
