@@ -3,6 +3,14 @@
 
 rw = {}
 
+---What `--set NAME=VALUE` gave.
+---@type table<string, number|string>
+rw.params = {}
+
+---@class rw.Item
+---@field bounds { min: rw.Vector, max: rw.Vector, size: rw.Vector, center: rw.Vector }
+---@field parts string[] The names in it.
+
 ---@alias rw.Vector number[] x, y and z.
 ---@alias rw.Color number|number[]|string A grey, linear {r, g, b}, or sRGB "#rrggbb".
 ---@alias rw.Size integer[] Width and height.
@@ -87,6 +95,16 @@ function rw.studio(keys) end
 ---@param keys rw.GroupKeys
 ---@return rw.Item
 function rw.group(keys) end
+
+---@class rw.PartsKeys: rw.Placement
+---@field [1] rw.Item
+---@field only? string|string[] Patterns, with * and ?, of the parts to keep; by default, all.
+---@field hide? string|string[] Likewise, of those to leave out.
+
+---Those parts of a model or a group whose names match a pattern, where they stand.
+---@param keys rw.PartsKeys
+---@return rw.Item
+function rw.parts(keys) end
 
 ---@class rw.UnionKeys: rw.Placement
 ---@field [integer] rw.Contents
@@ -485,6 +503,16 @@ function rw.hair(keys) end
 ---@return rw.Material
 function rw.blend(keys) end
 
+---@class rw.PresetKeys
+---@field [1] "plastic"|"matte"|"clay"|"ceramic"|"steel"|"chrome"|"gold"|"copper"|"glass"|"frosted"|"resin"|"wax"
+---@field color? rw.Color In place of its own.
+---@field size? number Of what it is for, which says how deeply glass and wax are tinted. By default, 1.
+
+---One of the studio's materials, as `--material` names them.
+---@param keys rw.PresetKeys
+---@return rw.Material
+function rw.preset(keys) end
+
 ---@class rw.ImageKeys
 ---@field [1] rw.File PNG, JPEG, WebP, BMP, TGA, TIFF or KTX2; or EXR, HDR or PFM.
 ---@field scale? number|number[] Multiplies the surface's (u, v). By default, 1.
@@ -642,6 +670,17 @@ function rw.sun(keys) end
 ---@param keys rw.EnvironmentKeys
 ---@return rw.Environment
 function rw.environment(keys) end
+
+---@class rw.SkyKeys
+---@field azimuth? number Of the sun: 0 is +z, and 90 is +x. By default, -25.
+---@field elevation? number By default, 45.
+---@field turbidity? number From 2 for mountain air to 10 for haze. By default, 2.5.
+---@field ground? rw.Color The colour of the land below the horizon. By default, 0.3.
+
+---An environment of daylight, with its sun. White ground is about 1 at noon.
+---@param keys rw.SkyKeys
+---@return rw.Environment
+function rw.sky(keys) end
 
 ---@class rw.CameraKeys: rw.Lens
 ---@field from rw.Vector

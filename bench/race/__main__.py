@@ -71,6 +71,8 @@ def parse() -> argparse.Namespace:
     own.add_argument("--picture", type=path, metavar="MODEL", help="the default picture of a model, and its draft")
     own.add_argument("--radiosity", action="store_true", help="ten times the patches")
     own.add_argument("--lamps", action="store_true", help="10 lamps and 10,000")
+    own.add_argument("--studio", type=path, metavar="MODEL", help="what edges, a section, layers, passes and a sheet add")
+    own.add_argument("--batch", action="store_true", help="a folder of 1,000 small parts, and a run for each")
 
     ready = add_suite("loading", "Times how soon scenes are ready, beside Mitsuba.", 9)
     ready.add_argument("real", type=path, metavar="FOLDER", help="holds Mitsuba scenes, each as NAME/scene.xml")
@@ -137,12 +139,16 @@ def hold(contests: Contests, track: Track, options: argparse.Namespace) -> None:
 
 
 def time_methods(track: Track, options: argparse.Namespace) -> None:
-    if options.picture or not (options.radiosity or options.lamps):
+    if options.picture or not (options.radiosity or options.lamps or options.studio or options.batch):
         methods.picture(options.picture or ROOT / "examples/impeller.stl", track)
     if options.radiosity:
         methods.radiosity(track)
     if options.lamps:
         methods.lamps(track)
+    if options.studio:
+        methods.studio(options.studio, track)
+    if options.batch:
+        methods.batch(track)
 
 
 def main() -> None:

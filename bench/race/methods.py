@@ -1,5 +1,8 @@
 """How the program's own time and memory grow with the job."""
 
+import json
+import math
+import subprocess
 from pathlib import Path
 from statistics import median
 
@@ -22,6 +25,34 @@ def race(title: str, commands: dict[str, Command], track: Track) -> None:
 def picture(model: Path, track: Track) -> None:
     render = [track.program, "render", model, "-o", "out.png"]
     race(model.name, {"default": render, "draft": [*render, "--quality", "draft"]}, track)
+
+
+def studio(model: Path, track: Track) -> None:
+    """The layers are a hundredth of the model's size, so that they show."""
+    size = max(json.loads(subprocess.check_output([track.program, "info", model, "--json"]))["size"])
+    render = [track.program, "render", model, "-o", "out.png"]
+    options = ["--edges", "--section x", f"--layers {size / 100:.3g}", "--pass color,albedo,normal,depth,mask,id,position"]
+    options.append("--views front,top,right,iso")
+    race(model.name, {"default": render} | {option: [*render, *option.split()] for option in options}, track)
+
+
+def batch(track: Track) -> None:
+    """The parts are stars of 3 to 100 points, as small drafts. A tenth of them shows whether memory is flat."""
+    for number in range(1000):
+        count = 2 * (3 + number % 98)
+        rim = [((1 + i % 2) * math.cos(math.tau * i / count), (1 + i % 2) * math.sin(math.tau * i / count)) for i in range(count)]
+        lines = [f"v {x} {y} {z}" for y in (0, 0.3 + number / 1000) for x, z in rim]
+        lines += [f"f {i + 1} {i + 1 + count} {(i + 1) % count + 1 + count} {(i + 1) % count + 1}" for i in range(count)]
+        lines += ["f " + " ".join(map(str, corners)) for corners in (range(1, count + 1), range(2 * count, count, -1))]
+        track.file(f"parts/{number // 100}/{number}.obj").write_text("\n".join(lines) + "\n")
+    for side in (128, 256):
+        options = ["--size", f"{side}x{side}", "--quality", "draft", "-o", "pictures/"]
+        commands: dict[str, Command] = {
+            "1,000 runs": ["find", "parts", "-type", "f", "-exec", track.program, "render", "{}", *options, ";"],
+            "one folder": [track.program, "render", "parts", *options],
+            "100 of them": [track.program, "render", "parts/0", *options],
+        }
+        race(f"{side} pixels", commands, track)
 
 
 def radiosity(track: Track) -> None:

@@ -1,6 +1,7 @@
 // Pictures of scenes. The options and their defaults are those of `raywright render`.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <filesystem>
 #include <functional>
@@ -17,11 +18,12 @@ namespace rw {
 enum class Method { kPath, kLight, kPhoton, kRadiosity, kWhitted, kRaycast, kZBuffer, kScanline, kWireframe };
 enum class Quality { kDraft, kGood, kFinal };
 /// All but the first are facts about the first surface that the camera sees.
-enum class Pass { kPicture, kAlbedo, kNormal, kDepth };
+enum class Pass { kPicture, kAlbedo, kNormal, kDepth, kMask, kId, kPosition };
 /// The second is an NVIDIA GPU, which has the methods kPath, kWhitted and kRaycast, and no other pass.
 enum class Device { kCpu, kCuda };
 
 enum class Axis { kX, kY, kZ };
+enum class Finish { kMatte, kSatin, kGloss, kSilk };
 
 enum class Background {
   kDefault,      ///< a scene's own, or the studio's backdrop
@@ -48,6 +50,14 @@ struct Camera {
   std::optional<Vector> up{};
   /// The full vertical angle, in degrees.
   double fov = 30;
+};
+
+/// As OpenCV has them, in rows and in the scene's own coordinates.
+struct CameraMatrices {
+  std::array<std::array<double, 3>, 3> intrinsics;
+  std::array<std::array<double, 4>, 4> world_to_camera;
+  /// If so, the intrinsics multiply (x, y, 1), and not (x, y, z).
+  bool orthographic;
 };
 
 /// What is left unset, the scene or the quality decides.
@@ -96,6 +106,33 @@ struct RenderOptions {
 
   /// A GPU takes one render at a time. If it cannot be had, that is an error.
   Device device = Device::kCpu;
+
+  /// Besides `pass`, from the same run. Picture::layer gives them.
+  std::vector<Pass> more_passes{};
+  /// Each is a pattern of parts and their look, as in "lid*=glass" or "body=matte,#e8641b". The later wins.
+  std::vector<std::string> parts{};
+  /// These two change every surface, and keep its colours.
+  std::optional<Finish> finish{};
+  std::optional<double> roughness{};
+  /// The height of a 3D print's layers, in the scene's units.
+  std::optional<double> layers{};
+  /// Lines on outlines, creases, and the borders of parts and CAD faces.
+  bool edges = false;
+  /// What to cut away, as in "z", "-x" or "y=2.5".
+  std::optional<std::string> section{};
+  /// A sheet of these, at one scale, in place of `camera`.
+  std::vector<View> views{};
+  bool orthographic = false;
+  /// The full vertical angle, in degrees.
+  std::optional<double> fov{};
+  /// Depth of field, as an f-number.
+  std::optional<double> aperture{};
+  /// Lights with a physical sky, whose sun stands there.
+  std::optional<View> sun{};
+  /// In degrees, anticlockwise from above.
+  double environment_rotation = 0;
+  /// A floor that shows: a preset's name, a colour or both, as in `parts`.
+  std::optional<std::string> floor{};
 };
 
 /// Its pixels run in rows, the top one first, with four numbers each: red, green, blue and alpha.
@@ -114,6 +151,13 @@ class RAYWRIGHT_API Picture {
   std::vector<uint8_t> srgb() const;
   /// As in an EXR file: radiance times the exposure, or a pass's values, multiplied by alpha.
   std::vector<float> linear() const;
+
+  /// Another pass of the same run. Throws Error if it was not asked for.
+  Picture layer(Pass pass) const;
+  /// Their names. In the pass kId they count from 1.
+  const std::vector<std::string>& parts() const;
+  /// One for each view.
+  std::vector<CameraMatrices> cameras() const;
 
   /// As .png, .jpg, .webp, .exr or .pfm. It makes missing folders, and writes the file whole or not at all.
   /// Throws Error.

@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -15,7 +16,7 @@ namespace rw {
 struct LoadOptions {
   /// Which plate of a slicer project, counting from 1. By default, the first.
   std::optional<int> plate{};
-  /// If there are any, only the parts of a model that have these names are read.
+  /// If there are any, only the parts that match one are read. Each is a name, perhaps with * and ?.
   std::vector<std::string> objects{};
   /// One of a glTF file's own cameras and animations, by name or by number from 1.
   std::optional<std::string> camera{}, animation{};
@@ -27,6 +28,19 @@ struct LoadOptions {
   /// These hear each warning, and each line that a Lua scene prints. The scene keeps them, since Scene::at
   /// and render may call them too, perhaps from another thread.
   std::function<void(const std::string& message)> warn{}, print{};
+
+  /// Like `objects`, but of the parts to leave out.
+  std::vector<std::string> hidden{};
+  /// One of a glTF file's material variants.
+  std::optional<std::string> variant{};
+  /// What a Lua scene reads in rw.params.
+  std::map<std::string, std::string> parameters{};
+};
+
+/// How several files go into one scene, in one unit.
+enum class Layout {
+  kCombined,  ///< each where its file puts it
+  kArranged,  ///< side by side on the ground
 };
 
 /// A box along the axes.
@@ -40,6 +54,8 @@ class RAYWRIGHT_API Scene {
   /// Reads STL, OBJ, PLY, 3MF, glTF, GLB, STEP, pbrt or Mitsuba XML, or runs a Lua scene, by the extension.
   /// An animation gives its start, and a course scene its first picture. Throws Error.
   explicit Scene(const std::filesystem::path& file, const LoadOptions& options = {});
+  /// Each file is a part, named after it. Throws Error, also if there are none.
+  Scene(const std::vector<std::filesystem::path>& files, Layout layout, const LoadOptions& options = {});
   // With no moves, no scene is ever empty.
   Scene(const Scene&) = default;
   Scene& operator=(const Scene&) = default;
@@ -47,6 +63,9 @@ class RAYWRIGHT_API Scene {
 
   /// Around all of its shapes, or zeros if there are none. Tight for meshes, curves and simple shapes.
   Bounds bounds() const;
+
+  /// Their names.
+  std::vector<std::string> parts() const;
 
   /// How long its animation lasts; 0 if nothing moves.
   double seconds() const;

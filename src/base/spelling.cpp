@@ -2,7 +2,8 @@
 
 #include <algorithm>
 #include <numeric>
-#include <vector>
+
+#include "base/words.h"
 
 namespace raywright {
 namespace {
@@ -29,6 +30,20 @@ std::string suggest(std::string_view typed, std::span<const std::string> known) 
   const auto nearest = std::ranges::min_element(known, {}, distance);
   if (nearest == known.end() || distance(*nearest) > std::max<size_t>(typed.size() / 3, 2)) return {};
   return "; did you mean '" + *nearest + "'?";
+}
+
+std::vector<std::string> nearest_names(std::string_view typed, std::span<const std::string> known,
+                                       size_t count) {
+  const std::string wanted = lower_case(typed);
+  std::vector<std::tuple<bool, size_t, size_t>> ranked;
+  for (const std::string& name : known) {
+    const std::string own = lower_case(name);
+    ranked.emplace_back(own.find(wanted) == std::string::npos, edit_distance(wanted, own), ranked.size());
+  }
+  std::ranges::sort(ranked);
+  std::vector<std::string> nearest(std::min(count, ranked.size()));
+  for (size_t i = 0; i < nearest.size(); ++i) nearest[i] = known[std::get<2>(ranked[i])];
+  return nearest;
 }
 
 }  // namespace raywright

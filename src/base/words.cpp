@@ -1,5 +1,7 @@
 #include "base/words.h"
 
+#include <sstream>
+
 #include <fmt/format.h>
 
 #include <charconv>
@@ -16,6 +18,45 @@ std::string lower_case(std::string_view text) {
 size_t find_ignoring_case(std::string_view text, std::string_view part) {
   const auto found = std::ranges::search(text, part, {}, to_lower, to_lower);
   return found.empty() ? std::string_view::npos : static_cast<size_t>(found.begin() - text.begin());
+}
+
+bool matches_pattern(std::string_view text, std::string_view pattern) {
+  const auto after_character = [&](size_t at) {
+    const auto continues = [](char byte) { return (byte & 0xc0) == 0x80; };
+    return std::ranges::find_if_not(text.substr(at + 1), continues) - text.begin();
+  };
+  // Only the latest * ever needs to take more.
+  size_t at = 0, next = 0, after_star = 0, taken = 0;
+  while (at < text.size()) {
+    const char wanted = next < pattern.size() ? pattern[next] : '\0';
+    if (wanted == '*') {
+      after_star = ++next;
+      taken = at;
+    } else if (next < pattern.size() && (wanted == '?' || to_lower(wanted) == to_lower(text[at]))) {
+      at = wanted == '?' ? after_character(at) : at + 1;
+      ++next;
+    } else if (after_star > 0) {
+      at = taken = after_character(taken);
+      next = after_star;
+    } else {
+      return false;
+    }
+  }
+  return pattern.find_first_not_of('*', next) == std::string_view::npos;
+}
+
+std::optional<double> parse_number_in(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of(" +"), text.size()));
+  double value = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  return error == std::errc{} && end == text.data() + text.size() ? std::optional(value) : std::nullopt;
+}
+
+std::vector<std::string> split(const std::string& text, char separator) {
+  std::vector<std::string> pieces;
+  std::istringstream stream(text);
+  for (std::string piece; std::getline(stream, piece, separator);) pieces.push_back(piece);
+  return pieces;
 }
 
 std::string printable(std::string_view text) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -21,6 +22,15 @@ constexpr bool equals_ignoring_case(std::string_view a, std::string_view b) {
 
 /// Where `part` first occurs in `text`, or npos.
 size_t find_ignoring_case(std::string_view text, std::string_view part);
+
+/// In the pattern, * stands for any text and ? for one character. Case does not count.
+bool matches_pattern(std::string_view text, std::string_view pattern);
+
+/// Nothing unless all of the text is one, after any spaces and plus signs.
+std::optional<double> parse_number_in(std::string_view text);
+
+/// The pieces between separators.
+std::vector<std::string> split(const std::string& text, char separator);
 
 /// With a space for each control character, so that it is safe to show on a terminal.
 std::string printable(std::string_view text);

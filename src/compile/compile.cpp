@@ -110,7 +110,7 @@ class SceneCompiler {
 
  private:
   /// A shape or a group, with the material that it inherits.
-  using ShapeAndMaterial = std::tuple<const void*, const Material*, bool>;
+  using ShapeAndMaterial = std::tuple<const void*, const Material*, bool, uint32_t>;
 
   struct GroupBvh {
     Bvh bvh;
@@ -174,8 +174,8 @@ class SceneCompiler {
     } else if (is_as_good_as_triangles(placement)) {
       add_triangles(unit_quad(), placement, emits(placement.material), bvh);
     } else if (const auto* csg = std::get_if<Shared<Csg>>(&node.shape)) {
-      const auto [entry, added] =
-          solids_.try_emplace({csg->get(), placement.material, placement.replaces_materials});
+      const auto [entry, added] = solids_.try_emplace(
+          {csg->get(), placement.material, placement.replaces_materials, placement.part_id});
       if (added) entry->second = compile_csg(**csg, placement, context_);
       if (entry->second) add_piece(*entry->second, placement, bvh);
     } else if (const auto* cloud = std::get_if<Shared<PointCloud>>(&node.shape)) {
@@ -201,8 +201,7 @@ class SceneCompiler {
 
   void add_piece(const Piece& piece, const Placement& placement, BvhContents& bvh) {
     const auto number = static_cast<uint32_t>(shapes_.size());
-    PlacedShape shape{placement.to_world.inverse(), piece.primitive,
-                      context_.materials.index_of(placement.material)};
+    PlacedShape shape{placement.to_world.inverse(), piece.primitive, context_.materials.index_of(placement)};
     if (!is_finite(shape.to_object.origin)) return;
     if (const auto* const* curve = std::get_if<const CurveView*>(&piece.primitive);
         curve != nullptr && std::holds_alternative<Hair>(context_.materials[shape.material].bsdf))
@@ -276,7 +275,7 @@ class SceneCompiler {
 
   void add_group_instance(const Node& group, const Placement& placement, BvhContents& bvh) {
     const auto [entry, added] =
-        groups_.try_emplace({&group, placement.material, placement.replaces_materials});
+        groups_.try_emplace({&group, placement.material, placement.replaces_materials, placement.part_id});
     if (added) {
       const Vec3d center = group.transform.inverse().point(context_.boxes.of(group).center());
       if (!is_finite(center)) return;
@@ -381,6 +380,7 @@ bool relight(CompiledWorld& compiled, const Scene& scene, const std::optional<Vi
   CompileCache& kept = *compiled.compile_cache;
   const Transform recentre = Transform::translation(-world.origin);
   if (holds_eye_or_light(kept.lone_media, scene, recentre) != kept.lone_media_entered) return false;
+  if (viewpoint) look_from(*viewpoint, world);
   if (kept.patches && viewpoint)
     kept.patches->look_from({recentre.point(viewpoint->eye), viewpoint->pixel_angle, viewpoint->pixel_size});
   EmitterList emitters = kept.glowing;
@@ -391,6 +391,12 @@ bool relight(CompiledWorld& compiled, const Scene& scene, const std::optional<Vi
   emitters.finish(world, kept.emitter_storage);
   change_environment(scene.environment, world, kept);
   return true;
+}
+
+void look_from(const Viewpoint& viewpoint, World& world) {
+  world.eye = to_float(viewpoint.eye - world.origin);
+  world.pixel_size = static_cast<float>(viewpoint.pixel_size);
+  world.pixel_angle = static_cast<float>(viewpoint.pixel_angle);
 }
 
 Viewpoint viewpoint_of(const Camera& camera, Size size) {

@@ -44,6 +44,8 @@ CompiledWorld compile_moving(const Scene& scene, const Viewpoint& viewpoint, Com
 /// perhaps other lights or another camera. Returns false if it has to be compiled after all.
 bool relight(CompiledWorld& compiled, const Scene& scene, const std::optional<Viewpoint>& viewpoint);
 
+void look_from(const Viewpoint& viewpoint, World& world);
+
 Viewpoint viewpoint_of(const Camera& camera, Size size);
 
 View compile_view(const Camera& camera, Size size, const World& world);

@@ -54,16 +54,15 @@ class CsgCompiler {
       return collect(**csg, placement, members);
     if (const MeshPtr mesh = context_.mesh_of(*placement.shape)) return collect(mesh, placement, members);
     for (const Piece& piece : context_.pieces_of(*placement.shape)) {
-      add_operand(
-          {{placement.to_world.inverse(), piece.primitive, context_.materials.index_of(placement.material)}},
-          placement.to_world.bounds(piece.bounds), placement, members);
+      add_operand({{placement.to_world.inverse(), piece.primitive, context_.materials.index_of(placement)}},
+                  placement.to_world.bounds(piece.bounds), placement, members);
     }
   }
 
   void collect(const MeshPtr& mesh, const Placement& placement, Terms& members) {
     const auto& [bvh, part, center, storage] = context_.bvh_of(mesh, /*is_solid=*/true);
     const Transform to_world = placement.to_world * Transform::translation(center);
-    add_operand({{to_world.inverse(), {}, context_.materials.index_of(placement.material)},
+    add_operand({{to_world.inverse(), {}, context_.materials.index_of(placement)},
                  bvh.root,
                  context_.add_part(part, *mesh, placement)},
                 to_world.bounds({to_double(bvh.bounds.lower), to_double(bvh.bounds.upper)}), placement,

@@ -30,7 +30,7 @@ uint32_t traits_of(const Material& material) {
          bit(kSrgbTint, material.has_srgb_tint) | bit(kOneSided, material.one_sided) |
          bit(kCameraOnly, material.camera_only) | bit(kNamedMedia, material.names_its_media) |
          bit(kBlackBack, material.has_black_back) | bit(kTrustsNormals, material.trusts_normals) |
-         bit(kSubsurface, material.is_subsurface);
+         bit(kSubsurface, material.is_subsurface) | bit(kLayered, material.layers.frequency != Vec3f{});
 }
 
 }  // namespace
@@ -40,28 +40,31 @@ uint32_t MaterialList::slots_for(const Mesh& mesh, const Placement& placement) {
   std::vector<uint32_t> run;
   if (!placement.replaces_materials) {
     for (const MaterialPtr& own : mesh.materials) {
-      run.push_back(own ? index_of(own.get(), false) : index_of(placement.material, painted));
+      run.push_back(index_of(own ? own.get() : placement.material, !own && painted, placement.part_id));
     }
   }
-  if (run.empty()) run.push_back(index_of(placement.material, painted));
+  if (run.empty()) run.push_back(index_of(placement.material, painted, placement.part_id));
   const auto [entry, added] = runs_.try_emplace(run, static_cast<uint32_t>(slots_.size()));
   if (added) slots_.insert(slots_.end(), run.begin(), run.end());
   return entry->second;
 }
 
-uint32_t MaterialList::index_of(const Material* material, bool painted) {
-  if (const auto known = indices_.find({material, painted}); known != indices_.end()) return known->second;
+uint32_t MaterialList::index_of(const Material* material, bool painted, uint32_t part_id) {
+  if (const auto known = indices_.find({material, painted, part_id}); known != indices_.end())
+    return known->second;
   // A blend adds its parts first.
-  const WorldMaterial compiled = compile(material != nullptr ? *material : Material{}, painted);
+  const WorldMaterial compiled = compile(material != nullptr ? *material : Material{}, painted, part_id);
   materials_.push_back(compiled);
-  return indices_[{material, painted}] = static_cast<uint32_t>(materials_.size() - 1);
+  return indices_[{material, painted, part_id}] = static_cast<uint32_t>(materials_.size() - 1);
 }
 
-WorldMaterial MaterialList::compile(const Material& source, bool painted) {
+WorldMaterial MaterialList::compile(const Material& source, bool painted, uint32_t part_id) {
   WorldMaterial material{source, traits_of(source)};
+  material.part_id = part_id;
   if (const auto* pbr = std::get_if<Pbr>(&source.bsdf); pbr != nullptr && !pbr->has_layers())
     material.bsdf = pbr->base;
-  if (painted) material.color.value = Color::all(1);
+  material.nominal_color = painted ? Color::all(1) : source.color.value;
+  material.color.value = painted ? Color::all(1) : source.real_color();
   material.holds_medium = source.has_interior();
   material.interior = source.medium_inside();
   material.interior.is_enclosed = source.refracts() || material.interior.ior != 1;
@@ -80,7 +83,7 @@ WorldMaterial MaterialList::compile(const Material& source, bool painted) {
         luminance(source.emission.value * textures_.typical_value(material.program_of(source.emission)));
   std::vector<WorldBlendPart> parts;
   for (const auto& [part, weight, side] : source.parts) {
-    parts.push_back({index_of(part.get(), painted), weight, side});
+    parts.push_back({index_of(part.get(), painted, part_id), weight, side});
     material.traits |= materials_[parts.back().material].traits;
     material.brightness = std::max(material.brightness, materials_[parts.back().material].brightness);
   }
@@ -139,6 +142,8 @@ void MaterialList::finish(World& world) {
     // They take longer to make than a small scene does.
     if (std::holds_alternative<PbrBase>(material.bsdf) || std::holds_alternative<Pbr>(material.bsdf))
       world.tables = &shared_tables();
+    const double layers = dot(material.layers.origin - world.origin, to_double(material.layers.frequency));
+    material.first_layer = static_cast<float>(layers - std::floor(layers));
     recentre(material.interior);
     if (material.exterior) recentre(*material.exterior);
   }

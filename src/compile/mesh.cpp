@@ -55,10 +55,12 @@ std::vector<std::array<uint32_t, 3>> packed_tangents(const CornerAttribute<Vec3f
 }
 
 const ExactFaces* exact_faces(const Mesh& mesh, const Transform& transform, Storage& storage) {
+  if (!mesh.exact) return nullptr;
   const Transform to_surfaces = transform.inverse();
-  if (!mesh.exact || !is_finite(to_surfaces.origin)) return nullptr;
+  if (!is_finite(to_surfaces.origin)) return nullptr;
   const brep::Facets& facets = storage.share(mesh.exact);
-  return &storage.keep_one(ExactFaces{to_surfaces, facets.body->surfaces, facets.surfaces, facets.precision});
+  return &storage.keep_one(
+      ExactFaces{to_surfaces, facets.body->surfaces, facets.surfaces, facets.faces, facets.precision});
 }
 
 }  // namespace

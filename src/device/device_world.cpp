@@ -53,7 +53,7 @@ class Copier {
   }
 
   ExactFaces copy(ExactFaces faces) {
-    share(faces.surface_of);
+    share(faces.surface_of, faces.face_of);
     faces.surfaces = copy_all(faces.surfaces);
     return faces;
   }

@@ -128,26 +128,31 @@ LinearImage read_luminance_and_chroma(Imf::IStream& stream) {
 
 }  // namespace
 
-std::string encode_exr(const Image<Rgba>& image) {
-  Imf::Header header(image.size.width, image.size.height);
+std::string encode_exr(std::span<const ImageLayer> layers) {
+  const Size size = layers.front().image.size;
+  Imf::Header header(size.width, size.height);
   Imf::FrameBuffer buffer;
-  const auto add_channel = [&](const char* name, const float& first) {
-    header.channels().insert(name, Imf::Channel(Imf::FLOAT));
-    buffer.insert(name, Imf::Slice::Make(Imf::FLOAT, &first, header.dataWindow(), sizeof(Rgba)));
-  };
-  const Rgba& first = image.pixels.front();
-  add_channel("R", first.color.x);
-  add_channel("G", first.color.y);
-  add_channel("B", first.color.z);
-  if (std::ranges::any_of(image.pixels, [](const Rgba& pixel) { return pixel.alpha != 1; })) {
-    add_channel("A", first.alpha);
+  for (const ImageLayer& layer : layers) {
+    const auto add_channel = [&](const char* letter, const float& first) {
+      const std::string name = layer.name.empty() ? letter : layer.name + "." + letter;
+      header.channels().insert(name, Imf::Channel(Imf::FLOAT));
+      buffer.insert(name, Imf::Slice::Make(Imf::FLOAT, &first, header.dataWindow(), sizeof(Rgba)));
+    };
+    const Rgba& first = layer.image.pixels.front();
+    add_channel(layer.is_grey ? "Y" : "R", first.color.x);
+    if (!layer.is_grey) {
+      add_channel("G", first.color.y);
+      add_channel("B", first.color.z);
+    }
+    if (std::ranges::any_of(layer.image.pixels, [](const Rgba& pixel) { return pixel.alpha != 1; }))
+      add_channel("A", first.alpha);
   }
 
   Imf::StdOSStream stream;
   {
     Imf::OutputFile file(stream, header);  // Finishes the file as it goes out of scope.
     file.setFrameBuffer(buffer);
-    file.writePixels(image.size.height);
+    file.writePixels(size.height);
   }
   return stream.str();
 }

@@ -95,7 +95,7 @@ std::string encode_image(const Image<Rgba8>& image, ImageFormat format) {
 std::string encode_image(const Image<Rgba>& image, ImageFormat format) {
   check_encodable(image.size, format);
   switch (format) {
-    case ImageFormat::kExr: return encode_exr(image);
+    case ImageFormat::kExr: return encode_exr(std::array{ImageLayer{"", image}});
     case ImageFormat::kPfm: return encode_pfm(image);
     default: throw Error("PNG, JPEG and WebP files hold 8-bit levels, not linear colours");
   }

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
+#include <span>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -33,6 +35,22 @@ std::string encode_image(const Image<Rgba8>& image, ImageFormat format);
 
 /// The bytes of an EXR or PFM file, from colours multiplied by their alpha. A PFM always has three channels.
 std::string encode_image(const Image<Rgba>& image, ImageFormat format);
+
+/// PNG files of numbers: 16 bits of grey; or indices of up to 256 colours.
+std::string encode_grey_png(const Image<uint16_t>& image,
+                            const std::map<std::string, std::string>& texts = {});
+std::string encode_indexed_png(const Image<uint16_t>& image, std::span<const Rgba8> palette);
+
+struct ImageLayer {
+  /// Empty for the main one.
+  std::string name;
+  const Image<Rgba>& image;
+  /// Whether its three colours are the same, so that one channel will do.
+  bool is_grey = false;
+};
+
+/// They all have one size.
+std::string encode_exr(std::span<const ImageLayer> layers);
 
 /// From the bytes of any picture that read_image reads; linear colours become sRGB. Errors name `name`.
 Image<Rgba8> decode_image(std::string_view bytes, const std::string& name);

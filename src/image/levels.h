@@ -10,7 +10,7 @@ namespace raywright {
 
 /// The nearest; 0 for NaN.
 inline uint8_t to_level(float value) {
-  return static_cast<uint8_t>(std::lround(std::min(std::max(0.0F, value), 1.0F) * 255));
+  return static_cast<uint8_t>(std::lrint(std::min(std::max(0.0F, value), 1.0F) * 255));
 }
 
 inline Rgba8 to_levels(Color encoded, float alpha = 1) {

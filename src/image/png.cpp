@@ -2,6 +2,7 @@
 #include <libdeflate.h>
 
 #include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <memory>
 #include <new>
@@ -14,7 +15,7 @@ namespace {
 
 constexpr int kCompressionLevel = 4;
 constexpr size_t kMaxChunkBytes = size_t{1} << 20;
-constexpr char kTruecolor = 2, kTruecolorWithAlpha = 6;
+constexpr char kGrey = 0, kTruecolor = 2, kIndexed = 3, kTruecolorWithAlpha = 6;
 constexpr char kPaethFilter = 4;
 
 void append_chunk(std::string& file, std::string_view type, std::string_view data) {
@@ -33,28 +34,30 @@ char paeth_residual(int level, int left, int above, int corner) {
   return static_cast<char>(level - (from_left <= std::min(from_above, from_corner) ? left : other));
 }
 
-std::string filter_rows(const Image<Rgba8>& image, bool with_alpha) {
-  const size_t row_bytes = 1 + static_cast<size_t>(image.size.width) * (with_alpha ? 4 : 3);
+/// `bytes_of` gives those of a pixel, in an array.
+template <typename Pixel, typename BytesOf>
+std::string filter_rows(const Image<Pixel>& image, const BytesOf& bytes_of) {
+  using Bytes = decltype(bytes_of(Pixel()));
+  const size_t row_bytes = 1 + image.size.width * sizeof(Bytes);
   std::string rows(row_bytes * image.size.height, 0);
   parallel_for(image.size.height, 32, [&](size_t row) {
-    constexpr Rgba8 kOutside{0, 0, 0, 0};
     const int y = static_cast<int>(row);
     char* out = &rows[row * row_bytes];
     *out++ = kPaethFilter;
-    Rgba8 left = kOutside;
-    Rgba8 corner = kOutside;
+    Bytes left{}, corner{};
     for (int x = 0; x < image.size.width; ++x) {
-      const Rgba8 pixel = image.at(x, y);
-      const Rgba8 above = y > 0 ? image.at(x, y - 1) : kOutside;
-      *out++ = paeth_residual(pixel.r, left.r, above.r, corner.r);
-      *out++ = paeth_residual(pixel.g, left.g, above.g, corner.g);
-      *out++ = paeth_residual(pixel.b, left.b, above.b, corner.b);
-      if (with_alpha) *out++ = paeth_residual(pixel.a, left.a, above.a, corner.a);
+      const Bytes pixel = bytes_of(image.at(x, y)), above = y > 0 ? bytes_of(image.at(x, y - 1)) : Bytes{};
+      for (size_t i = 0; i < pixel.size(); ++i)
+        *out++ = paeth_residual(pixel[i], left[i], above[i], corner[i]);
       left = pixel;
       corner = above;
     }
   });
   return rows;
+}
+
+std::array<uint8_t, 2> two_bytes(uint16_t value) {
+  return {static_cast<uint8_t>(value >> 8), static_cast<uint8_t>(value)};
 }
 
 std::string compress(std::string_view bytes) {
@@ -65,6 +68,19 @@ std::string compress(std::string_view bytes) {
   packed.resize(
       libdeflate_zlib_compress(compressor.get(), bytes.data(), bytes.size(), packed.data(), packed.size()));
   return packed;
+}
+
+/// `chunks` are those that come before the pixels.
+std::string png_file(Size size, char bits, char color_type, std::string_view chunks, std::string_view rows) {
+  const std::string layout{bits, color_type, 0, 0, 0};
+  const std::string data = compress(rows);
+  std::string file = "\x89PNG\r\n\x1a\n";
+  append_chunk(file, "IHDR", big_endian(size.width) + big_endian(size.height) + layout);
+  file += chunks;
+  for (size_t start = 0; start < data.size(); start += kMaxChunkBytes)
+    append_chunk(file, "IDAT", std::string_view(data).substr(start, kMaxChunkBytes));
+  append_chunk(file, "IEND", "");
+  return file;
 }
 
 }  // namespace
@@ -81,19 +97,32 @@ std::string png_comment_chunk(std::string_view text) {
 }
 
 std::string encode_png(const Image<Rgba8>& image) {
-  const bool with_alpha = std::ranges::any_of(image.pixels, [](Rgba8 pixel) { return pixel.a != 255; });
-  const std::string layout{8, with_alpha ? kTruecolorWithAlpha : kTruecolor, 0, 0, 0};
   const std::string perceptual_intent(1, 0);
-  const std::string data = compress(filter_rows(image, with_alpha));
-
-  std::string file = "\x89PNG\r\n\x1a\n";
-  append_chunk(file, "IHDR", big_endian(image.size.width) + big_endian(image.size.height) + layout);
-  append_chunk(file, "sRGB", perceptual_intent);
-  for (size_t start = 0; start < data.size(); start += kMaxChunkBytes) {
-    append_chunk(file, "IDAT", std::string_view(data).substr(start, kMaxChunkBytes));
+  std::string chunks;
+  append_chunk(chunks, "sRGB", perceptual_intent);
+  if (std::ranges::all_of(image.pixels, [](Rgba8 pixel) { return pixel.a == UINT8_MAX; })) {
+    return png_file(image.size, 8, kTruecolor, chunks, filter_rows(image, [](Rgba8 pixel) {
+                      return std::array{pixel.r, pixel.g, pixel.b};
+                    }));
   }
-  append_chunk(file, "IEND", "");
-  return file;
+  return png_file(image.size, 8, kTruecolorWithAlpha, chunks, filter_rows(image, [](Rgba8 pixel) {
+                    return std::array{pixel.r, pixel.g, pixel.b, pixel.a};
+                  }));
+}
+
+std::string encode_grey_png(const Image<uint16_t>& image, const std::map<std::string, std::string>& texts) {
+  std::string chunks;
+  for (const auto& [keyword, text] : texts) append_chunk(chunks, "tEXt", (keyword + '\0').append(text));
+  return png_file(image.size, 16, kGrey, chunks, filter_rows(image, two_bytes));
+}
+
+std::string encode_indexed_png(const Image<uint16_t>& image, std::span<const Rgba8> palette) {
+  std::string entries, chunks;
+  for (const Rgba8 color : palette)
+    entries += {static_cast<char>(color.r), static_cast<char>(color.g), static_cast<char>(color.b)};
+  append_chunk(chunks, "PLTE", entries);
+  return png_file(image.size, 8, kIndexed, chunks,
+                  filter_rows(image, [](uint16_t index) { return std::array{static_cast<uint8_t>(index)}; }));
 }
 
 }  // namespace raywright

@@ -1,5 +1,5 @@
 // A comment in an output file, by which we know it for our own and know what it was made from.
-// docs/usage.md describes it.
+// docs/commands.md describes it.
 #pragma once
 
 #include <filesystem>

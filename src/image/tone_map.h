@@ -7,13 +7,13 @@ namespace raywright {
 
 /// The Khronos PBR Neutral tone mapper, as its specification defines it. Under even white light a material
 /// keeps its base colour; highlights roll off and lose saturation. The result is linear, from 0 to 1.
-[[gnu::always_inline]] inline Color pbr_neutral(Color radiance) {
-  constexpr float kFresnel = 0.04F;
-  constexpr float kShoulder = 0.8F - kFresnel;
+/// `fresnel` is what it takes off for the reflection of that light, which is 0.04 there.
+[[gnu::always_inline]] inline Color pbr_neutral(Color radiance, float fresnel = 0.04F) {
+  constexpr float kShoulder = 0.76F;
   constexpr float kDesaturation = 0.15F;
   const float least = min_component(radiance);
   const Color color =
-      radiance - Color::all(least <= 2 * kFresnel ? least - square(least) / (4 * kFresnel) : kFresnel);
+      radiance - Color::all(least <= 2 * fresnel ? least - square(least) / (4 * fresnel) : fresnel);
   const float peak = max_component(color);
   if (peak <= kShoulder) return color;
   const float new_peak = 1 - square(1 - kShoulder) / (peak + 1 - 2 * kShoulder);

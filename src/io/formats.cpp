@@ -117,6 +117,7 @@ void warn_of_gltf_options(const std::filesystem::path& path, const LoadOptions& 
   };
   if (options.camera) warn("--camera", "it chooses among the cameras of a glTF file");
   if (options.animation) warn("--animation", "it chooses among the animations of a glTF file");
+  if (options.variant) warn("--variant", "it chooses among the material variants of a glTF file");
 }
 
 }  // namespace raywright

@@ -6,6 +6,7 @@
 #include "base/words.h"
 #include "io/formats.h"
 #include "io/lua/scene_script.h"
+#include "io/part_choice.h"
 
 namespace raywright {
 namespace {
@@ -62,14 +63,20 @@ Scene load_model(const std::filesystem::path& path, const LoadOptions& options) 
 }
 
 std::vector<Scene> load_scenes(const std::filesystem::path& path, const LoadOptions& options) {
-  const bool is_lua = is_lua_scene(path);
-  if (is_lua && (options.plate || !options.objects.empty()))
-    throw Error(path.string(), "--plate and --object choose parts of a model, and this is a Lua scene");
-  LoadOptions for_script = options;
-  for_script.camera = for_script.animation = std::nullopt;
-  std::vector<Scene> scenes =
-      is_lua ? run_scene_script(path, for_script) : std::vector{load_model(path, options)};
-  if (is_lua) warn_of_gltf_options(path, options);
+  std::vector<Scene> scenes;
+  if (is_lua_scene(path)) {
+    if (options.plate) throw Error(path.string(), "--plate is for a slicer project, and this is a Lua scene");
+    LoadOptions for_script = options;
+    for_script.camera = for_script.animation = for_script.variant = std::nullopt;
+    for_script.objects = for_script.hidden = {};
+    for (Scene& scene : run_scene_script(path, for_script))
+      scenes.push_back(choose_parts(std::move(scene), options, path.string()));
+    warn_of_gltf_options(path, options);
+  } else {
+    scenes.push_back(load_model(path, options));
+    if (!options.parameters.empty())
+      options.warn(path.string() + ": " + has_no_effect("--set", "it is for a Lua scene"));
+  }
   if (options.dialect && !scenes.front().from_course)
     options.warn(path.string() + ": " + has_no_effect("--dialect", "it is for a scene that calls gr.render"));
   return scenes;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <vector>
 
 #include "base/error.h"
@@ -20,10 +21,12 @@ struct LoadOptions {
   std::vector<std::filesystem::path> readable_folders{};
   /// Which plate of a slicer project to show, counting from 1.
   std::optional<int> plate{};
-  /// If set, only the parts with these names are shown.
-  std::vector<std::string> objects{};
-  /// One of the file's own cameras and animations, by name or by number.
-  std::optional<std::string> camera{}, animation{};
+  /// Patterns of parts: the only ones to show, if there are any; and those to leave out.
+  std::vector<std::string> objects{}, hidden{};
+  /// One of the file's own cameras, animations and material variants, by name or by number.
+  std::optional<std::string> camera{}, animation{}, variant{};
+  /// What a Lua scene reads in rw.params.
+  std::map<std::string, std::string> parameters{};
   /// How long one evaluation of a Lua scene may take.
   double script_seconds = 30;
   /// Without this, a course scene's dialect is told from what it uses.

@@ -5,9 +5,9 @@
 #include <algorithm>
 
 #include "base/parallel.h"
-#include "io/part_choice.h"
+
 #include "io/position_table.h"
-#include "scene/contents.h"
+
 #include "scene/mesh_extractor.h"
 #include "scene/model_limits.h"
 #include "scene/statistics.h"
@@ -41,22 +41,30 @@ bool needs_every_position(const Mesh& mesh) {
 struct Run {
   std::string name;
   size_t first_face, last_face;
+  std::span<const FilePart> inner;
 };
 
-/// The parts that have faces, after an unnamed one for the faces that come before them all.
-std::vector<Run> runs_of(std::span<const FilePart> parts, size_t face_count,
-                         std::span<const std::string> chosen) {
-  std::vector<Run> runs{{"", 0, face_count}};
-  std::string_view object;
+/// The parts that have faces and are no groups, after an unnamed one for the faces that come before them all.
+std::vector<Run> runs_of(std::span<const FilePart> parts, size_t face_count) {
+  std::vector<Run> runs{{"", 0, face_count, parts.first(0)}};
   for (const FilePart& part : parts) {
-    if (!part.is_group) object = part.name;
-    const std::string_view name = is_among(part.name, chosen) ? part.name : object;
-    if (part.is_group && name == runs.back().name) continue;
+    if (part.is_group) {
+      runs.back().inner = {runs.back().inner.data(), &part + 1};
+      continue;
+    }
     runs.back().last_face = part.first_face;
-    runs.push_back({std::string(name), part.first_face, face_count});
+    runs.push_back({part.name, part.first_face, face_count, {&part + 1, 0}});
   }
   std::erase_if(runs, [](const Run& run) { return run.first_face == run.last_face; });
   return runs;
+}
+
+/// For a mesh of just these faces.
+std::vector<FilePart> renumbered(std::span<const FilePart> parts, std::span<const uint32_t> faces) {
+  std::vector<FilePart> own(parts.begin(), parts.end());
+  for (FilePart& part : own)
+    part.first_face = std::ranges::lower_bound(faces, part.first_face) - faces.begin();
+  return own;
 }
 
 bool share_a_point(const Mesh& mesh, const std::vector<Run>& runs) {
@@ -91,16 +99,6 @@ NodePtr node_of(const std::string& name, Mesh mesh) {
 }
 
 }  // namespace
-
-std::shared_ptr<const Contents> contents_of(std::span<const FilePart> parts) {
-  Contents contents;
-  for (size_t i = 0; i < parts.size(); ++i) {
-    const bool is_empty = i + 1 < parts.size() && parts[i + 1].first_face == parts[i].first_face &&
-                          (parts[i].is_group || !parts[i + 1].is_group);
-    if (!is_empty) contents.parts.push_back(parts[i].name);
-  }
-  return std::make_shared<Contents>(std::move(contents));
-}
 
 void check_limit(size_t count, size_t limit, std::string_view things, const ModelFile& file) {
   if (count > limit) naming_file(file.name(), [&] { check_limit(count, limit, things); });
@@ -146,17 +144,21 @@ NodePtr assemble(Mesh mesh, std::span<const FilePart> parts, const ModelFile& fi
                                                     : "the file has points but no faces, so nothing to draw");
   }
   mend_uvs(mesh);
-  std::vector<Run> runs = runs_of(parts, face_count, file.options.objects);
-  if (file.options.objects.empty() &&
-      (runs.size() > kMostParts || (runs.size() > 1 && share_a_point(mesh, runs))))
-    runs = {{"", 0, face_count}};
-  if (runs.size() == 1 && needs_every_position(mesh)) return node_of(runs[0].name, std::move(mesh));
+  std::vector<Run> runs = runs_of(parts, face_count);
+  if (runs.size() > kMostParts || (runs.size() > 1 && share_a_point(mesh, runs)))
+    runs = {{"", 0, face_count, parts}};
+  if (runs.size() == 1 && needs_every_position(mesh)) {
+    mesh.parts.assign(runs[0].inner.begin(), runs[0].inner.end());
+    return node_of(runs[0].name, std::move(mesh));
+  }
 
   Node group;
   MeshExtractor extractor(mesh);
   size_t dropped = face_count;
   for (const Run& run : runs) {
-    Mesh part = extractor.extract(usable_faces(mesh, run.first_face, run.last_face));
+    const std::vector<uint32_t> faces = usable_faces(mesh, run.first_face, run.last_face);
+    Mesh part = extractor.extract(faces);
+    part.parts = renumbered(run.inner, faces);
     dropped -= part.face_count();
     if (part.face_count() > 0) group.children.push_back(node_of(run.name, std::move(part)));
   }

@@ -8,17 +8,6 @@
 
 namespace raywright {
 
-/// A named run of faces, which lasts until the next.
-struct FilePart {
-  std::string name;
-  size_t first_face = 0;
-  /// A group lies within the latest part that is not one, and counts only if the options name it.
-  bool is_group = false;
-};
-
-/// Lists the parts, for those that do not become nodes of their own.
-std::shared_ptr<const Contents> contents_of(std::span<const FilePart> parts);
-
 /// As in model_limits.h, but the error names the file.
 void check_limit(size_t count, size_t limit, std::string_view things, const ModelFile& file);
 
@@ -37,8 +26,7 @@ Vec3f usable_normal(Vec3d normal);
 bool has_open_edges(const NodePtr& root);
 
 /// Drops unused vertices, and with a warning the faces of unusable ones; some face must remain. Parts become
-/// children unless two share a point, as they do when they are pieces of one surface, and the options name
-/// none.
+/// children unless two share a point, as they do when they are pieces of one surface.
 NodePtr assemble(Mesh mesh, std::span<const FilePart> parts, const ModelFile& file);
 
 /// The same as one mesh, with no materials. It may have no faces.

@@ -283,7 +283,7 @@ Scene read_obj(ModelFile file) {
   file.free_bytes();
   NodePtr root = assemble(std::move(mesh), objects, file);
   ending.judge(root, file);
-  return {.root = std::move(root), .contents = contents_of(objects)};
+  return {.root = std::move(root)};
 }
 
 }  // namespace raywright

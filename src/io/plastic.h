@@ -5,8 +5,8 @@
 
 namespace raywright {
 
-inline constexpr MaterialValues kPrintedPlastic{.bsdf = Pbr{.base = {.roughness = 0.4F}},
-                                                .color = Color::all(1)};
+inline constexpr MaterialValues kPrintedPlastic{
+    .bsdf = Pbr{.base = {.roughness = 0.4F}}, .color = Color::all(1), .is_pigment = true};
 
 inline Material plastic_of(Color color) {
   Material material{kPrintedPlastic};

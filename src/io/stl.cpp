@@ -158,7 +158,7 @@ Scene binary_scene(ModelFile& file) {
     throw Error(file.name(), "the file is truncated: " + describe_counts(promised, present) +
                                  ", which leave the mesh open");
   if (promised != present) file.warn(describe_counts(promised, present) + "; these are read");
-  return {.root = std::move(root), .up = Axis::kZ, .contents = contents_of({})};
+  return {.root = std::move(root), .up = Axis::kZ};
 }
 
 Scene text_scene(ModelFile& file) {
@@ -172,7 +172,7 @@ Scene text_scene(ModelFile& file) {
                             stl.has_any_end ? "its last solid has no 'endsolid'"
                                             : "it has no 'endsolid', and its mesh is open"));
   }
-  return {.root = std::move(root), .up = Axis::kZ, .contents = contents_of(stl.solids)};
+  return {.root = std::move(root), .up = Axis::kZ};
 }
 
 }  // namespace

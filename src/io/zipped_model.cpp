@@ -5,7 +5,7 @@
 
 #include "base/words.h"
 #include "io/formats.h"
-#include "io/part_choice.h"
+
 #include "io/zip_folder.h"
 
 namespace raywright {
@@ -65,7 +65,9 @@ std::filesystem::path choose_model(const ZippedNames& models, ModelFile& file) {
       model = std::ranges::find_if(models, [&](const std::filesystem::path& name) {
         // A lone model's stem is more likely meant for its part of that name.
         const std::filesystem::path stem = models.size() > 1 ? without_extension(name.filename()) : name;
-        return is_among(wanted, std::array{name.string(), name.filename().string(), stem.string()});
+        return std::ranges::any_of(
+            std::array{name, name.filename(), stem},
+            [&](const std::filesystem::path& own) { return equals_ignoring_case(wanted, own.native()); });
       });
     }
     if (model == models.end()) return false;

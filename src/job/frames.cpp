@@ -97,10 +97,10 @@ class FrameWriter {
     // Compressing a frame and waiting for the disk leave cores idle, so the next frame goes ahead meanwhile.
     std::future<void> storing = std::async(std::launch::deferred, [] {});
     const auto make_frame = [&](size_t i) {
-      Picture picture = task_.session.render(missing[i], {report});
+      std::vector<Picture> layers = task_.session.render(missing[i], task_.output.passes, {report});
       storing.get();
-      storing = std::async(std::launch::async, [this, frame = missing[i], picture = std::move(picture)] {
-        store(frame, task_.encode(picture));
+      storing = std::async(std::launch::async, [this, frame = missing[i], layers = std::move(layers)] {
+        store(frame, task_.encode(layers));
       });
       if (thread_count() == 1) storing.wait();
     };

@@ -35,23 +35,38 @@ std::vector<std::string> ignored_picture_options(const Request& request, const S
   using enum MethodKind;
   const StudioOptions& studio = request.studio;
   const MethodKind method = method_for(request, scene);
-  const bool is_pass = request.pass != Pass::kPicture, is_depth = request.pass == Pass::kDepth;
+  const bool is_pass = !request.makes(Pass::kPicture),
+             is_depth = std::ranges::all_of(request.passes(), is_point_sampled);
   const bool is_wireframe = method == kWireframe && !is_pass;
   const bool shows_environment =
       !scene.wants_studio || request.background.kind == Background::Kind::kEnvironment;
   const bool is_unlit = is_pass || (is_wireframe && !shows_environment);
-  const bool is_colorless = is_pass && request.pass != Pass::kAlbedo;
+  const bool has_environment = scene.wants_studio || !is_dark(scene.environment) || studio.lighting ||
+                               request.environment || request.has_sky || request.sun;
+  const bool is_colorless = is_pass && !request.makes(Pass::kAlbedo);
   const std::string_view unlit = is_pass ? "a pass shows no light" : "a wireframe shows no light";
   constexpr std::string_view kColorless = "this pass shows no materials";
-  constexpr std::string_view kOneDepth = "depth is taken once, at the centre of each pixel";
+  constexpr std::string_view kOneDepth = "this pass is taken once, at the centre of each pixel";
   const std::string most_samples = fmt::format("--spp above {}", kMostRasterSamples);
   return warnings_of({
       {"--no-ground", !studio.ground && !scene.wants_studio,
        "only a model or an rw.studio is given a ground, and any floor here is one of the scene's own shapes"},
-      {"--camera", request.load.camera && scene.camera && studio.view, "--view replaces it"},
-      {"--material", studio.material && is_colorless, kColorless},
-      {"--color", studio.color && is_colorless, kColorless},
-      {"--lighting", studio.lighting && (is_unlit || request.environment),
+      {"--camera",
+       request.load.camera && scene.camera && (studio.view || studio.from || !request.views.empty()),
+       studio.from ? "--from replaces it" : "--view replaces it"},
+      {"--finish", studio.edits.finish.kind && is_pass, unlit},
+      {"--roughness", studio.edits.finish.roughness && is_pass, unlit},
+      {"--layers", studio.edits.layer_height && is_pass && !request.makes(Pass::kNormal),
+       "they only bend normals"},
+      {"--environment-rotate", studio.environment_rotation != 0 && (is_unlit || !has_environment),
+       is_unlit ? unlit : "the scene has no environment"},
+      {"--material", studio.look.material && is_colorless, kColorless},
+      {"--color", studio.look.color && is_colorless, kColorless},
+      {"--part", !studio.edits.parts.empty() && is_colorless, kColorless},
+      {"--edges", request.draws_edges && is_pass, "lines are drawn only on the picture"},
+      {"--sun", request.sun && (is_unlit || request.environment),
+       is_unlit ? unlit : "--environment replaces it"},
+      {"--lighting", (studio.lighting || request.has_sky) && (is_unlit || request.environment),
        is_unlit ? unlit : "--environment replaces it"},
       {"--environment", request.environment && is_unlit, unlit},
       {"--background environment", request.background.kind == Background::Kind::kEnvironment && is_pass,
@@ -65,8 +80,8 @@ std::vector<std::string> ignored_picture_options(const Request& request, const S
       {"--spp", request.samples > 1 && is_depth, kOneDepth},
       {most_samples, request.samples > kMostRasterSamples && is_raster(method) && !is_depth,
        "this method takes no more"},
-      {"--time", request.seconds && (is_depth || is_raster(method)),
-       is_depth ? kOneDepth : "this method draws the picture once"},
+      {"--time", request.seconds && (is_pass || is_raster(method)),
+       is_pass ? "a pass takes a set number of samples" : "this method draws the picture once"},
       {"--decoupled on", request.decoupled == Decoupled::kOn && !settings_for(request, scene).decoupled,
        "it is for a path-traced picture on the CPU, with no --spp, --time, --no-denoise or --raw"},
       {"--seed", request.seed != 0 && (is_depth || is_raster(method)), "this picture has no noise"},
@@ -75,7 +90,7 @@ std::vector<std::string> ignored_picture_options(const Request& request, const S
                                  (scene.camera && scene.camera->motion.moves()) || has_motion(*scene.root)),
        "this method shows the moment at which the shutter opens"},
       {"the camera's aperture",
-       scene.camera && scene.camera->aperture > 0 && !studio.view && is_raster(method),
+       (studio.f_number || (scene.camera && scene.camera->aperture > 0 && !studio.view)) && is_raster(method),
        "this method has no depth of field"},
   });
 }

@@ -3,7 +3,9 @@
 #include "base/digest.h"
 #include "base/file.h"
 #include "base/words.h"
-#include "job/survey.h"
+#include "io/formats.h"
+#include "io/part_choice.h"
+#include "job/input_names.h"
 
 namespace raywright {
 
@@ -98,12 +100,31 @@ Request silenced(Request request) {
   return request;
 }
 
-InputFile::InputFile(const Request& request) : path(request.input) {
-  LoadOptions load = request.load;
-  load.on_read = [files = files](const std::filesystem::path& file) { files->add(file); };
-  load.on_sought = [files = files](const std::filesystem::path& file) { files->add_sought(file); };
+std::vector<Scene> load_scenes(const Request& request) {
+  if (!request.gathering) return load_scenes(request.input, request.load);
+  // Patterns may name the files.
+  LoadOptions whole = request.load;
+  whole.objects = whole.hidden = {};
+  std::vector<std::filesystem::path> files{request.input};
+  files.insert(files.end(), request.companions.begin(), request.companions.end());
+  const std::vector<std::filesystem::path> names = distinct_names(files);
+  std::vector<std::pair<std::string, Scene>> named;
+  for (size_t i = 0; i < files.size(); ++i) {
+    // A file that is given again is there again.
+    const std::filesystem::path name = names[i].empty() ? without_extension(files[i].filename()) : names[i];
+    whole.plate = format_named_by(files[i]) == format_with(".3mf") ? request.load.plate : std::nullopt;
+    named.emplace_back(name.string(), load_scene(files[i], whole));
+  }
+  LoadOptions choice = request.load;
+  choice.plate.reset();
+  return {choose_parts(gathered(named, *request.gathering, request.studio), choice, request.input.string())};
+}
+
+InputFile::InputFile(Request request) : path(request.input) {
+  request.load.on_read = [files = files](const std::filesystem::path& file) { files->add(file); };
+  request.load.on_sought = [files = files](const std::filesystem::path& file) { files->add_sought(file); };
   if (request.environment) files->add(*request.environment);
-  scenes = load_scenes(request.input, load);
+  scenes = load_scenes(request);
 }
 
 }  // namespace raywright

@@ -49,8 +49,11 @@ class FilesRead {
 /// For what need not say again what has been said of an input.
 Request silenced(Request request);
 
+/// Of its input; or, with a gathering, the one scene of that and its companions.
+std::vector<Scene> load_scenes(const Request& request);
+
 struct InputFile {
-  explicit InputFile(const Request& request);
+  explicit InputFile(Request request);
 
   std::filesystem::path path;
   std::shared_ptr<FilesRead> files = std::make_shared<FilesRead>();

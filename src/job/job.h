@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/process_group.h"
+#include "job/camera_matrices.h"
 #include "job/request.h"
 #include "render/integrator.h"
 
@@ -10,6 +11,19 @@ namespace raywright {
 /// Both ends count, from 0.
 struct FrameRange {
   int first, last;
+};
+
+/// What came of one input.
+struct InputReport {
+  std::filesystem::path input;
+  std::vector<std::filesystem::path> outputs{};
+  double seconds = 0;
+  /// Their ids count from 1.
+  std::vector<std::string> parts{};
+  /// For each frame in turn, one for each view.
+  std::vector<CameraMatrices> cameras{};
+  /// Empty unless it failed.
+  std::string error{};
 };
 
 /// How a job deals with whoever started it.
@@ -24,6 +38,8 @@ struct JobHooks {
   Text note = [](std::string_view) {};
   /// One of several inputs has failed, and the rest will go on.
   Text failed = [](std::string_view /*message*/) {};
+  /// If set, hears of each input once it is done or has failed.
+  std::function<void(const InputReport&)> report{};
   /// Takes the picture if the output is "-".
   Text print = [](std::string_view /*bytes*/) {};
 
@@ -35,6 +51,8 @@ struct JobHooks {
 
 struct Job {
   std::vector<std::filesystem::path> inputs{};
+  /// Whether they came from a folder, which might as well have held several.
+  bool has_folder = false;
   /// For each of them.
   Request request{};
   /// A file, a pattern of frames, a folder, or "-".
@@ -51,6 +69,7 @@ struct Job {
   std::vector<std::string> options{};
   JobHooks hooks{};
 
+  bool is_batch() const { return inputs.size() > 1 || (has_folder && !request.gathering); }
   /// Whether the output is one file or pattern, or "-", and not a folder.
   bool names_a_file() const;
   /// Whether outputs that were made from the same inputs with the same options are left as they are.

@@ -5,21 +5,29 @@
 #include <cctype>
 #include <map>
 
+#include "base/words.h"
 #include "device/device.h"
+#include "job/option_values.h"
+#include "material/presets.h"
 #include "scene/animation.h"
-#include "studio/lighting.h"
-#include "studio/presets.h"
 
 namespace raywright {
 namespace {
 
 template <typename Field>
 void declare_angles(Schema& schema, const Key& key, Field& field) {
-  const Value value = schema.value(key, "Angles");
-  if (!value) return;
-  std::array<double, 2> angles{};
-  value.read(angles);
-  field = ViewAngles{angles[0], angles[1]};
+  if (const Value value = schema.value(key, "Angles")) field = read_angles(value);
+}
+
+/// `take` sees each item. On a command line, commas may also stand between them.
+void declare_words(Schema& schema, const Key& key, const Schema::Words& words,
+                   const std::function<void(const Value&)>& take) {
+  const Value list = schema.value(key, "string[]", words);
+  if (!list) return;
+  list.each([&](const Value& item) {
+    if (item.type() != Value::Type::kText) return take(item);
+    for (const std::string& word : split(std::string(item.text()) + ',', ',')) take(Literal{word}.value(""));
+  });
 }
 
 template <typename T, typename Read>
@@ -42,16 +50,40 @@ void declare_picture(Schema& schema, Request& request) {
                                                         : Background{kColor, value.color(kZeroToOne)};
   }
   schema.number({"exposure", "Brighter or darker, in stops", 0, "EV"}, request.exposure, {-64, 64});
-  schema.choice({"pass", "What to write"}, request.pass, {"picture", "albedo", "normal", "depth"});
+  declare_words(
+      schema, {"pass", fmt::format("What to write; any of {}", fmt::join(pass_names(), ", ")), 0, "A,B,..."},
+      pass_names(), [&](const Value& word) {
+        const Pass pass =
+            word.is_word("picture") ? Pass::kPicture : static_cast<Pass>(word.choice(pass_names()));
+        if (std::ranges::count(request.wanted_passes, pass) == 0) request.wanted_passes.push_back(pass);
+      });
+  schema.flag({"edges", "Draw lines on outlines, creases, and the borders of parts and CAD faces"},
+              request.draws_edges);
 }
 
 void declare_studio(Schema& schema, Request& request) {
   StudioOptions& studio = request.studio;
-  schema.choice({"material", fmt::format("{}", fmt::join(preset_names(), ", ")), 0, "NAME"}, studio.material,
-                preset_names());
-  schema.color({"color", "The model's colour: a name, or sRGB such as '#e8641b'"}, studio.color, kZeroToOne);
-  declare_angles(schema, {"view", "In degrees; 0,0 is the front, 90,0 the right and 0,90 the top"},
-                 studio.view);
+  schema.choice({"material", fmt::format("{}", fmt::join(preset_names(), ", ")), 0, "NAME"},
+                studio.look.material, preset_names());
+  schema.color({"color", "The model's colour: a name, or sRGB such as '#e8641b'"}, studio.look.color,
+               kZeroToOne);
+  if (const Value view = schema.value({"view",
+                                       fmt::format("{}; or degrees, where 90,0 is the right and 0,90 the top",
+                                                   fmt::join(view_names(), ", ")),
+                                       0, "NAME|AZIMUTH,ELEVATION"},
+                                      "Angles", view_names()))
+    studio.view = read_view(view);
+  declare_words(schema, {"views", "A sheet of these named views, at one scale", 0, "A,B,..."}, view_names(),
+                [&](const Value& view) {
+                  if (request.views.size() == kMostSheetViews)
+                    view.fail(fmt::format("is past the limit of {} views", kMostSheetViews));
+                  request.views.push_back(read_view(view));
+                });
+  schema.flag({"ortho", "With no perspective"}, studio.lens.is_orthographic);
+  schema.number({"fov", "The camera's vertical angle", 0, "DEGREES"}, studio.lens.fov, {0.1, 170});
+  schema.vector({"from", "Put the camera here, in the model's coordinates"}, studio.from);
+  schema.number({"aperture", "Depth of field, as an f-number: 2 blurs much, and 16 little", 0, "F"},
+                studio.f_number, {0.1, 1000});
   schema.choice({"up", "The model's upward axis (default: z for STL, 3MF and STEP, else y)"}, studio.up,
                 {"x", "y", "z"});
   schema.vector({"rotate", "Turn the model about its own axes, in degrees"}, studio.rotation);
@@ -60,10 +92,48 @@ void declare_studio(Schema& schema, Request& request) {
   declare_angles(schema, {"orbit", "Carry the camera round what it looks at, by these degrees"},
                  studio.orbit);
   schema.vector({"pan", "Move the camera by this much, in the model's coordinates"}, studio.pan);
-  schema.choice({"lighting", "Built-in surroundings to light with"}, studio.lighting, lighting_names());
+  if (const Value name =
+          schema.value({"lighting", "Built-in surroundings to light with"}, "", surroundings_names())) {
+    const std::string own = surroundings_names()[name.choice(surroundings_names())];
+    request.has_sky = own == "sky";
+    if (!request.has_sky) studio.lighting = own;
+  }
+  if (const Value sun =
+          schema.value({"sun", "Light with a physical sky, whose sun stands there"}, "Angles")) {
+    request.sun = read_angles(sun);
+    if (request.sun->elevation < 0 || request.sun->elevation > 90)
+      sun.fail("must have an elevation from 0 to 90");
+  }
   schema.file({"environment", "Light with a panorama: .hdr or .exr"}, request.environment,
               {"hdr", "exr", "pfm"});
+  schema.number(
+      {"environment-rotate", "Turn the surroundings anticlockwise, as seen from above", 0, "DEGREES"},
+      studio.environment_rotation);
   schema.flag({"ground", "The ground and its shadow"}, studio.ground);
+  if (const Value look =
+          schema.value({"floor", "A floor that shows: a material, a colour or both", 0, "MATERIAL"}, "string",
+                       preset_names()))
+    studio.floor = parse_look(std::string(look.text()));
+}
+
+void declare_parts(Schema& schema, Request& request) {
+  ModelEdits& edits = request.studio.edits;
+  if (const Value parts = schema.value(
+          {"part", "A material, a colour or both for those parts, as in 'lid*=glass'; may be repeated", 0,
+           "PATTERN=LOOK"},
+          "string[]"))
+    parts.each([&](const Value& part) { edits.parts.push_back(read_part_look(part)); });
+  schema.choice({"finish", "Change every surface, and keep its colours"}, edits.finish.kind,
+                {"matte", "satin", "gloss", "silk"});
+  schema.number({"roughness", "Likewise, from 0 for a polish to 1", 0, "R"}, edits.finish.roughness,
+                kZeroToOne);
+  schema.number({"layers", "Show the lines of a 3D print, in the model's units", 0, "HEIGHT"},
+                edits.layer_height, {1 / kMaxCoordinate, kMaxCoordinate, "a positive number"});
+  if (const Value section = schema.value(
+          {"section", "Cut away what is above that value (default: the middle); with -x, what is below", 0,
+           "AXIS[=VALUE]"},
+          "string", {"x", "y", "z"}))
+    edits.section = read_section(section);
 }
 
 void declare_effort(Schema& schema, Request& request) {
@@ -147,9 +217,12 @@ void declare_method(Schema& schema, Request& request) {
 void declare_input(Schema& schema, Request& request) {
   LoadOptions& load = request.load;
   schema.integer({"plate", "Which plate of a slicer project (default: the first)"}, load.plate, 1, kMaxPlate);
-  declare_list(schema,
-               {"object", "Only this part of a model, as `info` names it; may be repeated", 0, "NAME"},
-               "string[]", load.objects, &Value::text);
+  declare_list(
+      schema,
+      {"object", "Only these parts: a name that `info` lists, with * and ?; may be repeated", 0, "PATTERN"},
+      "string[]", load.objects, &Value::text);
+  declare_list(schema, {"hide", "Leave these parts out; may be repeated", 0, "PATTERN"}, "string[]",
+               load.hidden, &Value::text);
   declare_list(schema,
                {"allow-read", "Let the input read the files that it names from this folder too", 0, "FOLDER"},
                "string[]", load.readable_folders, &Value::text);
@@ -159,6 +232,11 @@ void declare_input(Schema& schema, Request& request) {
           {"animation", "Of a glTF file: a name, a number from 1, or 'none' for the rest pose", 0, "NAME"},
           "string", {"none"}))
     load.animation = name.text();
+  schema.text({"variant", "One of a glTF file's material variants: a name, or a number from 1", 0, "NAME"},
+              load.variant);
+  if (const Value settings =
+          schema.value({"set", "For a Lua scene's rw.params; may be repeated", 0, "NAME=VALUE"}, "string[]"))
+    settings.each([&](const Value& setting) { add_parameter(setting, load.parameters); });
   schema.number({"script-seconds", "How long a Lua scene may run"}, load.script_seconds,
                 {0.001, kMaxScriptSeconds});
   schema.choice({"dialect", "Of a course scene (default: told from what it uses)"}, load.dialect,
@@ -173,6 +251,7 @@ bool turns_off(const Parameter& option) {
 
 constexpr OptionSection kPictureOptions{"Picture", declare_picture};
 constexpr OptionSection kStudioOptions{"Studio", declare_studio};
+constexpr OptionSection kPartOptions{"Parts and surfaces", declare_parts};
 constexpr OptionSection kEffortOptions{"Effort", declare_effort};
 constexpr OptionSection kMotionOptions{"Motion", declare_motion};
 constexpr OptionSection kTurnOptions{"Turn", declare_turn};
@@ -180,9 +259,22 @@ constexpr OptionSection kMethodOptions{"For one method", declare_method};
 constexpr OptionSection kInputOptions{"Input and resources", declare_input};
 
 std::span<const OptionSection> all_option_sections() {
-  static constexpr std::array kAll{kPictureOptions, kStudioOptions, kEffortOptions, kMotionOptions,
-                                   kTurnOptions,    kMethodOptions, kInputOptions};
+  static constexpr std::array kAll{kPictureOptions, kStudioOptions, kPartOptions,   kEffortOptions,
+                                   kMotionOptions,  kTurnOptions,   kMethodOptions, kInputOptions};
   return kAll;
+}
+
+void declare_gathering(Schema& schema, Request& request) {
+  const auto declare = [&](const Key& key, Gathering how) {
+    bool is_given = false;
+    schema.flag(key, is_given);
+    if (is_given && request.gathering.value_or(how) != how)
+      throw Error("--combine and --arrange cannot both be given");
+    if (is_given) request.gathering = how;
+  };
+  declare({"combine", "All inputs in one picture, each where its file puts it, and a part named after that"},
+          Gathering::kCombined);
+  declare({"arrange", "The same, but side by side on the ground"}, Gathering::kArranged);
 }
 
 void declare_seed(Schema& schema, Request& request) {

@@ -12,10 +12,12 @@ struct OptionSection {
   void (*declare)(Schema& schema, Request& request);
 };
 
-extern const OptionSection kPictureOptions, kStudioOptions, kEffortOptions, kMotionOptions, kTurnOptions,
-    kMethodOptions, kInputOptions;
+extern const OptionSection kPictureOptions, kStudioOptions, kPartOptions, kEffortOptions, kMotionOptions,
+    kTurnOptions, kMethodOptions, kInputOptions;
 std::span<const OptionSection> all_option_sections();
 
+/// For commands that take several inputs.
+void declare_gathering(Schema& schema, Request& request);
 /// For commands that take no other option of effort.
 void declare_seed(Schema& schema, Request& request);
 

@@ -33,6 +33,8 @@ struct Output {
   bool is_given = false;
   /// The names that it would have had, but for files that are not ours.
   std::vector<std::filesystem::path> passed_over{};
+  /// Several are the layers of an EXR.
+  std::vector<Pass> passes{};
 };
 
 }  // namespace raywright

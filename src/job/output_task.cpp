@@ -45,7 +45,7 @@ std::string OutputTask::ask_for_tile(int frame, std::string_view question) const
 }
 
 std::string OutputTask::ask_for_frame(int number) const {
-  return Packer().put(key).put(number).bytes;
+  return Packer().put(key).put(number).put_list(output.passes).bytes;
 }
 
 std::string_view OutputTask::take_frame(std::string_view answer) const {
@@ -85,8 +85,9 @@ std::string RankWorker::answer(std::string_view question) {
     key_ = key;
   }
   const int number = asked.get<int>();
+  const std::vector<Pass> passes = asked.get_list<Pass>();
   if (asked.rest().empty()) {
-    const std::string frame = session_->encoder().encode(session_->render(number), key_->format);
+    const std::string frame = session_->encoder().encode(session_->render(number, passes), key_->format);
     Packer parts;
     pack_digests(input_->second.files->digests(), parts);
     return parts.bytes + frame;

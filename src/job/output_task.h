@@ -38,8 +38,8 @@ struct OutputTask {
   /// The frame's bytes, within the answer.
   std::string_view take_frame(std::string_view answer) const;
 
-  std::string encode(const Picture& picture) const {
-    return session.encoder().encode(picture, output.format);
+  std::string encode(std::span<const Picture> layers) const {
+    return session.encoder().encode(layers, output.format);
   }
   Stamp stamp(int frame) const { return stamp_for(job, input, key, output, frame); }
   /// Writes a picture or a video, and returns where.
@@ -55,8 +55,10 @@ struct OutputTask {
   Checkpoint& checkpoint;
 };
 
-/// Writes the picture, with a checkpoint along the way if it takes long. Returns where.
-std::filesystem::path write_still(const OutputTask& task, int frame);
+/// Writes the picture, with a checkpoint along the way if it takes long, and returns where. The
+/// outputs are for its passes, and the first is the task's.
+std::vector<std::filesystem::path> write_still(const OutputTask& task, std::span<const Output> outputs,
+                                               int frame);
 
 /// Writes numbered frames or a video, with a checkpoint after each frame. Returns where.
 std::filesystem::path write_frames(const OutputTask& task, FrameRange range);

@@ -7,49 +7,13 @@
 #include "base/words.h"
 #include "image/stamp.h"
 #include "job/checkpoint.h"
+#include "job/input_names.h"
+#include "job/option_values.h"
 
 namespace raywright {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// The paths of files that are all different, from the nearest folder that holds them all.
-std::vector<fs::path> from_common_folder(std::vector<fs::path> files) {
-  for (fs::path& file : files) file = full_path(file);
-  fs::path common = files.front().parent_path();
-  for (const fs::path& file : files) {
-    while (*file.lexically_relative(common).begin() == "..") common = common.parent_path();
-  }
-  for (fs::path& file : files) file = file.lexically_relative(common);
-  return files;
-}
-
-std::map<fs::path, int> count_by_folder(std::span<const fs::path> files) {
-  std::map<fs::path, int> counts;
-  for (const fs::path& file : files) ++counts[file.parent_path()];
-  return counts;
-}
-
-/// A file's stem. Where stems are the same, the whole name; where those are too, its folders as well, as far
-/// up as they differ.
-std::vector<fs::path> distinct_names(std::span<const fs::path> inputs) {
-  std::set<fs::path> seen;
-  std::map<std::string, std::vector<size_t>> by_stem;
-  for (size_t i = 0; i < inputs.size(); ++i) {
-    if (seen.insert(full_path(inputs[i])).second)
-      by_stem[lower_case(without_extension(inputs[i].filename()).string())].push_back(i);
-  }
-  std::vector<fs::path> names(inputs.size());
-  for (const auto& [stem, rivals] : by_stem) {
-    std::vector<fs::path> files;
-    for (const size_t i : rivals) files.push_back(inputs[i]);
-    files = from_common_folder(std::move(files));
-    const std::map<fs::path, int> in_folder = count_by_folder(files);
-    for (size_t k = 0; k < rivals.size(); ++k)
-      names[rivals[k]] = in_folder.at(files[k].parent_path()) == 1 ? without_extension(files[k]) : files[k];
-  }
-  return names;
-}
 
 bool is_free_or_own(const fs::path& path) {
   return !is_taken(path) || (!is_symlink(path) && read_stamp(path));
@@ -58,8 +22,10 @@ bool is_free_or_own(const fs::path& path) {
 }  // namespace
 
 Outputs::Outputs(const Job& job) : job_(job), names_(distinct_names(job.inputs)) {
+  if (job.request.gathering)
+    names_ = {job.request.gathering == Gathering::kCombined ? "combined" : "arranged"};
   const fs::path output = job.output;
-  const bool several = job.inputs.size() > 1;
+  const bool several = job.is_batch();
   names_a_file_ = job.names_a_file();
   if (several && (names_a_file_ || !job.patches_output.empty()))
     throw Error(job.output, "several inputs cannot go in one file; name a folder, as in -o pictures/");
@@ -69,6 +35,22 @@ Outputs::Outputs(const Job& job) : job_(job), names_(distinct_names(job.inputs))
   } else {
     check_writable(output / ".raywright");
   }
+}
+
+std::vector<Output> Outputs::for_passes(Output output) const {
+  output.passes = job_.request.passes();
+  if (output.passes.size() == 1 ||
+      (output.kind != Output::Kind::kVideo && output.format == ImageFormat::kExr))
+    return {output};
+  if (output.is_stream()) throw Error("several passes go down one pipe only as an EXR; add --format exr");
+  std::vector<Output> outputs;
+  for (const Pass pass : output.passes) {
+    Output& own = outputs.emplace_back(output);
+    own.passes = {pass};
+    own.is_given = false;
+    own.path = output.beside("." + pass_names()[static_cast<size_t>(pass)]);
+  }
+  return outputs;
 }
 
 std::vector<Output> Outputs::wanted(size_t number, const InputFile& input) {

@@ -19,6 +19,8 @@ class Outputs {
 
   /// One for each of the input's scenes, whatever has those names now.
   std::vector<Output> wanted(size_t number, const InputFile& input);
+  /// One for each of the job's passes, unless a single file can hold them.
+  std::vector<Output> for_passes(Output output) const;
 
   /// The output, under a name that it may write and that no later one gets. A name that the user did not give
   /// yields to any file but our own, and a warning gives the new one. `recipe` is that of what it will hold.

@@ -1,8 +1,13 @@
 #include "job/picture_encoder.h"
 
+#include <fmt/format.h>
+
+#include <deque>
+
 #include "base/parallel.h"
 #include "image/levels.h"
 #include "image/tone_map.h"
+#include "job/option_values.h"
 #include "math/four_lanes.h"
 
 namespace raywright {
@@ -41,22 +46,87 @@ class SrgbEncoder {
   std::array<uint8_t, kSteps + 1> levels_{};
 };
 
+/// Neighbours differ in hue by the golden angle, and 0 is black.
+Color color_of_id(float id) {
+  const auto wave = [&](double phase) {
+    return static_cast<float>(0.6 + 0.38 * std::cos(radians(137.50776 * id + phase)));
+  };
+  return id == 0 ? Color{} : Color{wave(0), wave(120), wave(240)};
+}
+
+/// Of depth or ids. It is above 0.
+float greatest_value(const Picture& pass) {
+  float greatest = 0x1p-100F;
+  for (const Rgba& pixel : pass.subject.pixels) greatest = std::max(greatest, pixel.color.x);
+  return greatest;
+}
+
+/// What goes from black to white.
+Bounds3f range_of(const Picture& picture) {
+  if (picture.pass == Pass::kNormal) return {Color::all(-1), Color::all(1)};
+  if (picture.pass == Pass::kDepth) return {{}, Color::all(greatest_value(picture))};
+  if (picture.pass != Pass::kPosition) return {{}, Color::all(1)};
+  Bounds3f range;
+  for (const Rgba& pixel : picture.subject.pixels) range.extend(pixel.color);
+  return {range.lower, max(range.upper, range.lower + Color::all(0x1p-100F))};
+}
+
+/// For a pass that is no colour, and so has no gamma.
+Image<Rgba8> levels_of_data(const Picture& picture, const Background& background) {
+  const Bounds3f range = range_of(picture);
+  const Color scale = Color::all(1) / range.size(), behind = linear_to_srgb(background.color);
+  Image<Rgba8> image(picture.subject.size);
+  parallel_for(image.pixels.size(), kPixelsPerTask, [&](size_t i) {
+    const auto [value, alpha] = picture.subject.pixels[i];
+    const Color level = picture.pass == Pass::kId ? color_of_id(value.x)
+                        : alpha > 0               ? (value / alpha - range.lower) * scale
+                                                  : Color{};
+    image.pixels[i] = background.kind == Background::Kind::kColor ? to_levels(mix(behind, level, alpha), 1)
+                                                                  : to_levels(level, alpha);
+  });
+  return image;
+}
+
 /// Linear colour on a display, for a value that is not multiplied by alpha.
-[[gnu::always_inline]] inline Color shown(Color value, Pass pass, Tone tone, float greatest_depth) {
-  switch (pass) {
-    case Pass::kPicture:
-      if (tone == Tone::kMapped) return pbr_neutral(max(value, Color{}));
-      value = min(max(value, Color{}), Color::all(1));
-      return tone == Tone::kLevels ? srgb_to_linear(value) : value;
-    case Pass::kNormal: return srgb_to_linear(value * 0.5F + Color::all(0.5F));
-    case Pass::kDepth: return srgb_to_linear(value / greatest_depth);
-    default: return value;
-  }
+[[gnu::always_inline]] inline Color shown(Color value, Tone tone) {
+  constexpr float kFresnel = 0.04F, kFresnelOfWalls = 0.012F;
+  if (tone <= Tone::kStudio)
+    return pbr_neutral(max(value, Color{}), tone == Tone::kMapped ? kFresnel : kFresnelOfWalls);
+  value = min(max(value, Color{}), Color::all(1));
+  return tone == Tone::kLevels ? srgb_to_linear(value) : value;
+}
+
+Image<uint16_t> rounded(const Picture& picture, float scale) {
+  Image<uint16_t> numbers(picture.subject.size);
+  std::ranges::transform(picture.subject.pixels, numbers.pixels.begin(), [&](const Rgba& pixel) {
+    return static_cast<uint16_t>(std::lrint(std::min(pixel.color.x * scale, float{UINT16_MAX})));
+  });
+  return numbers;
+}
+
+std::string encode_depth_as_png(const Picture& picture) {
+  const float greatest = greatest_value(picture);
+  return encode_grey_png(rounded(picture, UINT16_MAX / greatest),
+                         {{"greatest_depth", fmt::to_string(greatest)}});
+}
+
+/// The value of a pixel is its id. Where there are few enough, a palette shows them too.
+std::string encode_ids_as_png(const Picture& picture) {
+  const float greatest = greatest_value(picture);
+  if (greatest > UINT16_MAX) throw Error("a PNG holds no id above 65,535; write an EXR");
+  const Image<uint16_t> ids = rounded(picture, 1);
+  if (greatest > UINT8_MAX) return encode_grey_png(ids);
+  std::vector<Rgba8> palette(static_cast<size_t>(greatest) + 1);
+  for (size_t id = 0; id < palette.size(); ++id)
+    palette[id] = to_levels(color_of_id(static_cast<float>(id)), 1);
+  return encode_indexed_png(ids, palette);
 }
 
 }  // namespace
 
-Image<Rgba> finish_linear(const Picture& picture, const Background& background) {
+Image<Rgba> PictureEncoder::linear(const Picture& picture) const {
+  // A colour behind depths or positions would pass for one of them.
+  if (is_point_sampled(picture.pass)) return picture.subject;
   Image<Rgba> image(picture.subject.size);
   parallel_for(image.pixels.size(), kPixelsPerTask, [&](size_t i) {
     const Color shadow = shadow_at(picture, i);
@@ -68,20 +138,18 @@ Image<Rgba> finish_linear(const Picture& picture, const Background& background) 
   return image;
 }
 
-Image<Rgba8> finish_for_display(const Picture& picture, const Background& background, Pass pass, Tone tone) {
+Image<Rgba8> PictureEncoder::for_display(const Picture& picture) const {
+  if (picture.pass > Pass::kAlbedo) return levels_of_data(picture, background);
   const SrgbEncoder encoded;
-  float greatest_depth = std::numeric_limits<float>::min();
-  if (pass == Pass::kDepth) {
-    for (const Rgba& pixel : picture.subject.pixels) greatest_depth = std::max(greatest_depth, pixel.color.x);
-  }
+  const Tone own = picture.pass == Pass::kAlbedo ? Tone::kClipped : tone;
   Image<Rgba8> image(picture.subject.size);
   parallel_for(image.pixels.size(), kPixelsPerTask, [&](size_t i) {
     const auto [value, alpha] = picture.subject.pixels[i];
     if (alpha == 1) {
-      image.pixels[i] = encoded(shown(value, pass, tone, greatest_depth));
+      image.pixels[i] = encoded(shown(value, own));
       return;
     }
-    const Color color = alpha > 0 ? shown(value / alpha, pass, tone, greatest_depth) : Color{};
+    const Color color = alpha > 0 ? shown(value / alpha, own) : Color{};
     const Color shadow = shadow_at(picture, i);
     if (background.kind == Background::Kind::kColor) {
       image.pixels[i] = encoded(mix(background.color * shadow, color, alpha));
@@ -103,8 +171,23 @@ void PictureEncoder::check(Size size, ImageFormat format) const {
 }
 
 std::string PictureEncoder::encode(const Picture& picture, ImageFormat format) const {
-  if (is_linear(format)) return encode_image(finish_linear(picture, background), format);
-  return encode_image(finish_for_display(picture, background, pass, tone), format);
+  if (format == ImageFormat::kPng && picture.pass == Pass::kId) return encode_ids_as_png(picture);
+  if (format == ImageFormat::kPng && picture.pass == Pass::kDepth) return encode_depth_as_png(picture);
+  return is_linear(format) ? encode_image(linear(picture), format)
+                           : encode_image(for_display(picture), format);
+}
+
+std::string PictureEncoder::encode(std::span<const Picture> layers, ImageFormat format) const {
+  if (layers.size() == 1) return encode(layers.front(), format);
+  std::deque<Image<Rgba>> images;
+  std::vector<ImageLayer> named;
+  for (const Picture& layer : layers) {
+    const Pass pass = layer.pass;
+    named.push_back({pass == Pass::kPicture ? "" : pass_names()[static_cast<size_t>(pass)],
+                     images.emplace_back(linear(layer)),
+                     pass == Pass::kDepth || pass == Pass::kMask || pass == Pass::kId});
+  }
+  return encode_exr(named);
 }
 
 }  // namespace raywright

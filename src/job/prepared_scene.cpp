@@ -8,6 +8,7 @@
 #include "render/integrators/radiosity/lit_mesh.h"
 #include "render/integrators/radiosity/viewer.h"
 #include "render/integrators/raster/rasterise.h"
+#include "render/passes.h"
 #include "render/scheduler.h"
 #include "scene/sameness.h"
 
@@ -69,7 +70,7 @@ PreparedScene::PreparedScene(Scene scene, const RenderSettings& settings, const 
                              std::optional<Series> series, Device* device)
     : settings_(settings), device_(device), series_(series) {
   change_to(std::move(scene), settings);
-  if (!series_) scene_.root.reset();
+  if (!series_ && !draw_list_) scene_.root.reset();
   if (!warn || settings.pass != Pass::kPicture || settings.method == MethodKind::kWireframe) return;
   if (settings.decoupled && settings.decoupled->is_forced && !can_decouple(*context_))
     warn(has_no_effect("--decoupled on", "the scene has alpha, a fog, depth of field or motion blur"));
@@ -97,6 +98,7 @@ void PreparedScene::change_to(Scene scene, const RenderSettings& settings) {
   scene_ = std::move(scene);
   if (is_raster(settings_.method)) {
     draw_list_ = std::make_unique<DrawList>(scene_, settings_);
+    context_.reset();
     return;
   }
   const bool kept = same_shapes && relight(compiled_, scene_, viewpoint_of(*scene_.camera, settings_.size));
@@ -104,12 +106,24 @@ void PreparedScene::change_to(Scene scene, const RenderSettings& settings) {
   if (!kept) compile_shapes();
   const bool has_glass = std::ranges::any_of(compiled_.world.materials, &MaterialValues::refracts);
   if (has_glass) settings_.bounces = settings.bounces_with_glass.value_or(settings.bounces);
+  make_context();
+  if (device_integrator_) device_integrator_->change_to(compiled_, scene_.ambient, kept && device_is_ready);
+}
+
+void PreparedScene::make_context() {
   tracing_.emplace(compiled_.world, settings_.patch_cap);
   View view = compile_view(*scene_.camera, settings_.size, compiled_.world);
   view.is_blurred = view.is_blurred && blurs_motion(settings_.method);
   if (view.is_blurred) settings_.samples_only_edges = false;
   context_.emplace(RenderContext{*tracing_, view, scene_.backdrop, scene_.ambient});
-  if (device_integrator_) device_integrator_->change_to(compiled_, scene_.ambient, kept && device_is_ready);
+}
+
+const RenderContext& PreparedScene::context_for_rays() {
+  if (!context_) {
+    compile_shapes();
+    make_context();
+  }
+  return *context_;
 }
 
 void PreparedScene::compile_shapes() {
@@ -155,6 +169,37 @@ Film PreparedScene::render(const ProgressSink& progress) {
   const double share = share_of_integrator();
   return render_film(*context_, integrator(part_of(progress, 0, share)), settings_,
                      part_of(progress, share, 1));
+}
+
+std::vector<Picture> PreparedScene::render_passes(std::span<const Pass> passes, RenderSettings settings,
+                                                  const Transform& to_model) {
+  std::vector<Picture> pictures;
+  Vec3d origin = compiled_.world.origin;
+  if (draw_list_) {
+    for (const Pass pass : passes) {
+      settings.pass = pass;
+      pictures.push_back(rasterise_pass(settings, origin));
+    }
+  } else {
+    settings.samples_only_edges = settings.samples_only_edges && !context_->view.is_blurred;
+    pictures = trace_passes(*context_, settings, passes);
+  }
+  for (Picture& picture : pictures)
+    finish_pass(picture, to_model * Transform::translation(origin), settings.cut_out);
+  return pictures;
+}
+
+Picture PreparedScene::rasterise_pass(const RenderSettings& settings, Vec3d& origin) const {
+  // A picture's list lacks the ground.
+  std::optional<DrawList> own;
+  const DrawList& list = settings_.pass == Pass::kPicture ? own.emplace(scene_, settings) : *draw_list_;
+  origin = list.surfaces.origin;
+  const Film film = rasterise(list, settings, {});
+  Picture picture{Image<Rgba>(film.size), {}, settings.pass};
+  std::ranges::transform(film.pixels, picture.subject.pixels.begin(), [](const FilmPixel& pixel) {
+    return Rgba{pixel.subject / pixel.samples, pixel.subject_samples / pixel.samples};
+  });
+  return picture;
 }
 
 /// Guides are noisy where chance decides which surface they are taken from.

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "compile/compile.h"
 #include "render/integrator.h"
+#include "render/postprocess.h"
 
 namespace raywright {
 
@@ -35,6 +36,11 @@ class PreparedScene {
   const RenderSettings& settings() const { return settings_; }
 
   Film render(const ProgressSink& progress = {});
+  /// None of them is the picture. Of the settings, the pass does not count. `to_model` is for positions.
+  std::vector<Picture> render_passes(std::span<const Pass> passes, RenderSettings settings,
+                                     const Transform& to_model = {});
+  /// Like `context`, but for any method.
+  const RenderContext& context_for_rays();
 
   /// For the methods that cast rays, in place of `render`. Both are good until the next change.
   const RenderContext& context() const { return *context_; }
@@ -50,6 +56,8 @@ class PreparedScene {
 
  private:
   void compile_shapes();
+  void make_context();
+  Picture rasterise_pass(const RenderSettings& settings, Vec3d& origin) const;
   /// Found on first use, and good for any camera.
   const RadiositySolution& radiosity(const ProgressSink& progress = {});
 

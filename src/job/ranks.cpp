@@ -40,6 +40,7 @@ uint64_t digest_of_job(const Job& job) {
   words.put_list(full_path(job.output).native()).put_list(job.command()).put_list(job.extension.value_or(""));
   words.put(job.frame_range.value_or(FrameRange{-1, -1}));
   for (const std::filesystem::path& input : job.inputs) words.put_list(full_path(input).native());
+  for (const std::filesystem::path& input : job.request.companions) words.put_list(full_path(input).native());
   return digest(words.put_list(job.patches_output.native()).bytes);
 }
 

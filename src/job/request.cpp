@@ -20,7 +20,7 @@ struct Effort {
 
 /// By Quality.
 constexpr std::array kEfforts{
-    Effort{4, 4, 0.05F, 12, DenoiseQuality::kFast, 4, 4'000, 32},
+    Effort{4, 12, 0.09F, 12, DenoiseQuality::kFast, 4, 4'000, 32},
     Effort{16, 64, 0.045F, 24, DenoiseQuality::kBalanced, 16, 10'000, 256},
     Effort{256, 1024, 0.008F, 64, DenoiseQuality::kHigh, 64, 80'000, 512},
 };
@@ -57,6 +57,23 @@ std::optional<Decoupling> decoupling_for(const Request& request, Size size, int 
 
 }  // namespace
 
+void check_consistent(const Request& request) {
+  const StudioOptions& studio = request.studio;
+  const auto refuse_both = [](bool given, std::string_view one, std::string_view other) {
+    if (given) throw Error(fmt::format("{} and {} cannot both be given", one, other));
+  };
+  const bool is_sheet = !request.views.empty(), has_path = !request.motion.through.empty();
+  refuse_both(is_sheet && studio.view, "--views", "--view");
+  refuse_both(is_sheet && has_path, "--views", "--through");
+  refuse_both(studio.from && (studio.view || is_sheet), "--from", is_sheet ? "--views" : "--view");
+  refuse_both(studio.from && has_path, "--from", "--through");
+  refuse_both(request.gathering && request.load.camera, "--camera", "--combine or --arrange");
+  refuse_both(request.gathering && request.load.animation, "--animation", "--combine or --arrange");
+  refuse_both(studio.lens.fov && studio.lens.is_orthographic, "--fov", "--ortho");
+  refuse_both(studio.floor && !studio.ground, "--floor", "--no-ground");
+  refuse_both(request.sun && studio.lighting, "--sun", "a --lighting other than sky");
+}
+
 MethodKind method_for(const Request& request, const Scene& scene) {
   return request.method.value_or(scene.from_course ? MethodKind::kWhitted : MethodKind::kPath);
 }
@@ -73,13 +90,13 @@ Size size_for(const Request& request, const Scene& scene) {
 
 RenderSettings settings_for(const Request& request, const Scene& scene, int orbit_frames) {
   const Effort& effort = kEfforts[static_cast<size_t>(request.quality)];
-  const bool picture = request.pass == Pass::kPicture;
+  const bool picture = request.makes(Pass::kPicture);
   const Background::Kind background = request.background.kind;
   const RenderWishes& wishes = scene.wishes;
   RenderSettings settings{
       .size = size_for(request, scene),
       .method = method_for(request, scene),
-      .pass = request.pass,
+      .pass = request.main_pass(),
       .samples = effort.samples,
       .seconds = request.seconds,
       .bounces = request.bounces.value_or(effort.bounces),
@@ -99,11 +116,11 @@ RenderSettings settings_for(const Request& request, const Scene& scene, int orbi
       request.decoupled != Decoupled::kOn && settings.method == MethodKind::kPath && picture)
     samples = wishes.samples;
 
-  if (is_classic(settings.method)) {
+  if (is_classic(settings.method) || !picture) {
     settings.samples = effort.edge_samples;
     const bool blurred = scene.camera && scene.camera->aperture > 0;
     settings.samples_only_edges = !request.raw && !blurred && request.quality != Quality::kFinal;
-  } else if (picture && !request.raw) {
+  } else if (!request.raw) {
     fight_noise(effort, request.denoises && denoiser_available(), settings);
     if (settings.method == MethodKind::kPath && request.denoises && !samples && !request.seconds &&
         request.device == nullptr)
@@ -118,13 +135,19 @@ RenderSettings settings_for(const Request& request, const Scene& scene, int orbi
   if (!request.bounces && wishes.bounces && !is_classic(settings.method)) {
     settings.bounces_with_glass = settings.bounces = *wishes.bounces;
   }
-  if (samples || (request.seconds && !is_raster(settings.method))) {
+  if (samples || (request.seconds && picture && !is_raster(settings.method))) {
     settings.samples = samples.value_or(kMaxSamples);
     settings.most_samples = 0;
     settings.noise_target = 0;
     settings.samples_only_edges = false;
   }
   return settings;
+}
+
+RenderSettings pass_settings_for(const Request& request, const Scene& scene) {
+  Request own = request;
+  own.wanted_passes = {Pass::kAlbedo};
+  return settings_for(own, scene);
 }
 
 }  // namespace raywright

@@ -3,10 +3,12 @@
 #pragma once
 
 #include <chrono>
-#include <map>
 
+#include "job/camera_matrices.h"
+#include "job/environment_maps.h"
 #include "job/picture_encoder.h"
 #include "job/prepared_scene.h"
+#include "job/sheet.h"
 #include "render/decoupled/decoupled.h"
 #include "render/scheduler.h"
 
@@ -45,8 +47,9 @@ class Session {
   Session(Request request, Scene scene, Kind kind);
 
   /// For a live one. The request may differ in its picture, its effort and its studio, but not in how the
-  /// model stands.
+  /// model stands, and only if this allows it.
   void change(Request request);
+  bool can_change_to(const Request& request) const;
   /// Until the next change, in place of those that the request gives. Also only for a live one.
   void use_settings(const RenderSettings& settings);
 
@@ -55,13 +58,20 @@ class Session {
   PictureEncoder encoder() const;
   int frames() const { return frames_; }
   double fps() const { return fps_; }
+  /// In the order of their ids.
+  const std::vector<std::string>& part_names() const { return part_names_; }
+  /// One for each view.
+  std::vector<CameraMatrices> cameras(int frame);
   /// For a live one.
   OrbitFrame orbit_frame(int frame);
 
   /// Runs a script for these frames, and so reads any file that only one of them needs.
   void read_files_of(int first_frame, int last_frame);
 
+  /// The request's main pass.
   Picture render(int frame, const RenderHooks& hooks = {});
+  /// Some of the request's, in this order.
+  std::vector<Picture> render(int frame, std::span<const Pass> passes, const RenderHooks& hooks = {});
   /// Gives nothing once `cancelled`, which any thread may call, is true. The session stays good.
   std::optional<Picture> render_unless(const std::function<bool()>& cancelled, int frame,
                                        const RenderHooks& hooks);
@@ -79,6 +89,11 @@ class Session {
   enum Slot : uint8_t { kUsual, kUnderGround, kForOneView, kSlots };
 
   StudioOptions studio_options(Size size);
+  /// Stages each view of the sheet in turn.
+  void for_each_view(const std::function<void(const SheetCell&)>& visit);
+  std::vector<Picture> render_sheet(int frame, std::span<const Pass> passes, const ProgressSink& progress);
+  std::vector<Picture> render_view(int frame, std::span<const Pass> passes, const RenderHooks& hooks);
+  Picture render_picture(int frame, const RenderHooks& hooks);
   /// Once the sequence has been staged anew.
   void begin_sequence();
   Scene& staged(int frame);
@@ -88,18 +103,21 @@ class Session {
 
   Request request_;
   Kind kind_;
-  bool from_course_, is_unlit_, is_scripted_, is_moving_;
+  bool from_course_, is_unlit_, is_scripted_, is_moving_, is_in_studio_;
   /// What the scene itself asks for.
   std::optional<Size> own_size_;
-  std::map<std::filesystem::path, Shared<Image<Color>>> environment_maps_;
+  std::vector<std::string> part_names_;
+  EnvironmentMaps environment_maps_;
 
   std::optional<Sequence> sequence_;
   int frames_ = 1;
   double fps_ = 0;
   std::optional<Series> series_;
-  RenderSettings settings_;
-  /// The latest, by its number.
+  RenderSettings settings_, pass_settings_;
+  /// The latest, by its number; and what is kept of it.
   std::optional<std::pair<int, Scene>> staged_;
+  Camera camera_;
+  Transform to_model_;
 
   std::array<std::optional<PreparedScene>, kSlots> prepared_;
   /// Null after a change.

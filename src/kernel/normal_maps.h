@@ -77,4 +77,26 @@ RW_STAGE_CALL Vec3<F> bump_mapped(const World& world, const SurfacePointOf<F>& s
   return pick(programs != kNone && dot(bent, surface.normal) > 0, bent, normal);
 }
 
+/// Each layer bulges, so its slope is a sawtooth. That has two harmonics here, and each fades out before the
+/// pixels are too coarse for it (Norton, Rockwood and Skolmoski 1982), so there is no moiré.
+template <typename F>
+RW_STAGE_CALL Vec3<F> layered(const World& world, const SurfacePointOf<F>& surface, const Vec3<F>& direction,
+                              const Vec3<F>& normal) {
+  constexpr float kSteepest = 0.42F;
+  const Vec3<F> frequency =
+      surface.of_material([](const WorldMaterial& own) { return own.layers.frequency; });
+  const F start = surface.of_material([](const WorldMaterial& own) { return own.first_layer; });
+  const F place = dot(surface.position, frequency) - start;
+  const F pixel = length(surface.position - spread<F>(world.eye)) * world.pixel_angle + world.pixel_size;
+  const F in_pixel =
+      pixel *
+      length(frequency - surface.normal * (dot(frequency, direction) / dot(surface.normal, direction)));
+  const auto kept = [](F cycles) { return min(max(F(0), (0.5F - cycles) * 5), F(1)); };
+  const auto [cosine, sine] = on_circle(place - floor(place));
+  const F slope = -kSteepest * sine * (kept(in_pixel) + cosine * kept(2 * in_pixel));
+  const Vec3<F> across = normalize(frequency);
+  const Vec3<F> bent = normalize(normal + (across - normal * dot(across, normal)) * slope);
+  return pick(dot(bent, surface.normal) > 0, bent, normal);
+}
+
 }  // namespace raywright

@@ -41,6 +41,7 @@ class VertexOf {
     color = surface.of_material([](const WorldMaterial& own) { return own.color.value; }) * surface.tint;
     Vec3<F> normal = surface.shading_normal;
     if (any(is(MaterialTrait::kTextured) || is(MaterialTrait::kMasked))) normal = read_maps(cone_width);
+    if (any(is(MaterialTrait::kLayered))) normal = layered(world, surface, direction, normal);
     if (any(is(MaterialTrait::kHasMedia))) find_media();
     const Mask trusts = is(MaterialTrait::kTrustsNormals);
     Vec3<F> facing = facing_normal(surface.normal * side, normal * side, -direction);

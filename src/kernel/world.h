@@ -80,6 +80,9 @@ struct World {
   Vec3d origin{};
   /// See Scene::ray_offset.
   float ray_offset = 0;
+  /// How wide a pixel is, at a distance from the eye.
+  Vec3f eye{};
+  float pixel_size = 0, pixel_angle = 0;
   Geometry geometry{};
   Bounds3f bounds{};
   /// Whether any instance moves while the shutter is open.

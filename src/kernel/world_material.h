@@ -31,6 +31,7 @@ enum class MaterialTrait : uint32_t {
   kBlackBack = 131072,
   kTrustsNormals = 262144,
   kSubsurface = 524288,
+  kLayered = 1048576,
 };
 
 struct WorldBlendPart {
@@ -48,8 +49,14 @@ struct WorldMaterial : MaterialValues {
   std::span<const FacetTable> facet_tables{};
   /// Over which its bump map's slope in space is taken; 0 if that goes by (u, v) alone.
   float bump_step = 0;
+  /// How many of its layers lie between the world's origin and the start of one.
+  float first_layer = 0;
   /// About the luminance that it emits, for choosing among lights. It is 0 only if it emits none.
   float brightness = 0;
+  /// Of a pigment, as it was named.
+  Color nominal_color{};
+  /// See Node::part_id. A material is compiled once for each.
+  uint32_t part_id = 0;
 
   RW_KERNEL bool is(MaterialTrait trait) const { return (traits & static_cast<uint32_t>(trait)) != 0; }
   RW_KERNEL bool needs_uv_gradients() const {

@@ -13,6 +13,16 @@ bool Material::has_matte_lobe() const {
          std::ranges::any_of(parts, [](const BlendPart& part) { return part.material->has_matte_lobe(); });
 }
 
+Color Material::real_color() const {
+  constexpr float kBlackest = 0.016F, kKnee = 0.5F, kMostVivid = 0.74F, kWhitest = 0.8F;
+  const BsdfTraits traits = bsdf_traits();
+  if (!is_pigment || color.is_textured() || !traits.has_matte_lobe || traits.is_clear) return color.value;
+  const float peak = max_component(color.value);
+  if (peak <= kKnee) return color.value + Color::all(std::max(kBlackest - peak, 0.0F));
+  const float most = mix(kMostVivid, kWhitest, min_component(color.value) / peak);
+  return color.value * (mix(kKnee, most, (peak - kKnee) / (1 - kKnee)) / peak);
+}
+
 namespace {
 
 /// `place` gives a part of the first or second its weight and side in the whole.

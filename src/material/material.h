@@ -26,11 +26,23 @@ namespace raywright {
 using AnyBsdf = std::variant<Diffuse, Mirror, PbrBase, Pbr, Glass, Translucent, DiffuseTransmission, Phong,
                              Conductor, Plastic, ThinGlass, Principled, Hair>;
 
+/// The ridges of a 3D print, which bend the shading normal.
+struct PrintLayers {
+  /// Across them, and as long as there are layers in one unit. Zero for none.
+  Vec3f frequency{};
+  /// A point of the scene at which one starts.
+  Vec3d origin{};
+
+  bool operator==(const PrintLayers&) const = default;
+};
+
 /// All of a material that the kernel uses as it is.
 struct MaterialValues {
   AnyBsdf bsdf{};
   /// Every BSDF has one. A mesh's own colours multiply it.
   Input<Color> color = Color::all(0.8F);
+  /// That is only the name of a plastic's colour. See Material::real_color.
+  bool is_pigment = false;
   /// Of what lies under the surface, for a BSDF that has gloss or refracts.
   float ior = 1.5F;
   /// 20 over the Abbe number.
@@ -60,6 +72,7 @@ struct MaterialValues {
   /// many degrees.
   Input<float> anisotropy_map = 1;
   float anisotropy_rotation = 0;
+  PrintLayers layers{};
 
   /// Radiance leaving the front.
   Input<Color> emission{};
@@ -71,6 +84,8 @@ struct MaterialValues {
 
   /// The camera sees only the shadows that fall on such a surface, laid over the background.
   bool catches_shadows = false;
+  /// It is the studio's, and no part of the subject.
+  bool is_ground = false;
   /// Rays from the camera pass through its back, so the winding of its faces is never mended.
   bool one_sided = false;
   /// All other rays pass through it.
@@ -129,6 +144,9 @@ struct Material : MaterialValues {
   MediumPtr interior_source{}, exterior_source{};
 
   bool has_matte_lobe() const;
+  /// For a pigment, as much of its colour as plastic can have. With more, its hollows would glow and its
+  /// shading be flat; and with less, it would have no form.
+  Color real_color() const;
 };
 
 inline constexpr size_t kMaxBlendParts = 32;

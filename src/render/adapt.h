@@ -28,6 +28,8 @@ RW_KERNEL bool has_edge(const Block& pixels, FilmView film) {
 RW_KERNEL void revise_needs(Block& block, FilmView film, const RenderSettings& settings, int taken) {
   constexpr uint64_t kFirstQuad = 0xf;
   constexpr float kQuadTolerance = 2;
+  // With under a dozen, even a draft's outlines are ragged.
+  const int on_edges = std::max(settings.samples, std::min(settings.most_samples, 12));
   const auto needs_of = [&](const Block& pixels, float tolerance) {
     float variance = 0;
     float count = 0;
@@ -44,8 +46,7 @@ RW_KERNEL void revise_needs(Block& block, FilmView film, const RenderSettings& s
   if (block.needs > taken) return;
   for (uint64_t quad = kFirstQuad; quad != 0; quad <<= 4) {
     const Block pixels{.corner = block.corner, .pixels = block.pixels & quad};
-    const int needs =
-        std::max(needs_of(pixels, kQuadTolerance), has_edge(pixels, film) ? settings.samples : 0);
+    const int needs = std::max(needs_of(pixels, kQuadTolerance), has_edge(pixels, film) ? on_edges : 0);
     if (needs <= taken) block.pixels &= ~quad;
     block.needs = std::max(block.needs, needs);
   }

@@ -13,8 +13,7 @@ RW_KERNEL Color background_of(const World& world, const std::optional<Backdrop>&
                               const RenderSettings& settings, int row, Vec3f direction) {
   if (settings.pass != Pass::kPicture) return {};
   if (!backdrop) return world.environment.along(direction).radiance + world.suns.along(direction, kInfinity);
-  return mix(backdrop->top, backdrop->bottom,
-             (static_cast<float>(row) + 0.5F) / static_cast<float>(settings.size.height));
+  return backdrop->at(row, settings.size.height);
 }
 
 /// Of the samples of one pixel, in that row. `direction_of(i)` is asked only for those that see past the

@@ -92,7 +92,6 @@ class Integrator {
   virtual int largest_round() const { return kBatchRays; }
 };
 
-std::unique_ptr<Integrator> make_pass_reader(const RenderContext& context, const RenderSettings& settings);
 std::unique_ptr<Integrator> make_path_tracer(const RenderContext& context, const RenderSettings& settings);
 /// Whitted's method or plain ray casting, as the settings say.
 std::unique_ptr<Integrator> make_classic_tracer(const RenderContext& context, const RenderSettings& settings);

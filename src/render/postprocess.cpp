@@ -3,6 +3,7 @@
 #include <span>
 
 #include "base/parallel.h"
+#include "render/camera_rays.h"
 #include "render/drift.h"
 
 namespace raywright {
@@ -151,7 +152,7 @@ class Postprocessor {
                         [](const FilmPixel& pixel) { return pixel.subject_samples < pixel.samples; });
       denoise_with_background(shadow);
     }
-    if (!settings_.raw) fade_shadow(shadow);
+
     return shadow;
   }
 
@@ -188,27 +189,44 @@ class Postprocessor {
 
 }  // namespace
 
-void fade_shadow(Image<Color>& shadow) {
-  constexpr float kMargin = 0.08F;
+void fade_shadow(Picture& picture) {
+  constexpr float kLeastMargin = 0.08F;
   constexpr float kFaintest = 0.02F;
-  const Size size = shadow.size;
-  const float margin = kMargin * static_cast<float>(std::min(size.width, size.height));
-  const auto inside = [&](int place, int count) {
-    return smoothstep(0.0F, margin, static_cast<float>(std::min(place, count - 1 - place)));
-  };
-  for (int y = 0; y < size.height; ++y) {
-    for (int x = 0; x < size.width; ++x) {
-      const Color left = min(shadow.at(x, y) / (1 - kFaintest), Color::all(1));
-      shadow.at(x, y) = mix(Color::all(1), left, inside(x, size.width) * inside(y, size.height));
+  Image<Color>& shadow = picture.shadow;
+  const int width = shadow.size.width, height = shadow.size.height;
+  Pixel first{width, height}, last{0, 0};
+  for (int y = 0; y < height; ++y) {
+    for (int x = 0; x < width; ++x) {
+      if (picture.subject.at(x, y).alpha == 0) continue;
+      first = {std::min(first.x, x), std::min(first.y, y)};
+      last = {std::max(last.x, x), std::max(last.y, y)};
     }
   }
+  // It fades all the way from the subject to the border, since a short fade would show as an edge.
+  const auto outwards = [least = kLeastMargin * static_cast<float>(std::min(width, height))](int place,
+                                                                                             int room) {
+    return 1 - std::min(static_cast<float>(place) / std::max(static_cast<float>(room), least), 1.0F);
+  };
+  parallel_for(height, 16, [&](size_t row) {
+    const auto y = static_cast<int>(row);
+    const float down = std::max(outwards(y, first.y), outwards(height - 1 - y, height - 1 - last.y));
+    for (int x = 0; x < width; ++x) {
+      const float across = std::max(outwards(x, first.x), outwards(width - 1 - x, width - 1 - last.x));
+      const Color left = min(shadow.at(x, y) / (1 - kFaintest), Color::all(1));
+      shadow.at(x, y) =
+          mix(left, Color::all(1), smoothstep(0.0F, 1.0F, std::sqrt(square(across) + square(down))));
+    }
+  });
 }
 
 Picture postprocess(const Film& film, const RenderSettings& settings, Denoiser* denoiser) {
   std::optional<Denoiser> own;
   if (settings.denoise && denoiser == nullptr) denoiser = &own.emplace();
   Postprocessor postprocessor(film, settings, settings.denoise ? denoiser : nullptr);
-  return settings.cut_out ? postprocessor.cut_out() : postprocessor.whole();
+  Picture picture = settings.cut_out ? postprocessor.cut_out() : postprocessor.whole();
+
+  if (!settings.raw) fade_shadow(picture);
+  return picture;
 }
 
 }  // namespace raywright

@@ -10,15 +10,13 @@ namespace {
 constexpr int kFirstRoundSamples = 4;
 constexpr int kMostRoundSamples = kBatchRays / kBlockPixels;
 
-/// The mean of two depths is the depth of nothing.
 bool takes_only_centres(const RenderSettings& settings) {
-  return settings.pass == Pass::kDepth || (is_classic(settings.method) && settings.samples == 1);
+  return is_classic(settings.method) && settings.samples == 1;
 }
 
 }  // namespace
 
 std::unique_ptr<Integrator> make_integrator(const RenderContext& context, const RenderSettings& settings) {
-  if (settings.pass != Pass::kPicture) return make_pass_reader(context, settings);
   if (is_classic(settings.method)) return make_classic_tracer(context, settings);
   if (settings.method == MethodKind::kLight) return make_light_tracer(context, settings);
   return settings.method == MethodKind::kPhoton ? make_photon_mapper(context, settings)

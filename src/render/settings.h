@@ -10,7 +10,12 @@
 
 namespace raywright {
 
-enum class Pass : uint8_t { kPicture, kAlbedo, kNormal, kDepth };
+enum class Pass : uint8_t { kPicture, kAlbedo, kNormal, kDepth, kMask, kId, kPosition };
+
+/// The mean of two depths is the depth of nothing, so such a pass is taken once, at each pixel's centre.
+inline bool is_point_sampled(Pass pass) {
+  return pass == Pass::kDepth || pass == Pass::kId || pass == Pass::kPosition;
+}
 
 inline constexpr int kMaxSamples = 1 << 24;
 

@@ -22,4 +22,18 @@ struct Animation {
   bool is_stepped = false;
 };
 
+/// With `change` made to the root of each of its frames.
+inline Scene with_root_changed(Scene scene, const std::function<NodePtr(const NodePtr&)>& change) {
+  scene.root = change(scene.root);
+  if (!scene.animation) return scene;
+  Animation animation = *scene.animation;
+  animation.scene_at = [change, unchanged = std::move(animation.scene_at)](double time) {
+    Scene frame = unchanged(time);
+    frame.root = change(frame.root);
+    return frame;
+  };
+  scene.animation = std::make_shared<Animation>(std::move(animation));
+  return scene;
+}
+
 }  // namespace raywright

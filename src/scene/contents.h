@@ -21,9 +21,9 @@ struct Contents {
   /// The unit of length, such as "mm". Empty if the format has none.
   std::string unit{};
   /// The names by which each can be chosen.
-  std::vector<std::string> cameras{}, animations{};
-  /// The names of the parts, if the nodes do not carry them all.
-  std::vector<std::string> parts{};
+  std::vector<std::string> cameras{}, animations{}, variants{};
+  /// If options have left parts out: the names that there were before.
+  std::vector<std::string> all_parts{};
   /// Empty unless there are several.
   std::vector<Plate> plates{};
   /// Counting from 1.

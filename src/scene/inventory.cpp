@@ -7,36 +7,6 @@
 namespace raywright {
 namespace {
 
-class NameCollector {
- public:
-  /// Returns whether the node shows anything.
-  bool visit(const Node& node) {
-    if (const auto found = shows_.find(&node); found != shows_.end()) return found->second;
-    const size_t place = names_.size();
-    names_.emplace_back();
-    bool shows = !std::holds_alternative<std::monostate>(node.shape);
-    for (const NodePtr& child : node.children) shows |= visit(*child);
-    if (shows) names_[place] = node.name;
-    return shows_[&node] = shows;
-  }
-
-  const std::vector<std::string_view>& names() const { return names_; }
-
- private:
-  std::unordered_map<const Node*, bool> shows_;
-  std::vector<std::string_view> names_;
-};
-
-template <typename Names>
-std::vector<std::string> distinct_names(const Names& names) {
-  std::vector<std::string> distinct;
-  std::unordered_set<std::string_view> seen{""};
-  for (const std::string_view name : names) {
-    if (seen.insert(name).second) distinct.emplace_back(name);
-  }
-  return distinct;
-}
-
 /// Like for_each_placement, but with the operands of CSG in place of the CSG. `only_cuts` tells a shape that
 /// is taken away or intersected with.
 void for_each_operand(const Node& node, const std::function<void(const Placement&, bool only_cuts)>& visit,
@@ -86,17 +56,6 @@ bool is_wholly_unlit(const Node& root) {
   std::unordered_set<const Node*> seen;
   return (!root.children.empty() || !std::holds_alternative<std::monostate>(root.shape)) &&
          is_unlit_under(root, seen);
-}
-
-std::vector<std::string> part_names(const Node& root) {
-  NameCollector collector;
-  collector.visit(root);
-  return distinct_names(collector.names());
-}
-
-std::vector<std::string> part_names(const Scene& scene) {
-  const bool is_listed = scene.contents && !scene.contents->parts.empty();
-  return is_listed ? distinct_names(scene.contents->parts) : part_names(*scene.root);
 }
 
 std::vector<const Material*> materials_in_use(const Scene& scene) {

@@ -6,11 +6,6 @@
 
 namespace raywright {
 
-/// Each name of a node that shows something, once, in order. The operands of CSG are not parts.
-std::vector<std::string> part_names(const Node& root);
-/// The same, unless the scene's file lists its parts itself.
-std::vector<std::string> part_names(const Scene& scene);
-
 /// The distinct materials of nodes and meshes that some shape shows, in order.
 std::vector<const Material*> materials_in_use(const Scene& scene);
 

@@ -42,6 +42,14 @@ struct CornerAttribute {
   bool operator==(const CornerAttribute&) const = default;
 };
 
+/// A named run of faces, which lasts until the next.
+struct FilePart {
+  std::string name;
+  size_t first_face = 0;
+  /// A group lies within the latest part that is not one.
+  bool is_group = false;
+};
+
 /// All positions are finite, all indices are in range, and every face has at least three corners. A reader
 /// makes a PointCloud of one with no faces.
 struct Mesh {
@@ -78,6 +86,9 @@ struct Mesh {
 
   /// Set if its faces are triangles that stand for exact surfaces. Then `uvs` are those surfaces' parameters.
   std::shared_ptr<const brep::Facets> exact;
+
+  /// Those that are pieces of its one surface, and so have no nodes until scene/parts.h splits them off.
+  std::vector<FilePart> parts;
 
   /// Calls `visit` with a pointer to each member that is a CornerAttribute.
   template <typename Visit>

@@ -70,8 +70,9 @@ class Comparison {
       return other != nullptr && alike(shape, *other);
     };
     return a.transform == b.transform && a.replaces_materials == b.replaces_materials &&
-           alike(a.trajectory, b.trajectory) && alike(a.material, b.material) &&
-           std::visit(same_shape, a.shape) && all_alike(a.children, b.children);
+           a.precedence == b.precedence && a.part_id == b.part_id && alike(a.trajectory, b.trajectory) &&
+           alike(a.material, b.material) && std::visit(same_shape, a.shape) &&
+           all_alike(a.children, b.children);
   }
 
   bool ignores_materials_;

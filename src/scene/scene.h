@@ -35,6 +35,10 @@ struct Node {
   std::vector<NodePtr> children{};
   /// If it moves while the shutter is open. It starts at `transform`.
   Shared<Trajectory> trajectory{};
+  /// With a higher one, its material counts even inside a node that replaces materials.
+  uint32_t precedence = 0;
+  /// For the id pass. With 0, it has that of the node around it.
+  uint32_t part_id = 0;
 };
 
 struct EnvironmentMap {
@@ -83,6 +87,10 @@ inline bool is_dark(const Environment& environment) {
 /// top of the picture to the bottom.
 struct Backdrop {
   Color top, bottom;
+
+  RW_KERNEL Color at(int row, int rows) const {
+    return mix(top, bottom, (static_cast<float>(row) + 0.5F) / static_cast<float>(rows));
+  }
 
   bool operator==(const Backdrop&) const = default;
 };

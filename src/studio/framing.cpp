@@ -1,14 +1,10 @@
 #include "studio/framing.h"
 
-#include <map>
-
-#include "scene/placement.h"
+#include "scene/camera_path.h"
 
 namespace raywright {
 namespace {
 
-/// Across the picture's shorter side, in degrees: a short telephoto, which keeps parts looking square.
-constexpr double kFieldOfView = 22;
 /// The share of the picture that the outline spans, in the direction that limits it.
 constexpr double kFill = 0.84;
 
@@ -43,65 +39,23 @@ double centred(const Reach& reach, Vec3d side, Vec3d back, double slope, double 
   return wedge.side;
 }
 
-/// The only mesh under a node, if there is just one.
-std::optional<Placement> sole_mesh(const Node& node, const Placement& parent = {}) {
-  const Placement placement = parent.of(node);
-  if (node.children.size() == 1 && !placement.has_shape())
-    return sole_mesh(*node.children.front(), placement);
-  return node.children.empty() && std::holds_alternative<MeshPtr>(node.shape) ? std::optional(placement)
-                                                                              : std::nullopt;
-}
-
-/// Of the faces that are turned towards a view, by their size in it, the share that has the commonest slant.
-double blankness(const Placement& placement, ViewAngles view) {
-  constexpr size_t kMostFaces = 50'000;
-  const Mesh& mesh = *std::get<MeshPtr>(*placement.shape);
-  const Vec3d towards_eye = Transform::euler_rotation({-view.elevation, view.azimuth, 0}).z;
-  std::map<std::array<int64_t, 3>, double> slants;
-  double total = 0;
-  double signed_volume = 0;
-  const auto corner = [&](size_t face, size_t i) {
-    return placement.to_world.vector(mesh.positions[mesh.corners[mesh.face_start(face) + i]] -
-                                     mesh.positions[mesh.corners[0]]);
-  };
-  const auto area_of = [&](size_t face) {
-    return cross(corner(face, 1) - corner(face, 0), corner(face, 2) - corner(face, 0));
-  };
-  if (mesh.face_count() > kMostFaces) return 0;
-  for (size_t face = 0; face < mesh.face_count(); ++face)
-    signed_volume += dot(area_of(face), corner(face, 0));
-  for (size_t face = 0; face < mesh.face_count(); ++face) {
-    const Vec3d area = area_of(face) * std::copysign(1.0, signed_volume);
-    if (!(dot(area, towards_eye) > 0)) continue;
-    const Vec3d slant = normalize(area) * 16.0;
-    slants[{std::llround(slant.x), std::llround(slant.y), std::llround(slant.z)}] += dot(area, towards_eye);
-    total += dot(area, towards_eye);
-  }
-  return slants.empty()
-             ? 0
-             : std::ranges::max_element(slants, {}, [](const auto& entry) { return entry.second; })->second /
-                   total;
+Camera frame_orthographic(const Reach& reach, const Transform& axes, double aspect) {
+  const auto extent = [&](Vec3d axis) { return reach(axis) + reach(-axis); };
+  const auto centre = [&](Vec3d axis) { return (reach(axis) - reach(-axis)) / 2; };
+  const Vec3d middle = axes.point({centre(axes.x), centre(axes.y), centre(axes.z)});
+  const double height = std::max({extent(axes.y), extent(axes.x) / aspect, extent(axes.z) / 64}) / kFill;
+  // Far enough for the lowest rays to start above the ground.
+  const double distance = extent(axes.z) + height * std::max(aspect, 1 / std::max(axes.z.y, 0.1));
+  return {.from = middle + axes.z * distance, .to = middle, .up = axes.y, .height = height};
 }
 
 }  // namespace
 
-ViewAngles livelier_side(const Node& subject, ViewAngles view) {
-  const std::optional<Placement> mesh = sole_mesh(subject);
-  if (!mesh) return view;
-  const double front = blankness(*mesh, view);
-  const ViewAngles opposite{view.azimuth + 180, view.elevation};
-  return front > 0.6 && blankness(*mesh, opposite) < front - 0.2 ? opposite : view;
-}
-
-ViewAngles natural_view(const Bounds3d& bounds) {
-  const Vec3d size = bounds.size();
-  const double flatness = smoothstep(0.45, 0.08, size.y / std::max({size.x, size.y, size.z}));
-  return {size.z > 1.25 * size.x ? 55.0 : 35.0, mix(22.0, 38.0, flatness)};
-}
-
-Camera frame(const Reach& reach, ViewAngles angles, double aspect) {
+Camera frame(const Reach& reach, ViewAngles angles, double aspect, const Lens& lens) {
   const Transform axes = Transform::euler_rotation({-angles.elevation, angles.azimuth, 0});
-  const double half_height = std::tan(radians(kFieldOfView / 2)) / std::min(aspect, 1.0);
+  if (lens.is_orthographic) return frame_orthographic(reach, axes, aspect);
+  const double half_height =
+      lens.fov ? std::tan(radians(*lens.fov / 2)) : std::tan(radians(kStudioFov / 2)) / std::min(aspect, 1.0);
   const double slope_y = kFill * half_height;
   const double slope_x = slope_y * aspect;
   const Wedge across = fit_wedge(reach, axes.x, axes.z, slope_x);
@@ -116,6 +70,44 @@ Camera frame(const Reach& reach, ViewAngles angles, double aspect) {
           .to = from - axes.z * (distance - nearest + depth / 2),
           .up = axes.y,
           .fov = 2 * std::atan(half_height) / radians(1)};
+}
+
+double height_at_target(const Camera& camera) {
+  return camera.height.value_or(view_height(camera) * length(camera.to - camera.from));
+}
+
+Camera seeing_height(Camera camera, double height) {
+  camera.from = camera.to + (camera.from - camera.to) * (height / height_at_target(camera));
+  if (camera.height) camera.height = height;
+  return camera;
+}
+
+Camera camera_at(Vec3d from, Vec3d to, const Bounds3d& box, double aspect) {
+  constexpr double kWidestFov = 65;
+  Camera camera{from, to, usable_up(to - from, {0, 1, 0})};
+  const Frame<double> axes = camera_axes(camera);
+  double slope = 0;
+  for (int i = 0; i < 8; ++i) {
+    const Vec3d corner = axes.to_local(box.corner(i) - from);
+    const double aside = std::max(std::abs(corner.y), std::abs(corner.x) / aspect);
+    slope = corner.z < 0 ? std::max(slope, aside / -corner.z) : kInfinityOf<double>;
+  }
+  camera.fov = std::min(2 * std::atan(slope) / radians(1), kWidestFov);
+  return camera;
+}
+
+Camera with_lens(Camera camera, const Lens& lens) {
+  if (lens.fov) {
+    camera.fov = *lens.fov;
+    camera.height.reset();
+  }
+  if (lens.is_orthographic) camera.height = height_at_target(camera);
+  return camera;
+}
+
+double aperture_for(const Camera& camera, double f_number) {
+  constexpr double kSensorOverSubject = 24.0 / 200;
+  return length(camera.to - camera.from) * kSensorOverSubject / f_number;
 }
 
 }  // namespace raywright

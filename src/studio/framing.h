@@ -17,14 +17,33 @@ struct ViewAngles {
 /// The greatest dot product of a direction with any point of the subject.
 using Reach = std::function<double(Vec3d direction)>;
 
-/// A three-quarter view that shows more of the longer side, and looks down more steeply on what is flat.
-ViewAngles natural_view(const Bounds3d& bounds);
+struct Lens {
+  /// Vertical, in degrees.
+  std::optional<double> fov{};
+  bool is_orthographic = false;
 
-/// The view from the opposite side, if this one shows little but one flat face and that one shows more.
-ViewAngles livelier_side(const Node& subject, ViewAngles view);
+  bool operator==(const Lens&) const = default;
+};
+
+/// A short telephoto, which keeps parts looking square.
+inline constexpr double kStudioFov = 22;
 
 /// The nearest camera that has the whole outline in view, centred, with a margin. `aspect` is width over
-/// height.
-Camera frame(const Reach& reach, ViewAngles angles, double aspect);
+/// height. By default kStudioFov spans the shorter side.
+Camera frame(const Reach& reach, ViewAngles angles, double aspect, const Lens& lens = {});
+
+/// How much of the plane through its target a camera sees, from top to bottom.
+double height_at_target(const Camera& camera);
+/// Farther off or, if it is orthographic, wider; so that it sees that much.
+Camera seeing_height(Camera camera, double height);
+
+/// With the narrowest view that holds the box, unless it would have to be very wide, as it is from inside.
+Camera camera_at(Vec3d from, Vec3d to, const Bounds3d& box, double aspect);
+
+/// In place of its own. An orthographic one sees as much at the target.
+Camera with_lens(Camera camera, const Lens& lens);
+
+/// The diameter of a full-frame camera's lens at that f-number, were the picture's subject 20 cm high.
+double aperture_for(const Camera& camera, double f_number);
 
 }  // namespace raywright

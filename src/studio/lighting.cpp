@@ -35,7 +35,7 @@ constexpr std::array kLightings{
              Color::all(kFloorLight),
              {0.13F, 0.133F, 0.14F},
              {0.27F, 0.275F, 0.29F},
-             {{{-64, 48, 42, 36, {6.9F, 6.75F, 6.45F}},
+             {{{-62, 53, 42, 36, {6.7F, 6.55F, 6.3F}},
                {62, 20, 26, 38, {1.2F, 1.28F, 1.42F}},
                {160, 42, 64, 32, {1.25F, 1.29F, 1.38F}}}}},
     Lighting{"overcast",
@@ -62,19 +62,31 @@ constexpr std::array kLightings{
                {-20, 60, 30, 30, {1, 1.1F, 1.4F}}}}},
 };
 
-/// The radiance of a white matte floor under an environment map.
-float floor_light(const Image<Color>& environment_map) {
+/// A level camera sees no top for the key to fall on, so that comes round to the front. One that looks down
+/// sees little else, and relief there shows only in a low light.
+Emitter key_light_for(Emitter key, double camera_elevation) {
+  key.azimuth += 30 * smoothstep(12.0, 0.0, camera_elevation);
+  const double lowered = key.elevation - 17 * smoothstep(26.0, 38.0, camera_elevation);
+  key.radiance *=
+      static_cast<float>(std::sqrt(std::sin(radians(key.elevation)) / std::sin(radians(lowered))));
+  key.elevation = lowered;
+  return key;
+}
+
+/// The radiance of a white matte plane that faces an environment map's upper half, or its lower.
+Color light_from_half(const Image<Color>& environment_map, bool upper) {
   const auto [width, height] = environment_map.size;
   const auto sine_squared = [](double down) {
     return square(std::sin(std::numbers::pi * std::min(down, 0.5)));
   };
-  double light = 0;
+  Vec3d light;
   for (int y = 0; 2 * y < height; ++y) {
-    double row = 0;
-    for (int x = 0; x < width; ++x) row += luminance(environment_map.at(x, y));
-    light += row / width * (sine_squared((y + 1.0) / height) - sine_squared(static_cast<double>(y) / height));
+    Vec3d row;
+    for (int x = 0; x < width; ++x) row += to_double(environment_map.at(x, upper ? y : height - 1 - y));
+    light +=
+        row * ((sine_squared((y + 1.0) / height) - sine_squared(static_cast<double>(y) / height)) / width);
   }
-  return static_cast<float>(light);
+  return to_float(light);
 }
 
 }  // namespace
@@ -83,19 +95,33 @@ std::vector<std::string> lighting_names() {
   return names_in(kLightings);
 }
 
-Environment studio_lights(std::string_view name, double azimuth, Color floor, float strength) {
+Environment studio_lights(std::string_view name, ViewAngles camera, Color floor, float strength) {
   const auto* lighting = std::ranges::find(kLightings, name, &Lighting::name);
   if (lighting == kLightings.end()) throw Error("there is no lighting '" + std::string(name) + "'");
-  Room room{.floor = floor * lighting->floor * strength,
+  const bool below = camera.elevation < -5;
+  Room room{.floor = (below ? lighting->ceiling : floor * lighting->floor) * strength,
             .horizon = lighting->horizon * strength,
             .ceiling = lighting->ceiling * strength};
-  for (const Emitter& emitter : lighting->emitters) {
+  for (Emitter emitter : lighting->emitters) {
     if (emitter.width == 0) continue;
-    const Transform turn = Transform::euler_rotation({-emitter.elevation, azimuth + emitter.azimuth, 0});
+    if (room.soft_boxes.empty() && name == kDefaultLighting)
+      emitter = key_light_for(emitter, std::abs(camera.elevation));
+    const Transform turn = Transform::euler_rotation(
+        {below ? emitter.elevation : -emitter.elevation, camera.azimuth + emitter.azimuth, 0});
     room.soft_boxes.push_back(
         {{turn.x, turn.y, turn.z}, emitter.width, emitter.height, emitter.radiance * strength});
   }
   return room;
+}
+
+Environment turned(Environment environment, const Transform& turn) {
+  if (auto* environment_map = std::get_if<EnvironmentMap>(&environment)) {
+    environment_map->rotation += std::atan2(turn.z.x, turn.z.z) / radians(1);
+    return environment;
+  }
+  for (SoftBox& box : std::get<Room>(environment).soft_boxes)
+    box.axes = {turn.vector(box.axes.x), turn.vector(box.axes.y), turn.vector(box.axes.z)};
+  return environment;
 }
 
 LightBalance balance_lights(std::span<const Light> lights, const Bounds3d& model) {
@@ -124,8 +150,13 @@ void dim(Light& light, float factor) {
 }
 
 Environment environment_map_lights(std::shared_ptr<const Image<Color>> image) {
-  const float light = floor_light(*image);
+  const float light = luminance(light_from_half(*image, true));
   return EnvironmentMap{std::move(image), Color::all(light > 0 ? kFloorLight / light : 1)};
+}
+
+Color ground_albedo(const Environment& environment_map) {
+  const Image<Color>& image = *std::get<EnvironmentMap>(environment_map).image;
+  return light_from_half(image, false) / max(light_from_half(image, true), Color::all(0x1p-40F));
 }
 
 }  // namespace raywright

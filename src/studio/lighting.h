@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "scene/scene.h"
+#include "studio/framing.h"
 
 namespace raywright {
 
@@ -13,8 +13,11 @@ inline constexpr std::string_view kDefaultLighting = "studio";
 
 std::vector<std::string> lighting_names();
 
-/// The named lights, around a camera that stands at `azimuth`. The floor has the given albedo.
-Environment studio_lights(std::string_view name, double azimuth, Color floor, float strength = 1);
+/// The named lights, set for a camera that looks from there. The floor has the given albedo.
+Environment studio_lights(std::string_view name, ViewAngles camera, Color floor, float strength = 1);
+
+/// About y.
+Environment turned(Environment environment, const Transform& turn);
 
 /// Factors for a model's own lights and for the studio's.
 struct LightBalance {
@@ -28,5 +31,8 @@ void dim(Light& light, float factor);
 
 /// An environment map, scaled to light the floor as brightly as the studio's own lights do.
 Environment environment_map_lights(std::shared_ptr<const Image<Color>> image);
+
+/// That of a matte floor which would look as such a map's lower half does.
+Color ground_albedo(const Environment& environment_map);
 
 }  // namespace raywright

@@ -6,6 +6,7 @@
 #include "scene/coincidence.h"
 #include "scene/extent.h"
 #include "scene/hulls.h"
+#include "scene/rewriting.h"
 
 namespace raywright {
 namespace {
@@ -45,11 +46,15 @@ NodePtr MeshMender::operator()(const Scene& scene, const Transform& pose, Vec3d 
     if (!known_.contains(std::get<MeshPtr>(*placement.shape).get()))
       mend(std::array{Placement{placement.shape}}, {}, {});
   }
-  std::unordered_map<const Node*, NodePtr> groups;
+
   const bool changes =
       std::ranges::any_of(known_, [](const auto& entry) { return entry.second.mesh != nullptr; });
   last_root_ = root;
-  return last_result_ = changes ? replaced(root, groups) : root;
+  return last_result_ =
+             !changes ? root : with_meshes_replaced(root, Operands::kLeave, [&](const MeshPtr& mesh) {
+               const auto known = known_.find(mesh.get());
+               return known != known_.end() && known->second.mesh ? known->second.mesh : mesh;
+             });
 }
 
 void MeshMender::mend(std::span<const Placement> meshes, const std::optional<Vec3d>& eye,
@@ -69,19 +74,6 @@ void MeshMender::mend(std::span<const Placement> meshes, const std::optional<Vec
       mended[i] = std::move(opened);
     known_[source.get()] = {source, std::move(mended[i])};
   }
-}
-
-NodePtr MeshMender::replaced(const NodePtr& node, std::unordered_map<const Node*, NodePtr>& groups) const {
-  const auto* mesh = std::get_if<MeshPtr>(&node->shape);
-  const auto known = mesh != nullptr ? known_.find(mesh->get()) : known_.end();
-  const MeshPtr mended = known != known_.end() ? known->second.mesh : nullptr;
-  if (!mended && node->children.empty()) return node;
-  if (const auto done = groups.find(node.get()); done != groups.end()) return done->second;
-  Node copy = *node;
-  if (mended) copy.shape = mended;
-  for (NodePtr& child : copy.children) child = replaced(child, groups);
-  return groups[node.get()] =
-             !mended && copy.children == node->children ? node : std::make_shared<Node>(std::move(copy));
 }
 
 }  // namespace raywright

@@ -24,7 +24,6 @@ class MeshMender {
   };
 
   void mend(std::span<const Placement> meshes, const std::optional<Vec3d>& eye, std::optional<Focus> focus);
-  NodePtr replaced(const NodePtr& node, std::unordered_map<const Node*, NodePtr>& groups) const;
 
   std::unordered_map<const Mesh*, Mended> known_;
   NodePtr last_root_, last_result_;

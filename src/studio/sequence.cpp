@@ -6,6 +6,7 @@
 #include "scene/animation.h"
 #include "scene/sameness.h"
 #include "scene/shape_nodes.h"
+#include "studio/model_edits.h"
 #include "studio/shutter.h"
 
 namespace raywright {
@@ -24,12 +25,7 @@ double without_rounding_error(double frame) {
 void carry_round(Scene& scene, const Transform& turn) {
   scene.camera = transformed(*scene.camera, turn);
   for (Light& light : scene.lights) light = transformed(light, turn);
-  if (auto* environment_map = std::get_if<EnvironmentMap>(&scene.environment)) {
-    environment_map->rotation += std::atan2(turn.z.x, turn.z.z) / radians(1);
-    return;
-  }
-  for (SoftBox& box : std::get<Room>(scene.environment).soft_boxes)
-    box.axes = {turn.vector(box.axes.x), turn.vector(box.axes.y), turn.vector(box.axes.z)};
+  scene.environment = turned(std::move(scene.environment), turn);
 }
 
 }  // namespace
@@ -49,7 +45,17 @@ Sequence::Sequence(Scene scene, const StudioOptions& studio, const MotionOptions
       throw Error(fmt::format("it has {:.0f} frames, which is past the limit of {}", own, kMaxFrames));
     frames_ = motion.frames ? *motion.frames : std::max(static_cast<int>(own), 1);
   }
-  if (motion.explodes) break_up();
+  const auto editor = std::make_shared<ModelEditor>(scene_, studio);
+  const bool is_edited = studio.edits != ModelEdits{};
+  if (is_edited)
+    scene_ =
+        with_root_changed(std::move(scene_), [editor](const NodePtr& root) { return editor->edited(root); });
+  if (motion.explodes) break_up(studio);
+  if (is_edited) {
+    const auto dress = [editor](const NodePtr& root) { return editor->with_pieces_dressed(root); };
+    scene_ = with_root_changed(std::move(scene_), dress);
+    for (Shard& shard : shards_) shard.node = dress(shard.node);
+  }
   if (motion.turns) set_turn(studio);
   if (!motion.through.empty()) {
     std::vector<Vec3d> targets = motion.looking_at;
@@ -68,7 +74,7 @@ bool Sequence::moves_shapes() const {
   return moving_ && (scene_.animation || motion_.explodes || !upright_axis_);
 }
 
-void Sequence::break_up() {
+void Sequence::break_up(const StudioOptions& studio) {
   const auto [model, strays] = split_off_strays(scene_.root);
   strays_ = strays;
   if (motion_.pieces.value_or(0) == 0) shards_ = own_parts(model);
@@ -76,6 +82,9 @@ void Sequence::break_up() {
     if (motion_.pieces == 0) throw Error("it is all one part; --pieces N breaks it into N fragments");
     shards_ = voronoi_fragments(model, motion_.pieces.value_or(kDefaultFragments), 0, nullptr);
     full_burst_.spin = kFragmentSpin;
+  } else if (studio.line_probe && shards_.size() <= Disassembly::kMostParts) {
+    disassembly_.emplace(shards_, pose_.transposed({0, 1, 0}), studio.line_probe);
+    return;
   }
   // From the middle of the base, so that all go up and out and the ground stays where it is.
   const Vec3d up = pose_.transposed({0, 1, 0});
@@ -93,13 +102,13 @@ void Sequence::break_up() {
 
 void Sequence::set_turn(const StudioOptions& studio) {
   const Vec3d up = pose_.transposed({0, 1, 0});
-  const bool has_own_pole = scene_.camera && !scene_.wants_studio && !studio.view && !studio.up &&
-                            std::abs(normalize(scene_.camera->up).z) == 1;
+  const bool has_own_pole = scene_.camera && !scene_.wants_studio && !studio.view && !studio.from &&
+                            !studio.up && std::abs(normalize(scene_.camera->up).z) == 1;
   axis_ = normalize(motion_.axis.value_or(has_own_pole ? scene_.camera->up : up));
   upright_axis_ = are_parallel(axis_, up);
   if (motion_.center) {
     center_ = *motion_.center;
-  } else if (scene_.camera && !scene_.wants_studio && !studio.view) {
+  } else if (scene_.camera && !scene_.wants_studio && !studio.view && !studio.from) {
     center_ = scene_.camera->to;
   } else {
     const Bounds3d box =
@@ -134,7 +143,8 @@ Scene Sequence::unstaged(double share) const {
     Burst burst = full_burst_;
     burst.spread *= apart;
     burst.spin *= apart;
-    if (apart > 0) scene.root = group_of(fling(shards_, burst));
+    if (apart > 0)
+      scene.root = group_of(disassembly_ ? disassembly_->at(apart, motion_.spread) : fling(shards_, burst));
     if (apart > 0 && strays_) scene.root = group_of({scene.root, strays_});
   }
   return scene;
@@ -150,6 +160,10 @@ NodePtr Sequence::all_poses() const {
     if (poses.empty() || !have_same_geometry(pose, poses.back())) poses.push_back(std::move(pose));
   }
   return group_of(std::move(poses));
+}
+
+Transform Sequence::to_model(int number) const {
+  return (motion_.turns && !orbits() ? pose_ * turn_at(share_at(number)) : pose_).inverse();
 }
 
 Scene Sequence::posed(double number) const {

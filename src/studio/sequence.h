@@ -47,6 +47,8 @@ class Sequence {
 
   /// It depends on the number alone. Frame 0 must be the first that is asked for.
   Scene frame(int number);
+  /// From that frame's coordinates to the model's own.
+  Transform to_model(int number) const;
 
   /// See Studio::change. Frame 0 must again come first.
   void restage(StudioOptions studio, double aspect) { studio_->change(std::move(studio), aspect); }
@@ -56,7 +58,7 @@ class Sequence {
   std::optional<std::string> lighting_warning() const { return studio_->lighting_warning(); }
 
  private:
-  void break_up();
+  void break_up(const StudioOptions& studio);
   void set_turn(const StudioOptions& studio);
   /// `share` runs from 0 at the first frame towards 1.
   Scene unstaged(double share) const;
@@ -79,6 +81,8 @@ class Sequence {
   std::vector<Shard> shards_;
   /// These take no part in an explosion. Null if there are none.
   NodePtr strays_;
+  /// Parts come apart by this, and fragments by a burst.
+  std::optional<Disassembly> disassembly_;
   Burst full_burst_;
   Vec3d axis_{}, center_{};
   bool upright_axis_ = true;

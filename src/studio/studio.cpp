@@ -4,41 +4,13 @@
 
 #include "base/error.h"
 #include "scene/shape_nodes.h"
-#include "studio/lighting.h"
-#include "studio/presets.h"
+#include "studio/ground.h"
+#include "studio/view_choice.h"
 
 namespace raywright {
 namespace {
 
-constexpr Color kGroundColor{0.72F, 0.72F, 0.74F};
-constexpr Backdrop kBackdrop{.top = {0.80F, 0.81F, 0.85F}, .bottom = {0.90F, 0.90F, 0.92F}};
-
-/// In model sizes. The gap is far too small to see, but keeps the underside of glass off the ground's plane.
-constexpr double kGroundRadius = 200;
-constexpr double kGroundGap = 1e-4;
-
-/// Turns the given axis to y. A z-up model's front, which faces -y, comes to face +z.
-Transform upright(Axis up) {
-  switch (up) {
-    case Axis::kX: return Transform::rotation({0, 0, 1}, 90);
-    case Axis::kZ: return Transform::rotation({1, 0, 0}, -90);
-    default: return {};
-  }
-}
-
-NodePtr make_ground(const Bounds3d& model, Color color) {
-  const double size = length(model.size());
-  const Vec3d middle{model.center().x, model.lower.y - kGroundGap * size, model.center().z};
-  Mesh square;
-  for (const Vec3d corner : {Vec3d{-1, 0, -1}, Vec3d{-1, 0, 1}, Vec3d{1, 0, 1}, Vec3d{1, 0, -1}}) {
-    square.positions.push_back(middle + corner * (kGroundRadius * size));
-  }
-  square.corners = {0, 1, 2, 0, 2, 3};
-  return std::make_shared<Node>(
-      Node{.name = "ground",
-           .material = std::make_shared<Material>(Material{{.color = color, .catches_shadows = true}}),
-           .shape = std::make_shared<const Mesh>(std::move(square))});
-}
+constexpr Color kGroundColor{0.56F, 0.56F, 0.575F};
 
 /// A scene's own camera may have another axis for up than the stage has.
 Vec3d pole_of(const Camera& camera, bool own) {
@@ -48,14 +20,11 @@ Vec3d pole_of(const Camera& camera, bool own) {
 
 }  // namespace
 
-Transform pose_on_stage(const Scene& scene, const StudioOptions& options) {
-  return upright(options.up.value_or(scene.up)) * Transform::euler_rotation(options.rotation);
-}
-
 Studio::Studio(const Scene& first, StudioOptions options, double aspect, Poses poses)
     : options_(std::move(options)),
       aspect_(aspect),
       pose_(pose_on_stage(first, options_)),
+      layers_(print_layers(first, options_)),
       poses_(std::move(poses)),
       first_(group_of({first.root}, pose_), options_) {
   if (options_.environment) environment_map_ = environment_map_lights(options_.environment);
@@ -65,12 +34,16 @@ void Studio::change(StudioOptions options, double aspect) {
   if (options.environment != options_.environment)
     environment_map_ =
         options.environment ? std::optional(environment_map_lights(options.environment)) : std::nullopt;
-  if (aspect != aspect_ || options.view != options_.view) framed_.reset();
+  const auto framing = [](const StudioOptions& own) {
+    return std::tie(own.view, own.sheet, own.lens, own.shows_environment);
+  };
+  if (aspect != aspect_ || framing(options) != framing(options_)) framed_.reset();
   options_ = std::move(options);
   aspect_ = aspect;
   preset_.reset();
   ground_.reset();
-  light_azimuth_.reset();
+  lit_from_.reset();
+  metering_.reset();
 }
 
 const NodePtr& Studio::Subject::model() {
@@ -98,7 +71,7 @@ Studio::Subject& Studio::all_poses() {
 
 Scene Studio::operator()(Scene scene, const std::optional<CameraPath::Sight>& sight) {
   if (scene.camera) scene.camera = spanning_height(*scene.camera, aspect_);
-  own_camera_ = scene.camera && !options_.view;
+  own_camera_ = scene.camera && !options_.view && !options_.from;
   if (!focus_) focus_ = focus_for(scene);
   scene.focus = focus_;
   scene.camera = aimed_ = aim(camera_for(scene, sight));
@@ -108,22 +81,23 @@ Scene Studio::operator()(Scene scene, const std::optional<CameraPath::Sight>& si
     scene.root = std::move(refined);
   }
   Node posed{.transform = pose_,
-             .replaces_materials = options_.material || options_.color,
+             .replaces_materials = options_.look.is_set(),
              .children = {mender_(scene, pose_, aimed_.from, focus_)}};
   if (scene.wants_studio || posed.replaces_materials) {
-    const std::string name = options_.material.value_or(std::string(kDefaultPreset));
-    if (!preset_)
-      preset_ = std::make_shared<Material>(
-          preset_material(name, options_.color, length(all_poses().bounds().size())));
+    if (!preset_) {
+      const Material preset = preset_material(options_.look, length(all_poses().bounds().size()));
+      preset_ = std::make_shared<Material>(refinished(preset, options_.edits.finish, layers_));
+    }
     posed.material = preset_;
   }
   scene.root = std::make_shared<Node>(std::move(posed));
   scene.up = Axis::kY;
   scene.medium = transformed(scene.medium, pose_);
   for (Light& light : scene.lights) light = transformed(light, pose_);
+  if (!metering_) metering_ = scene.wants_studio ? meter(*scene.root) : Metering{};
   light(scene);
-  if (scene.wants_studio) add_ground(scene);
-  if (scene.wants_studio && !options_.shows_environment) scene.backdrop = kBackdrop;
+  if (scene.wants_studio || options_.floor) add_ground(scene);
+  if (scene.wants_studio && !options_.shows_environment) scene.backdrop = metering_->backdrop;
   scene.wants_studio = false;
   return scene;
 }
@@ -134,16 +108,43 @@ Camera Studio::camera_for(const Scene& scene, const std::optional<CameraPath::Si
     camera.from = pose_.point(sight->from);
     camera.to = pose_.point(sight->to);
     camera.up = sight->top ? pose_.vector(*sight->top) : usable_up(camera.to - camera.from, {0, 1, 0});
-    return camera;
+    return with_lens(camera, options_.lens);
   }
-  if (own_camera_) return transformed(*scene.camera, upright(scene.up));
-  if (!framed_) {
-    Subject& subject = all_poses();
-    const ViewAngles natural = natural_view(subject.bounds());
-    framed_ = frame([&](Vec3d direction) { return subject.outline().reach(direction); },
-                    options_.view ? *options_.view : livelier_side(*first_.model(), natural), aspect_);
+  if (own_camera_) return with_lens(transformed(*scene.camera, upright(scene.up)), options_.lens);
+  if (options_.from) {
+    const Bounds3d& bounds = all_poses().bounds();
+    const Vec3d from = pose_.point(*options_.from),
+                to = options_.target ? pose_.point(*options_.target) : bounds.center();
+    if (from == to) throw Error("--from is the very point that the camera looks at; --target gives another");
+    return with_lens(camera_at(from, to, bounds, aspect_), options_.lens);
   }
+  if (!framed_) framed_ = framed_camera();
   return *framed_;
+}
+
+Camera Studio::framed_camera() {
+  Subject& subject = all_poses();
+  ViewAngles view = natural_view(subject.bounds());
+  Lens lens = options_.lens;
+  const Reach reach = [&](Vec3d direction) { return subject.outline().reach(direction); };
+  if (options_.view) {
+    view = *options_.view;
+  } else if (const std::optional<Section>& section = options_.edits.section) {
+    view = facing(view, pose_.vector(section->normal));
+  } else {
+    view = best_side(first_.model(), view);
+  }
+  if (options_.shows_environment && options_.environment) {
+    // A telephoto would show only a blur of the panorama's ground, with no horizon to place the model by.
+    lens.fov = lens.fov.value_or(2 * kStudioFov);
+    if (!options_.view) view.elevation *= 0.7;
+  }
+  if (options_.sheet.empty()) return frame(reach, view, aspect_, lens);
+  lens.fov = lens.fov.value_or(kStudioFov);
+  double height = 0;
+  for (const SheetView& other : options_.sheet)
+    height = std::max(height, height_at_target(frame(reach, other.view, other.aspect, lens)));
+  return seeing_height(frame(reach, view, aspect_, lens), height);
 }
 
 std::optional<Focus> Studio::focus_for(const Scene& first) {
@@ -199,6 +200,7 @@ Camera Studio::aim(Camera camera) {
   }
   camera.from += pose_.vector(options_.pan);
   camera.to += pose_.vector(options_.pan);
+  if (options_.f_number) camera.aperture = aperture_for(camera, *options_.f_number);
   // A longer lens, and not a step forwards, which could end inside the model.
   return zoomed(camera, options_.zoom);
 }
@@ -228,33 +230,51 @@ OrbitFrame Studio::orbit_frame() {
 
 /// No real floor is as white as a page, or as black.
 Color Studio::ground_color() const {
-  return min(max(options_.ground_color.value_or(kGroundColor), Color::all(0.03F)), Color::all(0.78F));
+  Color color = options_.ground_color.value_or(kGroundColor * metering_->ground);
+  if (options_.shows_environment && environment_map_) color = ground_albedo(*environment_map_);
+  if (options_.floor) color = preset_material(*options_.floor, 1).real_color();
+  return min(max(color, Color::all(0.03F)), Color::all(0.66F));
 }
 
 void Studio::add_ground(Scene& scene) {
   const Bounds3d& bounds = all_poses().bounds();
-  under_ground_ = options_.ground && scene.camera->from.y <= bounds.lower.y;
+  const Camera& camera = *scene.camera;
+  const bool looks_up = camera.height ? camera.to.y > camera.from.y : camera.from.y <= bounds.lower.y;
+  // A drawing has no shadows; nor is one worth building a sheet's shapes twice for.
+  const auto is_bare = [&](const SheetView& own) { return camera.height || own.view.elevation < 0; };
+  under_ground_ =
+      options_.ground && (looks_up || (!options_.floor && std::ranges::any_of(options_.sheet, is_bare)));
   if (!options_.ground || under_ground_) return;
-  if (!ground_) ground_ = make_ground(bounds, ground_color());
+  if (!ground_)
+    ground_ =
+        options_.floor ? floor_under(bounds, *options_.floor) : shadow_catcher_under(bounds, ground_color());
   scene.root = group_of({scene.root, ground_});
 }
 
 void Studio::light(Scene& scene) {
-  // The lights go by the first camera, so that every view is lit alike.
-  const Vec3d right = camera_axes(*scene.camera).x;
-  if (!light_azimuth_) light_azimuth_ = std::atan2(-right.z, right.x) / radians(1);
   if (!balance_) {
     std::vector<Light> lights = scene.photometric_lights;
     for (Light& light : lights) light = transformed(light, pose_);
     balance_ = lights.empty() ? LightBalance{} : balance_lights(lights, all_poses().bounds());
   }
   for (Light& light : scene.lights) dim(light, options_.has_true_lights ? 1 : balance_->own);
-  if (environment_map_) {
-    scene.environment = *environment_map_;
-  } else if (options_.lighting || (scene.wants_studio && is_dark(scene.environment))) {
-    const std::string name = options_.lighting.value_or(std::string(kDefaultLighting));
-    scene.environment = studio_lights(name, *light_azimuth_, ground_color(), balance_->studio);
-  }
+  scene.environment =
+      turned(surroundings(scene), Transform::rotation({0, 1, 0}, options_.environment_rotation));
+}
+
+Environment Studio::surroundings(const Scene& scene) {
+  // The lights go by the first camera, so that every frame is lit alike.
+  const Frame<double> axes = camera_axes(*scene.camera);
+  if (!lit_from_)
+    lit_from_ = {std::atan2(-axes.x.z, axes.x.x) / radians(1),
+                 std::asin(std::clamp(axes.z.y, -1.0, 1.0)) / radians(1)};
+
+  if (environment_map_) return *environment_map_;
+  if (!options_.lighting && !(scene.wants_studio && is_dark(scene.environment))) return scene.environment;
+
+  return studio_lights(options_.lighting.value_or(std::string(kDefaultLighting)),
+                       {lit_from_->azimuth, scene.wants_studio ? lit_from_->elevation : kUsualElevation},
+                       ground_color(), balance_->studio * metering_->exposure);
 }
 
 }  // namespace raywright

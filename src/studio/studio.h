@@ -13,41 +13,10 @@
 #include "studio/framing.h"
 #include "studio/lighting.h"
 #include "studio/mesh_mender.h"
+#include "studio/metering.h"
+#include "studio/options.h"
 
 namespace raywright {
-
-/// What is left unset, the scene or the studio chooses.
-struct StudioOptions {
-  std::optional<Axis> up{};
-  /// In degrees, about the model's own x, then y, then z.
-  Vec3d rotation{};
-  std::optional<ViewAngles> view{};
-  double zoom = 1;
-  /// The point to aim at, in the model's own coordinates.
-  std::optional<Vec3d> target{};
-  /// Carries the camera round what it looks at, from wherever it stands; and then moves it, in the model's
-  /// own coordinates.
-  ViewAngles orbit{0, 0};
-  Vec3d pan{};
-  /// A preset's name. Like `color`, it replaces the model's own materials.
-  std::optional<std::string> material{};
-  std::optional<Color> color{};
-  /// One of `lighting_names`. It replaces a scene's own environment.
-  std::optional<std::string> lighting{};
-  /// Lights the model in place of those, and as brightly as the studio's own lights.
-  std::shared_ptr<const Image<Color>> environment{};
-  /// Whether the camera sees the environment, and not a plain backdrop.
-  bool shows_environment = false;
-  /// Whether a model's own lights keep their strength, however bright that is.
-  bool has_true_lights = false;
-  bool ground = true;
-  /// The ground's, as the model mirrors it and is lit by it.
-  std::optional<Color> ground_color{};
-  /// In pixels, which say how fine the meshes of B-reps must be.
-  double picture_height = 720;
-  /// For framing shapes that are not meshes.
-  Outline::SurfacePoints surface_points{};
-};
 
 /// What is needed to turn a drag across a picture into an orbit or a pan.
 struct OrbitFrame {
@@ -59,9 +28,6 @@ struct OrbitFrame {
   /// Whether the camera is too low for the studio to have its ground.
   bool under_ground = false;
 };
-
-/// From a scene's own coordinates to the stage's, in which y is up.
-Transform pose_on_stage(const Scene& scene, const StudioOptions& options);
 
 /// Gives scenes a camera and y for up. Those that want a studio are also stood on a ground and lit. The
 /// framing, the ground and the lights are settled once, so that they hold still through an animation.
@@ -106,16 +72,19 @@ class Studio {
 
   Subject& all_poses();
   Camera camera_for(const Scene& scene, const std::optional<CameraPath::Sight>& sight);
+  Camera framed_camera();
   std::optional<Focus> focus_for(const Scene& first);
   Camera aim(Camera camera);
   Vec3d pivot();
   Color ground_color() const;
   void add_ground(Scene& scene);
   void light(Scene& scene);
+  Environment surroundings(const Scene& scene);
 
   StudioOptions options_;
   double aspect_;
   Transform pose_;
+  PrintLayers layers_;
   Poses poses_;
   Subject first_;
   brep::Refiner refiner_;
@@ -127,7 +96,8 @@ class Studio {
   MaterialPtr preset_;
   NodePtr ground_;
   std::optional<Environment> environment_map_;
-  std::optional<double> light_azimuth_;
+  std::optional<ViewAngles> lit_from_;
+  std::optional<Metering> metering_;
   std::optional<LightBalance> balance_;
   std::optional<Bounds3d> rough_bounds_;
   std::optional<Focus> focus_;

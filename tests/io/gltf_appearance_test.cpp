@@ -49,6 +49,19 @@ TEST_F(GltfTest, MaterialsHaveTheFormatsDefaultsAndItsExtensions) {
             std::tuple(1, 0.375));
 }
 
+TEST_F(GltfTest, AVariantReplacesTheMaterialsThatItMaps) {
+  file_.set("/extensions/KHR_materials_variants/variants", R"([{"name": "plain"}, {"name": "navy"}])")
+      .set("/materials/1", R"({"name": "blue"})")
+      .set("@/extensions/KHR_materials_variants/mappings", R"([{"material": 1, "variants": [1]}])");
+  for (const auto& [variant, name] : {std::pair("plain", "own"), {"navy", "blue"}, {"2", "blue"}}) {
+    options_.variant = variant;
+    EXPECT_EQ(material(R"({"name": "own"})").name, name);
+  }
+  options_.variant = "nvy";
+  EXPECT_THAT([&] { material("{}"); },
+              testing::ThrowsMessage<Error>(testing::HasSubstr("did you mean 'navy'")));
+}
+
 TEST_F(GltfTest, GlossinessBecomesRoughness) {
   file_.add_texture({{10, 20, 30, 102}});
   const Material old = material(R"({"extensions": {"KHR_materials_pbrSpecularGlossiness": {

@@ -1,6 +1,7 @@
 // 3MF as slicers save it, and choosing plates and parts.
 #include "io/threemf_test.h"
 #include "job/measure.h"
+#include "scene/parts.h"
 
 namespace raywright {
 namespace {
@@ -113,7 +114,7 @@ TEST_F(SlicerProject, BambuVolumesAreComponentsWhichMayShareAMesh) {
   const Scene scene = open(model, parts);
   EXPECT_NEAR(measure(scene, {}, 2e-3).volume, 7, 0.07);
   EXPECT_THAT(colors_in_use(scene), ElementsAre(kRed));
-  EXPECT_THAT(part_names(scene), ElementsAre("object 1", "body"));
+  EXPECT_THAT(part_names(*scene.root), ElementsAre("object 1", "body"));
 
   parts["3D/o.model"] = replaced(parts["3D/o.model"], R"(<triangle v1="4" v2="5" v3="7" />)", "");
   EXPECT_EQ(triangles_in_file(open(model, parts)), 11);
@@ -163,7 +164,7 @@ TEST_F(PartChoice, TakesObjectsAndGroupsOfAnObjEvenIfTheyTouch) {
   const std::string text =
       "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\no chair\ng seat\nf 1 2 3\ng legs\nf 1 2 4\nf 1 3 4\no table\nf 2 "
       "3 4\n";
-  EXPECT_THAT(part_names(load("a.obj", text)), ElementsAre("chair", "seat", "legs", "table"));
+  EXPECT_THAT(part_names(*load("a.obj", text).root), ElementsAre("chair", "seat", "legs", "table"));
   const auto triangles_of = [&](std::vector<std::string> names) {
     options_.objects = std::move(names);
     return statistics(load("a.obj", text)).triangles;
@@ -172,7 +173,7 @@ TEST_F(PartChoice, TakesObjectsAndGroupsOfAnObjEvenIfTheyTouch) {
   EXPECT_EQ(triangles_of({"legs"}), 2);
   EXPECT_EQ(triangles_of({"seat", "table"}), 2);
   options_.objects = {"tabel"};
-  EXPECT_THAT(refusal("a.obj", text), HasSubstr("no part is named 'tabel'; did you mean 'table'?"));
+  EXPECT_THAT(refusal("a.obj", text), HasSubstr("no part is named 'tabel'; the nearest are 'table', "));
   options_ = {.plate = 2};
   EXPECT_THAT(refusal("a.obj", text), HasSubstr("no plate 2"));
 }

@@ -6,6 +6,7 @@
 #include "job/measure.h"
 #include "scene/contents.h"
 #include "scene/inventory.h"
+#include "scene/parts.h"
 #include "support/zip.h"
 
 namespace raywright {
@@ -23,7 +24,7 @@ void expect_box(const Scene& scene, Vec3d lower, Vec3d upper) {
 TEST_F(Step, TheExampleHasTheFiguresThatOpenCascadeGaveIt) {
   const Scene scene = load_model(RAYWRIGHT_SOURCE_DIR "/examples/bearing.step", options_);
   expect_solid(scene, 4445.8358 + 2781.5860 + 11 * 199.05634, 6522.8593 + 4237.3909 + 11 * 264.08141);
-  EXPECT_THAT(part_names(scene), ElementsAre("outer ring", "inner ring", "ball"));
+  EXPECT_THAT(part_names(*scene.root), ElementsAre("outer ring", "inner ring", "ball"));
   EXPECT_EQ(scene.up, Axis::kZ);
   EXPECT_EQ(scene.contents->unit, "mm");
   const std::vector<Placement> bodies = placements_in(scene);
@@ -59,7 +60,8 @@ TEST_F(Step, NamesAreDecodedAndABlankOneGivesWayToTheId) {
   product(R"(Geh\X\E4use \X2\652F67B6\X0\ \X4\0001F600\X0\ \S\d (Ann''s; #1) a\\b C:\Bob's)",
           {solid({ball_face(1)})});
   product(" ", {solid({ball_face(2)})});
-  EXPECT_THAT(part_names(read()), ElementsAre(R"(Gehäuse 支架 😀 ä (Ann's; #1) a\b C:\Bob's)", "its id"));
+  EXPECT_THAT(part_names(*read().root),
+              ElementsAre(R"(Gehäuse 支架 😀 ä (Ann's; #1) a\b C:\Bob's)", "its id"));
 }
 
 TEST_F(Step, EachRepresentationHasItsOwnUnits) {
@@ -87,7 +89,7 @@ TEST_F(Step, AComponentIsPlacedWhicheverIsNamedFirst) {
   place(rod, from, whole, other, /*is_turned=*/true);
   const Scene scene = read();
   expect_box(scene, {-1, -1, -1}, {14, 21, 4});
-  EXPECT_THAT(part_names(scene), ElementsAre("rod"));
+  EXPECT_THAT(part_names(*scene.root), ElementsAre("rod"));
 }
 
 TEST_F(Step, MappedItemsPlaceAndMirrorAPart) {
@@ -171,7 +173,7 @@ TEST_F(StepFiles, AnAssemblysPartsAreReadFromItsFolderAlone) {
   load("Ball.STP", text());
   const Scene scene = load("top.stp", assembly_of(R"(C:\\Work\\ball.stp)"));
   expect_box(scene, {9, -1, -1}, {11, 1, 1});
-  EXPECT_THAT(part_names(scene), ElementsAre("left"));
+  EXPECT_THAT(part_names(*scene.root), ElementsAre("left"));
 
   folder_.write("secret.stp", text());
   EXPECT_THAT(refusal("top.stp", assembly_of("../secret.stp")), HasSubstr("no faces"));

@@ -4,6 +4,7 @@
 #include <numbers>
 
 #include "job/measure.h"
+#include "scene/parts.h"
 #include "support/textures.h"
 
 namespace raywright {
@@ -41,7 +42,7 @@ TEST_F(ThreeMf, PlacesComponentsUnderItemsInTheFilesUnit) {
   EXPECT_NEAR(facts.volume.value(), 24, 1e-9);
   EXPECT_EQ(scene.contents->unit, "in");
   EXPECT_EQ(scene.up, Axis::kZ);
-  EXPECT_THAT(part_names(scene), ElementsAre("object 2", "die"));
+  EXPECT_THAT(part_names(*scene.root), ElementsAre("object 2", "die"));
   EXPECT_THAT(warnings_, IsEmpty());
 }
 

@@ -3,6 +3,8 @@
 
 #include <sstream>
 
+#include "job/checkpoint_format.h"
+#include "job/session.h"
 #include "support/program.h"
 
 namespace raywright {
@@ -26,17 +28,6 @@ class VersionOne : public testing::Test, public Workplace {
     EXPECT_FALSE(exists(path() / checkpoint));
   }
 
-  /// Later versions may draw other random numbers, so this allows for noise.
-  void expect_alike(const std::string& name, const std::string& other) const {
-    const Image<Rgba8> first = decode_image(read_file(path() / name), name);
-    const Image<Rgba8> second = decode_image(read_file(path() / other), other);
-    ASSERT_EQ(first.size, second.size);
-    for (size_t i = 0; i < first.pixels.size(); ++i) {
-      EXPECT_NEAR(first.pixels[i].r, second.pixels[i].r, 4) << name << ", pixel " << i;
-      EXPECT_NEAR(first.pixels[i].b, second.pixels[i].b, 4) << name << ", pixel " << i;
-    }
-  }
-
   /// In levels.
   double rms_between(const std::string& name, const std::string& other) const {
     const Image<Rgba8> first = decode_image(read_file(path() / name), name);
@@ -53,8 +44,29 @@ class VersionOne : public testing::Test, public Workplace {
 
 TEST_F(VersionOne, AStillResumes) {
   resume(kStill, "wedge.png.checkpoint");
-  ASSERT_EQ(run(std::string(kStill) + "-o whole.png").status, 0);
-  expect_alike("wedge.png", "whole.png");
+  // The stored samples count in full, under whatever lights they were taken. The rest are like a fresh
+  // render's.
+  constexpr Size kSize{16, 12};
+  constexpr int kSamples = 4096;
+  const Film stored =
+      CheckpointFile(read_file(stored_ / "wedge.png.checkpoint/state")).scheduler_state(kSize).film;
+  Session session({.size = kSize, .samples = kSamples, .raw = true}, load_scene(path() / "wedge.obj"),
+                  Session::Kind::kStill);
+  Film film = session.prepared_for(0).render();
+  for (size_t i = 0; i < film.pixels.size(); ++i) {
+    FilmPixel& own = film.pixels[i];
+    const float left = 1 - stored.pixels[i].samples / kSamples;
+    ASSERT_LT(left, 0.5);
+    for (float* count : {&own.samples, &own.subject_samples, &own.catcher_samples}) *count *= left;
+    for (Color* sum : {&own.subject, &own.background, &own.caught, &own.unshadowed}) *sum *= left;
+    own += stored.pixels[i];
+  }
+  const Image<Rgba8> expected = session.encoder().for_display(session.postprocess(film));
+  const Image<Rgba8> resumed = decode_image(read_file(path() / "wedge.png"), "");
+  for (size_t i = 0; i < expected.pixels.size(); ++i) {
+    EXPECT_NEAR(resumed.pixels.at(i).r, expected.pixels[i].r, 4) << i;
+    EXPECT_NEAR(resumed.pixels.at(i).b, expected.pixels[i].b, 4) << i;
+  }
 }
 
 TEST_F(VersionOne, FramesResumeAndTheFinishedOnesStay) {

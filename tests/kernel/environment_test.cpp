@@ -17,7 +17,7 @@ EnvironmentMap patchy_sky(double rotation) {
 
 TEST(Environment, SamplesFollowTheirPdfAndMatchLookUps) {
   for (const Environment& environment :
-       {Environment{patchy_sky(70)}, studio_lights(kDefaultLighting, 20, Color::all(0.5F))}) {
+       {Environment{patchy_sky(70)}, studio_lights(kDefaultLighting, {20, 22}, Color::all(0.5F))}) {
     Storage storage;
     const EnvironmentLight light = compile_environment(environment, storage);
     EXPECT_GT(chi_square_fit([&](Vec2f u) { return light.sample(u).direction; },
@@ -76,8 +76,9 @@ TEST(Environment, TheStudioAndAnEnvironmentMapLightTheFloorAlike) {
     return sum.mean();
   };
   const auto dim = std::make_shared<const Image<Color>>(Size{8, 4}, Color::all(0.01F));
-  EXPECT_NEAR(floor_light(studio_lights(kDefaultLighting, 0, {})) / floor_light(environment_map_lights(dim)),
-              1, 0.05);
+  EXPECT_NEAR(
+      floor_light(studio_lights(kDefaultLighting, {0, 22}, {})) / floor_light(environment_map_lights(dim)), 1,
+      0.05);
 }
 
 }  // namespace

@@ -59,7 +59,7 @@ TEST(Decoupling, ADraftAndATurntableAreCloseToTheConvergedPicture) {
       EXPECT_NEAR(mean_color(picture).z / mean_color(references[0]).z, 1, 0.01);
     }
   }
-  const Scene glass = stage({.root = scene.root}, {.material = "glass"}, 1);
+  const Scene glass = stage({.root = scene.root}, {.look = {"glass"}}, 1);
   EXPECT_FALSE(suits_decoupling(PreparedScene(glass, {.size = {8, 8}}).context()));
 }
 
@@ -125,7 +125,16 @@ TEST(Decoupling, CanBeTurnedOffAndSaysWhenItCannotBeOn) {
 TEST(Decoupling, LightFromACameraThatWasElsewhereLowersTheError) {
   constexpr int kFrame = 17;
   const Request request{.size = Size{90, 60}, .motion = {.turns = true}};
-  Sequence turn(ball_and_block(), {}, request.motion, 1.5, true);
+  // The gain depends on the lights and the material, so it does not leave those to the studio.
+  const auto box = [](double azimuth, double elevation, double width, double height, Color radiance) {
+    const Transform axes = Transform::euler_rotation({-elevation, azimuth, 0});
+    return SoftBox{{axes.x, axes.y, axes.z}, width, height, radiance};
+  };
+  Room room = std::get<Room>(studio_lights(kDefaultLighting, {35, 22}, {0.72F, 0.72F, 0.74F}));
+  room.soft_boxes.front() = box(-29, 48, 42, 36, {6.9F, 6.75F, 6.45F});
+  const Material plastic{{.bsdf = Pbr{.base = {.roughness = 0.33F}}, .color = hex_color(0x5590cc)}};
+  const Node model{.material = std::make_shared<Material>(plastic), .children = {ball_and_block().root}};
+  Sequence turn({.root = std::make_shared<Node>(model), .environment = room}, {}, request.motion, 1.5, true);
   const Scene scene = turn.frame(kFrame);
   const RenderSettings settings = settings_for(request, scene, turn.frames());
   std::optional<PreparedScene> prepared;

@@ -22,7 +22,7 @@ class ShownFile : public ThreeMfTest {
 
   Picture shown(Scene scene, MethodKind method, Pass pass = Pass::kAlbedo) {
     request_.method = method;
-    request_.pass = pass;
+    request_.wanted_passes = {pass};
     return Session(request_, std::move(scene), Session::Kind::kStill).render(0);
   }
 
@@ -271,8 +271,8 @@ TEST_F(ShownFile, AWhollyUnlitModelHasItsColoursAsAuthored) {
   add_square(
       R"({"pbrMetallicRoughness": {"baseColorFactor": [1, 0.2158605, 0.0212190, 1]}, "extensions": {"KHR_materials_unlit": {}}})");
   Session session(request_, gltf(), Session::Kind::kStill);
-  const auto [background, pass, tone] = session.encoder();
-  EXPECT_EQ(finish_for_display(session.render(0), background, pass, tone).at(16, 16), (Rgba8{255, 128, 40}));
+
+  EXPECT_EQ(session.encoder().for_display(session.render(0)).at(16, 16), (Rgba8{255, 128, 40}));
 }
 
 TEST_F(ShownFile, ALightHasItsRangeAndIsDimmedOnlyWithAWarning) {
@@ -310,7 +310,7 @@ TEST_F(ShownFile, ThePointsOfAScanCloseItsSurfaceAndAnOutlierIsNotFramed) {
   EXPECT_EQ(statistics(scene).bounds.upper, (Vec3d{9000, 99, 0}));
   request_.studio.view = ViewAngles{0, 0};
   for (const MethodKind method : kSurfaceMethods) EXPECT_TRUE(middle_is(shown(scene, method), kRed));
-  request_.studio.color = kBlue;
+  request_.studio.look.color = kBlue;
   EXPECT_GT(middle_of(shown(scene, MethodKind::kPath)).z, 0.5);
 }
 

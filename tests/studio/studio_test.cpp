@@ -2,8 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include "material/presets.h"
 #include "scene/placement.h"
-#include "studio/presets.h"
 #include "support/shapes.h"
 #include "support/staging.h"
 #include "support/statistics.h"
@@ -96,10 +96,14 @@ TEST(Studio, BearingsSpanThePictureInTheModelsOwnAxes) {
   EXPECT_NEAR(orbit_frame.elevation, 45, 1e-12);
 }
 
-TEST(Studio, HoldsBackOnlyWhiteThatWouldWashOut) {
-  const auto shown = [](const char* preset, Color color) { return preset_material(preset, color, 1).color; };
+TEST(Studio, HoldsPlasticToWhatItCanReflect) {
+  const auto shown = [](const char* preset, Color color) {
+    return preset_material({preset, color}, 1).real_color();
+  };
   EXPECT_EQ(shown("plastic", Color::all(1)), Color::all(0.8F));
-  EXPECT_EQ(shown("plastic", {1, 1, 0.8F}), (Color{1, 1, 0.8F}));
+  EXPECT_EQ(shown("plastic", {1, 0.5F, 0}), (Color{0.74F, 0.37F, 0}));
+  EXPECT_EQ(shown("plastic", {0.4F, 0.2F, 0}), (Color{0.4F, 0.2F, 0}));
+  EXPECT_EQ(shown("plastic", {}), Color::all(0.016F));
   EXPECT_EQ(shown("chrome", Color::all(1)), Color::all(1));
 }
 
@@ -110,7 +114,7 @@ TEST(Studio, KeepsTheModelsMaterialUnlessOneIsAskedFor) {
     return Placement{}.of(subject).of(*subject.children.front()).material->name;
   };
   EXPECT_EQ(name({}), "");
-  EXPECT_EQ(name({.material = "gold"}), "gold");
+  EXPECT_EQ(name({.look = {"gold"}}), "gold");
 }
 
 }  // namespace

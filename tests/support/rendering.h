@@ -17,7 +17,9 @@ inline Scene lua_scene(const std::string& contents) {
 
 /// The scene must have a camera.
 inline Picture render_scene(const Scene& scene, const RenderSettings& settings) {
-  return postprocess(PreparedScene(scene, settings).render(), settings);
+  PreparedScene prepared(scene, settings);
+  if (settings.pass != Pass::kPicture) return prepared.render_passes({&settings.pass, 1}, settings).front();
+  return postprocess(prepared.render(), settings);
 }
 
 inline std::string bytes_of_frame(Session& session, int frame) {

@@ -1,11 +1,9 @@
 #include "bind/cli/command_line.h"
 
 #include <CLI/CLI.hpp>
-#include <sstream>
 
 #include "base/error.h"
 #include "base/spelling.h"
-#include "bind/cli/console.h"
 
 namespace raywright {
 namespace {
@@ -26,12 +24,11 @@ void declare(const Option& option, const std::string& group, CLI::App& parser) {
       throw UsageError(option.spellings().back() + ": " + error.what());
     }
     if (option.accumulates || option.is_positional()) return true;
-    for (const std::string& value : values) {
-      if (value == values.back()) continue;
-      print_message("warning", has_no_effect(option.spellings().back() + " " + value,
-                                             "it is given again, and only the last counts"));
-    }
-    return true;
+    const auto other =
+        std::ranges::find_if(values, [&](const std::string& value) { return value != values.front(); });
+    if (other == values.end()) return true;
+    throw UsageError(option.spellings().back() + " takes one value, but is given " + quote(values.front()) +
+                     " and " + quote(*other) + option.advice);
   };
   CLI::Option* declared =
       parser.add_option(option.names.substr(0, option.names.find('.')), take, option.help)->group(group);
@@ -63,13 +60,6 @@ void declare(const Option& option, const std::string& group, CLI::App& parser) {
 
 std::vector<std::string> Option::spellings() const {
   return split(names.substr(0, names.find('.')), ',');
-}
-
-std::vector<std::string> split(const std::string& text, char separator) {
-  std::vector<std::string> pieces;
-  std::istringstream stream(text);
-  for (std::string piece; std::getline(stream, piece, separator);) pieces.push_back(piece);
-  return pieces;
 }
 
 const Subcommand* parse_command_line(const Program& program, int argc, const char* const* argv) {

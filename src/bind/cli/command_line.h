@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "base/words.h"
+
 namespace raywright {
 
 /// The command line is wrong, as opposed to the files that it names.
@@ -31,8 +33,10 @@ struct Option {
   /// Called each time that the option is given. Throws UsageError with what it expected.
   std::function<void(const std::string& value)> take;
   Offers offers{};
-  /// Whether each value counts if it is given several times. If not, the last does.
+  /// Whether each value counts if it is given several times. If not, they must be the same.
   bool accumulates = false;
+  /// What to add to the error if they are not.
+  std::string advice{};
 
   bool is_positional() const { return !names.starts_with('-'); }
   bool repeats() const { return names.ends_with("..."); }
@@ -57,9 +61,6 @@ struct Program {
   std::string name, version, help, examples;
   std::vector<Subcommand> subcommands;
 };
-
-/// The pieces between separators.
-std::vector<std::string> split(const std::string& text, char separator);
 
 /// Hands each option its value and returns the chosen subcommand; null if help or the version was printed.
 const Subcommand* parse_command_line(const Program& program, int argc, const char* const* argv);

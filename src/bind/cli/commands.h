@@ -23,8 +23,11 @@ struct Arguments : Job {
   bool opens_browser = true;
 };
 
+/// With its folders opened, and the inputs of a gathering made one. Throws UsageError if options contradict.
+Job job_for(const Arguments& arguments);
+
 /// For the commands that make no picture.
-Scene load_input(const Arguments& arguments);
+Scene load_input(const Request& request);
 
 void run_render(const Arguments& arguments);
 void run_view(const Arguments& arguments);

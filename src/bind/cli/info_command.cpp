@@ -1,18 +1,17 @@
 #include <fmt/format.h>
 
-#include <nlohmann/json.hpp>
-
 #include "base/words.h"
 #include "bind/cli/commands.h"
 #include "bind/cli/console.h"
+#include "bind/cli/json.h"
 #include "image/levels.h"
+
 #include "job/survey.h"
 #include "scene/inventory.h"
+#include "scene/parts.h"
 
 namespace raywright {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 Json as_json(Vec3d v) {
   return {v.x, v.y, v.z};
@@ -30,7 +29,7 @@ bool is_textured(const Material& material) {
   return material.color.is_textured();
 }
 
-std::string as_json(const InfoReport& report) {
+Json as_json(const InfoReport& report) {
   const auto& [facts, contents, parts, materials] = report;
   const Bounds3d box = facts.bounds.empty() ? Bounds3d{{}, {}} : facts.bounds;
   Json json{{"triangles", facts.triangles},
@@ -49,7 +48,8 @@ std::string as_json(const InfoReport& report) {
             {"plate", contents.shown_plate ? Json(*contents.shown_plate) : Json()},
             {"plates", Json::array()},
             {"cameras", contents.cameras},
-            {"animations", contents.animations}};
+            {"animations", contents.animations},
+            {"variants", contents.variants}};
   for (const Material* material : materials) {
     json["materials"].push_back({{"name", material->name},
                                  {"color", hex_code(material->color.value)},
@@ -57,8 +57,7 @@ std::string as_json(const InfoReport& report) {
   }
   for (const Plate& plate : contents.plates)
     json["plates"].push_back({{"name", plate.name}, {"parts", plate.parts}});
-  // Old files name things in other encodings than UTF-8.
-  return json.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
+  return json;
 }
 
 /// Two columns, of names and values.
@@ -126,23 +125,49 @@ std::string as_text(const InfoReport& report) {
   }
   listing.list("cameras", contents.cameras);
   listing.list("animations", contents.animations);
+  listing.list("variants", contents.variants);
   return listing.text();
+}
+
+/// Of several, each says which it is.
+std::string info_of(const Request& request, bool as_line, bool is_one_of_several) {
+  const Scene scene = load_input(request);
+  const InfoReport report{survey(scene), scene.contents ? *scene.contents : Contents{},
+                          part_names(*scene.root), materials_in_use(scene)};
+  if (!as_line)
+    return is_one_of_several ? printable(request.input.string()) + '\n' + as_text(report) + '\n'
+                             : as_text(report);
+  Json json = is_one_of_several ? Json{{"input", request.input}} : Json::object();
+  json.update(as_json(report));
+  return line_of(json);
 }
 
 }  // namespace
 
-Scene load_input(const Arguments& arguments) {
-  const Request& request = arguments.request;
+Scene load_input(const Request& request) {
   Scene scene = load_scene(request.input, request.load);
   if (request.load.camera && scene.camera) request.load.warn(has_no_effect("--camera", "no picture is made"));
   return scene;
 }
 
 void run_info(const Arguments& arguments) {
-  const Scene scene = load_input(arguments);
-  const InfoReport report{survey(scene), scene.contents ? *scene.contents : Contents{}, part_names(scene),
-                          materials_in_use(scene)};
-  print_result(arguments.json ? as_json(report) : as_text(report));
+  const Job job = job_for(arguments);
+  Request request = job.request;
+  if (!job.is_batch()) return print_result(info_of(request, arguments.json, false));
+  size_t failures = 0;
+  for (const std::filesystem::path& input : job.inputs) {
+    request.input = input;
+    std::string result;
+    try {
+      result = info_of(request, arguments.json, true);
+    } catch (const std::exception& error) {
+      ++failures;
+      print_message("error", error.what());
+      if (arguments.json) result = line_of({{"input", input}, {"error", error.what()}});
+    }
+    print_result(result);
+  }
+  if (failures > 0) throw Error(fmt::format("{} of {} inputs failed", failures, job.inputs.size()));
 }
 
 }  // namespace raywright

@@ -1,17 +1,15 @@
 #include <fmt/format.h>
 
-#include <nlohmann/json.hpp>
-
 #include "bind/cli/commands.h"
 #include "bind/cli/console.h"
+#include "bind/cli/json.h"
 #include "job/measure.h"
 
 namespace raywright {
 
 void run_measure(const Arguments& arguments) {
-  using Json = nlohmann::ordered_json;
   const Request& request = arguments.request;
-  const Scene scene = load_input(arguments);
+  const Scene scene = load_input(arguments.request);
   const std::string name = request.input.string();
   const auto warn = [&](const std::string& cause) { request.load.warn(name + ": " + cause); };
   const auto [volume, error, center, open_shapes] =

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "bind/cli/values.h"
+#include "image/color_names.h"
 #include "job/options.h"
 
 namespace raywright {
@@ -39,6 +40,8 @@ OptionGroup option_group(std::string_view title, const Declaration& declare) {
     const std::string placeholder = placeholder_of(parameter);
     group.options.push_back({spelling_of(parameter), placeholder, help_of(parameter), take,
                              offers_for(parameter, placeholder), parameter.type.ends_with("[]")});
+    if (parameter.name == "color" || parameter.name == "material")
+      group.options.back().advice = "; --part gives parts their own, as in --part 'lid*=glass'";
   }
   return group;
 }
@@ -70,6 +73,9 @@ OptionGroup output_options(Arguments& arguments) {
                 arguments.skips_existing);
     schema.flag({"resume", "Carry on from an interrupted run of the same command, or say why not"},
                 arguments.resumes);
+    schema.flag(
+        {"json", "Print a line for each input: its outputs, its parts' ids and the camera's matrices"},
+        arguments.json);
     schema.flag({"mpi", "Share the work among MPI ranks even where a script or a container starts each"},
                 arguments.joins_ranks);
   });
@@ -92,6 +98,11 @@ OptionGroup motion_options(Arguments& arguments) {
   return group;
 }
 
+OptionGroup part_options(Arguments& arguments) {
+  return option_group(kPartOptions, arguments,
+                      [&](Schema& schema) { declare_gathering(schema, arguments.request); });
+}
+
 OptionGroup method_options(Arguments& arguments) {
   return option_group(kMethodOptions, arguments, [&](Schema& schema) {
     schema.file(
@@ -102,8 +113,8 @@ OptionGroup method_options(Arguments& arguments) {
 
 }  // namespace
 
-OptionGroup input_options(Arguments& arguments) {
-  return option_group(kInputOptions, arguments, [&](Schema& schema) {
+OptionGroup input_options(Arguments& arguments, bool takes_several) {
+  OptionGroup group = option_group(kInputOptions, arguments, [&](Schema& schema) {
     Schema::Words extensions = model_extensions();
     extensions.emplace_back("lua");
     if (const Value name =
@@ -118,6 +129,12 @@ OptionGroup input_options(Arguments& arguments) {
             "integer"))
       arguments.threads = static_cast<int>(threads.integer(1, kMaxThreads));
   });
+  if (takes_several) {
+    Option& input = *std::ranges::find(group.options, "INPUT", &Option::names);
+    input.names += "...";
+    input.help += "; or a folder, for every model under it";
+  }
+  return group;
 }
 
 OptionGroup turn_options(Arguments& arguments) {
@@ -138,11 +155,10 @@ std::vector<OptionGroup> render_options(Arguments& arguments, const std::vector<
   std::vector<OptionGroup> groups = own;
   groups.insert(groups.end(),
                 {option_group(kPictureOptions, arguments), option_group(kStudioOptions, arguments),
-                 option_group(kEffortOptions, arguments), motion_options(arguments),
-                 method_options(arguments), input_options(arguments)});
+                 part_options(arguments), option_group(kEffortOptions, arguments), motion_options(arguments),
+                 method_options(arguments), input_options(arguments, true)});
   for (OptionGroup& group : groups) {
     for (Option& option : group.options) {
-      if (option.names == "INPUT") option.names += "...";
       if (option.is_positional() || std::ranges::count(kNoBearing, option.names) > 0) continue;
       option.take = [&arguments, name = option.names, take = option.take](Text text) {
         take(text);
@@ -155,9 +171,12 @@ std::vector<OptionGroup> render_options(Arguments& arguments, const std::vector<
 }
 
 std::vector<OptionGroup> view_options(Arguments& arguments) {
-  std::vector<OptionGroup> groups{
-      option_group(kPictureOptions, arguments), option_group(kStudioOptions, arguments),
-      option_group(kEffortOptions, arguments), method_options(arguments), input_options(arguments)};
+  std::vector<OptionGroup> groups{option_group(kPictureOptions, arguments),
+                                  option_group(kStudioOptions, arguments),
+                                  part_options(arguments),
+                                  option_group(kEffortOptions, arguments),
+                                  method_options(arguments),
+                                  input_options(arguments, true)};
   for (OptionGroup& group : groups) {
     std::erase_if(group.options, [](const Option& option) { return option.names == "--export-patches"; });
     for (Option& option : group.options) {
@@ -191,7 +210,7 @@ OptionGroup thumbnail_options(Arguments& arguments) {
 
 OptionGroup json_options(Arguments& arguments) {
   return option_group("Output", [&](Schema& schema) {
-    schema.flag({"json", "Print one JSON object"}, arguments.json);
+    schema.flag({"json", "Print a line of JSON"}, arguments.json);
   });
 }
 
@@ -205,6 +224,7 @@ Request request_with(const Choices& choices) {
   Arguments arguments;
   const std::vector<OptionGroup> groups = render_options(arguments, {});
   for (const Choice& choice : choices) {
+    if (!choice.option.starts_with('-')) arguments.request.companions.emplace_back(choice.option);
     for (const OptionGroup& group : groups) {
       const auto option = std::ranges::find(group.options, choice.option, &Option::names);
       if (option != group.options.end()) option->take(choice.value.value_or(""));

@@ -14,7 +14,7 @@ std::vector<OptionGroup> render_options(Arguments& arguments, const std::vector<
 /// Those of `render` that shape one picture, which note what they are given, and the viewer's own.
 std::vector<OptionGroup> view_options(Arguments& arguments);
 
-OptionGroup input_options(Arguments& arguments);
+OptionGroup input_options(Arguments& arguments, bool takes_several);
 OptionGroup turn_options(Arguments& arguments);
 OptionGroup measure_options(Arguments& arguments);
 OptionGroup thumbnail_options(Arguments& arguments);

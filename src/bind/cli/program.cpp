@@ -6,7 +6,7 @@
 namespace raywright {
 
 Program describe_program(Arguments& arguments) {
-  const OptionGroup input = input_options(arguments);
+  const OptionGroup input = input_options(arguments, false);
   const OptionGroup json = json_options(arguments);
   return {.name = "raywright",
           .version = RAYWRIGHT_VERSION,
@@ -25,7 +25,9 @@ Program describe_program(Arguments& arguments) {
   raywright render part.stl --color orange --view 120,30 -o back.jpg
   raywright render ring.obj --material gold --environment sunset.hdr --quality final
   raywright render scan.ply --background transparent --size 512x512 -o thumbnail.webp
-  raywright render parts/*.stl -o pictures/ --skip-existing
+    raywright render case.3mf --part 'lid*=glass' --hide 'screw*'
+  raywright render pump.step --views front,top,right,iso --ortho --edges
+  raywright render parts/ -o pictures/ --pass color,mask,depth --json
   raywright render gearbox.3mf --explode -o apart.mp4)",
                [&] {
                  arguments.options.emplace(arguments.options.begin(), "render");
@@ -51,7 +53,7 @@ Program describe_program(Arguments& arguments) {
                [&] { run_view(arguments); }},
               {"info",
                "Say what a file holds: triangles, size, area and volume",
-               {json, input},
+               {json, input_options(arguments, true)},
                "Example:\n  raywright info part.stl --json",
                [&] { run_info(arguments); }},
               {"measure",

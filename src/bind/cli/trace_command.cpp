@@ -60,7 +60,7 @@ bool read_more(std::string& text) {
 
 /// Answers each line as soon as it has come, so that a script can choose its next ray by the last answer.
 void run_trace(const Arguments& arguments) {
-  const CompiledWorld compiled = compile(brep::refined_for_measuring(load_input(arguments)));
+  const CompiledWorld compiled = compile(brep::refined_for_measuring(load_input(arguments.request)));
   TraceContext tracing(compiled.world);
   std::string pending;
   size_t line_number = 0;

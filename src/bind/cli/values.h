@@ -9,6 +9,4 @@ namespace raywright {
 /// By the option's type. Whether it is in range is for the schema to say.
 Literal parse_value(const Parameter& option, const std::string& text);
 
-std::vector<std::string> color_names();
-
 }  // namespace raywright

@@ -27,10 +27,10 @@ void be_worker(const Request& request) {
               .dismissed = [] { _exit(0); }});
 }
 
-std::vector<std::string> worker_command(const Arguments& arguments) {
+std::vector<std::string> worker_command(const Arguments& arguments, const Request& request) {
   std::vector<std::string> command{kWorkerName, "view"};
   if (arguments.threads > 0) command.push_back("--threads=" + std::to_string(arguments.threads));
-  const std::string input = arguments.request.input.string();
+  const std::string input = request.input.string();
   command.push_back(input.starts_with('-') ? "./" + input : input);
   return command;
 }
@@ -53,20 +53,29 @@ bool has_display() {
 }  // namespace
 
 void run_view(const Arguments& arguments) {
-  const Request& request = arguments.request;
-  if (std::string_view(program_invocation_name) == kWorkerName) return be_worker(request);
+  if (std::string_view(program_invocation_name) == kWorkerName) return be_worker(arguments.request);
+  const Job job = job_for(arguments);
+  const Request& request = job.request;
+  if (job.inputs.size() > 1)
+    throw UsageError("the viewer shows several inputs only with --combine or --arrange");
   check_viewable(request.input);
+  Choices given = arguments.given;
+  for (const std::filesystem::path& companion : request.companions) {
+    check_viewable(companion);
+    given.push_back({absolute(companion).string(), std::nullopt});
+  }
   for (const auto& [option, value] : arguments.given) {
     if (option == "--environment") check_viewable(*value);
   }
   // Refuses a size that is past the limits.
   settings_for(request, Scene{});
-  if (request.device != nullptr) check_suits_device(request.method.value_or(MethodKind::kPath), request.pass);
+  if (request.device != nullptr)
+    check_suits_device(request.method.value_or(MethodKind::kPath), request.main_pass());
   // A browser may hang up at any time.
   std::signal(SIGPIPE, SIG_IGN);
   Viewer viewer({.input = request.input,
-                 .choices = arguments.given,
-                 .worker_command = worker_command(arguments),
+                 .choices = given,
+                 .worker_command = worker_command(arguments, request),
                  .warn = request.load.warn,
                  .failed = [](const std::string& message) { print_message("error", message); }});
   const Controls controls(request.input, arguments.given, words_of_option("method"), request_with);

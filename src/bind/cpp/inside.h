@@ -47,20 +47,35 @@ class OptionSetter {
   void operator()(std::string_view option, std::string_view field, const T& value) const {
     if constexpr (requires { value.has_value(); }) {
       if (value) (*this)(option, field, *value);
-    } else if constexpr (std::is_enum_v<T>) {
-      // The public enumerations stand in the order of the option's words.
-      const std::vector<std::string> words = core::words_of_option(option);
-      const auto place = static_cast<size_t>(value);
-      set(option, field,
-          place < words.size() ? core::Literal{words[place]} : core::Literal{static_cast<double>(value)});
-    } else if constexpr (std::is_arithmetic_v<T> && !std::is_same_v<T, bool>) {
-      set(option, field, {static_cast<double>(value)});
     } else {
-      set(option, field, core::Literal{value});
+      set(option, field, literal_for(option, value));
     }
   }
 
  private:
+  template <typename T>
+  static core::Literal literal_for(std::string_view option, const T& value) {
+    if constexpr (std::is_enum_v<T>) {
+      // The public enumerations stand in the order of the option's words.
+      const std::vector<std::string> words = core::words_of_option(option);
+      const auto place = static_cast<size_t>(value);
+      return place < words.size() ? core::Literal{words[place]} : core::Literal{static_cast<double>(value)};
+    } else if constexpr (std::is_arithmetic_v<T> && !std::is_same_v<T, bool>) {
+      return {static_cast<double>(value)};
+    } else if constexpr (requires { value.azimuth; }) {
+      return core::Literal::numbers({value.azimuth, value.elevation});
+    } else {
+      return core::Literal{value};
+    }
+  }
+
+  template <typename T>
+  static core::Literal literal_for(std::string_view option, const std::vector<T>& values) {
+    core::Literal::List items;
+    for (const T& value : values) items.push_back(literal_for(option, value));
+    return {std::move(items)};
+  }
+
   void set(std::string_view option, std::string_view field, const core::Literal& value) const {
     with_public_errors([&] { core::set_option(request_, option, value, field); });
   }

@@ -24,20 +24,37 @@ Size Picture::size() const {
 }
 
 std::vector<uint8_t> Picture::srgb() const {
-  const auto& [background, pass, tone] = data_->encoder;
-  return channels_of<uint8_t>(core::finish_for_display(data_->picture, background, pass, tone));
+  return channels_of<uint8_t>(data_->run->encoder.for_display(data_->picture));
 }
 
 std::vector<float> Picture::linear() const {
-  return channels_of<float>(core::finish_linear(data_->picture, data_->encoder.background));
+  return channels_of<float>(data_->run->encoder.linear(data_->picture));
+}
+
+Picture Picture::layer(Pass pass) const {
+  const std::vector<core::Picture>& layers = data_->run->layers;
+  const auto found = std::ranges::find(layers, static_cast<core::Pass>(pass), &core::Picture::pass);
+  if (found == layers.end()) throw Error("that pass was not rendered; add it to RenderOptions::more_passes");
+  return Picture(std::make_shared<Data>(Data{data_->run, *found}));
+}
+
+const std::vector<std::string>& Picture::parts() const {
+  return data_->run->parts;
+}
+
+std::vector<CameraMatrices> Picture::cameras() const {
+  std::vector<CameraMatrices> cameras;
+  for (const auto& [intrinsics, world_to_camera, is_orthographic] : data_->run->cameras)
+    cameras.push_back({intrinsics, world_to_camera, is_orthographic});
+  return cameras;
 }
 
 void Picture::save(const std::filesystem::path& file) const {
   with_public_errors([&] {
     const core::ImageFormat format = core::image_format_for(file);
     core::write_file(file, core::naming_file(file.string(), [&] {
-                       data_->encoder.check(data_->picture.subject.size, format);
-                       return data_->encoder.encode(data_->picture, format);
+                       data_->run->encoder.check(data_->picture.subject.size, format);
+                       return data_->run->encoder.encode(data_->picture, format);
                      }));
   });
 }

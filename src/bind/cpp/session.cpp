@@ -33,7 +33,8 @@ core::Request request_for(const Scene& scene, const RenderOptions& options) {
     set("size", "size",
         core::Literal::numbers({static_cast<double>(size->width), static_cast<double>(size->height)}));
   set("method", "method", options.method);
-  set("pass", "pass", options.pass);
+  set("pass", "pass", std::vector{options.pass});
+  set("pass", "more_passes", options.more_passes);
   set("quality", "quality", options.quality);
   set("spp", "samples", options.samples);
   set("time", "seconds", options.seconds);
@@ -41,7 +42,7 @@ core::Request request_for(const Scene& scene, const RenderOptions& options) {
   set("raw", "raw", options.raw);
   set("seed", "seed", options.seed);
   if (const auto* view = options.camera ? std::get_if<View>(&*options.camera) : nullptr)
-    set("view", "view", core::Literal::numbers({view->azimuth, view->elevation}));
+    set("view", "view", *view);
   set("zoom", "zoom", options.zoom);
   set("up", "up", options.up);
   set("material", "material", options.material);
@@ -55,6 +56,19 @@ core::Request request_for(const Scene& scene, const RenderOptions& options) {
   }
   set("exposure", "exposure", options.exposure);
   set("device", "device", options.device);
+  set("part", "parts", options.parts);
+  set("finish", "finish", options.finish);
+  set("roughness", "roughness", options.roughness);
+  set("layers", "layers", options.layers);
+  set("edges", "edges", options.edges);
+  set("section", "section", options.section);
+  set("views", "views", options.views);
+  set("ortho", "orthographic", options.orthographic);
+  set("fov", "fov", options.fov);
+  set("aperture", "aperture", options.aperture);
+  set("sun", "sun", options.sun);
+  set("environment-rotate", "environment_rotation", options.environment_rotation);
+  set("floor", "floor", options.floor);
   return request;
 }
 
@@ -82,8 +96,12 @@ void with_session(const core::Request& request, core::Scene scene, core::Session
 }
 
 Picture render_frame(core::Session& session, int frame, const core::ProgressSink& progress) {
-  return Picture(
-      std::make_shared<Picture::Data>(Picture::Data{session.render(frame, {progress}), session.encoder()}));
+  auto run = std::make_shared<Picture::Data::Run>();
+  run->cameras = session.cameras(frame);
+  run->layers = session.render(frame, session.request().passes(), {progress});
+  run->encoder = session.encoder();
+  run->parts = session.part_names();
+  return Picture(std::make_shared<Picture::Data>(Picture::Data{run, run->layers.front()}));
 }
 
 }  // namespace rw

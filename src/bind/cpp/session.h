@@ -8,8 +8,17 @@
 namespace rw {
 
 struct Picture::Data {
-  core::Picture picture;
-  core::PictureEncoder encoder;
+  /// What all the passes of one render share.
+  struct Run {
+    std::vector<core::Picture> layers;
+    core::PictureEncoder encoder;
+    std::vector<std::string> parts;
+    std::vector<core::CameraMatrices> cameras;
+  };
+
+  std::shared_ptr<const Run> run;
+  /// One of its layers.
+  const core::Picture& picture;
 };
 
 core::Request request_for(const Scene& scene, const RenderOptions& options);

@@ -55,7 +55,9 @@ void render_video(const Scene& scene, const std::filesystem::path& file, const V
         core::naming_file(file.string(), [&] { return core::video_for(session, *format); });
     const core::TempFolder folder;
     for (int frame = 0; frame < session.frames(); ++frame) {
-      const core::Picture picture = session.render(frame, {progress_of(frame, session, options)});
+      const std::array pass{static_cast<core::Pass>(options.pass)};
+      const std::vector<core::Picture> picture =
+          session.render(frame, pass, {progress_of(frame, session, options)});
       folder.write(core::video_frame_name(frame), session.encoder().encode(picture, core::ImageFormat::kPng));
     }
     core::write_file(file, core::naming_file(file.string(), [&] {

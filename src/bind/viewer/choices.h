@@ -13,7 +13,7 @@ namespace raywright {
 struct Request;
 
 struct Choice {
-  /// With its dashes.
+  /// With its dashes; or the whole path of another input, for --combine.
   std::string option;
   /// A flag has none.
   std::optional<std::string> value;

@@ -7,9 +7,8 @@
 
 #include "base/words.h"
 #include "image/levels.h"
-#include "job/request.h"
-#include "studio/lighting.h"
-#include "studio/presets.h"
+#include "job/option_values.h"
+#include "material/presets.h"
 
 namespace raywright {
 namespace {
@@ -18,7 +17,12 @@ using nlohmann::json;
 
 /// Each is the option of the same name.
 constexpr std::array kPlainControls{"method",     "quality",  "size",  "material", "color",
-                                    "background", "exposure", "orbit", "pan",      "zoom"};
+                                    "background", "exposure", "orbit", "pan",      "zoom",
+                                    "finish",     "section",  "view"};
+/// Likewise, but each is "on" or empty.
+constexpr std::array kSwitches{"edges", "ortho"};
+/// Likewise, but each has a line for every time that the option is given.
+constexpr std::array kLists{"hide", "part"};
 
 /// From 0 to `end`, which is left out.
 size_t number_below(size_t end, const std::string& text) {
@@ -56,16 +60,25 @@ void Controls::apply(const std::multimap<std::string, std::string>& changes, Vie
       choose_environment(value, order.choices);
     } else if (std::ranges::count(kPlainControls, control) > 0) {
       set_choice(order.choices, "--" + control, value);
+    } else if (std::ranges::count(kSwitches, control) > 0) {
+      set_choice(order.choices, "--" + control, "");
+      if (!value.empty()) order.choices.push_back({"--" + control, std::nullopt});
+    } else if (std::ranges::count(kLists, control) > 0) {
+      set_choice(order.choices, "--" + control, "");
+      for (const std::string& line : split(value, '\n')) order.choices.push_back({"--" + control, line});
     } else {
       throw Error("there is no control " + quote(control));
     }
   }
-  settings_for(read_(order.choices), Scene{});
+  const Request request = read_(order.choices);
+  check_consistent(request);
+  settings_for(request, Scene{});
 }
 
 /// A lighting goes by its name, and an environment map by its number.
 void Controls::choose_environment(const std::string& value, Choices& choices) const {
-  const bool built_in = value.empty() || std::ranges::count(lighting_names(), value) > 0;
+  const bool built_in = value.empty() || std::ranges::count(surroundings_names(), value) > 0;
+  set_choice(choices, "--sun", "");
   set_choice(choices, "--lighting", built_in ? value : "");
   set_choice(choices, "--environment",
              built_in ? "" : environment_maps_[number_below(environment_maps_.size(), value)]);
@@ -109,7 +122,8 @@ std::string Controls::describe_menus() const {
                   {"pictureName", picture_name()},
                   {"methods", methods_},
                   {"materials", preset_names()},
-                  {"lightings", lighting_names()},
+                  {"lightings", surroundings_names()},
+                  {"views", view_names()},
                   {"panoramas", environment_maps}});
 }
 
@@ -117,8 +131,16 @@ std::string Controls::describe(const ViewState& state) const {
   const Choices& choices = state.order.choices;
   json controls{{"frame", std::to_string(state.order.frame)}, {"environment", chosen_environment(choices)}};
   for (const std::string control : kPlainControls) controls[control] = value_of(choices, "--" + control);
+  for (const std::string control : kSwitches)
+    controls[control] = std::ranges::count(choices, "--" + control, &Choice::option) > 0 ? "on" : "";
+  for (const std::string control : kLists) {
+    std::string lines;
+    for (const auto& [option, value] : choices) lines += option == "--" + control ? *value + '\n' : "";
+    controls[control] = lines;
+  }
   // The page knows colours only by their numbers.
-  if (const std::optional<Color> color = read_(choices).studio.color) controls["color"] = hex_code(*color);
+  if (const std::optional<Color> color = read_(choices).studio.look.color)
+    controls["color"] = hex_code(*color);
   json all{{"revision", state.revision},  {"order", state.order.number},
            {"controls", controls},        {"command", command_for(state)},
            {"reading", state.is_reading}, {"finished", state.is_finished()},
@@ -134,6 +156,7 @@ std::string Controls::describe(const ViewState& state) const {
                       {"height", facts.size.height},
                       {"frames", facts.frames},
                       {"fps", facts.fps},
+                      {"parts", state.view_picture->parts},
                       {"right", list_of(facts.orbit_frame.right)},
                       {"up", list_of(facts.orbit_frame.up)},
                       {"elevation", facts.orbit_frame.elevation}};

@@ -67,6 +67,7 @@ void send_report(int socket, const Report& report) {
         .put(view_picture->facts)
         .put(view_picture->finished);
     message.put_list(view_picture->bytes);
+    for (const std::string& part : view_picture->parts) message.put_list(part);
   } else if (const auto* notice = std::get_if<Notice>(&report)) {
     message.put(ReportKind::kNotice).put(notice->kind).put_list(notice->text).put(notice->order);
   } else {
@@ -80,9 +81,12 @@ std::optional<Report> receive_report(int socket) {
   if (!bytes) return std::nullopt;
   Unpacker message(*bytes);
   switch (message.get<ReportKind>()) {
-    case ReportKind::kViewPicture:
-      return ViewPicture{message.get<uint64_t>(), message.get<SceneFacts>(), message.get<bool>(),
-                         std::string(message.get_text())};
+    case ReportKind::kViewPicture: {
+      ViewPicture picture{message.get<uint64_t>(), message.get<SceneFacts>(), message.get<bool>(),
+                          std::string(message.get_text())};
+      while (!message.rest().empty()) picture.parts.emplace_back(message.get_text());
+      return picture;
+    }
     case ReportKind::kNotice:
       return Notice{message.get<Notice::Kind>(), std::string(message.get_text()), message.get<uint64_t>()};
     default: return message.get<Progress>();

@@ -37,6 +37,8 @@ struct ViewPicture {
   /// JPEGs.
   bool finished = false;
   std::string bytes{};
+  /// Those that are hidden too.
+  std::vector<std::string> parts{};
 };
 
 struct Progress {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "io/part_choice.h"
+#include "job/input.h"
 #include "scene/animation.h"
 
 namespace raywright {
@@ -21,10 +23,14 @@ MethodKind stand_in_for(MethodKind method) {
 
 }  // namespace
 
-ViewRenderer::ViewRenderer(const Request& request) {
-  std::vector<Scene> scenes = load_scenes(request.input, request.load);
+ViewRenderer::ViewRenderer(Request request) {
+  constexpr size_t kMostListed = 1000;
+  request.load.hidden.clear();
+  std::vector<Scene> scenes = load_scenes(request);
   facts_.pictures = scenes.size();
   scene_ = std::move(scenes.front());
+  parts_ = part_names(*scene_.root);
+  parts_.resize(std::min(parts_.size(), kMostListed));
   animation_ = scene_.animation;
   if (!animation_) return;
   scene_.animation = std::make_shared<Animation>(Animation{
@@ -39,10 +45,12 @@ Scene ViewRenderer::frame_of_animation(double seconds) {
 }
 
 SceneFacts ViewRenderer::set_up(Request request, int frame) {
-  if (session_) {
+  if (session_ && session_->can_change_to(request) &&
+      session_->request().load.hidden == request.load.hidden) {
     session_->change(std::move(request));
   } else {
-    session_.emplace(std::move(request), scene_, Session::Kind::kLive);
+    Scene shown = choose_parts(scene_, {.hidden = request.load.hidden}, request.input.string());
+    session_.emplace(std::move(request), std::move(shown), Session::Kind::kLive);
   }
   settings_ = session_->settings();
   facts_.size = settings_.size;
@@ -66,6 +74,7 @@ std::optional<ViewRenderer::Preview> ViewRenderer::preview(double scale, const O
   const auto scaled = [&](int pixels) { return std::max(static_cast<int>(std::lround(pixels * scale)), 1); };
   settings.size = {scaled(facts_.size.width), scaled(facts_.size.height)};
   settings.samples = settings.most_samples = kPreviewSamples;
+
   session_->use_settings(settings);
 
   session_->prepared_for(frame_);

@@ -23,9 +23,9 @@ class ViewRenderer {
   };
 
   /// Reads the input.
-  explicit ViewRenderer(const Request& request);
+  explicit ViewRenderer(Request request);
 
-  /// Before the rest. See Session::change.
+  /// Before the rest. The request may differ from the first in all but how the input is read.
   SceneFacts set_up(Request request, int frame);
 
   /// A draft, at a share of the width and height, by a method that is quick and looks much the same.
@@ -33,13 +33,18 @@ class ViewRenderer {
   /// The same picture as `render` makes.
   std::optional<Picture> finish(const Observer& observer);
 
+  /// The first thousand, whether they are hidden or not.
+  const std::vector<std::string>& parts() const { return parts_; }
+
   /// A PNG; or if speed matters more, a JPEG where that will do.
   std::string encode(const Picture& picture, bool quickly) const;
 
  private:
   Scene frame_of_animation(double seconds);
 
+  /// With nothing hidden.
   Scene scene_;
+  std::vector<std::string> parts_;
   SceneFacts facts_;
   std::shared_ptr<const Animation> animation_;
   std::optional<std::pair<double, Scene>> latest_frame_;

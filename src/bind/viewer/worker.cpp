@@ -77,7 +77,7 @@ class ViewWorker {
 
   void render_view(const SceneFacts& facts) {
     const auto show = [&](const Picture& picture, bool finished) {
-      report(ViewPicture{order_, facts, finished, renderer_->encode(picture, !finished)});
+      report(ViewPicture{order_, facts, finished, renderer_->encode(picture, !finished), renderer_->parts()});
     };
     // The first is never given up, or a steady hand would see nothing.
     const double scale = preview_scale_.scale_for(facts.size);

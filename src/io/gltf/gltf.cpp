@@ -114,10 +114,18 @@ std::vector<Track> choose_animation(Document& document, Contents& contents) {
                                       : std::nullopt);
 }
 
+std::optional<size_t> choose_variant(const Document& document, Contents& contents) {
+  const std::optional<std::string>& wanted = document.file().options.variant;
+  for (const Json& variant : document.root().extension("KHR_materials_variants")["variants"].items())
+    add_name(contents.variants, variant["name"].text(""));
+  return wanted ? std::optional(choose_from(contents.variants, *wanted, "variant")) : std::nullopt;
+}
+
 Scene read_scene(const std::shared_ptr<Asset>& asset) {
   Document& document = asset->document();
   check_requirements(document);
   const auto contents = std::make_shared<Contents>(Contents{.unit = "m"});
+  asset->materials().variant = choose_variant(document, *contents);
   Rig rig = read_rig(document, asset->materials(), choose_animation(document, *contents));
   const std::string left_out = fmt::format("{}", fmt::join(document.left_out(), "; "));
   if (std::ranges::all_of(rig.meshes, &MeshParts::empty)) {

@@ -228,7 +228,11 @@ Color color_of(const Json& numbers, double fallback, double greatest) {
 }
 
 const BoundMaterial& Materials::of(const Json& primitive) {
-  const Json index = primitive["material"];
+  Json index = primitive["material"];
+  for (const Json& mapping : primitive.extension("KHR_materials_variants")["mappings"].items()) {
+    const auto is_chosen = [&](const Json& number) { return variant && number.whole() == *variant; };
+    if (std::ranges::any_of(mapping["variants"].items(), is_chosen)) index = mapping["material"];
+  }
   if (!index) return none_;
   const Json source = index.follow("materials");
   BoundMaterial& finish = known_[index.whole()];

@@ -27,6 +27,9 @@ class Materials {
   /// Gives the materials their textures.
   void finish() { textures_.finish(); }
 
+  /// The one whose materials replace the usual ones, by KHR_materials_variants.
+  std::optional<size_t> variant;
+
  private:
   Document& document_;
   Textures textures_;

@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "scene/extent.h"
+#include "scene/parts.h"
+
 namespace raywright {
 namespace {
 
@@ -11,6 +14,46 @@ int refuse_field(lua_State* lua) {
   throw Error(
       fmt::format("{} has no fields or methods, and cannot change; rw.group{{ it, ... }} places it anew",
                   describe(object_at(lua, 1)->object)));
+}
+
+void set_vector(lua_State* lua, const char* name, Vec3d vector) {
+  lua_createtable(lua, 3, 0);
+  for (int axis = 0; axis < 3; ++axis) {
+    lua_pushnumber(lua, vector[axis]);
+    lua_rawseti(lua, -2, axis + 1);
+  }
+  lua_setfield(lua, -2, name);
+}
+
+void push_bounds(lua_State* lua, const NodePtr& node) {
+  const Bounds3d found = Outline(node).bounds(), box = found.empty() ? Bounds3d{{}, {}} : found;
+  lua_newtable(lua);
+  set_vector(lua, "min", box.lower);
+  set_vector(lua, "max", box.upper);
+  set_vector(lua, "size", box.size());
+  set_vector(lua, "center", box.center());
+}
+
+void push_parts(lua_State* lua, const Node& node) {
+  lua_newtable(lua);
+  lua_Integer count = 0;
+  for (const std::string& name : part_names(node)) {
+    push_text(lua, name);
+    lua_rawseti(lua, -2, ++count);
+  }
+}
+
+int read_field(lua_State* lua) {
+  const auto* item = std::get_if<SceneItem>(&object_at(lua, 1)->object);
+  const std::string_view name = lua_type(lua, 2) == LUA_TSTRING ? text_at(lua, 2) : "";
+  if (item == nullptr || !item->node) return refuse_field(lua);
+  if (name != "bounds" && name != "parts") {
+    throw Error(
+        "a shape or group has no fields or methods but 'bounds' and 'parts', and cannot change; rw.group{ "
+        "it, ... } places it anew");
+  }
+  name == "bounds" ? push_bounds(lua, item->node) : push_parts(lua, *item->node);
+  return 1;
 }
 
 /// A weak table can still hand the object out, so it is left valid.
@@ -28,7 +71,7 @@ int object_as_text(lua_State* lua) {
 
 void register_objects(lua_State* lua) {
   constexpr auto kMethods = std::to_array<luaL_Reg>({{"__gc", empty_object},
-                                                     {"__index", guarded<refuse_field>},
+                                                     {"__index", guarded<read_field>},
                                                      {"__newindex", guarded<refuse_field>},
                                                      {"__tostring", object_as_text},
                                                      {"__metatable", nullptr},

@@ -37,10 +37,20 @@ int construct(lua_State* lua) {
 }
 
 int refuse_unknown_constructor(lua_State* lua) {
-  std::vector<std::string> names{"ease", "keyframes", "mix"};
+  std::vector<std::string> names{"ease", "keyframes", "mix", "params"};
   for (const Constructor& constructor : all_constructors()) names.emplace_back(constructor.heading.name);
   const std::string_view typed = text_at(lua, 2).substr(0, 100);
   throw Error("rw has no " + quote(typed) + suggest(typed, names));
+}
+
+/// What looks like a number is one.
+void push_parameters(lua_State* lua) {
+  lua_newtable(lua);
+  for (const auto& [name, value] : Script::of(lua).options().parameters) {
+    push_text(lua, name);
+    if (lua_stringtonumber(lua, value.c_str()) == 0) push_text(lua, value);
+    lua_rawset(lua, -3);
+  }
 }
 
 }  // namespace
@@ -55,6 +65,8 @@ void open_rw(lua_State* lua) {
     lua_pushcclosure(lua, guarded<construct>, 1);
     lua_rawset(lua, -3);
   }
+  push_parameters(lua);
+  lua_setfield(lua, -2, "params");
   lua_newtable(lua);
   lua_pushcfunction(lua, guarded<refuse_unknown_constructor>);
   lua_setfield(lua, -2, "__index");

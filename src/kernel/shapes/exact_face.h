@@ -13,6 +13,8 @@ struct ExactFaces {
   std::span<const brep::ExactSurface> surfaces;
   /// For each triangle: one of those, or kNone if it is exact itself.
   std::span<const uint32_t> surface_of;
+  /// For each triangle: the face that it is part of.
+  std::span<const uint32_t> face_of;
   /// How near the line a point of the surface must be.
   double precision;
 };

@@ -52,14 +52,18 @@ std::span<const VisibilitySample> CameraTracer::look(std::span<const Ray> rays) 
 }
 
 VisibilitySample CameraTracer::on_subject(const SurfacePoint& surface, Vec3f direction) {
+  const Vec3f unbent = surface.shading_normal * std::copysign(1.0F, -dot(direction, surface.normal));
   const auto sample = [&](Vec3f normal, Color albedo, const ClassicTerms& terms) {
-    return VisibilitySample{{surface.position, normal, ShadingPoint::layer_of(Sample::Seen::kSubject),
-                             1 - square(dot(normal, surface.normal)), albedo},
+    // Layers are too fine to share light along, so only the baseline shows them.
+    const Vec3f shared = surface.material->is(MaterialTrait::kLayered) ? unbent : normal;
+    return VisibilitySample{{surface.position, shared, ShadingPoint::layer_of(Sample::Seen::kSubject),
+                             1 - square(dot(shared, surface.normal)), albedo},
                             baseline_(terms, normal, -direction)};
   };
   const WorldMaterial& material = *surface.material;
-  if (material.is(MaterialTrait::kTextured) || material.is(MaterialTrait::kBlend) || material.emits() ||
-      material.holds_medium || surface.tint != Color::all(1)) {
+  if (material.is(MaterialTrait::kTextured) || material.is(MaterialTrait::kLayered) ||
+      material.is(MaterialTrait::kBlend) || material.emits() || material.holds_medium ||
+      surface.tint != Color::all(1)) {
     const Vertex vertex(tracer_.world(), surface, direction);
     return sample(vertex.frame.z, vertex.color, classic_terms(vertex));
   }
@@ -68,8 +72,7 @@ VisibilitySample CameraTracer::on_subject(const SurfacePoint& surface, Vec3f dir
     head_on.normal = head_on.shading_normal = {0, 0, 1};
     plain_terms_ = classic_terms({tracer_.world(), head_on, {0, 0, -1}});
   }
-  return sample(surface.shading_normal * std::copysign(1.0F, -dot(direction, surface.normal)),
-                material.color.value, plain_terms_);
+  return sample(unbent, material.color.value, plain_terms_);
 }
 
 void CameraTracer::find_rims(std::span<const Ray> rays) {

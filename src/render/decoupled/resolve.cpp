@@ -246,7 +246,7 @@ Picture resolve(const RenderContext& context, const ShadingCache& cache, const L
     for (auto i = static_cast<int>(begin); i < static_cast<int>(end); ++i)
       resolver.resolve({i % columns, i / columns});
   });
-  if (settings.cut_out) fade_shadow(picture.shadow);
+  if (settings.cut_out) fade_shadow(picture);
   return picture;
 }
 

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "material/material.h"
+#include "math/plane.h"
 #include "scene/brep/edge_curve.h"
 #include "scene/brep/exact_surface.h"
 
@@ -78,6 +79,10 @@ struct Facets {
   std::shared_ptr<const Body> body;
   /// For each triangle: one of the body's surfaces, or kNone if it is exact itself.
   std::vector<uint32_t> surfaces;
+  /// For each triangle: one of the body's faces, or kNone for a cap.
+  std::vector<uint32_t> faces{};
+  /// What has cut the body, if anything has.
+  std::optional<CuttingPlane> section{};
   /// How near a ray a hit on a surface must be.
   double precision = 0;
   /// Of the true faces.

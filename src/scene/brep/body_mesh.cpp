@@ -188,6 +188,7 @@ Mesh mesh_of(std::shared_ptr<const Body> body, const Fineness& fineness, const F
     facets.faces_left_out += faults[i].empty() ? 0 : 1;
     if (!faults[i].empty() && on_fault) on_fault(i, faults[i]);
     append(std::exchange(faces[i], {}), body->faces[i], context.first_own_vertex, mesh, facets);
+    facets.faces.resize(mesh.face_count(), static_cast<uint32_t>(i));
   }
   mesh.normals.indices = mesh.uvs.indices;
   facets.is_closed = facets.faces_left_out == 0 && edges_all_join(*body, context.polylines);

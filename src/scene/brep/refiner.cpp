@@ -4,6 +4,8 @@
 #include "math/stretch.h"
 #include "scene/brep/body_mesh.h"
 #include "scene/extent.h"
+#include "scene/rewriting.h"
+#include "scene/shatter/section.h"
 
 namespace raywright::brep {
 namespace {
@@ -12,7 +14,7 @@ constexpr double kErrorInPixels = 0.25;
 /// Good for 4,096 pixels. Past that, only what is in the picture is made finer.
 constexpr int kFinestEvenLevel = 14;
 
-/// Finds and replaces the meshes of B-reps, in the operands of CSG too.
+/// Finds the meshes of B-reps, in the operands of CSG too.
 class BodyFinder {
  public:
   bool holds_any(const NodePtr& node) {
@@ -35,20 +37,6 @@ class BodyFinder {
     }
   }
 
-  NodePtr replaced(const NodePtr& node, const std::function<MeshPtr(const MeshPtr&)>& replace) {
-    if (!holds_any(node)) return node;
-    if (const auto known = copies_.find(node.get()); known != copies_.end()) return known->second;
-    Node copy = *node;
-    if (const MeshPtr mesh = body_in(*node)) copy.shape = replace(mesh);
-    for (NodePtr& child : copy.children) child = replaced(child, replace);
-    if (const auto* csg = std::get_if<Shared<Csg>>(&node->shape)) {
-      Csg own = **csg;
-      for (NodePtr& operand : own.operands) operand = replaced(operand, replace);
-      copy.shape = std::make_shared<const Csg>(std::move(own));
-    }
-    return copies_[node.get()] = std::make_shared<const Node>(std::move(copy));
-  }
-
  private:
   static MeshPtr body_in(const Node& node) {
     const auto* mesh = std::get_if<MeshPtr>(&node.shape);
@@ -60,13 +48,15 @@ class BodyFinder {
   }
 
   std::unordered_map<const Node*, bool> holds_;
-  std::unordered_map<const Node*, NodePtr> copies_;
 };
 
 MeshPtr refined(const MeshPtr& source, const Fineness& fineness) {
   if (fineness == Fineness{} || source->exact->is_flat) return source;
-  auto mesh = std::make_shared<const Mesh>(mesh_of(source->exact->body, fineness));
-  return mesh->exact->faces_left_out > source->exact->faces_left_out ? source : mesh;
+  Mesh mesh = mesh_of(source->exact->body, fineness);
+  if (mesh.exact->faces_left_out > source->exact->faces_left_out) return source;
+  mesh.materials = source->materials;
+  const auto whole = std::make_shared<const Mesh>(std::move(mesh));
+  return source->exact->section ? cut_mesh(whole, *source->exact->section) : whole;
 }
 
 /// What the camera sees, in the scene's units.
@@ -133,14 +123,15 @@ NodePtr Refiner::operator()(const NodePtr& root, const Transform& pose, const Ca
                [&](size_t i) { changed[i]->mesh = refined(changed[i]->source, changed[i]->fineness); });
   last_ = std::move(wanted);
   last_root_ = root;
-  return last_result_ = finder.replaced(root, [&](const MeshPtr& mesh) { return last_.at(mesh.get()).mesh; });
+  return last_result_ = with_meshes_replaced(root, Operands::kChange, [&](const MeshPtr& mesh) {
+           return mesh->exact ? last_.at(mesh.get()).mesh : mesh;
+         });
 }
 
 Scene refined_for_measuring(Scene scene) {
-  std::unordered_map<const Mesh*, MeshPtr> meshes;
-  scene.root = BodyFinder().replaced(scene.root, [&](const MeshPtr& source) {
-    MeshPtr& mesh = meshes[source.get()];
-    return mesh ? mesh : mesh = refined(source, {.level = kFinestEvenLevel, .is_precise = true});
+  if (!BodyFinder().holds_any(scene.root)) return scene;
+  scene.root = with_meshes_replaced(scene.root, Operands::kChange, [&](const MeshPtr& mesh) {
+    return mesh->exact ? refined(mesh, {.level = kFinestEvenLevel, .is_precise = true}) : mesh;
   });
   return scene;
 }

@@ -78,6 +78,13 @@ Shared<Image<Color>> Builder::environment_map(const std::filesystem::path& path)
   return image;
 }
 
+Shared<Image<Color>> Builder::sky_map(const Sky& sky) {
+  if (sky_.second && sky_.first == sky) return sky_.second;
+  Image<Color> image = sky_image(sky);
+  const size_t bytes = bytes_of(image.pixels);
+  return (sky_ = {sky, hold(std::move(image), bytes)}).second;
+}
+
 Volume Builder::volume(const std::filesystem::path& path, const std::string& grid_name) {
   Volume& volume = volumes_[{identity_of(path), grid_name}];
   if (!volume.grid) volume = read_volume(path, grid_name);

@@ -11,6 +11,7 @@
 
 #include "scene/builder/object.h"
 #include "scene/shatter/shatter.h"
+#include "scene/sky.h"
 #include "scene/solid.h"
 
 namespace raywright {
@@ -52,6 +53,8 @@ class Builder {
   SceneItem model(const std::filesystem::path& path, std::optional<double> crease_angle);
   MipMapPtr image(const std::filesystem::path& path);
   Shared<Image<Color>> environment_map(const std::filesystem::path& path);
+  /// The same as last time, if the sky is.
+  Shared<Image<Color>> sky_map(const Sky& sky);
   Volume volume(const std::filesystem::path& path, const std::string& grid_name);
 
   /// The same as last time, if the breakage is alike. Good until the next call.
@@ -79,6 +82,7 @@ class Builder {
   std::map<std::filesystem::path, MipMapPtr> images_;
   std::map<std::filesystem::path, Shared<Image<Color>>> environment_maps_;
   std::map<std::pair<std::filesystem::path, std::string>, Volume> volumes_;
+  std::pair<Sky, Shared<Image<Color>>> sky_;
   /// The latest first.
   std::list<std::pair<Breakage, std::vector<Shard>>> shards_;
   SolidCheck solids_;

@@ -3,6 +3,8 @@
 
 #include "base/error.h"
 #include "scene/builder/placing.h"
+#include "scene/parts.h"
+#include "scene/placement.h"
 
 namespace raywright {
 namespace {
@@ -77,6 +79,44 @@ struct MakeCsg {
   }
 };
 
+struct MakeParts {
+  static constexpr Heading kHeading{
+      "parts", "Those parts of a model or a group whose names match a pattern, where they stand"};
+  Value whole, only, hidden;
+
+  void declare(Schema& schema) {
+    whole = schema.required().value({"the whole", "", 1}, "Item");
+    only = schema.value({"only", "Patterns, with * and ?, of the parts to keep; by default, all"},
+                        "string|string[]");
+    hidden = schema.value({"hide", "Likewise, of those to leave out"}, "string|string[]");
+  }
+
+  Unplaced make(const Call& call) const {
+    const auto* item = whole.as<SceneItem>();
+    if (item == nullptr || !item->node) whole.fail_expecting("a model or a group");
+    const auto patterns_in = [&](const Value& value) {
+      std::vector<std::string> patterns;
+      visit_flattened(value, call.builder,
+                      [&](const Value& pattern) { patterns.emplace_back(pattern.text()); });
+      check_patterns(part_names(*item->node), patterns);
+      return patterns;
+    };
+    NodePtr left = item->node;
+    if (only) left = only_parts(left, patterns_in(only));
+    if (hidden) left = without_parts(left, patterns_in(hidden));
+    // What was copied or split off is held too.
+    size_t bytes = 0;
+    for_each_placement(*left, [&](const Placement& part) {
+      const auto* mesh = std::get_if<MeshPtr>(part.shape);
+      bytes += sizeof(Node) + (mesh != nullptr && mesh->use_count() == 1 ? bytes_of(**mesh) : 0);
+    });
+    // As in rw.model, a material replaces the file's own.
+    Unplaced unplaced{{.replaces_materials = true}};
+    unplaced.contents.add({.node = call.builder.hold(*left, bytes), .size = UnfoldedSize::of(*left)});
+    return unplaced;
+  }
+};
+
 void gather_lights(const LightGroup& group, const Transform& parent, std::vector<Light>& lights) {
   const Transform transform = parent * group.transform;
   if (group.light) lights.push_back(transformed(*group.light, transform));
@@ -136,6 +176,7 @@ Constructors group_constructors() {
   return {Constructor::of<MakeScene<false>>("scenes"),
           Constructor::of<MakeScene<true>>("scenes"),
           Constructor::of<Placed<MakeGroup>>("scenes"),
+          Constructor::of<Placed<MakeParts>>("scenes"),
           Constructor::of<Placed<MakeCsg<kUnion>>>("csg"),
           Constructor::of<Placed<MakeCsg<kIntersection>>>("csg"),
           Constructor::of<Placed<MakeCsg<kDifference>>>("csg")};

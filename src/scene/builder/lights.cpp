@@ -80,6 +80,22 @@ struct MakeEnvironment {
   }
 };
 
+struct MakeSky {
+  static constexpr Heading kHeading{
+      "sky", "An environment of daylight, with its sun. White ground is about 1 at noon"};
+  Sky sky;
+
+  void declare(Schema& schema) {
+    schema.number({"azimuth", "Of the sun: 0 is +z, and 90 is +x"}, sky.azimuth);
+    schema.number({"elevation"}, sky.elevation, {0, 90});
+    schema.number({"turbidity", "From 2 for mountain air to 10 for haze"}, sky.turbidity, {2, 10});
+    schema.color({"ground", "The colour of the land below the horizon"}, sky.ground, kZeroToOne);
+  }
+  Shared<Environment> make(const Call& call) const {
+    return call.builder.hold<Environment>(EnvironmentMap{call.builder.sky_map(sky)});
+  }
+};
+
 struct WithLens {
   Camera camera;
   std::optional<double> far;
@@ -166,7 +182,8 @@ struct MakeCameraPath : WithLens {
 Constructors light_constructors() {
   return {Constructor::of<MakePointLight>("lights"), Constructor::of<MakeSpotLight>("lights"),
           Constructor::of<MakeSun>("lights"),        Constructor::of<MakeEnvironment>("lights"),
-          Constructor::of<MakeCamera>("lights"),     Constructor::of<MakeCameraPath>("motion")};
+          Constructor::of<MakeSky>("lights"),        Constructor::of<MakeCamera>("lights"),
+          Constructor::of<MakeCameraPath>("motion")};
 }
 
 }  // namespace raywright

@@ -1,4 +1,5 @@
 // The constructors of materials and textures. There is one for each kind in AnyBsdf and in AnyTexture.
+#include "material/presets.h"
 #include "scene/builder/constructor.h"
 
 namespace raywright {
@@ -68,6 +69,20 @@ struct MakeBlend {
   }
 };
 
+struct MakePreset {
+  static constexpr Heading kHeading{"preset", "One of the studio's materials, as `--material` names them"};
+  Look look;
+  double size = 1;
+
+  void declare(Schema& schema) {
+    schema.required().choice({"its name", "", 1}, look.material, preset_names());
+    schema.color({"color", "In place of its own"}, look.color, kZeroToOne);
+    schema.number({"size", "Of what it is for, which says how deeply glass and wax are tinted"}, size,
+                  kPositiveNumber);
+  }
+  MaterialPtr make(const Call& call) const { return call.builder.hold(preset_material(look, size)); }
+};
+
 template <typename Kind>
 struct MakeTexture {
   static constexpr Heading kHeading = Kind::kHeading;
@@ -94,7 +109,7 @@ template <typename... Bsdfs, typename... Textures>
 Constructors constructors_for(const std::variant<Bsdfs...>& /*any*/,
                               const std::variant<Textures...>& /*any*/) {
   return {Constructor::of<MakeMaterial<Bsdfs>>("materials")..., Constructor::of<MakeBlend>("materials"),
-          Constructor::of<MakeTexture<Textures>>("textures")...};
+          Constructor::of<MakePreset>("materials"), Constructor::of<MakeTexture<Textures>>("textures")...};
 }
 
 }  // namespace

@@ -137,6 +137,39 @@ Value blend(const std::array<Value, 3>& corners, Vec2f place) {
   return corners[0] * (1 - place.x - place.y) + corners[1] * place.x + corners[2] * place.y;
 }
 
+/// A cap goes with a face that it touches.
+std::vector<FilePart> parts_of(const ClippedMesh& offcut, const Mesh& whole) {
+  if (whole.parts.empty()) return {};
+  std::vector<size_t> first_triangles, owners;
+  for (const FilePart& part : whole.parts) {
+    first_triangles.push_back(whole.face_start(part.first_face) - 2 * part.first_face);
+    owners.push_back(!part.is_group ? owners.size() + 1 : owners.empty() ? 0 : owners.back());
+  }
+  // Like owners, these count from 1, and 0 is none.
+  std::vector<size_t> at_vertices(offcut.positions.size());
+  std::vector<bool> is_capped(offcut.positions.size());
+  const auto owner_of = [&](size_t number) { return number == 0 ? 0 : owners[number - 1]; };
+  std::vector<FilePart> parts;
+  size_t last = 0;
+  for (size_t i = 0; i < offcut.faces.size(); ++i) {
+    const ClippedMesh::Face& face = offcut.faces[i];
+    const size_t number =
+        face.source != kNone
+            ? std::ranges::upper_bound(first_triangles, face.source) - first_triangles.begin()
+            : at_vertices[std::ranges::max(face.vertices, {},
+                                           [&](uint32_t vertex) -> bool { return is_capped[vertex]; })];
+    // The faces of one cap share vertices, and so a part.
+    for (const uint32_t vertex : face.vertices) {
+      at_vertices[vertex] = number;
+      is_capped[vertex] = face.source == kNone;
+    }
+    if (std::exchange(last, number) == number) continue;
+    parts.push_back({owner_of(number) != 0 ? whole.parts[owner_of(number) - 1].name : "", i});
+    if (number != owner_of(number)) parts.push_back({whole.parts[number - 1].name, i, true});
+  }
+  return parts;
+}
+
 }  // namespace
 
 ClippedMesh ClippedMesh::of(const Bounds3d& box) {
@@ -198,6 +231,7 @@ std::vector<ClippedMesh> CuttableMesh::shells() const {
 
 Mesh CuttableMesh::mesh_of(const ClippedMesh& offcut, const MaterialPtr& cap_material) const {
   Mesh mesh = plain_mesh(offcut);
+  mesh.parts = parts_of(offcut, *mesh_);
   if (!shading_.normals.empty()) mesh.crease_angle = mesh_->crease_angle;
   const auto outer =
       std::ranges::find_if(offcut.faces, [](const auto& face) { return face.source != kNone; });

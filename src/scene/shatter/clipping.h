@@ -3,16 +3,10 @@
 
 #include <optional>
 
-#include "math/transform.h"
+#include "math/plane.h"
 #include "scene/shading_mesh.h"
 
 namespace raywright {
-
-/// Keeps the points whose dot product with the unit normal is at most the offset.
-struct CuttingPlane {
-  Vec3d normal;
-  double offset;
-};
 
 struct ClippedMesh {
   struct Face {

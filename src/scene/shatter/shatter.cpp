@@ -55,7 +55,9 @@ std::vector<Node> unfold_shapes(const NodePtr& whole, bool will_be_cut) {
         {.transform = placement.to_world,
          .material = placement.material != nullptr ? MaterialPtr(whole, placement.material) : nullptr,
          .replaces_materials = placement.replaces_materials,
-         .shape = *placement.shape});
+         .shape = *placement.shape,
+         .precedence = placement.precedence,
+         .part_id = placement.part_id});
   });
   return shapes;
 }
@@ -134,11 +136,12 @@ class Breakable {
 
   NodePtr node_of(const ClippedMesh& offcut, const MaterialPtr& inside) const {
     if (!mesh_) {
-      const auto cell =
-          std::make_shared<Node>(Node{.material = inside ? inside : node_->material,
-                                      .shape = std::make_shared<const Mesh>(plain_mesh(offcut))});
+      const auto cell = std::make_shared<Node>(Node{.material = inside ? inside : node_->material,
+                                                    .shape = std::make_shared<const Mesh>(plain_mesh(offcut)),
+                                                    .precedence = node_->precedence});
       return std::make_shared<Node>(
-          Node{.shape = std::make_shared<const Csg>(Csg{Csg::Operation::kIntersection, {node_, cell}})});
+          Node{.shape = std::make_shared<const Csg>(Csg{Csg::Operation::kIntersection, {node_, cell}}),
+               .part_id = node_->part_id});
     }
     Mesh mesh = mesh_->mesh_of(offcut, inside);
     // The old faces lose their own materials here, so that the new ones can keep theirs.
@@ -149,7 +152,9 @@ class Breakable {
     }
     return std::make_shared<Node>(Node{.material = node_->material,
                                        .replaces_materials = node_->replaces_materials && !shows_inside,
-                                       .shape = std::make_shared<const Mesh>(std::move(mesh))});
+                                       .shape = std::make_shared<const Mesh>(std::move(mesh)),
+                                       .precedence = node_->precedence,
+                                       .part_id = node_->part_id});
   }
 
   std::vector<ClippedMesh> shells() const { return mesh_ ? mesh_->shells() : std::vector<ClippedMesh>{}; }

@@ -161,14 +161,13 @@ TEST_F(Command, EachOptionChangesThePictureOrSaysWhyNot) {
        {"--method raycast", "--method zbuffer", "--method wireframe", "--pass albedo", "--pass depth"}) {
     expect_heard("wedge.obj " + way,
                  {"--exposure 1", "--color red", "--lighting sunset", "--environment sky.pfm", "--spp 9",
-                  "--time 0.01", "--bounces 1", "--hidden-lines"});
+                  "--time 0.01", "--bounces 1", "--hidden-lines", "--edges", "--sun 0,20"});
   }
   expect_heard("scene.lua --method whitted",
                {"--no-ground", "--bounces 1", "--frames 3", "--fps 3", "--frame-range 0", "--camera 1",
                 "--animation 1", "--dialect old", "--format jpg", "--format mp4", "--resume",
                 "--skip-existing", "--mpi", "--seed 1"});
-  expect_heard("wedge.obj --method whitted --environment sky.pfm",
-               {"--lighting night", "--camera 1", "--zoom 2 --zoom 1"});
+  expect_heard("wedge.obj --method whitted --environment sky.pfm", {"--lighting night", "--camera 1"});
   EXPECT_THAT(run("render wedge.obj --size 8x8 --raw --format jpg -o a.png").err,
               HasSubstr("--format has no effect"));
   EXPECT_EQ(run("render wedge.obj --size 8x8 --raw --format jpg -o a.jpeg").err, "");

@@ -253,4 +253,32 @@ TEST(LibraryManual, ShowsTheExampleAsItIs) {
               HasSubstr(raywright::read_file(source / "examples/library/main.cpp")));
 }
 
+TEST_F(Library, DressesCutsAndLabelsPartsAsTheProgramDoes) {
+  const std::vector files{write("a.obj", raywright::kWedgeObj), write("b.obj", raywright::kWedgeObj)};
+  const rw::Scene both(files, rw::Layout::kArranged);
+  EXPECT_THAT(both.parts(), ElementsAre("a", "b"));
+  const rw::Picture picture = rw::render(both, {.size = rw::Size{64, 32},
+                                                .quality = rw::Quality::kDraft,
+                                                .more_passes = {rw::Pass::kId},
+                                                .parts = {"b=matte,red"},
+                                                .finish = rw::Finish::kSatin,
+                                                .layers = 0.5,
+                                                .edges = true,
+                                                .section = "y",
+                                                .views = {{0, 0}, {0, 90}},
+                                                .orthographic = true,
+                                                .floor = "grey"});
+  picture.save(path() / "own.pfm");
+  picture.layer(rw::Pass::kId).save(path() / "own-id.pfm");
+  const auto outcome =
+      run("render a.obj b.obj --arrange --size 64x32 --quality draft --pass color,id --part b=matte,red "
+          "--finish satin --layers 0.5 --edges --section y --views front,top --ortho --floor grey -o p.pfm");
+  ASSERT_EQ(outcome.err, "");
+  const auto pixels = [&](const char* name) { return raywright::read_radiance_image(path() / name); };
+  EXPECT_EQ(pixels("own.pfm"), pixels("p.color.pfm"));
+  EXPECT_EQ(pixels("own-id.pfm"), pixels("p.id.pfm"));
+  EXPECT_EQ(picture.cameras().size(), 2);
+  EXPECT_THAT([&] { picture.layer(rw::Pass::kDepth); }, refuses("not rendered"));
+}
+
 }  // namespace

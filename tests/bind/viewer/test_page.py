@@ -102,7 +102,11 @@ def test_every_control_changes_the_picture_and_the_command_makes_it_again(page: 
         lambda: page.locator("#surface").press("+"),
         lambda: page.get_by_label("Environment").select_option("Sunset"),
         lambda: page.get_by_label("Environment").select_option("red sky.pfm"),
-        lambda: page.get_by_label("Material").select_option("Steel"),
+        lambda: page.get_by_label("Material", exact=True).select_option("Steel"),
+        lambda: page.get_by_label("Finish", exact=True).select_option("Matte"),
+        lambda: page.get_by_label("Section").select_option("x"),
+        lambda: page.get_by_label("Edges").check(),
+        lambda: page.get_by_label("Orthographic").check(),
         lambda: page.get_by_label("Green").click(),
         lambda: page.get_by_label("Exposure").fill("1"),
         lambda: page.get_by_label("Background").select_option("Black"),
@@ -241,3 +245,25 @@ def test_the_page_comes_back_after_losing_its_line(page: Page, view: View) -> No
     expect(page.get_by_role("alert")).to_be_hidden()
     page.get_by_role("button", name="Reset view").click()
     expect(page.get_by_role("button", name="Reset view")).to_be_disabled()
+
+
+def test_parts_are_picked_recoloured_and_hidden(page: Page, view: View, tmp_path: Path) -> None:
+    odd = "<img src=x onerror=alert(1)> a*=b"
+    scene = f"""return rw.scene{{ camera = rw.camera{{ from = {{0, 0, 10}}, to = {{0, 0, 0}} }}, rw.environment{{ color = 1 }},
+      rw.sphere{{ name = "{odd}", material = rw.diffuse{{ color = {RED} }} }},
+      rw.sphere{{ name = "behind", center = {{0, 0, -4}}, material = rw.diffuse{{ color = {BLUE} }} }} }}"""
+    open_scene(page, view, tmp_path / "parts.lua", scene)
+    expect_colour(page, 0)
+    expect(page.locator("#part-list button")).to_have_text([odd, "behind"])
+    expect(page.locator("#part-list img")).to_have_count(0)
+
+    page.get_by_role("button", name=odd).click()
+    page.get_by_label("The part's colour").fill("#00ff00")
+    expect_colour(page, 1)
+    page.get_by_label(f"Show {odd}").uncheck()
+    expect_colour(page, 2)
+    expect(page.locator("#command")).to_contain_text("--hide")
+    page.get_by_label(f"Show {odd}").check()
+    expect_colour(page, 1)
+    page.get_by_role("button", name="Reset", exact=True).click()
+    expect_colour(page, 0)

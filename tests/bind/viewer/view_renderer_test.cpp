@@ -46,7 +46,7 @@ TEST_F(InTheViewRenderer, EachViewIsWhatRenderMakesWhateverCameBefore) {
         studio.orbit = {70, -80};
       },
       [&] {
-        studio.orbit = {-20, 0}, studio.color = Color{1, 0, 0}, studio.lighting = "sunset";
+        studio.orbit = {-20, 0}, studio.look.color = Color{1, 0, 0}, studio.lighting = "sunset";
       },
       [&] {
         request_.size = {24, 32}, request_.background = {Background::Kind::kColor, {0, 0, 0.3F}};
@@ -55,7 +55,9 @@ TEST_F(InTheViewRenderer, EachViewIsWhatRenderMakesWhateverCameBefore) {
         request_.environment =
             folder_.write("sky.pfm", encode_image(Image<Rgba>({2, 1}, {{1, 2, 3}}), ImageFormat::kPfm));
       },
-      [&] { request_.environment.reset(), studio.material = "glass", request_.quality = Quality::kGood; },
+      [&] {
+        request_.environment.reset(), studio.look.material = "glass", request_.quality = Quality::kGood;
+      },
   };
   for (size_t i = 0; i < changes.size(); ++i) {
     SCOPED_TRACE(i);

@@ -2,7 +2,8 @@
 
 import { byId, setText } from "./dom.js";
 
-const MENUS = ["material", "environment", "background", "method", "quality", "size"];
+const SWITCHES = ["edges", "ortho"];
+const MENUS = ["material", "finish", "view", "section", "environment", "background", "method", "quality", "size"];
 const METHOD_TITLES = {
   path: "Path tracing",
   light: "Light tracing",
@@ -13,8 +14,9 @@ const METHOD_TITLES = {
 
 const capitalised = (name) => name[0].toUpperCase() + name.slice(1);
 
-function fillMenus({ materials, lightings, panoramas, methods }) {
+function fillMenus({ materials, views, lightings, panoramas, methods }) {
   for (const name of materials) byId("material").add(new Option(capitalised(name), name));
+  for (const name of views) byId("view").add(new Option(capitalised(name), name));
   for (const name of lightings) byId("environment").add(new Option(capitalised(name), name));
   panoramas.forEach((name, number) => byId("environment").add(new Option(name, number)));
   for (const name of methods) byId("method").add(new Option(METHOD_TITLES[name] ?? capitalised(name), name));
@@ -40,8 +42,12 @@ export function setUpSettings(link, menus) {
 
   for (const name of MENUS) {
     byId(name).addEventListener("change", ({ target: { value } }) => {
-      link.change({ [name]: value === "window" ? windowSize() : value });
+      const fresh = name === "view" ? { orbit: "", pan: "", zoom: "" } : {};
+      link.change({ [name]: value === "window" ? windowSize() : value, ...fresh });
     });
+  }
+  for (const name of SWITCHES) {
+    byId(name).addEventListener("change", ({ target }) => link.change({ [name]: target.checked ? "on" : "" }));
   }
   new ResizeObserver(() => fillsWindow() && link.change({ size: windowSize() })).observe(byId("surface"));
   for (const swatch of swatches) {
@@ -57,6 +63,7 @@ export function setUpSettings(link, menus) {
     if (controls.quality === "good") controls.quality = "";
     if (fillsWindow()) controls.size = "window";
     for (const name of MENUS) select(byId(name), controls[name]);
+    for (const name of SWITCHES) byId(name).checked = Boolean(controls[name]);
 
     const chosen = swatches.find((swatch) => swatch.value === color) ?? picker;
     for (const swatch of [...swatches, picker]) swatch.classList.toggle("chosen", swatch === chosen);

@@ -98,6 +98,7 @@ class DrawListMaker {
   DrawListMaker(const Scene& scene, const RenderSettings& settings, DrawList& list)
       : scene_(scene),
         list_(list),
+        size_(settings.size),
         picture_(settings.pass == Pass::kPicture),
         wireframe_(picture_ && settings.method == MethodKind::kWireframe),
         viewpoint_(viewpoint_of(*scene.camera, settings.size)),
@@ -113,7 +114,9 @@ class DrawListMaker {
     Scene lit{.root = std::make_shared<Node>(std::move(emitters_)), .environment = scene_.environment};
     for (const Light& light : scene_.lights) lit.lights.push_back(transformed(light, recentre_));
     list_.lights = compile(lit);
-    list_.surfaces.origin = list_.lights.world.origin;
+    // What goes by the position needs the scene's own coordinates.
+    list_.surfaces.origin = list_.lights.world.origin + scene_.camera->from;
+    look_from(viewpoint_of(*scene_.camera, size_), list_.surfaces);
     materials_.finish(list_.surfaces);
   }
 
@@ -167,6 +170,7 @@ class DrawListMaker {
 
   const Scene& scene_;
   DrawList& list_;
+  Size size_;
   bool picture_, wireframe_;
   Viewpoint viewpoint_;
   Transform recentre_;

@@ -7,10 +7,10 @@
 #include "base/parallel.h"
 #include "render/background.h"
 #include "render/integrators/classic/lighting.h"
-#include "render/integrators/passes.h"
 #include "render/integrators/raster/occlusion.h"
 #include "render/integrators/raster/scanline.h"
 #include "render/integrators/raster/wireframe.h"
+#include "render/passes.h"
 
 namespace raywright {
 namespace {
@@ -26,8 +26,8 @@ struct RasterPlan {
   RasterPlan(const DrawList& list, const RenderSettings& settings)
       : list(list),
         settings(settings),
-        // The mean of two depths is the depth of nothing.
-        pattern(settings.pass == Pass::kDepth ? 1 : std::min(settings.samples, kMostRasterSamples)),
+
+        pattern(is_point_sampled(settings.pass) ? 1 : std::min(settings.samples, kMostRasterSamples)),
         rows(std::clamp(kLinesInStrip / pattern.count(), 1, kMostRowsInStrip)),
         draws_lines(settings.method == MethodKind::kWireframe && settings.pass == Pass::kPicture),
         line_reach(draws_lines ? line_width(settings.size) / 2 : 0),
@@ -187,7 +187,11 @@ class StripRenderer {
   }
 
   Sample shade_surface(const Vertex& vertex, Ink ink, Vec2d place) const {
-    if (plan_.settings.pass != Pass::kPicture) return read_pass(plan_.settings, vertex, surfaces_.eye(place));
+    if (const RenderSettings& settings = plan_.settings; settings.pass != Pass::kPicture) {
+      const Rgba value =
+          pass_value(settings.pass, first_surface(vertex, surfaces_.eye(place)), settings.cut_out);
+      return value.alpha > 0 ? Sample{Sample::Seen::kSubject, value.color} : Sample{};
+    }
     return {Sample::Seen::kSubject,
             plan_.draws_lines ? plan_.style.on_surface(vertex, ink) : plan_.lights.shade_alone(vertex)};
   }

@@ -1,4 +1,4 @@
-#include "studio/presets.h"
+#include "material/presets.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "base/words.h"
+#include "image/color_names.h"
 
 namespace raywright {
 namespace {
@@ -43,22 +44,41 @@ constexpr std::array kPresets{
 /// Light that has crossed this share of a glass model has the colour asked for.
 constexpr double kGlassTintDepth = 0.2;
 
-/// No plastic or paint reflects more in all three colours. A model that did would have no shade in its
-/// hollows, and would melt into the backdrop.
-constexpr float kWhitest = 0.8F;
-
 }  // namespace
 
 std::vector<std::string> preset_names() {
   return names_in(kPresets);
 }
 
-Material preset_material(std::string_view name, std::optional<Color> color, double model_size) {
+Look parse_look(const std::string& text) {
+  Look look;
+  const std::vector<std::string> names = preset_names();
+  for (std::string word : split(lower_case(text), ',')) {
+    std::erase(word, ' ');
+    const std::optional<Color> color = parse_color(word);
+    if (!color && std::ranges::count(names, word) == 0) {
+      throw Error(fmt::format("{} is no material and no colour; try {}; {}; or such as '#e8641b'",
+                              quote(word), fmt::join(names, ", "), fmt::join(color_names(), ", ")));
+    }
+    if (color ? look.color.has_value() : look.material.has_value())
+      throw Error(fmt::format("{} names two {}", quote(text), color ? "colours" : "materials"));
+    if (color) {
+      look.color = color;
+    } else {
+      look.material = word;
+    }
+  }
+  if (!look.is_set()) throw Error("expected a material, a colour or both, as in 'matte,#e8641b'");
+  return look;
+}
+
+Material preset_material(const Look& look, double model_size) {
+  const std::string name = look.material.value_or(std::string(kDefaultPreset));
   const auto* preset = std::ranges::find(kPresets, name, &Preset::name);
   if (preset == kPresets.end()) {
     throw Error(fmt::format("there is no material '{}'; try {}", name, fmt::join(preset_names(), ", ")));
   }
-  Material material{{.color = color.value_or(hex_color(preset->color))}, std::string(name)};
+  Material material{{.color = look.color.value_or(hex_color(preset->color))}, name};
   Color& own = material.color.value;
   if (preset->kind == kPbr)
     material.bsdf = Pbr{.base = {.roughness = preset->roughness, .metallic = preset->metallic}};
@@ -76,9 +96,8 @@ Material preset_material(std::string_view name, std::optional<Color> color, doub
       material.interior.scattering[channel] = static_cast<float>(extinction * (1 - square(root)));
     }
     own = Color::all(1);
-  } else if (preset->metallic == 0 && min_component(own) > kWhitest) {
-    own *= kWhitest / min_component(own);
   }
+  material.is_pigment = preset->kind != kGlass;
   return material;
 }
 
