@@ -250,7 +250,8 @@ TEST_F(StudioCommand, LinesLieOnTheBordersOfPartsAndNotOnCurves) {
   write("ball.lua", "return rw.studio{ rw.sphere{} }");
   for (const std::string method : {"path", "whitted", "zbuffer"}) {
     const auto ink = [&](const std::string& input, int from, int to) {
-      const std::string options = input + " --view front --ortho --color white --method " + method;
+      const std::string options =
+          fmt::format("{} --view front --ortho --color white --method {}", input, method);
       return ink_across(cut_out(options), cut_out(options + " --edges"), 40, from, to);
     };
     EXPECT_NEAR(ink("joined.obj", 55, 65), 1, 0.3) << method;

@@ -33,4 +33,9 @@ def page(browser: Browser) -> Iterator[Page]:
 def view(tmp_path: Path) -> Iterator[Callable[..., Viewer]]:
     """Starts viewers of small pictures in the test's folder."""
     with ExitStack() as viewers:
-        yield lambda *arguments, **more: viewers.enter_context(Viewer(["--size", "160x90", *arguments], tmp_path, **more))
+
+        def start(*arguments: str | Path, **more: dict[str, str]) -> Viewer:
+            size = [] if "--size" in arguments else ["--size", "160x90"]
+            return viewers.enter_context(Viewer([*size, *arguments], tmp_path, **more))
+
+        yield start

@@ -115,7 +115,8 @@ def test_it_survives_its_worker(view: View) -> None:
     ("arguments", "cause"),
     [
         (["missing.stl"], "missing.stl: cannot read: No such file"),
-        (["."], "not a file"),
+        (["."], "no model in this folder"),
+        (["/dev/null"], "not a file"),
         ([IMPELLER, "--environment", "missing.hdr"], "missing.hdr"),
         ([IMPELLER, "--size", "99999x9"], "past the limit"),
     ],
