@@ -64,25 +64,30 @@ class SurfaceSampling {
       const size_t first = i * faces / taken, run = (i + 1) * faces / taken - first;
       const size_t face = first + hash(static_cast<uint32_t>(i), 0) % run;
       const Vec3d area = carry.vector(mesh.area_vector_of(face));
-      if (length(area) > 0)
-        add_face(placement, mesh, face, length(area) * weight * static_cast<double>(run), normalize(area));
+      // The hull that draws an outline is hardly seen.
+      const Material* own = placement.replaces_materials ? nullptr : mesh.material_of(face);
+      if (!(length(area) > 0) || (own != nullptr && own->camera_only)) continue;
+      const double count_for = weight * static_cast<double>(run);
+      SurfaceSample& sample =
+          samples.emplace_back(face_sample(placement, mesh, face, length(area) * count_for, normalize(area)));
+      sample.position = placement.to_world.point(mesh.bounds_of(face).center());
+      sample.faces = count_for;
     }
   }
 
-  void add_face(const Placement& placement, const Mesh& mesh, size_t face, double area, Vec3d normal) {
+  static SurfaceSample face_sample(const Placement& placement, const Mesh& mesh, size_t face, double area,
+                                   Vec3d normal) {
     const auto mean = [&](const auto& attribute) {
       const size_t start = mesh.face_start(face);
       const auto at = [&](size_t corner) { return attribute.at(corner, mesh.corners[corner]); };
       return (at(start) + at(start + 1) + at(start + 2)) * (1.0F / 3);
     };
     const Material* own = placement.replaces_materials ? nullptr : mesh.material_of(face);
-    // The hull that draws an outline is hardly seen.
-    if (own != nullptr && own->camera_only) return;
-    SurfaceSample& sample =
-        samples.emplace_back(sample_of(own != nullptr ? own : placement.material, area, normal,
-                                       mesh.uvs.empty() ? Vec2f{} : mean(mesh.uvs)));
+    SurfaceSample sample = sample_of(own != nullptr ? own : placement.material, area, normal,
+                                     mesh.uvs.empty() ? Vec2f{} : mean(mesh.uvs));
     if (!placement.replaces_materials && !mesh.colors.empty())
       sample.albedo = own != nullptr ? sample.albedo * mean(mesh.colors) : mean(mesh.colors);
+    return sample;
   }
 
   BoundsCache boxes_;

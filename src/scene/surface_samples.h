@@ -14,6 +14,9 @@ struct SurfaceSample {
   /// Whether that is what it scatters, as it is not for metal, glass or a lamp.
   bool is_matte;
   bool is_clear;
+  /// On a mesh: where it is, and how many faces it stands for.
+  Vec3d position{};
+  double faces = 0;
 };
 
 /// About that many, in the space of the node's parent. They take a short time however large the model is.

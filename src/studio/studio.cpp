@@ -132,7 +132,8 @@ Camera Studio::framed_camera() {
   } else if (const std::optional<Section>& section = options_.edits.section) {
     view = facing(view, pose_.vector(section->normal));
   } else {
-    view = best_side(first_.model(), view);
+    // Files of machine parts have z for up.
+    view = best_side(first_.model(), view, /*may_be_a_figure=*/pose_.y == Vec3d{0, 1, 0});
   }
   if (options_.shows_environment && options_.environment) {
     // A telephoto would show only a blur of the panorama's ground, with no horizon to place the model by.

@@ -68,6 +68,25 @@ double colorfulness(std::span<const SurfaceSample> samples, ViewAngles view) {
   return entropy;
 }
 
+/// Figures, animals and vehicles are alike on the left and the right, and modellers spend most faces on their
+/// fronts.
+bool faces_away(std::span<const SurfaceSample> samples) {
+  Bounds3d box;
+  double all = 0, to_right = 0, near = 0, far = 0;
+  for (const SurfaceSample& sample : samples) {
+    if (sample.faces > 0) box.extend(sample.position);
+  }
+  for (const SurfaceSample& sample : samples) {
+    const Vec3d place = (sample.position - box.center()) / box.size();
+    all += sample.faces;
+    to_right += std::abs(place.x) > 0.1 ? std::copysign(sample.faces, place.x) : 0;
+    near += place.z > 0.2 ? sample.faces : 0;
+    far += place.z < -0.2 ? sample.faces : 0;
+  }
+  return all > 400 && box.size().z > 0.15 * max_component(box.size()) && std::abs(to_right) < 0.03 * all &&
+         far > 1.4 * near;
+}
+
 /// The azimuth of the front, if the parts that are named for it lie clearly to one side.
 std::optional<double> named_front(const NodePtr& subject) {
   const std::vector<std::string> names = part_names(*subject);
@@ -87,7 +106,7 @@ std::optional<double> named_front(const NodePtr& subject) {
 
 }  // namespace
 
-ViewAngles best_side(const NodePtr& subject, ViewAngles view) {
+ViewAngles best_side(const NodePtr& subject, ViewAngles view, bool may_be_a_figure) {
   constexpr size_t kSamples = 4096;
   // From one side, the longer of the two faces that show is the other one.
   if (const std::optional<double> front = named_front(subject))
@@ -96,6 +115,7 @@ ViewAngles best_side(const NodePtr& subject, ViewAngles view) {
   const std::vector<SurfaceSample> samples = sample_surface(*subject, kSamples);
   const double gain = colorfulness(samples, opposite) - colorfulness(samples, view);
   if (std::abs(gain) > 0.8) return gain > 0 ? opposite : view;
+  if (may_be_a_figure && faces_away(samples)) return opposite;
   const std::optional<Placement> mesh = sole_mesh(*subject);
   const double front = mesh ? blankness(*mesh, view) : 0;
   return front > 0.6 && blankness(*mesh, opposite) < front - 0.2 ? opposite : view;

@@ -3,7 +3,9 @@
 #include <gtest/gtest.h>
 
 #include "image/sphere_mapping.h"
+#include "scene/shape_nodes.h"
 #include "scene/sky.h"
+#include "support/meshes.h"
 #include "support/rendering.h"
 #include "support/staging.h"
 
@@ -60,6 +62,19 @@ TEST(Look, TheViewIsOfTheSideThatHasColoursOrIsNamedTheFront) {
       R"(rw.box{ min = {-1, -0.5, -2}, max = {1, 0.5, 2} }, rw.sphere{ name = "Wheel_Front", radius = 0.4, center = )";
   EXPECT_GT(eye(body + "{1, 0, 1.5} }").z, 0);
   EXPECT_LT(eye(body + "{1, 0, -1.5} }").z, 0);
+}
+
+TEST(Look, TheViewIsOfTheEndOfAFigureThatHasMostFaces) {
+  const auto eye = [](Vec3d head) {
+    const auto ball = [](int steps, Vec3d place) {
+      return std::make_shared<Node>(Node{.transform = Transform::translation(place),
+                                         .shape = std::make_shared<const Mesh>(shapes::sphere(steps))});
+    };
+    return stage({.root = group_of({ball(8, {}), ball(24, head)})}, {}, 1).camera->from;
+  };
+  EXPECT_GT(eye({0, 1, 2}).z, 0);
+  EXPECT_LT(eye({0, 1, -2}).z, 0);
+  EXPECT_GT(eye({2, 1, -2}).z, 0);
 }
 
 TEST(Look, AShadowFadesLongBeforeTheBorderOfACutOut) {
