@@ -96,7 +96,6 @@ void Session::begin_sequence() {
   if (kind_ != Kind::kStill) series_ = {sequence_->moves_shapes(), *first.camera};
   // Shapes that move are elsewhere in the next frame, so that has no light to lend them.
   const bool orbits = is_moving_ && request_.motion.turns && !series_->moves_shapes && request_.views.empty();
-
   pass_settings_ = pass_settings_for(request_, first);
   use_settings(settings_for(request_, first, orbits ? frames_ : 0));
 }
@@ -267,9 +266,8 @@ Picture Session::render_picture(int frame, const RenderHooks& hooks) {
 
 std::optional<Picture> Session::render_unless(const std::function<bool()>& cancelled, int frame,
                                               const RenderHooks& hooks) {
-  // What is kept must not be left half made.
-  if (!request_.views.empty()) return render(frame, hooks);
-  if (!is_for_one_view()) prepared_for(frame);
+  // What is kept must not be left half made. A sheet is prepared view by view.
+  if (!is_for_one_view() && request_.views.empty()) prepared_for(frame);
   std::optional<Picture> picture;
   const auto finish = [&] {
     cancelled_ = nullptr;

@@ -34,6 +34,17 @@ class InTheViewRenderer : public testing::Test {
       .input = folder_.write("wedge.obj", kWedgeObj), .size = Size{32, 24}, .quality = Quality::kDraft};
 };
 
+TEST_F(InTheViewRenderer, ASheetCanBeGivenUpAndEditsCanChange) {
+  request_.views = {{0, 20}, {90, 20}};
+  ViewRenderer renderer(request_);
+  renderer.set_up(request_, 0);
+  EXPECT_FALSE(renderer.finish({.cancelled = [] { return true; }}));
+  expect_same_as_render(renderer);
+  request_.studio.edits.section = Section{{1, 0, 0}};
+  request_.draws_edges = true;
+  expect_same_as_render(renderer);
+}
+
 TEST_F(InTheViewRenderer, EachViewIsWhatRenderMakesWhateverCameBefore) {
   ViewRenderer renderer(request_);
   StudioOptions& studio = request_.studio;
