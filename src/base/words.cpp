@@ -1,11 +1,10 @@
 #include "base/words.h"
 
-#include <sstream>
-
 #include <fmt/format.h>
 
 #include <charconv>
 #include <cstdint>
+#include <sstream>
 
 namespace raywright {
 

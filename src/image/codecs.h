@@ -50,7 +50,6 @@ DecodedImage decode_any(std::string_view bytes);
 std::string encode_png(const Image<Rgba8>& image);
 std::string encode_jpeg(const Image<Rgba8>& image);
 std::string encode_webp(const Image<Rgba8>& image);
-
 std::string encode_pfm(const Image<Rgba>& image);
 
 /// Four bytes, the highest first.

@@ -5,10 +5,12 @@
 
 namespace raywright {
 
+inline constexpr float kNeutralFresnel = 0.04F;
+
 /// The Khronos PBR Neutral tone mapper, as its specification defines it. Under even white light a material
 /// keeps its base colour; highlights roll off and lose saturation. The result is linear, from 0 to 1.
-/// `fresnel` is what it takes off for the reflection of that light, which is 0.04 there.
-[[gnu::always_inline]] inline Color pbr_neutral(Color radiance, float fresnel = 0.04F) {
+/// `fresnel` is what it takes off for the reflection of that light, which the specification fixes.
+[[gnu::always_inline]] inline Color pbr_neutral(Color radiance, float fresnel = kNeutralFresnel) {
   constexpr float kShoulder = 0.76F;
   constexpr float kDesaturation = 0.15F;
   const float least = min_component(radiance);

@@ -5,9 +5,7 @@
 #include <algorithm>
 
 #include "base/parallel.h"
-
 #include "io/position_table.h"
-
 #include "scene/mesh_extractor.h"
 #include "scene/model_limits.h"
 #include "scene/statistics.h"

@@ -5,7 +5,6 @@
 
 #include "base/words.h"
 #include "io/formats.h"
-
 #include "io/zip_folder.h"
 
 namespace raywright {

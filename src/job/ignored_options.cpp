@@ -36,7 +36,7 @@ std::vector<std::string> ignored_picture_options(const Request& request, const S
   const StudioOptions& studio = request.studio;
   const MethodKind method = method_for(request, scene);
   const bool is_pass = !request.makes(Pass::kPicture),
-             is_depth = std::ranges::all_of(request.passes(), is_point_sampled);
+             is_sampled_once = std::ranges::all_of(request.passes(), is_point_sampled);
   const bool is_wireframe = method == kWireframe && !is_pass;
   const bool shows_environment =
       !scene.wants_studio || request.background.kind == Background::Kind::kEnvironment;
@@ -77,14 +77,14 @@ std::vector<std::string> ignored_picture_options(const Request& request, const S
       {"--method", is_pass && (method == kLight || method == kPhoton || method == kRadiosity), unlit},
       {"--hidden-lines", request.hidden_lines && !is_wireframe,
        "it is for a picture made with --method wireframe"},
-      {"--spp", request.samples > 1 && is_depth, kOneDepth},
-      {most_samples, request.samples > kMostRasterSamples && is_raster(method) && !is_depth,
+      {"--spp", request.samples > 1 && is_sampled_once, kOneDepth},
+      {most_samples, request.samples > kMostRasterSamples && is_raster(method) && !is_sampled_once,
        "this method takes no more"},
       {"--time", request.seconds && (is_pass || is_raster(method)),
        is_pass ? "a pass takes a set number of samples" : "this method draws the picture once"},
       {"--decoupled on", request.decoupled == Decoupled::kOn && !settings_for(request, scene).decoupled,
        "it is for a path-traced picture on the CPU, with no --spp, --time, --no-denoise or --raw"},
-      {"--seed", request.seed != 0 && (is_depth || is_raster(method)), "this picture has no noise"},
+      {"--seed", request.seed != 0 && (is_sampled_once || is_raster(method)), "this picture has no noise"},
       {"motion blur",
        !blurs_motion(method) && (request.motion.shutter > 0 ||
                                  (scene.camera && scene.camera->motion.moves()) || has_motion(*scene.root)),

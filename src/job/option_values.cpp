@@ -44,6 +44,17 @@ const std::vector<std::string>& surroundings_names() {
   return kNames;
 }
 
+const std::vector<std::string>& axis_names() {
+  static const std::vector<std::string> kNames{"x", "y", "z", "-x", "-y", "-z"};
+  return kNames;
+}
+
+Vec3d axis_direction(size_t index) {
+  Vec3d direction{};
+  direction[static_cast<int>(index % 3)] = index < 3 ? 1 : -1;
+  return direction;
+}
+
 ViewAngles read_angles(const Value& value) {
   std::array<double, 2> angles{};
   value.read(angles);
@@ -69,12 +80,12 @@ Section read_section(const Value& value) {
   const std::string text = lower_case(value.text());
   const size_t sign = text.find('=');
   const std::string name = text.substr(0, sign);
-  const std::array axes{"x", "y", "z", "-x", "-y", "-z"};
-  const auto axis = static_cast<int>(std::ranges::find(axes, name) - axes.begin());
+  const std::vector<std::string>& axes = axis_names();
+  const auto axis = static_cast<size_t>(std::ranges::find(axes, name) - axes.begin());
   Section section{{}, sign != std::string::npos ? parse_number_in(text.substr(sign + 1)) : std::nullopt};
-  if (axis == std::ssize(axes) || (sign != std::string::npos && !section.place))
+  if (axis == axes.size() || (sign != std::string::npos && !section.place))
     throw Error("expected an axis and perhaps a value, as in z, -x or y=2.5, not " + quote(value.text()));
-  section.normal[axis % 3] = axis < 3 ? 1 : -1;
+  section.normal = axis_direction(axis);
   return section;
 }
 

@@ -13,6 +13,9 @@ const std::vector<std::string>& pass_names();
 const std::vector<std::string>& view_names();
 /// The studio's lightings, and the sky.
 const std::vector<std::string>& surroundings_names();
+const std::vector<std::string>& axis_names();
+/// By its index among those names.
+Vec3d axis_direction(size_t index);
 
 ViewAngles read_angles(const Value& value);
 /// A name, or angles.

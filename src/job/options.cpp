@@ -191,16 +191,12 @@ void declare_motion(Schema& schema, Request& request) {
 }
 
 void declare_turn(Schema& schema, Request& request) {
-  const Schema::Words axes{"x", "y", "z", "-x", "-y", "-z"};
+  const Schema::Words& axes = axis_names();
   if (const Value axis =
           schema.value({"axis", "Turn anticlockwise about this (default: what is up)", 0, "x|y|z|X,Y,Z"},
                        "Vector", axes)) {
-    if (axis.type() == Value::Type::kText) {
-      const auto word = static_cast<int>(axis.choice(axes));
-      request.motion.axis.emplace()[word % 3] = word < 3 ? 1 : -1;
-    } else {
-      request.motion.axis = axis.direction();
-    }
+    request.motion.axis =
+        axis.type() == Value::Type::kText ? axis_direction(axis.choice(axes)) : axis.direction();
   }
   schema.vector({"center", "A point on the axis (default: the middle, or the camera's target)"},
                 request.motion.center);

@@ -89,9 +89,9 @@ Image<Rgba8> levels_of_data(const Picture& picture, const Background& background
 
 /// Linear colour on a display, for a value that is not multiplied by alpha.
 [[gnu::always_inline]] inline Color shown(Color value, Tone tone) {
-  constexpr float kFresnel = 0.04F, kFresnelOfWalls = 0.012F;
+  constexpr float kFresnelOfWalls = 0.012F;
   if (tone <= Tone::kStudio)
-    return pbr_neutral(max(value, Color{}), tone == Tone::kMapped ? kFresnel : kFresnelOfWalls);
+    return pbr_neutral(max(value, Color{}), tone == Tone::kMapped ? kNeutralFresnel : kFresnelOfWalls);
   value = min(max(value, Color{}), Color::all(1));
   return tone == Tone::kLevels ? srgb_to_linear(value) : value;
 }

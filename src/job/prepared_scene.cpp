@@ -64,6 +64,15 @@ NodePtr meshes_for_patches(const Scene& scene, const Camera& camera) {
   return root;
 }
 
+Picture rasterise_pass(const DrawList& list, const RenderSettings& settings) {
+  const Film film = rasterise(list, settings, {});
+  Picture picture{Image<Rgba>(film.size), {}, settings.pass};
+  std::ranges::transform(film.pixels, picture.subject.pixels.begin(), [](const FilmPixel& pixel) {
+    return Rgba{pixel.subject / pixel.samples, pixel.subject_samples / pixel.samples};
+  });
+  return picture;
+}
+
 }  // namespace
 
 PreparedScene::PreparedScene(Scene scene, const RenderSettings& settings, const WarningSink& warn,
@@ -176,9 +185,14 @@ std::vector<Picture> PreparedScene::render_passes(std::span<const Pass> passes, 
   std::vector<Picture> pictures;
   Vec3d origin = compiled_.world.origin;
   if (draw_list_) {
+    // A picture's list lacks the ground. One list serves all other passes.
+    std::optional<DrawList> own;
     for (const Pass pass : passes) {
       settings.pass = pass;
-      pictures.push_back(rasterise_pass(settings, origin));
+      if (settings_.pass == Pass::kPicture && !own) own.emplace(scene_, settings);
+      const DrawList& list = own ? *own : *draw_list_;
+      origin = list.surfaces.origin;
+      pictures.push_back(rasterise_pass(list, settings));
     }
   } else {
     settings.samples_only_edges = settings.samples_only_edges && !context_->view.is_blurred;
@@ -187,19 +201,6 @@ std::vector<Picture> PreparedScene::render_passes(std::span<const Pass> passes, 
   for (Picture& picture : pictures)
     finish_pass(picture, to_model * Transform::translation(origin), settings.cut_out);
   return pictures;
-}
-
-Picture PreparedScene::rasterise_pass(const RenderSettings& settings, Vec3d& origin) const {
-  // A picture's list lacks the ground.
-  std::optional<DrawList> own;
-  const DrawList& list = settings_.pass == Pass::kPicture ? own.emplace(scene_, settings) : *draw_list_;
-  origin = list.surfaces.origin;
-  const Film film = rasterise(list, settings, {});
-  Picture picture{Image<Rgba>(film.size), {}, settings.pass};
-  std::ranges::transform(film.pixels, picture.subject.pixels.begin(), [](const FilmPixel& pixel) {
-    return Rgba{pixel.subject / pixel.samples, pixel.subject_samples / pixel.samples};
-  });
-  return picture;
 }
 
 /// Guides are noisy where chance decides which surface they are taken from.

@@ -57,7 +57,6 @@ class PreparedScene {
  private:
   void compile_shapes();
   void make_context();
-  Picture rasterise_pass(const RenderSettings& settings, Vec3d& origin) const;
   /// Found on first use, and good for any camera.
   const RadiositySolution& radiosity(const ProgressSink& progress = {});
 

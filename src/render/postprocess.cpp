@@ -224,7 +224,6 @@ Picture postprocess(const Film& film, const RenderSettings& settings, Denoiser* 
   if (settings.denoise && denoiser == nullptr) denoiser = &own.emplace();
   Postprocessor postprocessor(film, settings, settings.denoise ? denoiser : nullptr);
   Picture picture = settings.cut_out ? postprocessor.cut_out() : postprocessor.whole();
-
   if (!settings.raw) fade_shadow(picture);
   return picture;
 }

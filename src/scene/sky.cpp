@@ -77,8 +77,8 @@ Vec3d direction_of(int x, int y) {
   return to_double(direction_in_map(SphereMapping::kEquirectangular, place));
 }
 
-float solid_angle_in_row(int y) {
-  return 2 * kPi * kPi * std::sin(kPi * (static_cast<float>(y) + 0.5F) / kMapSize.height) /
+float solid_angle_of_pixel(Vec3d direction) {
+  return solid_angle_in_map(SphereMapping::kEquirectangular, to_float(direction)) /
          static_cast<float>(kMapSize.area());
 }
 
@@ -90,9 +90,10 @@ void add_sun(Vec3d towards, Color illuminance, Image<Color>& image) {
   for (int y = 0; y < kMapSize.height; ++y) {
     if (std::abs(direction_of(0, y).y - towards.y) > radians(1)) continue;
     for (int x = 0; x < kMapSize.width; ++x) {
-      if (dot(direction_of(x, y), towards) < rim) continue;
+      const Vec3d direction = direction_of(x, y);
+      if (dot(direction, towards) < rim) continue;
       disk.push_back(&image.at(x, y));
-      solid_angle += solid_angle_in_row(y);
+      solid_angle += solid_angle_of_pixel(direction);
     }
   }
   for (Color* pixel : disk) *pixel += illuminance / solid_angle;
@@ -113,7 +114,7 @@ Image<Color> sky_image(const Sky& sky) {
       const Vec3d direction = direction_of(x, y);
       image.at(x, y) =
           color_of_xyy(scale * perez(coefficients, direction.y, dot(direction, sun))) * kSkyExposure;
-      from_rows[row] += image.at(x, y) * static_cast<float>(direction.y) * solid_angle_in_row(y);
+      from_rows[row] += image.at(x, y) * static_cast<float>(direction.y) * solid_angle_of_pixel(direction);
     }
   });
   const Color from_sun = sun_illuminance(sky) * kSkyExposure;

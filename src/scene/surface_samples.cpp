@@ -50,9 +50,10 @@ class SurfaceSampling {
   void add(const Placement& placement, size_t count, double weight) {
     const auto* shape = std::get_if<MeshPtr>(placement.shape);
     if (shape == nullptr) {
+      if (std::holds_alternative<Shared<PointCloud>>(*placement.shape)) return;
       const Bounds3d box = boxes_.of(*placement.shape, placement.to_world);
       const Vec3d size = box.size();
-      if (box.empty() || std::holds_alternative<Shared<PointCloud>>(*placement.shape)) return;
+      if (box.empty()) return;
       return samples.push_back(sample_of(placement.material, weight * dot(size, {size.y, size.z, size.x})));
     }
     // A few large faces may be most of a mesh, so even a small share of the samples is not just one.
@@ -68,21 +69,20 @@ class SurfaceSampling {
       const Material* own = placement.replaces_materials ? nullptr : mesh.material_of(face);
       if (!(length(area) > 0) || (own != nullptr && own->camera_only)) continue;
       const double count_for = weight * static_cast<double>(run);
-      SurfaceSample& sample =
-          samples.emplace_back(face_sample(placement, mesh, face, length(area) * count_for, normalize(area)));
+      SurfaceSample& sample = samples.emplace_back(
+          face_sample(placement, mesh, face, own, length(area) * count_for, normalize(area)));
       sample.position = placement.to_world.point(mesh.bounds_of(face).center());
       sample.faces = count_for;
     }
   }
 
-  static SurfaceSample face_sample(const Placement& placement, const Mesh& mesh, size_t face, double area,
-                                   Vec3d normal) {
+  static SurfaceSample face_sample(const Placement& placement, const Mesh& mesh, size_t face,
+                                   const Material* own, double area, Vec3d normal) {
     const auto mean = [&](const auto& attribute) {
       const size_t start = mesh.face_start(face);
       const auto at = [&](size_t corner) { return attribute.at(corner, mesh.corners[corner]); };
       return (at(start) + at(start + 1) + at(start + 2)) * (1.0F / 3);
     };
-    const Material* own = placement.replaces_materials ? nullptr : mesh.material_of(face);
     SurfaceSample sample = sample_of(own != nullptr ? own : placement.material, area, normal,
                                      mesh.uvs.empty() ? Vec2f{} : mean(mesh.uvs));
     if (!placement.replaces_materials && !mesh.colors.empty())

@@ -52,7 +52,7 @@ Camera frame_orthographic(const Reach& reach, const Transform& axes, double aspe
 }  // namespace
 
 Camera frame(const Reach& reach, ViewAngles angles, double aspect, const Lens& lens) {
-  const Transform axes = Transform::euler_rotation({-angles.elevation, angles.azimuth, 0});
+  const Transform axes = angles.axes();
   if (lens.is_orthographic) return frame_orthographic(reach, axes, aspect);
   const double half_height =
       lens.fov ? std::tan(radians(*lens.fov / 2)) : std::tan(radians(kStudioFov / 2)) / std::min(aspect, 1.0);

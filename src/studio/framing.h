@@ -11,6 +11,8 @@ namespace raywright {
 struct ViewAngles {
   double azimuth, elevation;
 
+  /// The camera's, whose z points towards it.
+  Transform axes() const { return Transform::euler_rotation({-elevation, azimuth, 0}); }
   bool operator==(const ViewAngles&) const = default;
 };
 

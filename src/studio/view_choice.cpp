@@ -23,7 +23,7 @@ std::optional<Placement> sole_mesh(const Node& node, const Placement& parent = {
 double blankness(const Placement& placement, ViewAngles view) {
   constexpr size_t kMostFaces = 50'000;
   const Mesh& mesh = *std::get<MeshPtr>(*placement.shape);
-  const Vec3d towards_eye = Transform::euler_rotation({-view.elevation, view.azimuth, 0}).z;
+  const Vec3d towards_eye = view.axes().z;
   std::map<std::array<int64_t, 3>, double> slants;
   double total = 0;
   double signed_volume = 0;
@@ -52,7 +52,7 @@ double blankness(const Placement& placement, ViewAngles view) {
 
 /// The entropy, in bits, of the colours that are turned towards a view.
 double colorfulness(std::span<const SurfaceSample> samples, ViewAngles view) {
-  const Vec3d towards_eye = Transform::euler_rotation({-view.elevation, view.azimuth, 0}).z;
+  const Vec3d towards_eye = view.axes().z;
   std::map<std::array<int, 3>, double> colors;
   double total = 0, entropy = 0;
   for (const SurfaceSample& sample : samples) {

@@ -5,7 +5,6 @@
 #include "bind/cli/console.h"
 #include "bind/cli/json.h"
 #include "image/levels.h"
-
 #include "job/survey.h"
 #include "scene/inventory.h"
 #include "scene/parts.h"

@@ -25,7 +25,7 @@ Program describe_program(Arguments& arguments) {
   raywright render part.stl --color orange --view 120,30 -o back.jpg
   raywright render ring.obj --material gold --environment sunset.hdr --quality final
   raywright render scan.ply --background transparent --size 512x512 -o thumbnail.webp
-    raywright render case.3mf --part 'lid*=glass' --hide 'screw*'
+  raywright render case.3mf --part 'lid*=glass' --hide 'screw*'
   raywright render pump.step --views front,top,right,iso --ortho --edges
   raywright render parts/ -o pictures/ --pass color,mask,depth --json
   raywright render gearbox.3mf --explode -o apart.mp4)",

@@ -64,7 +64,6 @@ Json as_json(const InputReport& report) {
   json["camera"] = as_json(report.cameras.front());
   for (size_t i = 0; i < report.cameras.size() && report.cameras.size() > 1; ++i)
     json["cameras"].push_back(as_json(report.cameras[i]));
-
   return json;
 }
 

@@ -74,7 +74,6 @@ std::optional<ViewRenderer::Preview> ViewRenderer::preview(double scale, const O
   const auto scaled = [&](int pixels) { return std::max(static_cast<int>(std::lround(pixels * scale)), 1); };
   settings.size = {scaled(facts_.size.width), scaled(facts_.size.height)};
   settings.samples = settings.most_samples = kPreviewSamples;
-
   session_->use_settings(settings);
 
   session_->prepared_for(frame_);

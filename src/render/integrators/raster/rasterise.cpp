@@ -26,7 +26,6 @@ struct RasterPlan {
   RasterPlan(const DrawList& list, const RenderSettings& settings)
       : list(list),
         settings(settings),
-
         pattern(is_point_sampled(settings.pass) ? 1 : std::min(settings.samples, kMostRasterSamples)),
         rows(std::clamp(kLinesInStrip / pattern.count(), 1, kMostRowsInStrip)),
         draws_lines(settings.method == MethodKind::kWireframe && settings.pass == Pass::kPicture),
