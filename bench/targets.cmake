@@ -1,6 +1,6 @@
 # The benchmarks, each of which needs its rival's library. They are built only when asked for.
 
-find_package(embree 4 QUIET HINTS "${conda_prefix}")
+find_package(embree 4 QUIET HINTS "${PROJECT_SOURCE_DIR}/.deps/embree")
 if(embree_FOUND)
   file(GLOB bench_sources CONFIGURE_DEPENDS bench/*.cpp)
   add_executable(raywright-bench EXCLUDE_FROM_ALL ${bench_sources})

@@ -1,7 +1,7 @@
 # All that the program, the library, the tests and the benchmarks have in common. It is compiled once.
 
 raywright_glob(core_sources src/*.cpp)
-list(FILTER core_sources EXCLUDE REGEX "/src/(bind/(cpp|cli|http)|image/modules|mpi)/[^/]*$")
+list(FILTER core_sources EXCLUDE REGEX "/src/(bind/(cpp|cli|http|python)|image/modules|mpi)/[^/]*$")
 
 # Its private classes hold types of an unnamed namespace, which g++ would warn of in anything that it includes.
 set_source_files_properties(src/compile/subdivision/limit_surface.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -39,9 +39,6 @@ raywright_module(cuda "${cuda_folder}/device.o" "${cuda_folder}/linked.o")
 set_target_properties(raywright-cuda PROPERTIES LINKER_LANGUAGE CXX)
 target_link_libraries(raywright-cuda PRIVATE CUDA::cudart_static)
 
-if(RAYWRIGHT_INSTALL)
-  # The terms of the runtime that it carries, where NVIDIA's installer, archives and wheels put them.
-  cmake_path(GET CUDAToolkit_BIN_DIR PARENT_PATH toolkit)
-  file(GLOB cuda_licences "${toolkit}/EULA.txt" "${toolkit}/LICENSE" "${toolkit}/*/nvidia_cuda_runtime*/licenses/*")
-  install(FILES ${cuda_licences} DESTINATION share/doc/raywright/licenses/CUDA)
-endif()
+# The terms of the runtime that it carries, where NVIDIA's installer, archives and wheels put them.
+cmake_path(GET CUDAToolkit_BIN_DIR PARENT_PATH toolkit)
+file(GLOB cuda_licences "${toolkit}/EULA.txt" "${toolkit}/LICENSE" "${toolkit}/*/nvidia_cuda_runtime*/licenses/*")

@@ -3,12 +3,12 @@
 set(denoiser_licences "")
 set(runtime_is_gathered FALSE)
 
-find_package(OpenImageDenoise 2.3 QUIET HINTS "${conda_prefix}")
+find_package(OpenImageDenoise 2.3 QUIET HINTS "${PROJECT_SOURCE_DIR}/.deps/conda")
 if(NOT OpenImageDenoise_FOUND)
   if(NOT RAYWRIGHT_DENOISER_ADVICE_GIVEN)
     message(NOTICE
       "Open Image Denoise 2.3 or later was not found, so pictures will take more samples and more time.\n"
-      "To get it, install micromamba, mamba or conda and run ./dev build, or add its folder to CMAKE_PREFIX_PATH.")
+      "To get it, run ./dev build where conda-forge can be reached, or add its folder to CMAKE_PREFIX_PATH.")
     set(RAYWRIGHT_DENOISER_ADVICE_GIVEN TRUE CACHE INTERNAL "")
   endif()
   return()
@@ -35,6 +35,7 @@ file(GLOB denoiser_licences
 # compatible with the system's and take their place.
 option(RAYWRIGHT_GATHER_RUNTIME "Use the denoiser's own oneTBB and C++ library, even if the system's would do" OFF)
 execute_process(COMMAND ldd -r ${gathered_libraries} OUTPUT_VARIABLE loading ERROR_VARIABLE loading)
+string(REGEX MATCH "(GLIBCXX|CXXABI)_[0-9.]+. not found" denoiser_needs_newer_cxx "${loading}")
 if(RAYWRIGHT_GATHER_RUNTIME OR loading MATCHES "not found|undefined symbol")
   set(runtime_is_gathered TRUE)
   raywright_gather_libraries("${denoiser_folder}" libtbb.so.12 libstdc++.so.6 libgcc_s.so.1)

@@ -37,6 +37,3 @@ if(RAYWRIGHT_BUILD_PROGRAM)
   set(MPI_CXX_SKIP_MPICXX ON)
   find_package(MPI QUIET COMPONENTS CXX)
 endif()
-
-# Only the denoiser and Embree are looked for in ./dev's conda folder, which also holds copies of system libraries.
-set(conda_prefix "${PROJECT_SOURCE_DIR}/.deps/conda")

@@ -11,12 +11,7 @@ install(FILES "${PROJECT_BINARY_DIR}/raywright-config-version.cmake" DESTINATION
 
 install(FILES LICENSE DESTINATION share/doc/raywright)
 install(FILES ${gathered_libraries} DESTINATION lib/raywright)
-install(FILES ${denoiser_licences} DESTINATION share/doc/raywright/licenses/OpenImageDenoise)
-install(FILES ${meshoptimizer_licence} DESTINATION share/doc/raywright/licenses/meshoptimizer)
-if(BasisUniversal_DIR)
-  install(FILES "${BasisUniversal_DIR}/LICENSE" "${BasisUniversal_DIR}/NOTICE"
-    DESTINATION share/doc/raywright/licenses/basis_universal)
-endif()
+raywright_install_licences(share/doc/raywright/licenses)
 
 if(NOT RAYWRIGHT_BUILD_PROGRAM)
   return()

@@ -7,7 +7,7 @@
 #include "compile/tessellate.h"
 #include "job/input.h"
 #include "job/session.h"
-#include "job/surface_sampler.h"
+#include "query/surface_sampler.h"
 #include "render/postprocess.h"
 #include "render/scheduler.h"
 #include "support/device_rays.h"

@@ -10,4 +10,10 @@ namespace raywright {
 /// it.
 bool unless_given_up(const std::function<bool()>& unwanted, const std::function<void()>& work);
 
+/// Throws as those loops do, if the calling thread's work is unwanted.
+void stop_if_given_up();
+
+/// Tells any thread whether the calling thread's work is unwanted, for as long as that work lasts.
+std::function<bool()> give_up_test();
+
 }  // namespace raywright

@@ -22,10 +22,10 @@ std::filesystem::path own_file() {
 
 }  // namespace
 
-void* module_function(const std::string& name, const char* function) {
+void* module_function(const std::string& name, const char* function, Symbols symbols) {
   const std::filesystem::path prefix = own_file().parent_path().parent_path();
-  // Open MPI's own plugins expect its symbols to be global.
-  void* module = dlopen((prefix / "lib/raywright" / (name + ".so")).c_str(), RTLD_NOW | RTLD_GLOBAL);
+  void* module = dlopen((prefix / "lib/raywright" / (name + ".so")).c_str(),
+                        RTLD_NOW | (symbols == Symbols::kGlobal ? RTLD_GLOBAL : RTLD_LOCAL));
   void* found = module != nullptr ? dlsym(module, function) : nullptr;
   if (found == nullptr) throw Error(dlerror());  // NOLINT(concurrency-mt-unsafe): it is in glibc
   return found;

@@ -35,17 +35,14 @@ class PartOfWork {
 
 void parallel_chunks(size_t count, size_t chunk, const std::function<void(size_t, size_t)>& body) {
   const std::function<bool()>* const unwanted = current_unwanted;
-  const auto check = [&] {
-    if (unwanted != nullptr && (*unwanted)()) throw GivenUp{};
-  };
   const auto run = [&](size_t begin) {
-    check();
     const PartOfWork part(unwanted);
+    stop_if_given_up();
     body(begin, std::min(begin + chunk, count));
   };
   tbb::parallel_for(size_t{0}, count, chunk, run, tbb::simple_partitioner());
   // When an outer loop has thrown, oneTBB ends this one early and says nothing.
-  check();
+  stop_if_given_up();
 }
 
 struct TaskGroup::Tasks : tbb::task_group {};
@@ -78,6 +75,14 @@ bool unless_given_up(const std::function<bool()>& unwanted, const std::function<
   }
 }
 
+void stop_if_given_up() {
+  if (current_unwanted != nullptr && (*current_unwanted)()) throw GivenUp{};
+}
+
+std::function<bool()> give_up_test() {
+  return [unwanted = current_unwanted] { return unwanted != nullptr && (*unwanted)(); };
+}
+
 void with_threads(int threads, const std::function<void()>& work) {
   if (threads == 0) {
     // More threads than that would only take turns at being stopped, and each keep memory of its own.
@@ -86,6 +91,11 @@ void with_threads(int threads, const std::function<void()>& work) {
   }
   const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, static_cast<size_t>(threads));
   tbb::task_arena(threads).execute(work);
+}
+
+void end_idle_threads() {
+  tbb::task_scheduler_handle scheduler{tbb::attach{}};
+  tbb::finalize(scheduler, std::nothrow);
 }
 
 void in_isolation(const std::function<void()>& work) {

@@ -38,6 +38,9 @@ class TaskGroup {
 /// Runs `work` with its parallel loops on `threads` threads; 0 means one for each core, within any CPU quota.
 void with_threads(int threads, const std::function<void()>& work);
 
+/// For before a fork, whose child then starts threads of its own. It does nothing while any work has them.
+void end_idle_threads();
+
 /// Runs `work` inside a parallel loop. While it waits for loops of its own, the thread takes on no other run
 /// of the outer one.
 void in_isolation(const std::function<void()>& work);

@@ -42,7 +42,8 @@ const MeshBvh& BuildContext::bvh_of(const MeshPtr& mesh, bool is_solid) {
     own = *kept;
   } else {
     if (const Bounds3d box = boxes.of(mesh); !box.empty()) own.center = box.center();
-    const CompiledMesh compiled = compile_mesh(*mesh, Transform::translation(-own.center), own.storage);
+    const CompiledMesh compiled =
+        compile_mesh(*mesh, Transform::translation(-own.center), own.storage, shades);
     const std::array triangles{compiled.as_part(0)};
     own.bvh = build_bvh(triangles, {}, bvhs, {}, is_solid ? 0 : rays_for_instance(triangles));
     own.part = compiled.part;
@@ -116,6 +117,7 @@ uint32_t BuildContext::add_part(Part part, const Mesh& mesh, const Placement& pl
     part = {.normals = part.normals, .uvs = part.uvs, .second_uvs = part.second_uvs, .exact = part.exact};
   part.first_slot = materials.slots_for(mesh, placement);
   parts.push_back(part);
+  part_meshes.push_back(&mesh);
   return static_cast<uint32_t>(parts.size() - 1);
 }
 

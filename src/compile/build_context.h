@@ -24,9 +24,11 @@ class BuildContext {
   explicit BuildContext(CompiledWorld& result, const CompileOptions& options = {.rays = 0},
                         MadeShapes earlier = {})
       : rays(options.rays),
+        shades(options.shades),
         storage(result.storage),
         bvhs(result.bvhs),
         materials(result.storage, options.filters),
+        part_meshes(result.part_meshes),
         earlier_(std::move(earlier)) {}
 
   /// An instance's share of the rays is not known. A scene holds few large ones, and may hold many small
@@ -48,11 +50,13 @@ class BuildContext {
   uint32_t add_part(Part part, const Mesh& mesh, const Placement& placement);
 
   const double rays;
+  const bool shades;
   Storage& storage;
   LargeBlock& bvhs;
   MaterialList materials;
   BoundsCache boxes;
   std::vector<Part> parts;
+  std::vector<const Mesh*>& part_meshes;
   MadeShapes made;
 
  private:

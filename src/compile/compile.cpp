@@ -267,7 +267,7 @@ class SceneCompiler {
 
   void add_triangles(const Mesh& mesh, const Placement& placement, bool emitter, BvhContents& bvh) {
     const CompiledMesh& compiled =
-        bvh.meshes.emplace_back(compile_mesh(mesh, placement.to_world, context_.storage));
+        bvh.meshes.emplace_back(compile_mesh(mesh, placement.to_world, context_.storage, context_.shades));
     const uint32_t part = context_.add_part(compiled.part, mesh, placement);
     bvh.triangles.push_back(compiled.as_part(part));
     if (emitter) add_triangle_emitters(compiled, part, 0, context_, emitters_of(bvh));

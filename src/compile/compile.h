@@ -18,6 +18,9 @@ struct CompiledWorld {
   LargeBlock bvhs;
   Storage storage;
   std::shared_ptr<CompileCache> compile_cache;
+  /// What each of the world's parts was made from. They are only for comparing with a scene's, as some are
+  /// gone.
+  std::vector<const Mesh*> part_meshes;
 };
 
 struct CompileOptions {
@@ -29,6 +32,8 @@ struct CompileOptions {
   double rays = 1e7;
   /// Whether rays will have cones, and so images need MIP maps.
   bool filters = true;
+  /// Whether meshes need shading normals.
+  bool shades = true;
 };
 
 /// With a viewpoint, subdivision surfaces are left to be diced as finely as it needs, where rays go.

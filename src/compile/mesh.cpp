@@ -65,8 +65,8 @@ const ExactFaces* exact_faces(const Mesh& mesh, const Transform& transform, Stor
 
 }  // namespace
 
-CompiledMesh compile_mesh(const Mesh& mesh, const Transform& transform, Storage& storage) {
-  ShadingMesh shading = prepare_for_shading(mesh);
+CompiledMesh compile_mesh(const Mesh& mesh, const Transform& transform, Storage& storage, bool shades) {
+  ShadingMesh shading = prepare_for_shading(mesh, shades);
   if (transform.determinant() < 0) {
     reverse_winding(shading.triangles);
     reverse_winding(shading.corners);

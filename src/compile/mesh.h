@@ -18,6 +18,6 @@ struct CompiledMesh {
 };
 
 /// Applies the transform, keeping the outside outside even if it mirrors.
-CompiledMesh compile_mesh(const Mesh& mesh, const Transform& transform, Storage& storage);
+CompiledMesh compile_mesh(const Mesh& mesh, const Transform& transform, Storage& storage, bool shades = true);
 
 }  // namespace raywright

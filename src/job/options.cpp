@@ -277,6 +277,17 @@ void declare_seed(Schema& schema, Request& request) {
   schema.integer({"seed", "Another seed gives other noise"}, request.seed, 0, UINT32_MAX);
 }
 
+void declare_accuracy(Schema& schema, double& relative_error) {
+  schema.number({"error", "Aim for this standard error, as a share of the volume", 0, "SHARE"},
+                relative_error, {1e-6, 1});
+}
+
+void declare_threads(Schema& schema, int& threads) {
+  if (const Value count = schema.value(
+          {"threads", "Use this many threads (default: one for each core, within any CPU quota)"}, "integer"))
+    threads = static_cast<int>(count.integer(1, kMaxThreads));
+}
+
 void set_option(Request& request, std::string_view name, const Literal& value, std::string_view shown_as) {
   bool is_known = false;
   Schema schema([&](const Key& key) {

@@ -21,6 +21,10 @@ void declare_gathering(Schema& schema, Request& request);
 /// For commands that take no other option of effort.
 void declare_seed(Schema& schema, Request& request);
 
+/// Of measuring: the standard error, as a share of the volume.
+void declare_accuracy(Schema& schema, double& relative_error);
+void declare_threads(Schema& schema, int& threads);
+
 /// Gives one option a value. A list is added to what it has. Errors call it `shown_as`.
 void set_option(Request& request, std::string_view name, const Literal& value, std::string_view shown_as);
 /// Those that the option takes, in the order of its enumeration.

@@ -190,7 +190,8 @@ class Ranks::Dispatch {
 std::unique_ptr<Ranks> Ranks::join(const Job& job, std::function<bool()> interrupted) {
   const auto open = naming_file("an MPI launcher started this, but the MPI module cannot be loaded", [] {
     return reinterpret_cast<decltype(&raywright_open_messenger)>(
-        module_function("mpi", "raywright_open_messenger"));
+        // Open MPI's own plugins expect its symbols to be global.
+        module_function("mpi", "raywright_open_messenger", Symbols::kGlobal));
   });
   std::unique_ptr<Messenger> messenger(open());
   if (!messenger) throw Error("this MPI library cannot be used with threads");

@@ -2,9 +2,10 @@
 
 #include "base/give_up.h"
 #include "compile/tessellate.h"
+#include "io/part_choice.h"
 #include "job/ignored_options.h"
-#include "job/line_probe.h"
-#include "job/surface_sampler.h"
+#include "query/line_probe.h"
+#include "query/surface_sampler.h"
 #include "render/edge_lines.h"
 #include "scene/contents.h"
 #include "scene/inventory.h"
@@ -12,9 +13,6 @@
 
 namespace raywright {
 namespace {
-
-/// Leaves a render that has been cancelled between two parallel loops, or on a device.
-struct Cancellation {};
 
 ModelEdits edits_for(const Request& request) {
   ModelEdits edits = request.studio.edits;
@@ -61,11 +59,16 @@ PictureEncoder Session::encoder() const {
 
 bool Session::can_change_to(const Request& request) const {
   const StudioOptions &own = request_.studio, &other = request.studio;
-  return edits_for(request) == edits_for(request_) &&
+  const auto fixed = [](const Request& one) {
+    return std::tuple(one.studio.up, one.studio.rotation, one.studio.camera.has_value(), one.motion,
+                      one.device, edits_for(one));
+  };
+  return fixed(request) == fixed(request_) &&
          (own.edits.parts.empty() || own.look.material == other.look.material);
 }
 
 void Session::change(Request request) {
+  check_consistent(request);
   request_ = std::move(request);
   const Size size = size_for(request_, {.root = nullptr, .size = own_size_});
   sequence_->restage(studio_options(size), size.aspect());
@@ -269,20 +272,13 @@ std::optional<Picture> Session::render_unless(const std::function<bool()>& cance
   // What is kept must not be left half made. A sheet is prepared view by view.
   if (!is_for_one_view() && request_.views.empty()) prepared_for(frame);
   std::optional<Picture> picture;
-  const auto finish = [&] {
-    cancelled_ = nullptr;
-    if (!picture) use_settings(settings_);
-  };
-  cancelled_ = cancelled;
   try {
     unless_given_up(cancelled, [&] { picture = render(frame, hooks); });
-  } catch (const Cancellation&) {
-    picture.reset();
   } catch (...) {
-    finish();
+    use_settings(settings_);
     throw;
   }
-  finish();
+  if (!picture) use_settings(settings_);
   return picture;
 }
 
@@ -293,14 +289,14 @@ Film Session::render_film(PreparedScene& prepared, const RenderHooks& hooks,
   Scheduler scheduler(prepared.context(), prepared.integrator(part_of(hooks.progress, 0, share)),
                       prepared.settings(), std::move(so_far));
   std::chrono::duration<double> wait = hooks.interval;
+  const std::function<bool()> is_unwanted = give_up_test();
   for (bool is_finished = false; !is_finished;) {
     hooks.around([&] {
       const auto should_pause = [&, due = Clock::now() + wait] {
-        return (cancelled_ && cancelled_()) ||
-               (hooks.on_pause && (hooks.interrupted() || Clock::now() > due));
+        return is_unwanted() || (hooks.on_pause && (hooks.interrupted() || Clock::now() > due));
       };
       is_finished = scheduler.run(part_of(hooks.progress, share, 1), should_pause, hooks.processes);
-      if (cancelled_ && cancelled_()) throw Cancellation();
+      stop_if_given_up();
       const Clock::time_point start = Clock::now();
       if (hooks.on_pause) hooks.on_pause(scheduler.state(), is_finished);
       wait = std::max<decltype(wait)>(hooks.interval, (Clock::now() - start) / hooks.most_share);
@@ -312,12 +308,21 @@ Film Session::render_film(PreparedScene& prepared, const RenderHooks& hooks,
 Picture Session::postprocess(const Film& film, bool quickly) {
   RenderSettings settings = settings_;
   if (settings.denoise && quickly) settings.denoise = DenoiseQuality::kFast;
-  if (settings.denoise && !denoiser_) denoiser_.emplace([this] { return cancelled_ && cancelled_(); });
+  if (settings.denoise && !denoiser_) denoiser_.emplace();
   return raywright::postprocess(film, settings, denoiser_ ? &*denoiser_ : nullptr);
 }
 
 void Session::warn(const std::string& cause) const {
   request_.load.warn(request_.input.string() + ": " + cause);
+}
+
+void set_up_live(std::optional<Session>& session, const Scene& scene, Request request) {
+  const auto choice = [](const Request& own) { return std::tie(own.load.objects, own.load.hidden); };
+  if (session && session->can_change_to(request) && choice(session->request()) == choice(request))
+    return session->change(std::move(request));
+  Scene shown = choose_parts(scene, {.objects = request.load.objects, .hidden = request.load.hidden},
+                             request.input.string());
+  session.emplace(std::move(request), std::move(shown), Session::Kind::kLive);
 }
 
 }  // namespace raywright

@@ -124,9 +124,12 @@ class Session {
   PreparedScene* current_ = nullptr;
   int current_frame_ = 0;
 
-  std::function<bool()> cancelled_;
   std::optional<Denoiser> denoiser_;
   DecoupledRenderer decoupled_;
 };
+
+/// Has `session` show the parts of `scene` that the request asks for: by a change if it can, and else as a
+/// new live one.
+void set_up_live(std::optional<Session>& session, const Scene& scene, Request request);
 
 }  // namespace raywright

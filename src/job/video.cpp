@@ -8,6 +8,7 @@
 
 #include "base/file.h"
 #include "base/process.h"
+#include "base/temp_folder.h"
 #include "base/words.h"
 #include "image/stamp.h"
 
@@ -129,6 +130,24 @@ std::string encode_video(const Video& video, const std::filesystem::path& folder
   encode(fmt::format("{} -frames:v {} -c:v {} -threads 4 -fflags +bitexact -flags:v +bitexact {}",
                      encoder_options(video), frames, codec.encoder, name));
   return read_file(folder / name);
+}
+
+ProgressSink progress_of_frame(const Session& session, int frame, const ProgressSink& whole) {
+  const double frames = session.frames();
+  return part_of(whole, frame / frames, (frame + 1) / frames);
+}
+
+void write_video(Session& session, Pass pass, const std::filesystem::path& file,
+                 const ProgressSink& progress) {
+  const Video whole = naming_file(file.string(), [&] { return video_for(session, *video_format_for(file)); });
+  const TempFolder folder;
+  for (int frame = 0; frame < session.frames(); ++frame) {
+    const std::vector<Picture> picture =
+        session.render(frame, std::array{pass}, {progress_of_frame(session, frame, progress)});
+    folder.write(video_frame_name(frame), session.encoder().encode(picture, ImageFormat::kPng));
+  }
+  write_file(file, naming_file(file.string(),
+                               [&] { return encode_video(whole, folder.path(), 0, session.frames()); }));
 }
 
 }  // namespace raywright

@@ -36,4 +36,11 @@ std::string video_frame_name(int number);
 std::string encode_video(const Video& video, const std::filesystem::path& folder, int first_frame,
                          int frames);
 
+/// One frame's share of the progress of all.
+ProgressSink progress_of_frame(const Session& session, int frame, const ProgressSink& whole);
+
+/// All the session's frames in one go, with no checkpoint. The file has a video's extension.
+void write_video(Session& session, Pass pass, const std::filesystem::path& file,
+                 const ProgressSink& progress);
+
 }  // namespace raywright

@@ -7,6 +7,7 @@
 #include <array>
 
 #include "base/error.h"
+#include "base/give_up.h"
 #include "base/parallel.h"
 
 namespace raywright {
@@ -57,10 +58,9 @@ bool denoiser_available() {
   return oidn::isCPUDeviceSupported();
 }
 
-Denoiser::Denoiser(std::function<bool()> give_up) : network_(std::make_unique<Network>()) {
+Denoiser::Denoiser() : network_(std::make_unique<Network>()) {
   oidn::DeviceRef& device = network_->device;
   oidn::FilterRef& filter = network_->filter;
-  network_->give_up = std::move(give_up);
   throw_if_failed(device);
   device.set("numThreads", thread_count());
   device.set("setAffinity", false);  // The threads are shared with the renderer.
@@ -69,11 +69,9 @@ Denoiser::Denoiser(std::function<bool()> give_up) : network_(std::make_unique<Ne
   filter = device.newFilter("RT");
   filter.set("hdr", true);
   filter.set("inputScale", 1.0F);  // Automatic exposure would make an animation flicker.
-  if (network_->give_up) {
-    filter.setProgressMonitorFunction(
-        [](void* network, double /*done*/) { return !static_cast<Network*>(network)->give_up(); },
-        network_.get());
-  }
+  filter.setProgressMonitorFunction(
+      [](void* network, double /*done*/) { return !static_cast<Network*>(network)->give_up(); },
+      network_.get());
   throw_if_failed(device);
 }
 
@@ -95,7 +93,9 @@ void Denoiser::denoise(Image<Color>& color, const Image<Color>& albedo, const Im
   filter.set("cleanAux", clean_guides);
   filter.set("quality", to_oidn(quality));
   filter.commit();
+  network_->give_up = give_up_test();
   filter.execute();
+  stop_if_given_up();
   throw_if_failed(network_->device);
   for (int y = 0; y < color.size.height; ++y)
     std::copy_n(&images[0].at(kDenoiseBorder, y + kDenoiseBorder), color.size.width, &color.at(0, y));
@@ -109,8 +109,7 @@ bool denoiser_available() {
   return false;
 }
 
-// NOLINTNEXTLINE(performance-unnecessary-value-param): the other build keeps it
-Denoiser::Denoiser(std::function<bool()> /*give_up*/) {
+Denoiser::Denoiser() {
   throw Error("this build lacks Open Image Denoise");
 }
 

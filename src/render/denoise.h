@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <memory>
 
 #include "image/image.h"
@@ -19,8 +18,7 @@ bool denoiser_available();
 class Denoiser {
  public:
   /// Will use as many threads as thread_count() gives now. Throws unless denoiser_available().
-  /// Once `give_up`, which any thread may call, is true, a picture is left spoilt.
-  explicit Denoiser(std::function<bool()> give_up = {});
+  Denoiser();
   Denoiser(const Denoiser&) = delete;
   Denoiser& operator=(const Denoiser&) = delete;
   ~Denoiser();

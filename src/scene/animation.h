@@ -22,6 +22,9 @@ struct Animation {
   bool is_stepped = false;
 };
 
+/// The same, but any number of threads may ask it for scenes. They take turns.
+std::shared_ptr<const Animation> thread_safe(Animation animation);
+
 /// With `change` made to the root of each of its frames.
 inline Scene with_root_changed(Scene scene, const std::function<NodePtr(const NodePtr&)>& change) {
   scene.root = change(scene.root);

@@ -17,8 +17,7 @@ bool is_one_sided(const Material* material) {
 }
 
 /// Finds the normals, and returns for each triangle whether it must be reversed to match them.
-std::vector<uint8_t> analyse(const Mesh& mesh, ShadingMesh& result) {
-  const bool needs_normals = needs_normals_found(mesh);
+std::vector<uint8_t> analyse(const Mesh& mesh, bool needs_normals, ShadingMesh& result) {
   const bool keeps_winding =
       mesh.is_verbatim ||
       (!mesh.materials.empty() && std::ranges::all_of(mesh.materials, [](const MaterialPtr& material) {
@@ -75,7 +74,7 @@ bool needs_normals_found(const Mesh& mesh) {
           (mesh.fills_in_normals && std::ranges::count(mesh.normals.values, Vec3f{}) > 0));
 }
 
-ShadingMesh prepare_for_shading(const Mesh& mesh) {
+ShadingMesh prepare_for_shading(const Mesh& mesh, bool with_normals) {
   ShadingMesh result;
   result.triangles = triangulate(mesh);
   Mesh::for_each_attribute([&](auto attribute) {
@@ -83,8 +82,8 @@ ShadingMesh prepare_for_shading(const Mesh& mesh) {
   });
   result.triangles = corners_to_positions(mesh, std::move(result.triangles));
   if (!mesh.face_materials.empty()) result.faces = faces_of_triangles(mesh);
-  mend_winding(mesh, analyse(mesh, result), result);
-  if (mesh.crease_angle > 0 && !mesh.normals.empty()) take_own_normals(mesh, result);
+  mend_winding(mesh, analyse(mesh, with_normals && needs_normals_found(mesh), result), result);
+  if (with_normals && mesh.crease_angle > 0 && !mesh.normals.empty()) take_own_normals(mesh, result);
   return result;
 }
 

@@ -25,6 +25,6 @@ bool needs_normals_found(const Mesh& mesh);
 
 /// Splits polygons, mends the winding, and takes the mesh's own normals or finds those that its crease angle
 /// asks for.
-ShadingMesh prepare_for_shading(const Mesh& mesh);
+ShadingMesh prepare_for_shading(const Mesh& mesh, bool with_normals = true);
 
 }  // namespace raywright

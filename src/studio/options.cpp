@@ -2,6 +2,13 @@
 
 namespace raywright {
 
+Scene with_given_camera(Scene scene, const StudioOptions& options) {
+  if (!options.camera) return scene;
+  scene.camera = options.camera;
+  scene.up = options.up.value_or(scene.up);
+  return scene;
+}
+
 Transform upright(Axis up) {
   switch (up) {
     case Axis::kX: return Transform::rotation({0, 0, 1}, 90);

@@ -51,6 +51,8 @@ struct StudioOptions {
   std::optional<Axis> up{};
   /// In degrees, about the model's own x, then y, then z.
   Vec3d rotation{};
+  /// In place of the scene's own, in the model's coordinates.
+  std::optional<Camera> camera{};
   std::optional<ViewAngles> view{};
   /// If the view is one of a sheet: all of those, which have one scale.
   std::vector<SheetView> sheet{};
@@ -93,6 +95,9 @@ struct StudioOptions {
   LineProbeMaker line_probe{};
   Mesher mesher{};
 };
+
+/// If the options have one.
+Scene with_given_camera(Scene scene, const StudioOptions& options);
 
 /// Turns the given axis to y. A z-up model's front, which faces -y, comes to face +z.
 Transform upright(Axis up);

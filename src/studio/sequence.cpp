@@ -32,7 +32,10 @@ void carry_round(Scene& scene, const Transform& turn) {
 
 Sequence::Sequence(Scene scene, const StudioOptions& studio, const MotionOptions& motion, double aspect,
                    bool moving)
-    : scene_(std::move(scene)), motion_(motion), pose_(pose_on_stage(scene_, studio)), moving_(moving) {
+    : scene_(with_given_camera(std::move(scene), studio)),
+      motion_(motion),
+      pose_(pose_on_stage(scene_, studio)),
+      moving_(moving) {
   // An animation would not loop with a turn, nor could it be broken up.
   if (!moving || motion.turns || motion.explodes) scene_.animation = nullptr;
   const Animation* animation = scene_.animation.get();

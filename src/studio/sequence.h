@@ -30,6 +30,7 @@ struct MotionOptions {
   double spread = 1;
 
   bool any() const { return turns || explodes || !through.empty(); }
+  bool operator==(const MotionOptions&) const = default;
 };
 
 class Sequence {

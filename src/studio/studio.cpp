@@ -35,11 +35,12 @@ void Studio::change(StudioOptions options, double aspect) {
     environment_map_ =
         options.environment ? std::optional(environment_map_lights(options.environment)) : std::nullopt;
   const auto framing = [](const StudioOptions& own) {
-    return std::tie(own.view, own.sheet, own.lens, own.shows_environment);
+    return std::tie(own.view, own.sheet, own.lens, own.shows_environment, own.environment);
   };
   if (aspect != aspect_ || framing(options) != framing(options_)) framed_.reset();
   options_ = std::move(options);
   aspect_ = aspect;
+  focus_.reset();
   preset_.reset();
   ground_.reset();
   lit_from_.reset();
@@ -70,6 +71,7 @@ Studio::Subject& Studio::all_poses() {
 }
 
 Scene Studio::operator()(Scene scene, const std::optional<CameraPath::Sight>& sight) {
+  scene = with_given_camera(std::move(scene), options_);
   if (scene.camera) scene.camera = spanning_height(*scene.camera, aspect_);
   own_camera_ = scene.camera && !options_.view && !options_.from;
   if (!focus_) focus_ = focus_for(scene);

@@ -5,7 +5,7 @@
 #include <numbers>
 
 #include "compile/compile.h"
-#include "job/measure.h"
+#include "query/measure.h"
 #include "support/rendering.h"
 
 namespace raywright {

@@ -1,6 +1,6 @@
 // 3MF as slicers save it, and choosing plates and parts.
 #include "io/threemf_test.h"
-#include "job/measure.h"
+#include "query/measure.h"
 #include "scene/parts.h"
 
 namespace raywright {

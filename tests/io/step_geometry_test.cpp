@@ -1,9 +1,9 @@
 // Each kind of STEP surface and bound, against closed forms.
 #include "compile/compile.h"
 #include "io/step_test.h"
-#include "job/measure.h"
-#include "job/probe.h"
 #include "math/random.h"
+#include "query/measure.h"
+#include "query/ray_caster.h"
 #include "scene/brep/refiner.h"
 #include "scene/surface.h"
 
@@ -17,17 +17,16 @@ class StepGeometry : public StepTest {
   static void expect_exact(const Scene& scene, Vec3d inside, const std::function<double(Vec3d)>& distance,
                            double most_wrong = 0) {
     Random random(1);
-    std::vector<ProbeRay> rays(2000);
-    for (ProbeRay& ray : rays) ray = {inside + random_direction(random) * 0.1, random_direction(random)};
-    const CompiledWorld compiled = compile(brep::refined_for_measuring(scene));
-    TraceContext tracing(compiled.world);
-    const auto hits = probe(tracing, rays);
+    std::vector<QueryRay> rays(2000);
+    for (QueryRay& ray : rays) ray = {inside + random_direction(random) * 0.1, random_direction(random)};
+    const std::vector<QueryHit> hits = RayCaster(scene).cast(rays);
     double wrong = 0;
     for (size_t i = 0; i < rays.size(); ++i) {
-      ASSERT_TRUE(hits[i]) << "ray " << i << " escapes";
-      const Vec3d point = rays[i].origin + rays[i].direction * hits[i]->t;
-      const double rise =
-          (distance(point + hits[i]->normal * 1e-5) - distance(point - hits[i]->normal * 1e-5)) / 2e-5;
+      ASSERT_TRUE(hits[i].found()) << "ray " << i << " escapes";
+      const Vec3d point = rays[i].origin + rays[i].direction * hits[i].t;
+      const double rise = (distance(point + to_double(hits[i].normal) * 1e-5) -
+                           distance(point - to_double(hits[i].normal) * 1e-5)) /
+                          2e-5;
       wrong += std::abs(distance(point)) < 5e-6 && rise > 1 - 1e-6 ? 0 : 1;
     }
     EXPECT_LE(wrong, most_wrong * static_cast<double>(rays.size()));

@@ -3,7 +3,7 @@
 
 #include "base/words.h"
 #include "io/lua_test.h"
-#include "job/measure.h"
+#include "query/measure.h"
 #include "scene/contents.h"
 #include "scene/inventory.h"
 #include "scene/parts.h"

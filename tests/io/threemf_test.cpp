@@ -3,7 +3,7 @@
 
 #include <numbers>
 
-#include "job/measure.h"
+#include "query/measure.h"
 #include "scene/parts.h"
 #include "support/textures.h"
 

@@ -4,11 +4,11 @@
 
 #include "compile/compile.h"
 #include "compile/curve.h"
-#include "job/measure.h"
 #include "kernel/bvh/cpu/traversal.h"
 #include "kernel/shapes/shape.h"
 #include "kernel/shapes/shape_surface.h"
 #include "math/random.h"
+#include "query/measure.h"
 #include "scene/extent.h"
 
 namespace raywright {

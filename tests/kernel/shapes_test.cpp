@@ -1,10 +1,10 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include "job/measure.h"
-#include "job/probe.h"
-#include "job/survey.h"
 #include "kernel/shapes/shape.h"
+#include "query/measure.h"
+#include "query/ray_caster.h"
+#include "query/survey.h"
 #include "scene/formula_parser.h"
 #include "support/error_message.h"
 #include "support/rendering.h"
@@ -144,10 +144,8 @@ TEST(Shapes, EveryTraversalAgreesWithTryingEachShapeInTurn) {
 
 /// Negative for a miss.
 double distance_along(const std::string& shape, Vec3d origin, Vec3d direction) {
-  const CompiledWorld compiled = compile(lua_scene(shape));
-  TraceContext tracing(compiled.world);
-  const auto hit = probe(tracing, std::array{ProbeRay{origin, direction}}).front();
-  return hit ? hit->t : -1;
+  const QueryHit hit = RayCaster(lua_scene(shape)).cast(std::array{QueryRay{origin, direction}}).front();
+  return hit.found() ? hit.t : -1;
 }
 
 TEST(Shapes, RootsStayRightWhereTheTextbookFormulaFails) {

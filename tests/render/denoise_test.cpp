@@ -5,6 +5,7 @@
 #include <random>
 
 #include "base/error.h"
+#include "base/give_up.h"
 #include "base/parallel.h"
 
 namespace raywright {
@@ -69,12 +70,14 @@ TEST_F(Denoise, PassesOfAnotherSizeAreRefused) {
 }
 
 TEST_F(Denoise, GivesUpWhenAskedAndCanThenStartAgain) {
-  bool gives_up = true;
-  Denoiser denoiser([&] { return gives_up; });
-  Denoiser plain;
-  const Image<Color> whole = denoised(plain, DenoiseQuality::kFast);
-  EXPECT_FALSE(denoised(denoiser, DenoiseQuality::kFast) == whole);
-  gives_up = false;
+  Denoiser denoiser;
+  std::atomic<int> asked = 0;
+  Image<Color> whole;
+  EXPECT_TRUE(unless_given_up([&] { return ++asked < 0; },
+                              [&] { whole = denoised(denoiser, DenoiseQuality::kFast); }));
+  std::atomic<int> left = asked / 2;
+  EXPECT_FALSE(
+      unless_given_up([&] { return --left < 0; }, [&] { denoised(denoiser, DenoiseQuality::kFast); }));
   EXPECT_TRUE(denoised(denoiser, DenoiseQuality::kFast) == whole);
 }
 

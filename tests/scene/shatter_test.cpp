@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "job/measure.h"
+#include "query/measure.h"
 #include "scene/extent.h"
 #include "scene/statistics.h"
 #include "support/error_message.h"

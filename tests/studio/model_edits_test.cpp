@@ -7,7 +7,7 @@
 
 #include "base/words.h"
 #include "compile/tessellate.h"
-#include "job/line_probe.h"
+#include "query/line_probe.h"
 #include "scene/brep/refiner.h"
 #include "scene/shape_nodes.h"
 #include "scene/statistics.h"

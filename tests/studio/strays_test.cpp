@@ -2,7 +2,7 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
-#include "job/measure.h"
+#include "query/measure.h"
 #include "scene/statistics.h"
 #include "studio/sequence.h"
 #include "support/rendering.h"
@@ -76,7 +76,10 @@ TEST(Strays, AFacetOfZerosHasNoPlaceInTheBounds) {
 }
 
 TEST(FarApart, PartsAreMeasuredWithTheirCavities) {
-  const auto measured = [](const Scene& scene) { return measure(scene, {}, 1e-3); };
+  const auto measured = [](const Scene& scene) {
+    return measure(
+        scene, [](const std::string&) {}, 1e-3);
+  };
   for (const double gap : {3e3, 1e9}) {
     const Measurement cubes = measured(one_mesh({{{0, 0, 0}, 1}, {Vec3d::all(gap), 2}}));
     EXPECT_NEAR(cubes.volume, 9, 0.03);

@@ -4,6 +4,7 @@
 #include "bind/cli/documents.h"
 #include "bind/viewer/choices.h"
 #include "job/job.h"
+#include "query/measure.h"
 
 namespace raywright {
 
@@ -16,7 +17,7 @@ struct Arguments : Job {
   std::optional<Document> document{};
   int thumbnail_side = 256;
   /// The standard error that measuring aims for, as a share of the volume.
-  double relative_error = 2e-4;
+  double relative_error = kUsualVolumeError;
   /// For the viewer: the options of `render` that it was given, and its own. Port 0 is any that is free.
   Choices given{};
   int port = 0;

@@ -3,61 +3,11 @@
 #include "base/words.h"
 #include "bind/cli/commands.h"
 #include "bind/cli/console.h"
-#include "bind/cli/json.h"
+#include "bind/cli/reports.h"
 #include "image/levels.h"
-#include "job/survey.h"
-#include "scene/inventory.h"
-#include "scene/parts.h"
 
 namespace raywright {
 namespace {
-
-Json as_json(Vec3d v) {
-  return {v.x, v.y, v.z};
-}
-
-/// All that `info` says.
-struct InfoReport {
-  Statistics facts;
-  Contents contents;
-  std::vector<std::string> parts;
-  std::vector<const Material*> materials;
-};
-
-bool is_textured(const Material& material) {
-  return material.color.is_textured();
-}
-
-Json as_json(const InfoReport& report) {
-  const auto& [facts, contents, parts, materials] = report;
-  const Bounds3d box = facts.bounds.empty() ? Bounds3d{{}, {}} : facts.bounds;
-  Json json{{"triangles", facts.triangles},
-            {"points", facts.points},
-            {"other_shapes", facts.other_shapes},
-            {"unit", contents.unit.empty() ? Json() : Json(contents.unit)},
-            {"size", as_json(box.size())},
-            {"bounds", {{"min", as_json(box.lower)}, {"max", as_json(box.upper)}}},
-            {"area", facts.area},
-            {"closed", facts.closed},
-            {"volume", facts.volume ? Json(*facts.volume) : Json()},
-            {"open_edges", facts.open_edges},
-            {"non_manifold_edges", facts.non_manifold_edges},
-            {"parts", parts},
-            {"materials", Json::array()},
-            {"plate", contents.shown_plate ? Json(*contents.shown_plate) : Json()},
-            {"plates", Json::array()},
-            {"cameras", contents.cameras},
-            {"animations", contents.animations},
-            {"variants", contents.variants}};
-  for (const Material* material : materials) {
-    json["materials"].push_back({{"name", material->name},
-                                 {"color", hex_code(material->color.value)},
-                                 {"textured", is_textured(*material)}});
-  }
-  for (const Plate& plate : contents.plates)
-    json["plates"].push_back({{"name", plate.name}, {"parts", plate.parts}});
-  return json;
-}
 
 /// Two columns, of names and values.
 class Listing {
@@ -110,7 +60,7 @@ std::string as_text(const InfoReport& report) {
   listing.list("parts", report.parts);
   std::vector<std::string> materials;
   for (const Material* material : report.materials) {
-    const std::string look = is_textured(*material) ? "textured" : hex_code(material->color.value);
+    const std::string look = material->color.is_textured() ? "textured" : hex_code(material->color.value);
     materials.push_back(material->name.empty() ? look : fmt::format("{} ({})", material->name, look));
   }
   listing.list("materials", materials);
@@ -131,8 +81,7 @@ std::string as_text(const InfoReport& report) {
 /// Of several, each says which it is.
 std::string info_of(const Request& request, bool as_line, bool is_one_of_several) {
   const Scene scene = load_input(request);
-  const InfoReport report{survey(scene), scene.contents ? *scene.contents : Contents{},
-                          part_names(*scene.root), materials_in_use(scene)};
+  const InfoReport report(scene);
   if (!as_line)
     return is_one_of_several ? printable(request.input.string()) + '\n' + as_text(report) + '\n'
                              : as_text(report);

@@ -124,10 +124,7 @@ OptionGroup input_options(Arguments& arguments, bool takes_several) {
                           1},
                          "File", extensions))
       arguments.request.input = arguments.inputs.emplace_back(name.text());
-    if (const Value threads = schema.value(
-            {"threads", "Use this many threads (default: one for each core, within any CPU quota)"},
-            "integer"))
-      arguments.threads = static_cast<int>(threads.integer(1, kMaxThreads));
+    declare_threads(schema, arguments.threads);
   });
   if (takes_several) {
     Option& input = *std::ranges::find(group.options, "INPUT", &Option::names);
@@ -143,8 +140,7 @@ OptionGroup turn_options(Arguments& arguments) {
 
 OptionGroup measure_options(Arguments& arguments) {
   return option_group("Effort", [&](Schema& schema) {
-    schema.number({"error", "Aim for this standard error, as a share of the volume", 0, "SHARE"},
-                  arguments.relative_error, {1e-6, 1});
+    declare_accuracy(schema, arguments.relative_error);
     declare_seed(schema, arguments.request);
   });
 }

@@ -5,10 +5,8 @@
 
 #include "bind/cli/commands.h"
 #include "bind/cli/console.h"
-#include "compile/compile.h"
 #include "io/text.h"
-#include "job/probe.h"
-#include "scene/brep/refiner.h"
+#include "query/ray_caster.h"
 
 namespace raywright {
 namespace {
@@ -17,10 +15,10 @@ constexpr const char* kSource = "standard input";
 constexpr size_t kLongestLine = 1 << 20;
 
 /// Nothing for a blank line or a comment.
-std::optional<ProbeRay> parse_ray(std::string_view line, size_t number) {
+std::optional<QueryRay> parse_ray(std::string_view line, size_t number) {
   TextScanner words(line, kSource);
   if (words.at_statement_end()) return std::nullopt;
-  ProbeRay ray;
+  QueryRay ray;
   bool whole = true;
   for (int i = 0; i < 6; ++i) {
     const std::optional<double> value = words.try_number();
@@ -35,13 +33,13 @@ std::optional<ProbeRay> parse_ray(std::string_view line, size_t number) {
   return ray;
 }
 
-void answer(TraceContext& tracing, std::span<const ProbeRay> rays) {
+void answer(const RayCaster& caster, std::span<const QueryRay> rays) {
   std::string text;
-  for (const std::optional<ProbeHit>& hit : probe(tracing, rays)) {
+  for (const QueryHit& hit : caster.cast_all(rays)) {
     // Adding zero turns -0 into 0.
-    const Vec3d normal = hit ? hit->normal + Vec3d{} : Vec3d{};
-    text +=
-        hit ? fmt::format("{:.9g} {:.9g} {:.9g} {:.9g}\n", hit->t, normal.x, normal.y, normal.z) : "miss\n";
+    const Vec3d normal = to_double(hit.normal) + Vec3d{};
+    text += hit.found() ? fmt::format("{:.9g} {:.9g} {:.9g} {:.9g}\n", hit.t, normal.x, normal.y, normal.z)
+                        : "miss\n";
   }
   print_result(text);
 }
@@ -60,14 +58,13 @@ bool read_more(std::string& text) {
 
 /// Answers each line as soon as it has come, so that a script can choose its next ray by the last answer.
 void run_trace(const Arguments& arguments) {
-  const CompiledWorld compiled = compile(brep::refined_for_measuring(load_input(arguments.request)));
-  TraceContext tracing(compiled.world);
+  const RayCaster caster(load_input(arguments.request));
   std::string pending;
   size_t line_number = 0;
   for (bool more = true; more;) {
     more = read_more(pending);
     if (!more) pending += '\n';
-    std::vector<ProbeRay> rays;
+    std::vector<QueryRay> rays;
     size_t start = 0;
     for (size_t end = 0; (end = pending.find_first_of("\r\n", start)) != std::string::npos; start = end + 1) {
       if (const auto ray = parse_ray(std::string_view(pending).substr(start, end - start), line_number + 1))
@@ -77,7 +74,7 @@ void run_trace(const Arguments& arguments) {
     pending.erase(0, start);
     if (pending.size() > kLongestLine)
       throw Error(kSource, line_number + 1, "the line is far too long to be a ray");
-    answer(tracing, rays);
+    answer(caster, rays);
   }
 }
 

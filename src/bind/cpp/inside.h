@@ -1,8 +1,6 @@
 // What lies behind the public interface, and the crossing between the two.
 #pragma once
 
-#include <mutex>
-
 #include "base/error.h"
 #include "job/options.h"
 #include "raywright/scene.h"
@@ -19,8 +17,6 @@ struct Scene::Data {
     std::filesystem::path file;
     core::WarningSink warn;
     std::shared_ptr<const core::Animation> animation;
-    /// An animation makes one scene at a time.
-    std::mutex animating;
   };
 
   std::shared_ptr<Source> source;

@@ -62,7 +62,7 @@ void Picture::save(const std::filesystem::path& file) const {
 Picture render(const Scene& scene, const RenderOptions& options) {
   const core::Request request = request_for(scene, options);
   std::optional<Picture> picture;
-  with_session(request, seen_with(options, scene.data().still), core::Session::Kind::kStill, options,
+  with_session(request, scene.data().still, core::Session::Kind::kStill, options,
                [&](core::Session& session) { picture = render_frame(session, 0, options.progress); });
   return *picture;
 }

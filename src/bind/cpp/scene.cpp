@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "base/parallel.h"
 #include "bind/cpp/inside.h"
 #include "job/input.h"
 #include "scene/animation.h"
@@ -29,7 +28,7 @@ std::shared_ptr<const Scene::Data> load(core::Request request, const LoadOptions
   auto source = std::make_shared<Scene::Data::Source>();
   source->file = request.input;
   source->warn = request.load.warn;
-  source->animation = std::move(scene.animation);
+  if (scene.animation) source->animation = core::thread_safe(*std::exchange(scene.animation, nullptr));
   return std::make_shared<Scene::Data>(Scene::Data{std::move(source), std::move(scene)});
 }
 
@@ -72,12 +71,9 @@ double Scene::seconds() const {
 Scene Scene::at(double time) const {
   check_range("the time", time, 0, seconds());
   Scene moment = *this;
-  Data::Source& source = *data_->source;
+  const Data::Source& source = *data_->source;
   if (!source.animation) return moment;
-  core::Scene still;
-  const std::lock_guard lock(source.animating);
-  // While it holds the lock, this thread must not take on another run of a caller's parallel loop.
-  core::in_isolation([&] { still = with_public_errors([&] { return source.animation->scene_at(time); }); });
+  core::Scene still = with_public_errors([&] { return source.animation->scene_at(time); });
   still.animation.reset();
   moment.data_ = std::make_shared<Data>(Data{data_->source, std::move(still)});
   return moment;

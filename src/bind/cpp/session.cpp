@@ -1,6 +1,6 @@
 #include "bind/cpp/session.h"
 
-#include "base/parallel.h"
+#include "job/resources.h"
 #include "scene/camera_path.h"
 
 namespace rw {
@@ -69,30 +69,20 @@ core::Request request_for(const Scene& scene, const RenderOptions& options) {
   set("sun", "sun", options.sun);
   set("environment-rotate", "environment_rotation", options.environment_rotation);
   set("floor", "floor", options.floor);
+  if (const auto* camera = options.camera ? std::get_if<Camera>(&*options.camera) : nullptr)
+    request.studio.camera = camera_for(*camera, request.studio.up.value_or(scene.data().still.up));
   return request;
-}
-
-core::Scene seen_with(const RenderOptions& options, core::Scene scene) {
-  if (const auto* camera = options.camera ? std::get_if<Camera>(&*options.camera) : nullptr) {
-    if (options.up) scene.up = static_cast<core::Axis>(*options.up);
-    scene.camera = camera_for(*camera, scene.up);
-  }
-  return scene;
 }
 
 void with_session(const core::Request& request, core::Scene scene, core::Session::Kind kind,
                   const RenderOptions& options, const std::function<void(core::Session&)>& use) {
   check_range("threads", options.threads, 0, core::kMaxThreads);
-  // The device has one queue of work, which is the whole process's.
-  static std::recursive_mutex device_mutex;
-  std::unique_lock lock(device_mutex, std::defer_lock);
-  if (request.device != nullptr) lock.lock();
-  const auto work = [&] {
-    core::Session session(request, std::move(scene), kind);
-    use(session);
-  };
-  // What each thread works with is not to be shared with another run of a caller's parallel loop.
-  with_public_errors([&] { core::with_threads(options.threads, [&] { core::in_isolation(work); }); });
+  with_public_errors([&] {
+    core::with_resources(request, options.threads, [&] {
+      core::Session session(request, std::move(scene), kind);
+      use(session);
+    });
+  });
 }
 
 Picture render_frame(core::Session& session, int frame, const core::ProgressSink& progress) {

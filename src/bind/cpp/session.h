@@ -23,9 +23,6 @@ struct Picture::Data {
 
 core::Request request_for(const Scene& scene, const RenderOptions& options);
 
-/// With the options' camera, if they have one.
-core::Scene seen_with(const RenderOptions& options, core::Scene scene);
-
 /// Runs `use` on the threads and the device that the options ask for.
 void with_session(const core::Request& request, core::Scene scene, core::Session::Kind kind,
                   const RenderOptions& options, const std::function<void(core::Session&)>& use);

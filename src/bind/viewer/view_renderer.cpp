@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "io/part_choice.h"
 #include "job/input.h"
 #include "scene/animation.h"
+#include "scene/parts.h"
 
 namespace raywright {
 namespace {
@@ -45,13 +45,7 @@ Scene ViewRenderer::frame_of_animation(double seconds) {
 }
 
 SceneFacts ViewRenderer::set_up(Request request, int frame) {
-  if (session_ && session_->can_change_to(request) &&
-      session_->request().load.hidden == request.load.hidden) {
-    session_->change(std::move(request));
-  } else {
-    Scene shown = choose_parts(scene_, {.hidden = request.load.hidden}, request.input.string());
-    session_.emplace(std::move(request), std::move(shown), Session::Kind::kLive);
-  }
+  set_up_live(session_, scene_, std::move(request));
   settings_ = session_->settings();
   facts_.size = settings_.size;
   if (animation_) {

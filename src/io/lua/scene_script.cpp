@@ -51,7 +51,6 @@ class SceneScript {
   /// From the top, in a new Lua state. There are no scenes if it returns an animation.
   std::vector<Scene> run() {
     script_ = std::make_shared<Script>(path_, options_);
-    next_step_ = 0;
     return script_->evaluate([source = source_, animation = animation_](lua_State* lua) {
       return run_scene_file(lua, source, animation);
     });
@@ -74,7 +73,6 @@ class SceneScript {
       // Skipping frames may be all that was wrong.
       remembers_ = true;
     }
-    next_step_ = kUnknownStep;
     return first;
   }
 
@@ -83,9 +81,15 @@ class SceneScript {
   Scene frame_at(double seconds) {
     if (!remembers_) return call(seconds);
     const int64_t step = std::llround(seconds * animation().fps);
-    if (step + 1 < next_step_) run();
-    for (; next_step_ <= step; ++next_step_)
-      latest_ = call(static_cast<double>(next_step_) / animation().fps);
+    if (step + 1 < next_step_) {
+      next_step_ = kUnknownStep;
+      run();
+      next_step_ = 0;
+    }
+    // A call that is cut short leaves what the function keeps half changed.
+    for (int64_t next = std::exchange(next_step_, kUnknownStep); next <= step; ++next)
+      latest_ = call(static_cast<double>(next) / animation().fps);
+    next_step_ = step + 1;
     return latest_;
   }
 
@@ -116,7 +120,7 @@ class SceneScript {
   std::shared_ptr<Script> script_;
   AnimationSlot animation_ = std::make_shared<std::optional<AnimationSource>>();
   bool remembers_ = false;
-  int64_t next_step_ = 0;
+  int64_t next_step_ = kUnknownStep;
   Scene latest_;
 };
 

@@ -2,8 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <clocale>
 #include <cstdlib>
 
+#include "base/give_up.h"
 #include "io/volume.h"
 
 namespace raywright {
@@ -62,10 +64,14 @@ std::vector<Scene> Script::evaluate(Evaluation evaluation) {
     });
   });
   const bool returned = time_.run(options_.script_seconds, [self = shared_from_this(), coroutine] {
+    // Lua writes numbers and sorts text by the locale, which a program that uses the library may have set.
+    static const locale_t kPlain = newlocale(LC_ALL_MASK, "C", nullptr);
+    uselocale(kPlain);
     int results = 0;
     const int status = lua_resume(coroutine, nullptr, 0, &results);
     if (status != LUA_OK) self->failure_ = self->describe_failure(coroutine, status);
   });
+  stop_if_given_up();
   if (!returned) throw Error(path_.string(), time_fault());
   if (time_.is_up()) throw Error(stopped_at_.value_or(path_.string()), time_fault());
   if (failure_) throw Error(*failure_);

@@ -3,11 +3,14 @@
 #include <algorithm>
 #include <thread>
 
+#include "base/give_up.h"
+
 namespace raywright {
 
 bool TimeLimit::run(double seconds, std::function<void()> work) {
   using std::chrono::steady_clock;
   constexpr std::chrono::seconds kTimeToReturn{1};
+  constexpr std::chrono::milliseconds kBetweenLooks{100};
   constexpr double kLongest = 1e8;  // more would overflow the clock
 
   std::unique_lock lock(mutex_);
@@ -20,10 +23,12 @@ bool TimeLimit::run(double seconds, std::function<void()> work) {
     done_ = true;
     changed_.notify_one();
   });
+  const std::function<bool()> is_unwanted = give_up_test();
   do {
-    changed_.wait_until(lock, steady_clock::time_point(deadline_), [&] { return done_; });
+    changed_.wait_until(lock, std::min(deadline_, steady_clock::now() + kBetweenLooks),
+                        [&] { return done_; });
     changed_.wait(lock, [&] { return !paused_; });
-  } while (!done_ && steady_clock::now() < deadline_);
+  } while (!done_ && steady_clock::now() < deadline_ && !is_unwanted());
   up_ = !done_;
 
   if (!changed_.wait_for(lock, kTimeToReturn, [&] { return done_; })) {

@@ -13,7 +13,7 @@ class TimeLimit {
  public:
   /// Runs `work` on a thread of its own, and waits. The work must not throw, and should return once the time
   /// is up. If it does not, it is left running and the answer is false, so it must own all that it uses, this
-  /// object included.
+  /// object included. The time is also up once the caller's work is given up.
   bool run(double seconds, std::function<void()> work);
 
   bool is_up() const { return up_; }

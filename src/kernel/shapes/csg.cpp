@@ -109,4 +109,8 @@ RW_KERNEL_CALL void find_csg_crossings(const Geometry& geometry, const CsgProgra
   }
 }
 
+bool starts_in_csg(const Geometry& geometry, const CsgProgram& program, const Line& line) {
+  return CsgMachine(geometry, program, line).run(0, 0).starts_inside;
+}
+
 }  // namespace raywright

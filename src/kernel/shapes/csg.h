@@ -43,4 +43,7 @@ struct CsgProgram {
 RW_KERNEL_CALL void find_csg_crossings(const Geometry& geometry, const CsgProgram& program, const Line& line,
                                        CrossingList& list);
 
+/// Whether the line's origin is in the solid.
+bool starts_in_csg(const Geometry& geometry, const CsgProgram& program, const Line& line);
+
 }  // namespace raywright

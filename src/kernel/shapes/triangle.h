@@ -255,6 +255,14 @@ RW_KERNEL const Instance* instance_of(const Geometry& geometry, const Hit& hit) 
   return hit.instance == kNone ? nullptr : &geometry.instances[hit.instance];
 }
 
+/// Of a triangle that was hit at time 0, in the world.
+RW_KERNEL Vec3f plane_normal(const Geometry& geometry, const Hit& hit) {
+  const Vec3f normal = geometry.leaf(hit.leaf).normal_at(hit.lane);
+  const Instance* instance = instance_of(geometry, hit);
+  return instance == nullptr ? normal
+                             : to_float(normalize(instance->to_object.transposed(to_double(normal))));
+}
+
 RW_KERNEL SurfacePoint triangle_surface(const World& world, const TriangleLeaf& leaf, const Part& part,
                                         const Ray& ray, const Hit& hit) {
   return triangle_surface(triangle_of(world, part, leaf, hit.lane), instance_of(world.geometry, hit), ray);

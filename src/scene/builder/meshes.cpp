@@ -123,7 +123,8 @@ std::vector<Subdivision::Crease> read_creases(const Value& list, const Mesh& cag
     path.each_item([&](const Value& item) {
       const uint32_t to = item.index_into(cage.positions.size());
       if (from && !edges.contains(std::minmax(*from, to)))
-        entry.fail(fmt::format("goes from vertex {} to {}, but no edge joins them", *from + 1, to + 1));
+        entry.fail(fmt::format("goes from vertex {} to {}, but no edge joins them",
+                               item.number() - to + *from, item.number()));
       if (from || path.item_count() == 1) creases.push_back({from.value_or(to), to, sharpness});
       from = to;
     });

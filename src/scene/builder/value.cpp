@@ -41,10 +41,11 @@ int64_t Value::integer(int64_t least, int64_t most) const {
 }
 
 uint32_t Value::index_into(size_t count) const {
-  const double value = type_ == Type::kNumber ? source_->number(handle_) : 0;
-  if (!is_whole_within(value, 1, static_cast<double>(count)))
-    fail_expecting(fmt::format("an index from 1 to {}", count));
-  return static_cast<uint32_t>(value - 1);
+  const size_t first = source_->first_index();
+  const double index = type_ == Type::kNumber ? source_->number(handle_) - static_cast<double>(first) : -1;
+  if (!is_whole_within(index, 0, static_cast<double>(count) - 1))
+    fail_expecting(fmt::format("an index from {} to {}", first, first + count - 1));
+  return static_cast<uint32_t>(index);
 }
 
 bool Value::flag() const {
@@ -116,7 +117,7 @@ size_t Value::size() const {
   if (type_ != Type::kTable) fail_expecting("a list");
   const ValueSource::Keys keys = source_->keys(handle_);
   if (keys.other || !keys.names.empty()) {
-    fail("must be a plain list, counted from 1, but has the key " +
+    fail(fmt::format("must be a plain list, counted from {}, but has the key ", source_->first_index()) +
          (keys.other ? *keys.other : quote(std::ranges::min(keys.names))));
   }
   check_no_holes(keys);
@@ -135,7 +136,7 @@ std::string Value::name() const {
   std::string positions;
   const Value* outer = this;
   for (; outer->list_ != nullptr; outer = outer->list_)
-    positions.insert(0, fmt::format("[{}]", outer->position_));
+    positions.insert(0, fmt::format("[{}]", outer->position_ - 1 + source_->first_index()));
   if (!outer->key_.empty()) return fmt::format("'{}{}'", outer->key_, positions);
   return positions.empty() ? "it" : "item " + positions;
 }

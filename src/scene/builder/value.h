@@ -21,7 +21,7 @@ class Value {
 
   double number(const NumberRange& range = kAnyNumber) const;
   int64_t integer(int64_t least, int64_t most) const;
-  /// Given from 1 to `count`, and returned from 0.
+  /// Given as the source counts, and returned from 0.
   uint32_t index_into(size_t count) const;
   bool flag() const;
   std::string_view text() const;

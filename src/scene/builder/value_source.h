@@ -41,6 +41,9 @@ class ValueSource {
   virtual Handle field(Handle /*table*/, std::string_view /*name*/) { return 0; }
   virtual void release(int /*count*/) {}
 
+  /// What its users call the first item of a list.
+  virtual size_t first_index() const { return 1; }
+
   /// The file that a name stands for. Throws if that may not be read.
   virtual std::filesystem::path find_file(const std::string& name) { return name; }
 };

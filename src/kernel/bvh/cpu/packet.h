@@ -405,8 +405,4 @@ inline void trace_packets(const Geometry& geometry, std::span<const Ray> rays, s
   }
 }
 
-inline Traversal traversal(std::string_view name) {
-  return {name, BatchTracer<false>::trace, trace_packets, BatchTracer<true>::trace};
-}
-
 }  // namespace raywright::RW_ISA

@@ -3,7 +3,7 @@
 // This file also holds the version for a processor that has none of the instruction sets.
 #define RW_ISA portable
 
-#include "kernel/bvh/cpu/packet.h"
+#include "kernel/bvh/cpu/routines.h"
 #include "kernel/simd/instruction_sets.h"
 
 RW_DECLARE_FOR_EACH_ISA(raywright::Traversal, raywright_traversal)

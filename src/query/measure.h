@@ -6,6 +6,9 @@
 
 namespace raywright {
 
+/// As a share of the volume.
+inline constexpr double kUsualVolumeError = 2e-4;
+
 struct Measurement {
   /// Where solids overlap, that space counts once.
   double volume = 0;

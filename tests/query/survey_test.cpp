@@ -1,8 +1,8 @@
 // Outlines and volumes of many solids.
 #include <gtest/gtest.h>
 
-#include "job/measure.h"
-#include "job/surface_sampler.h"
+#include "query/measure.h"
+#include "query/surface_sampler.h"
 #include "scene/clusters.h"
 #include "support/meshes.h"
 #include "support/rendering.h"

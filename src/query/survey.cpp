@@ -1,13 +1,13 @@
-#include "job/survey.h"
+#include "query/survey.h"
 
 #include <bit>
 #include <numeric>
 
 #include "base/parallel.h"
 #include "compile/compile.h"
-#include "job/measure.h"
-#include "job/surface_sampler.h"
 #include "math/sobol.h"
+#include "query/measure.h"
+#include "query/surface_sampler.h"
 #include "render/tracer.h"
 #include "scene/extent.h"
 #include "scene/inventory.h"

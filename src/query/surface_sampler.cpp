@@ -1,4 +1,4 @@
-#include "job/surface_sampler.h"
+#include "query/surface_sampler.h"
 
 #include "base/parallel.h"
 #include "compile/csg.h"

@@ -1,4 +1,4 @@
-#include "job/line_probe.h"
+#include "query/line_probe.h"
 
 #include "compile/compile.h"
 #include "render/tracer.h"

@@ -1,4 +1,4 @@
-#include "job/measure.h"
+#include "query/measure.h"
 
 #include <fmt/format.h>
 
@@ -260,9 +260,11 @@ Measurement measure(const Scene& model, const WarningSink& warn, double relative
               mean.first / mean.volume, result.open_shapes};
     // What no line has met may still be there, if it is smaller than the space that each line stands for.
     if (mean.volume == 0) result.standard_error = room / (double{kRepeats} * lines);
-    if (result.standard_error < relative_error * result.volume ||
-        lines >= (result.volume > 0 ? kMostLines : kLinesToFindNothing))
-      return result;
+    if (result.standard_error < relative_error * result.volume) return result;
+    if (lines < (result.volume > 0 ? kMostLines : kLinesToFindNothing)) continue;
+    warn(result.volume > 0 ? "the error asked for was not reached within the limit of rays"
+                           : "no ray met a solid, so it is empty or very thin");
+    return result;
   }
 }
 
