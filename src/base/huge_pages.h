@@ -1,6 +1,7 @@
 // Large arrays in huge pages, which are quicker to fault in and to read at random.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <vector>
 
@@ -29,7 +30,12 @@ template <typename T>
 std::vector<T> huge_page_vector(size_t count, T value = {}) {
   std::vector<T> values;
   reserve_to_fill(values, count);
-  values.assign(count, value);
+  // A compiler would write a small struct field by field, and a run of them is copied much faster.
+  constexpr size_t kRun = 1 + 4096 / sizeof(T);
+  const std::vector<T> run(std::min(count, kRun), value);
+  while (values.size() < count)
+    values.insert(values.end(), run.begin(),
+                  run.begin() + static_cast<ptrdiff_t>(std::min(kRun, count - values.size())));
   return values;
 }
 

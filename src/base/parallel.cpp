@@ -6,6 +6,8 @@
 #include <tbb/task_group.h>
 
 #include <algorithm>
+#include <map>
+#include <mutex>
 #include <utility>
 
 #include "base/cpu_quota.h"
@@ -45,7 +47,10 @@ void parallel_chunks(size_t count, size_t chunk, const std::function<void(size_t
   stop_if_given_up();
 }
 
-struct TaskGroup::Tasks : tbb::task_group {};
+struct TaskGroup::Tasks : tbb::task_group {
+  std::mutex mutex;
+  std::multimap<size_t, std::function<void()>, std::greater<>> waiting;
+};
 
 TaskGroup::TaskGroup() : tasks_(std::make_unique<Tasks>()) {}
 
@@ -57,8 +62,17 @@ TaskGroup::~TaskGroup() {
   }
 }
 
-void TaskGroup::run(std::function<void()> task) {
-  tasks_->run(std::move(task));
+void TaskGroup::run(std::function<void()> task, size_t length) {
+  {
+    const std::lock_guard lock(tasks_->mutex);
+    tasks_->waiting.emplace(length, std::move(task));
+  }
+  tasks_->run([&tasks = *tasks_] {
+    std::unique_lock lock(tasks.mutex);
+    const auto longest = tasks.waiting.extract(tasks.waiting.begin());
+    lock.unlock();
+    longest.mapped()();
+  });
 }
 
 void TaskGroup::wait() {

@@ -19,6 +19,13 @@ void parallel_for(size_t count, size_t chunk, const Body& body) {
   });
 }
 
+/// The same for items whose costs may differ widely, and of which there may be a few or very many.
+template <typename Body>
+void parallel_for_uneven(size_t count, const Body& body) {
+  constexpr size_t kEnoughTasks = 1024;
+  parallel_for(count, 1 + count / kEnoughTasks, body);
+}
+
 /// Work that other threads take on while its owner goes on.
 class TaskGroup {
  public:
@@ -26,7 +33,8 @@ class TaskGroup {
   /// Drops what has not begun, and waits for the rest.
   ~TaskGroup();
 
-  void run(std::function<void()> task);
+  /// The longest begin first, so that the rest fill in beside them. `length` is in any unit.
+  void run(std::function<void()> task, size_t length);
   /// Throws what a task has thrown.
   void wait();
 

@@ -112,13 +112,19 @@ MeshPtr BuildContext::mesh_of(const Shape& shape) {
   return mesh;
 }
 
-uint32_t BuildContext::add_part(Part part, const Mesh& mesh, const Placement& placement) {
+uint32_t BuildContext::add_part(const Part& part, const Mesh& mesh, const Placement& placement) {
+  const auto number = static_cast<uint32_t>(parts.size());
+  parts.push_back({.first_slot = materials.slots_for(mesh, placement)});
+  part_meshes.push_back(&mesh);
+  fill_in_part(number, part, placement);
+  return number;
+}
+
+void BuildContext::fill_in_part(uint32_t number, Part part, const Placement& placement) {
   if (placement.replaces_materials)
     part = {.normals = part.normals, .uvs = part.uvs, .second_uvs = part.second_uvs, .exact = part.exact};
-  part.first_slot = materials.slots_for(mesh, placement);
-  parts.push_back(part);
-  part_meshes.push_back(&mesh);
-  return static_cast<uint32_t>(parts.size() - 1);
+  part.first_slot = parts[number].first_slot;
+  parts[number] = part;
 }
 
 }  // namespace raywright

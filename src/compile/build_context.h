@@ -47,7 +47,9 @@ class BuildContext {
   MeshPtr mesh_of(const Shape& shape);
 
   /// Gives the part its materials, and returns its number.
-  uint32_t add_part(Part part, const Mesh& mesh, const Placement& placement);
+  uint32_t add_part(const Part& part, const Mesh& mesh, const Placement& placement);
+  /// Replaces all of a part but its materials. Threads may do so to different ones at once.
+  void fill_in_part(uint32_t number, Part part, const Placement& placement);
 
   const double rays;
   const bool shades;

@@ -4,6 +4,7 @@
 #include <map>
 #include <unordered_set>
 
+#include "base/parallel.h"
 #include "compile/build_context.h"
 #include "compile/csg.h"
 #include "compile/curve.h"
@@ -36,24 +37,31 @@ Vec3d median_of(std::vector<Vec3d> centers) {
 /// Each takes a part of its own, which is larger than a shape.
 constexpr int kMostQuadsAsTriangles = 1024;
 
-const Mesh& unit_quad() {
-  static const Mesh kQuad = [] {
+const MeshPtr& unit_quad() {
+  static const MeshPtr kQuad = [] {
     Mesh quad{};
     quad.positions = {{0, 0, 0}, {1, 0, 0}, {1, 1, 0}, {0, 1, 0}};
     quad.corners = {0, 1, 2, 0, 2, 3};
     quad.uvs.values = {{0, 0}, {1, 0}, {1, 1}, {0, 1}};
     quad.crease_angle = 0;
-    return quad;
+    return std::make_shared<const Mesh>(std::move(quad));
   }();
   return kQuad;
 }
+
+struct PlacedMesh {
+  MeshPtr mesh;
+  Placement placement;
+  uint32_t part;
+  Storage storage{};
+  std::optional<CompiledMesh> compiled{};
+};
 
 /// What goes into one BVH.
 struct BvhContents {
   /// Whether it is the world's own BVH, the only one that may hold instances.
   bool top;
-  std::deque<CompiledMesh> meshes{};
-  std::vector<BvhTriangles> triangles{};
+  std::deque<PlacedMesh> meshes{};
   std::vector<BvhItem> items{};
   std::vector<BvhCapsule> capsules{};
 };
@@ -73,6 +81,9 @@ class SceneCompiler {
 
   /// All but what `relight` does.
   MadeShapes compile() && {
+    std::vector<const Mesh*> meshes;
+    list_meshes(*scene_.root, meshes);
+    context_.boxes.prepare(meshes);
     std::vector<Vec3d> centers;
     list_centers(*scene_.root, {}, centers);
     world_.origin = median_of(std::move(centers));
@@ -89,7 +100,7 @@ class SceneCompiler {
     BvhContents top{.top = true};
     add(*scene_.root, {.to_world = recentre}, top);
     Storage& storage = context_.storage;
-    const Bvh bvh = build_bvh(top.triangles, top.items, context_.bvhs, top.capsules, context_.rays);
+    const Bvh bvh = build_bvh(compile_meshes(top), top.items, context_.bvhs, top.capsules, context_.rays);
     world_.geometry.root = bvh.root;
     world_.bounds = bvh.bounds;
     world_.ray_offset = scene_.ray_offset;
@@ -124,6 +135,12 @@ class SceneCompiler {
   }
 
   EmitterList& emitters_of(const BvhContents& bvh) { return bvh.top ? emitters_ : instanced_emitters_; }
+
+  void list_meshes(const Node& node, std::vector<const Mesh*>& meshes) const {
+    if (const auto* mesh = std::get_if<MeshPtr>(&node.shape)) meshes.push_back(mesh->get());
+    if (node.children.empty() || sharing_.is_instanced(node)) return;
+    for (const NodePtr& child : node.children) list_meshes(*child, meshes);
+  }
 
   void list_centers(const Node& node, const Transform& parent, std::vector<Vec3d>& centers) {
     if (node.children.empty() || sharing_.is_instanced(node)) {
@@ -238,8 +255,9 @@ class SceneCompiler {
   void add_mesh(const MeshPtr& mesh, const Placement& placement, BvhContents& bvh) {
     const bool emitter = emits(placement.material) || emits(*placement.shape);
     if (bvh.top && !is_moving(bvh) && holds_vast(placement)) {
-      const std::optional<Mesh> divided = divide_vast_triangles(*mesh, placement.to_world, *focus_);
-      return add_triangles(divided ? *divided : *mesh, placement, emitter, bvh);
+      std::optional<Mesh> divided = divide_vast_triangles(*mesh, placement.to_world, *focus_);
+      return add_triangles(divided ? std::make_shared<const Mesh>(std::move(*divided)) : mesh, placement,
+                           emitter, bvh);
     }
     if (bvh.top && (is_moving(bvh) || sharing_.is_instanced(*placement.shape)) && has_volume(placement)) {
       const MeshBvh& own = context_.bvh_of(mesh);
@@ -248,7 +266,7 @@ class SceneCompiler {
           {own.bvh, own.center, emitter ? glowing_meshes_.tree_of(mesh, part) : EmitterList::Tree{}},
           placement, part, bvh);
     }
-    add_triangles(*mesh, placement, emitter, bvh);
+    add_triangles(mesh, placement, emitter, bvh);
   }
 
   bool holds_vast(const Placement& placement) {
@@ -265,12 +283,30 @@ class SceneCompiler {
     return (along_axis || emits(placement.material)) && quads_left_-- > 0;
   }
 
-  void add_triangles(const Mesh& mesh, const Placement& placement, bool emitter, BvhContents& bvh) {
-    const CompiledMesh& compiled =
-        bvh.meshes.emplace_back(compile_mesh(mesh, placement.to_world, context_.storage, context_.shades));
-    const uint32_t part = context_.add_part(compiled.part, mesh, placement);
-    bvh.triangles.push_back(compiled.as_part(part));
-    if (emitter) add_triangle_emitters(compiled, part, 0, context_, emitters_of(bvh));
+  void add_triangles(const MeshPtr& mesh, const Placement& placement, bool emitter, BvhContents& bvh) {
+    PlacedMesh& placed =
+        bvh.meshes.emplace_back(PlacedMesh{mesh, placement, context_.add_part({}, *mesh, placement)});
+    if (!emitter) return;
+    // Emitters are numbered in the scene's order, so these cannot wait for the rest.
+    compile_placed(placed);
+    add_triangle_emitters(*placed.compiled, placed.part, 0, context_, emitters_of(bvh));
+  }
+
+  void compile_placed(PlacedMesh& placed) {
+    if (placed.compiled) return;
+    placed.compiled = compile_mesh(*placed.mesh, placed.placement.to_world, placed.storage, context_.shades);
+    context_.fill_in_part(placed.part, placed.compiled->part, placed.placement);
+  }
+
+  /// Side by side, as most are too small to keep several threads busy.
+  std::vector<BvhTriangles> compile_meshes(BvhContents& bvh) {
+    parallel_for_uneven(bvh.meshes.size(), [&](size_t i) { compile_placed(bvh.meshes[i]); });
+    std::vector<BvhTriangles> triangles;
+    for (PlacedMesh& placed : bvh.meshes) {
+      triangles.push_back(placed.compiled->as_part(placed.part));
+      context_.storage.take(std::move(placed.storage));
+    }
+    return triangles;
   }
 
   void add_group_instance(const Node& group, const Placement& placement, BvhContents& bvh) {
@@ -283,8 +319,9 @@ class SceneCompiler {
       own.to_world = Transform::translation(-center);
       BvhContents contents{.top = false};
       add_contents(group, own, contents);
-      entry->second = {build_bvh(contents.triangles, contents.items, context_.bvhs, contents.capsules,
-                                 context_.rays_for_instance(contents.triangles)),
+      const std::vector<BvhTriangles> triangles = compile_meshes(contents);
+      entry->second = {build_bvh(triangles, contents.items, context_.bvhs, contents.capsules,
+                                 context_.rays_for_instance(triangles)),
                        center, instanced_emitters_.build_tree()};
     }
     add_instance(entry->second, placement, 0, bvh);

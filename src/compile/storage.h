@@ -1,6 +1,7 @@
 // The owner of a world's arrays.
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <span>
 #include <vector>
@@ -26,6 +27,8 @@ class Storage {
     owned_.push_back(value);
     return *value;
   }
+
+  void take(Storage other) { std::ranges::move(other.owned_, std::back_inserter(owned_)); }
 
  private:
   std::vector<std::shared_ptr<const void>> owned_;

@@ -1,5 +1,6 @@
 #include "scene/extent.h"
 
+#include "base/parallel.h"
 #include "scene/mesh_reach.h"
 #include "scene/sweep.h"
 
@@ -108,6 +109,16 @@ const MeshReach& BoundsCache::reach_of(const Mesh& mesh) {
   std::shared_ptr<const MeshReach>& known = meshes_[&mesh];
   if (!known) known = std::make_shared<MeshReach>(mesh);
   return *known;
+}
+
+void BoundsCache::prepare(std::span<const Mesh* const> meshes) {
+  std::vector<decltype(meshes_)::pointer> unknown;
+  for (const Mesh* mesh : meshes) {
+    if (const auto [entry, is_new] = meshes_.try_emplace(mesh); is_new) unknown.push_back(&*entry);
+  }
+  parallel_for_uneven(unknown.size(), [&](size_t i) {
+    unknown[i]->second = std::make_shared<MeshReach>(*unknown[i]->first);
+  });
 }
 
 Bounds3d BoundsCache::of(const Node& node) {

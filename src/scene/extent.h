@@ -20,6 +20,8 @@ class BoundsCache {
   /// In its parent's space.
   Bounds3d of(const Node& node);
   const MeshReach& reach_of(const Mesh& mesh);
+  /// Looks at these side by side, ahead of their being asked for.
+  void prepare(std::span<const Mesh* const> meshes);
 
  private:
   Bounds3d of_large(const Shape& shape);

@@ -88,9 +88,11 @@ MipMapPtr Importer::image(const Parameter& name, bool is_srgb) {
     std::string bytes = access_.read(path);
     if (std::optional<Image<Color>> deep = decode_deep_texture(bytes, path.string(), is_srgb))
       return image = std::make_shared<MipMap>(std::move(*deep));
+    constexpr size_t kUsualCompression = 10;
+    const size_t unpacked_size = kUsualCompression * bytes.size();
     known.fill(std::make_shared<MipMap>(
         [bytes = std::move(bytes), path] { return decode_texture(bytes, path.string()); }));
-    start(name.place, [image](const WarningSink&) { image->image(); });
+    start(name.place, unpacked_size, [image](const WarningSink&) { image->image(); });
     return image;
   });
 }
@@ -109,30 +111,35 @@ MeshPtr Importer::mesh(const Place& place, const std::string& key, const std::fu
   MeshPtr& known = meshes_[key];
   if (known) return known;
   const auto mesh = std::make_shared<Mesh>();
-  start(place, [mesh, job = prepare()](const WarningSink& warn) { *mesh = job(warn); });
+  start(place, 0, [mesh, job = prepare()](const WarningSink& warn) { *mesh = job(warn); });
   return known = mesh;
 }
 
-void Importer::start(const Place& place, std::function<void(const WarningSink&)> job) {
-  tasks_.run([&own = pending_.emplace_back(Pending{place}), job = std::move(job)] {
-    try {
-      job([&](const std::string& message) { own.warnings.push_back(message); });
-    } catch (const Error& error) {
-      own.error = error.what();
-    }
-  });
+void Importer::start(const Place& place, size_t bytes, std::function<void(const WarningSink&)> job) {
+  tasks_.run(
+      [&own = pending_.emplace_back(Pending{place}), job = std::move(job)] {
+        try {
+          job([&](const std::string& message) { own.warnings.push_back(message); });
+        } catch (const Error& error) {
+          own.error = error.what();
+        }
+      },
+      bytes);
 }
 
 MeshPtr Importer::mesh_in(const Parameter& name, Mesh (*read)(ModelFile), const std::string& variant,
                           const std::function<void(Mesh&)>& finish) {
   return name.place.naming([&] {
-    return mesh(name.place, variant + ' ' + name.word(), [&]() -> MeshJob {
-      return [path = find_to_read(name.word()), read, finish](const WarningSink& warn) {
-        Mesh mesh = read(unpacked({path, read_file(path), {.warn = warn}}));
-        finish(mesh);
-        return mesh;
-      };
+    MeshPtr& known = meshes_[variant + ' ' + name.word()];
+    if (known) return known;
+    const std::filesystem::path path = find_to_read(name.word());
+    const auto mesh = std::make_shared<Mesh>();
+    std::error_code no_size;
+    start(name.place, file_size(path, no_size), [mesh, path, read, finish](const WarningSink& warn) {
+      *mesh = read(unpacked({path, read_file(path), {.warn = warn}}));
+      finish(*mesh);
     });
+    return known = mesh;
   });
 }
 

@@ -71,7 +71,8 @@ class Importer {
     std::optional<std::string> error{};
   };
 
-  void start(const Place& place, std::function<void(const WarningSink&)> job);
+  /// `bytes` is about how much it has to read, once that is unpacked.
+  void start(const Place& place, size_t bytes, std::function<void(const WarningSink&)> job);
   /// For a caller that reads the file itself.
   std::filesystem::path find_to_read(std::string_view name) const;
 
