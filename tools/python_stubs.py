@@ -16,19 +16,19 @@ from raywright.lib import _core
 HEAD = """\
 # Generated from the schema.
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, Literal, TypeAlias, TypedDict
+from typing import Any, Literal, SupportsFloat, SupportsIndex, TypeAlias, TypedDict
 
 from numpy.typing import ArrayLike
 
 from ._objects import Animation, Camera, Environment, Item, Material, Medium, MeshLike, Path, Scene, Source, Texture, Volume
 
-_Contents: TypeAlias = Item | Scene | MeshLike | Literal[False] | Iterable[_Contents]
+_Contents: TypeAlias = Item | Scene | MeshLike | Camera | Environment | Literal[False] | Iterable[_Contents]
 """
 
 #: Any other is one of the package's classes.
 TYPES = {
-    "number": "float",
-    "integer": "int",
+    "number": "SupportsFloat",
+    "integer": "SupportsIndex",
     "boolean": "bool",
     "string": "str",
     "string[]": "str | Sequence[str]",
@@ -43,7 +43,12 @@ TYPES = {
     "SceneAtTime": "Callable[[float], Source]",
 }
 #: What options take besides, by their type or their name.
-MORE_FOR_OPTIONS = {"string": "int", "string[]": "Mapping[str, Any] | Path | Sequence[Path]", "camera": "Camera"}
+MORE_FOR_OPTIONS = {
+    "string": "int",
+    "string[]": "Mapping[str, Any] | Path | Sequence[Path]",
+    "camera": "Camera",
+    "views": "Sequence[ArrayLike]",
+}
 
 
 def type_of(parameter: _core.Parameter, *more: str) -> str:

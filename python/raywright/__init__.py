@@ -13,6 +13,7 @@ from ._objects import Item as Item
 from ._objects import Material as Material
 from ._objects import Medium as Medium
 from ._objects import Scene as Scene
+from ._objects import Source as Source
 from ._objects import Texture as Texture
 from ._objects import Volume as Volume
 from ._objects import info as info
@@ -21,6 +22,7 @@ from ._objects import measure as measure
 from ._picture import CameraMatrices as CameraMatrices
 from ._picture import Picture as Picture
 from ._picture import Video as Video
+from ._progress import Progress as Progress
 from ._rays import Closest as Closest
 from ._rays import Hits as Hits
 from ._rays import RayCaster as RayCaster

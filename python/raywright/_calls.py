@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextvars
-import os
 import sys
 import threading
 import warnings
@@ -12,15 +11,13 @@ from types import FrameType
 from typing import TypeVar
 
 from ._errors import Warning
+from ._process import native_work
 from ._progress import Meter
 from .lib import _core
 
 _Result = TypeVar("_Result")
 
 _SECONDS_BETWEEN_LOOKS = 0.05
-
-# A child has none of its parent's threads, and must not count on them.
-os.register_at_fork(before=_core.end_idle_threads)
 
 
 def _pass_on_messages(call: _core.Call, meter: Meter, warned: set[str]) -> None:
@@ -52,13 +49,13 @@ def run(work: Callable[[_core.Call], _Result], meter: Meter | None = None) -> _R
 
     def attempt() -> None:
         try:
-            results.append(work(call))
+            with native_work:
+                results.append(work(call))
         except BaseException as error:
             errors.append(error)
         is_over.set()
 
-    # Python waits for this one before it exits, which it does not for a daemon.
-    thread = threading.Thread(target=contextvars.copy_context().run, args=[attempt], name="raywright", daemon=False)
+    thread = threading.Thread(target=contextvars.copy_context().run, args=[attempt], name="raywright")
     try:
         thread.start()
         while True:
@@ -67,19 +64,12 @@ def run(work: Callable[[_core.Call], _Result], meter: Meter | None = None) -> _R
             meter.show(call.done)
             if was_over:
                 break
+            if native_work.is_unwanted():
+                raise SystemExit
     finally:
         call.cancel()
-        _wait_for_end(thread, is_over)
+        if thread.is_alive():
+            thread.join()
     if errors:
         raise errors.pop()
     return results.pop()
-
-
-def _wait_for_end(thread: threading.Thread, is_over: threading.Event) -> None:
-    """Even through a second Ctrl-C, as the next call may use what this one is still changing."""
-    while thread.is_alive():
-        try:
-            is_over.wait()
-            thread.join()
-        except KeyboardInterrupt:
-            continue

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from contextvars import ContextVar
 from functools import partial
 from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from ._calls import run
 from ._errors import Error
+from ._process import native_work
 from .lib import _core
 
 if TYPE_CHECKING:
@@ -102,7 +103,7 @@ class Environment(_Object):
 
 
 Path: TypeAlias = str | os.PathLike[str]
-Source: TypeAlias = Path | _Shapes | MeshLike | Sequence[Path] | Sequence[Item | MeshLike]
+Source: TypeAlias = Path | _Shapes | MeshLike | Iterable[Path] | Iterable[_Shapes | MeshLike | Environment | Camera]
 """A scene, a shape, a mesh or a file; or a list of shapes, or of files."""
 
 CONSTRUCTORS = {constructor.name: constructor for constructor in _core.constructors()}
@@ -115,8 +116,18 @@ _FOR_READING = {option.name for option in _core.options_for(_core.Purpose.LOAD)}
 _builder: ContextVar[_core.Builder | None] = ContextVar("builder", default=None)
 
 
-def _is_path(value: object) -> bool:
-    return isinstance(value, str | os.PathLike)
+def _is_mesh(value: object) -> bool:
+    return hasattr(value, "vertices") and hasattr(value, "faces")
+
+
+def _mesh_of(mesh: Any) -> Any:
+    """Shaded as a file's would be, and with a trimesh's colours."""
+    keys = {"vertices": mesh.vertices, "faces": mesh.faces, "smooth": _core.crease_angle}
+    visual: Any = getattr(mesh, "visual", None)
+    if (kind := getattr(visual, "kind", None)) in ("vertex", "face"):
+        levels = visual.vertex_colors if kind == "vertex" else np.repeat(visual.face_colors, 3, axis=0)
+        keys["colors"] = np.array(_core.linear_levels)[levels[:, :3]]
+    return construct("mesh", (), keys)
 
 
 def _simplified(value: Any) -> object:
@@ -125,8 +136,8 @@ def _simplified(value: Any) -> object:
         return value._as_item() if value._is_loaded() else value
     if isinstance(value, os.PathLike):
         return os.fsdecode(value)
-    if hasattr(value, "vertices") and hasattr(value, "faces"):
-        return construct("mesh", (), {"vertices": value.vertices, "faces": value.faces, "smooth": _core.crease_angle})
+    if _is_mesh(value):
+        return _mesh_of(value)
     if hasattr(value, "__array__"):
         array = np.asarray(value)
         return np.require(array, np.float64, "A") if array.ndim and array.dtype.kind in "fiu" else array.tolist()
@@ -148,34 +159,67 @@ def construct(name: str, items: tuple[object, ...], keywords: dict[str, object])
     if name == "animation":
         items = tuple(partial(_frame_of, item, _core.Builder()) if callable(item) else item for item in items)
     make = partial(constructor.make, builder=builder, simplify=_simplified, items=items, keywords=keywords)
-    return _KINDS[constructor.result_type](run(make) if name in _SLOW else make(None))
+    if name in _SLOW:
+        return _KINDS[constructor.result_type](run(make))
+    with native_work:
+        return _KINDS[constructor.result_type](make(None))
+
+
+def _as_text(value: object) -> str:
+    """As it would be typed on a command line."""
+    value = _simplified(value)
+    if isinstance(value, list | tuple | np.ndarray):
+        return ",".join(map(_as_text, value))
+    if not isinstance(value, str | int | float):
+        raise Error(f"an option's dict takes text and numbers, not {value!r:.80}")
+    return str(value).lower() if isinstance(value, bool) else str(value)
 
 
 def read_options(purpose: _core.Purpose, function: str, keywords: Mapping[str, object]) -> _core.Options:
-    return _core.Options(purpose, function, _simplified, dict(keywords))
+    def spelt(value: object) -> object:
+        if not isinstance(value, Mapping):
+            return value
+        return [f"{key}={_as_text(item)}" for key, item in value.items() if item is not None]
+
+    return _core.Options(purpose, function, _simplified, {name: spelt(value) for name, value in keywords.items()})
 
 
-def refuse_options_for_reading(keywords: Mapping[str, object]) -> None:
-    for name in sorted(_FOR_READING & keywords.keys()):
-        if keywords[name] is not None and not isinstance(keywords[name], Camera):
-            raise Error(f"'{name}' is for reading a file, so it goes with the file's name, as in rw.load")
+def for_reading(keywords: Mapping[str, object]) -> dict[str, object]:
+    """Those that count only while a file is read."""
+    return {
+        name: value
+        for name, value in keywords.items()
+        if name in _FOR_READING and value is not None and value is not False and not isinstance(value, Camera)
+    }
+
+
+def things_in(source: Any) -> list[Any]:
+    return list(source) if isinstance(source, Iterable) and not isinstance(source, str) and not _is_mesh(source) else [source]
+
+
+def are_paths(things: list[Any]) -> bool:
+    return bool(things) and all(isinstance(thing, str | os.PathLike) for thing in things)
 
 
 def scene_of(source: Any, keywords: Mapping[str, object], options: _core.Options) -> Scene:
     """`options` are those of the keywords."""
-    things = list(source) if isinstance(source, list | tuple) else [source]
-    if things and all(map(_is_path, things)):
+    things = things_in(source)
+    if are_paths(things):
         return Scene(run(lambda call: _core.load(call, things, options)))
-    refuse_options_for_reading(keywords)
-    if isinstance(source, Scene):
-        return source
-    if not all(isinstance(thing, _core.Object) or hasattr(thing, "faces") for thing in things):
-        raise TypeError(f"expected a scene, a shape, a path, or an object with vertices and faces, not {source!r:.80}")
-    scene: Scene = construct("studio", tuple(things), {})
+    for thing in things:
+        if not isinstance(thing, _core.Object) and not _is_mesh(thing):
+            hint = "; its to_mesh() is one" if hasattr(thing, "to_mesh") else ""
+            raise TypeError(f"expected a scene, a shape, a path, or an object with vertices and faces, not {thing!r:.80}{hint}")
+    for name in for_reading(keywords):
+        raise Error(f"'{name}' is for reading a file, so it goes with the file's name, as in rw.load")
+    if len(things) == 1 and isinstance(things[0], Scene):
+        return things[0]
+    ups = [thing._up() for thing in things if isinstance(thing, Scene)]
+    scene: Scene = construct("studio", tuple(things), {"up": ups[0] if ups else None})
     return scene
 
 
-def load(path: Path | Sequence[Path], **options: Unpack[LoadOptions]) -> Scene:
+def load(path: Path | Iterable[Path], **options: Unpack[LoadOptions]) -> Scene:
     """Reads a model or a scene of any format, a Lua scene too. Several files need `combine` or `arrange`."""
     return scene_of(path, options, read_options(_core.Purpose.LOAD, "load", options))
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import base64
+import os
 import pathlib
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -12,6 +13,7 @@ from numpy.typing import NDArray
 
 from ._errors import Error
 from ._objects import Path
+from ._process import native_work
 from .lib import _core
 
 
@@ -35,19 +37,22 @@ class Picture:
     @cached_property
     def srgb(self) -> NDArray[np.uint8]:
         """Height x width x 4, as a PNG would hold it."""
-        return self._layers.srgb(0)
+        with native_work:
+            return self._layers.srgb(0)
 
     @cached_property
     def linear(self) -> NDArray[np.float32]:
         """Height x width x 4, as an EXR would hold it: radiance, multiplied by alpha."""
-        return self._layers.linear(0)
+        with native_work:
+            return self._layers.linear(0)
 
     @cached_property
     def passes(self) -> dict[str, NDArray[Any]]:
         """By name. Depth, mask and id are height x width, and the others have three channels."""
         arrays: dict[str, NDArray[Any]] = {}
         for layer, name in list(enumerate(self._layers.names))[1:]:
-            values = self._layers.linear(layer)
+            with native_work:
+                values = self._layers.linear(layer)
             channels = values[..., 0] if name in ("depth", "mask", "id") else values[..., :3]
             arrays[name] = np.ascontiguousarray(channels, np.int32 if name == "id" else np.float32)
         return arrays
@@ -71,9 +76,18 @@ class Picture:
 
     def save(self, path: Path, layer: str = "color") -> None:
         """Writes the picture or one pass, in the format that the extension names. An EXR of the picture holds every pass."""
+        with native_work:
+            self._layers.save(self._index_of(layer), os.fspath(path))
+
+    def encode(self, format: str = "png", layer: str = "color") -> bytes:
+        """The bytes that `save` would write to a file with that extension."""
+        with native_work:
+            return self._layers.encode(self._index_of(layer), f"picture.{format}")
+
+    def _index_of(self, layer: str) -> int:
         if layer not in self._layers.names:
             raise Error(f"the pass '{layer}' was not rendered; ask for it with passes=['{layer}']")
-        self._layers.save(self._layers.names.index(layer), path)
+        return self._layers.names.index(layer)
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
         return self.srgb.astype(dtype or np.uint8, copy=bool(copy))
@@ -86,7 +100,7 @@ class Picture:
         return f"<raywright.Picture: {width}x{height}, {', '.join(self._layers.names)}>"
 
     def _repr_png_(self) -> bytes:
-        return self._layers.png()
+        return self.encode()
 
 
 class Video(NamedTuple):

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import math
 import threading
+import time
 from collections.abc import Callable
+from contextlib import closing
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -13,6 +15,8 @@ from numpy.typing import ArrayLike, NDArray
 from ._calls import run
 from ._errors import Error
 from ._objects import Source, read_options, scene_of
+from ._process import native_work
+from ._progress import Meter, Progress
 from .lib import _core
 
 if TYPE_CHECKING:
@@ -20,8 +24,9 @@ if TYPE_CHECKING:
 
     from ._schema import LoadOptions
 
-#: Python heeds Ctrl-C after each run of so many.
-_ROWS_AT_ONCE = 1 << 18
+#: Python heeds Ctrl-C between runs of rows. They start short, and grow until one takes about so long.
+_FIRST_RUN = 1 << 13
+_SECONDS_A_RUN = 0.05
 
 
 class Hits(NamedTuple):
@@ -81,10 +86,15 @@ def _surfaces(shape: tuple[int, ...]) -> tuple[NDArray[np.float32], NDArray[np.i
     return np.empty((*shape, 3), np.float32), np.empty(shape, np.int32), np.empty(shape, np.int32)
 
 
-def _answer(query: Callable[..., None], shape: tuple[int, ...], *arrays: NDArray[Any]) -> None:
-    count = math.prod(shape)
-    for first in range(0, count, _ROWS_AT_ONCE):
-        query(first, min(first + _ROWS_AT_ONCE, count), *arrays)
+def _answer(query: Callable[..., None], shape: tuple[int, ...], progress: Progress, *arrays: NDArray[Any]) -> None:
+    count, first, length = math.prod(shape), 0, _FIRST_RUN
+    with closing(Meter(progress)) as meter:
+        while first < count:
+            start, last = time.monotonic(), min(first + length, count)
+            with native_work:
+                query(first, last, *arrays)
+            meter.show(last / count)
+            first, length = last, length * (4 if time.monotonic() - start < _SECONDS_A_RUN else 1)
 
 
 class RayCaster:
@@ -103,42 +113,48 @@ class RayCaster:
 
     @property
     def parts(self) -> list[str]:
-        """Their names. Of things that were put together, one with no name is named by its place: "0", "1" and so on."""
+        """Their names. Of things that were put together, one with no name is named by its place: "#0", "#1" and so on."""
         return self._caster.parts
 
-    def cast(self, origins: ArrayLike, directions: ArrayLike, t_max: ArrayLike = math.inf) -> Hits:
+    def cast(self, origins: ArrayLike, directions: ArrayLike, t_max: ArrayLike = math.inf, *, progress: Progress = None) -> Hits:
         """The nearest hit of each ray origin + t * direction, with 0 < t < t_max."""
         shape, rays = _rays(origins, directions, t_max)
         hits = Hits(np.empty(shape, np.float32), *_surfaces(shape))
-        _answer(self._caster.cast, shape, *rays, *hits)
+        _answer(self._caster.cast, shape, progress, *rays, *hits)
         return hits
 
-    def occluded(self, origins: ArrayLike, directions: ArrayLike, t_max: ArrayLike = math.inf) -> NDArray[np.bool_]:
+    def occluded(
+        self, origins: ArrayLike, directions: ArrayLike, t_max: ArrayLike = math.inf, *, progress: Progress = None
+    ) -> NDArray[np.bool_]:
         """Whether each has any such hit, which is quicker to find."""
         shape, rays = _rays(origins, directions, t_max)
         answers = np.empty(shape, np.bool_)
-        _answer(self._caster.occluded, shape, *rays, answers)
+        _answer(self._caster.occluded, shape, progress, *rays, answers)
         return answers
 
-    def contains(self, points: ArrayLike) -> NDArray[np.bool_]:
+    def contains(self, points: ArrayLike, *, progress: Progress = None) -> NDArray[np.bool_]:
         """Whether each point is in a solid."""
         array = _vectors("points", points)
         self._prepare(self._caster.prepare_contains)
         answers = np.empty(array.shape[:-1], np.bool_)
-        _answer(self._caster.contains, answers.shape, array.reshape(-1, 3), answers)
+        _answer(self._caster.contains, answers.shape, progress, array.reshape(-1, 3), answers)
         return answers
 
-    def closest(self, points: ArrayLike) -> Closest:
+    def closest(self, points: ArrayLike, *, progress: Progress = None) -> Closest:
         """The closest point of any surface to each."""
         array = _vectors("points", points)
         self._prepare(self._caster.prepare_closest)
         shape = array.shape[:-1]
         found = Closest(np.empty(shape), np.empty(array.shape), *_surfaces(shape))
-        _answer(self._caster.closest, shape, array.reshape(-1, 3), *found)
+        _answer(self._caster.closest, shape, progress, array.reshape(-1, 3), *found)
         return found
 
     def _prepare(self, prepare: Callable[[_core.Call], None]) -> None:
-        with self._lock:
-            if prepare.__name__ not in self._prepared:
-                run(prepare)
-                self._prepared.add(prepare.__name__)
+        def once(call: _core.Call) -> None:
+            with self._lock:
+                if prepare.__name__ not in self._prepared:
+                    prepare(call)
+                    self._prepared.add(prepare.__name__)
+
+        if prepare.__name__ not in self._prepared:
+            run(once)

@@ -10,8 +10,9 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from ._calls import run
-from ._objects import Path, Source, read_options, refuse_options_for_reading, scene_of
+from ._objects import Path, Source, are_paths, for_reading, read_options, scene_of, things_in
 from ._picture import Picture, Video
+from ._process import renderers
 from ._progress import Meter, Progress
 from .lib import _core
 from .lib._core import Purpose
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 def _open(purpose: Purpose, function: str, source: Source, keywords: Mapping[str, object]) -> _core.Renderer:
     options = read_options(purpose, function, keywords)
     renderer = _core.Renderer(scene_of(source, keywords, options))
+    renderers.add(renderer)
     run(lambda call: renderer.open(call, options, purpose != Purpose.PICTURE))
     return renderer
 
@@ -73,21 +75,37 @@ class Session:
     """
 
     def __init__(self, scene: Source, **options: Unpack[Options]) -> None:
+        self._things = things_in(scene)
         self._defaults = dict(options)
-        read_options(Purpose.PICTURE, "Session", options)
-        # A later view may show what this one hides.
-        for_reading = {**options, "hide": None}
-        self._renderer = _core.Renderer(scene_of(scene, for_reading, read_options(Purpose.PICTURE, "Session", for_reading)))
         self._lock = threading.Lock()
+        self._latest: tuple[str, _core.Renderer] | None = None
+        self._renderer_for("Session", options)
 
     def render(self, *, progress: Progress = None, **options: Unpack[Options]) -> Picture:
         """The picture that `raywright.render` gives with the same options."""
-        own = read_options(Purpose.PICTURE, "render", {**self._defaults, **options})
-        refuse_options_for_reading(options)
+        keywords = {**self._defaults, **options}
+        own = read_options(Purpose.PICTURE, "render", keywords)
+        renderer = self._renderer_for("render", keywords)
 
         def work(call: _core.Call) -> _core.Layers:
-            self._renderer.set_up(call, own)
-            return self._renderer.render(call)
+            with self._lock:
+                renderer.set_up(call, own)
+                return renderer.render(call)
 
-        with self._lock, closing(Meter(progress)) as meter:
+        with closing(Meter(progress)) as meter:
             return Picture(run(work, meter))
+
+    def _renderer_for(self, function: str, keywords: Mapping[str, object]) -> _core.Renderer:
+        """Reads the files again if they are to be read in another way."""
+        way = for_reading(keywords)
+        if are_paths(self._things):
+            # Objects choose a slicer project's plate, and what is up says how files are arranged.
+            way |= {name: keywords.get(name) for name in ["object", *(["up", "rotate"] if "arrange" in way else [])]}
+        if self._latest and self._latest[0] == repr(way):
+            return self._latest[1]
+        # A later view may show what this one hides.
+        options = read_options(Purpose.PICTURE, function, {**keywords, "hide": None})
+        renderer = _core.Renderer(scene_of(self._things, keywords, options))
+        renderers.add(renderer)
+        self._latest = repr(way), renderer
+        return renderer

@@ -75,6 +75,8 @@ class Session {
   /// Gives nothing once `cancelled`, which any thread may call, is true. The session stays good.
   std::optional<Picture> render_unless(const std::function<bool()>& cancelled, int frame,
                                        const RenderHooks& hooks);
+  /// Lets go of the denoiser, and so of its threads, until it is next needed.
+  void rest() { denoiser_.reset(); }
   /// Of a film that a pause has shown.
   Picture postprocess(const Film& film, bool quickly = false);
 

@@ -32,7 +32,7 @@ std::vector<float> Picture::linear() const {
 }
 
 Picture Picture::layer(Pass pass) const {
-  const std::vector<core::Picture>& layers = data_->run->layers;
+  const std::vector<core::Picture>& layers = data_->run->pictures;
   const auto found = std::ranges::find(layers, static_cast<core::Pass>(pass), &core::Picture::pass);
   if (found == layers.end()) throw Error("that pass was not rendered; add it to RenderOptions::more_passes");
   return Picture(std::make_shared<Data>(Data{data_->run, *found}));
@@ -51,11 +51,7 @@ std::vector<CameraMatrices> Picture::cameras() const {
 
 void Picture::save(const std::filesystem::path& file) const {
   with_public_errors([&] {
-    const core::ImageFormat format = core::image_format_for(file);
-    core::write_file(file, core::naming_file(file.string(), [&] {
-                       data_->run->encoder.check(data_->picture.subject.size, format);
-                       return data_->run->encoder.encode(data_->picture, format);
-                     }));
+    core::write_file(file, core::encode_for(file, data_->run->encoder, {&data_->picture, 1}));
   });
 }
 

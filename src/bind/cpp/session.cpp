@@ -86,12 +86,8 @@ void with_session(const core::Request& request, core::Scene scene, core::Session
 }
 
 Picture render_frame(core::Session& session, int frame, const core::ProgressSink& progress) {
-  auto run = std::make_shared<Picture::Data::Run>();
-  run->cameras = session.cameras(frame);
-  run->layers = session.render(frame, session.request().passes(), {progress});
-  run->encoder = session.encoder();
-  run->parts = session.part_names();
-  return Picture(std::make_shared<Picture::Data>(Picture::Data{run, run->layers.front()}));
+  const auto run = std::make_shared<core::Layers>(core::render_layers(session, frame, progress));
+  return Picture(std::make_shared<Picture::Data>(Picture::Data{run, run->pictures.front()}));
 }
 
 }  // namespace rw

@@ -2,21 +2,14 @@
 #pragma once
 
 #include "bind/cpp/inside.h"
-#include "job/session.h"
+#include "job/layers.h"
 #include "raywright/render.h"
 
 namespace rw {
 
 struct Picture::Data {
   /// What all the passes of one render share.
-  struct Run {
-    std::vector<core::Picture> layers;
-    core::PictureEncoder encoder;
-    std::vector<std::string> parts;
-    std::vector<core::CameraMatrices> cameras;
-  };
-
-  std::shared_ptr<const Run> run;
+  std::shared_ptr<const core::Layers> run;
   /// One of its layers.
   const core::Picture& picture;
 };

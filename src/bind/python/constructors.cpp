@@ -92,7 +92,7 @@ Held construct(const Constructor& constructor, Call* call, PythonBuilder& builde
   });
   if (const auto* source = std::get_if<Shared<AnimationSource>>(&object))
     return {animated(**source, values.function((*source)->function))};
-  return {std::move(object)};
+  return {.object = std::move(object), .has_up = keywords.contains("up") && !keywords["up"].is_none()};
 }
 
 }  // namespace

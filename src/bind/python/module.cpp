@@ -30,6 +30,10 @@ void bind_all(nb::module_& module) {
       raise_as, nb::object(nb::module_::import_("raywright._errors").attr("Error")).release().ptr());
   module.attr("version") = RAYWRIGHT_VERSION;
   module.attr("crease_angle") = Mesh::kDefaultCreaseAngle;
+  nb::list levels;
+  for (int level = 0; level <= UINT8_MAX; ++level)
+    levels.append(srgb_to_linear(static_cast<float>(level) / UINT8_MAX));
+  module.attr("linear_levels") = levels;
   module.def("has_denoiser", denoiser_available);
   module.def("end_idle_threads", end_idle_threads);
   Call::bind(module);

@@ -12,6 +12,7 @@
 #include "scene/animation.h"
 #include "scene/extent.h"
 #include "scene/parts.h"
+#include "scene/rewriting.h"
 
 namespace raywright::python {
 namespace {
@@ -50,6 +51,18 @@ std::string report_on(Call& call, const Held& held, const Options& options, cons
   return line;
 }
 
+NodePtr with_children_named(const NodePtr& node) {
+  if (!node->name.empty()) return node;
+  return edited(*node, [](Node& copy) {
+    std::vector<NodePtr>& things = copy.children;
+    if (things.size() == 1) things.front() = with_children_named(things.front());
+    for (size_t i = 0; i < things.size() && things.size() > 1; ++i) {
+      if (part_names(*things[i]).empty())
+        things[i] = edited(*things[i], [&](Node& thing) { thing.name = '#' + std::to_string(i); });
+    }
+  });
+}
+
 NodePtr root_of(const Held& held) {
   const auto* item = std::get_if<SceneItem>(&held.object);
   return item == nullptr ? held.scene().root : item->node ? item->node : std::make_shared<const Node>();
@@ -63,6 +76,11 @@ const Scene& Held::scene() const {
   return **scene;
 }
 
+Held Held::with_things_named() const {
+  if (!file.empty()) return *this;
+  return {std::make_shared<const Scene>(with_root_changed(scene(), with_children_named))};
+}
+
 void bind_objects(nb::module_& module) {
   nb::class_<Held>(module, "Object")
       .def(nb::init<const Held&>())
@@ -74,6 +92,7 @@ void bind_objects(nb::module_& module) {
            [](const Held& held) {
              return Held{SceneItem{.node = root_of(held), .size = UnfoldedSize::of(*root_of(held))}};
            })
+      .def("_up", [](const Held& held) { return std::string(1, "xyz"[static_cast<int>(held.scene().up)]); })
       .def("_parts", [](const Held& held) { return to_python(part_names(*root_of(held))); })
       .def("_seconds",
            [](const Held& held) { return held.scene().animation ? held.scene().animation->seconds : 0; })

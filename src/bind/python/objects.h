@@ -13,9 +13,14 @@ struct Held {
   std::filesystem::path file{};
   /// A script may have more to say as it makes later frames.
   std::shared_ptr<Inbox> inbox{};
+  /// For a camera: whether it was told what is up.
+  bool has_up = false;
 
   /// Throws unless it is one.
   const Scene& scene() const;
+  /// Unless it was loaded: of the things that were put together, each with no name in it is named by its
+  /// place.
+  Held with_things_named() const;
   /// What messages call it.
   std::string name() const { return file.empty() ? "the scene" : file.string(); }
   std::shared_ptr<Inbox> inbox_or_new() const { return inbox ? inbox : std::make_shared<Inbox>(); }

@@ -82,13 +82,12 @@ class OptionReader {
     const Value value = values_.add(simple, keyword);
     if (const auto* camera = value.as<Shared<Camera>>(); camera != nullptr && keyword == "camera") {
       options_.request.studio.camera = **camera;
+      options_.camera_lacks_up = !nb::cast<const Held&>(simple).has_up;
     } else if (option->name.starts_with("no-")) {
       given_[option->name.substr(3)] = literals_.emplace_back(Literal{!value.flag()}).value(keyword);
     } else if (option->type != "boolean" && value.type() == Value::Type::kText) {
       given_[option->name] =
           literals_.emplace_back(parsed(*option, keyword, std::string(value.text()))).value(keyword);
-    } else if (option->type == "string[]" && nb::isinstance<nb::dict>(simple)) {
-      given_[option->name] = literals_.emplace_back(pairs_of(nb::borrow<nb::dict>(simple))).value(keyword);
     } else if (option->type == "string" && value.type() == Value::Type::kNumber) {
       // Such as the number of a camera.
       given_[option->name] = literals_.emplace_back(Literal{value.shown()}).value(keyword);
@@ -103,14 +102,6 @@ class OptionReader {
     } catch (const UsageError& error) {
       throw Error(keyword, error.what());
     }
-  }
-
-  /// Each as "KEY=VALUE".
-  static Literal pairs_of(const nb::dict& entries) {
-    Literal::List pairs;
-    for (const nb::handle entry : entries.items())
-      pairs.push_back({to_core(nb::str("{}={}").format(entry[0], entry[1]))});
-    return {std::move(pairs)};
   }
 
   Purpose purpose_;

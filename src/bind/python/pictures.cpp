@@ -8,6 +8,7 @@
 
 #include "base/file.h"
 #include "base/packing.h"
+#include "job/layers.h"
 #include "job/option_values.h"
 
 namespace raywright::python {
@@ -31,15 +32,11 @@ nb::ndarray<nb::numpy, Channel> array_of(const Make& make) {
 }
 
 /// An EXR of the picture holds the other passes too.
-void save(const Layers& layers, size_t layer, const std::filesystem::path& file) {
-  const Picture& picture = layers.pictures.at(layer);
-  const ImageFormat format = image_format_for(file);
-  const bool takes_all = layer == 0 && format == ImageFormat::kExr;
-  write_file(file, naming_file(file.string(), [&] {
-               layers.encoder.check(picture.subject.size, format);
-               return layers.encoder.encode(takes_all ? std::span(layers.pictures) : std::span(&picture, 1),
-                                            format);
-             }));
+std::string encode(const Layers& layers, size_t layer, const std::filesystem::path& file) {
+  const nb::gil_scoped_release released;
+  const bool takes_all = layer == 0 && image_format_for(file) == ImageFormat::kExr;
+  return encode_for(file, layers.encoder,
+                    takes_all ? std::span(layers.pictures) : std::span(&layers.pictures.at(layer), 1));
 }
 
 nb::bytes to_bytes(const std::string& bytes) {
@@ -104,11 +101,10 @@ void bind_pictures(nb::module_& module) {
            [](const Layers& own, size_t layer) {
              return array_of<float>([&] { return own.encoder.linear(own.pictures.at(layer)); });
            })
-      .def("png",
-           [](const Layers& own) {
-             return to_bytes(own.encoder.encode(own.pictures.front(), ImageFormat::kPng));
-           })
-      .def("save", save, nb::call_guard<nb::gil_scoped_release>())
+      .def("encode", [](const Layers& own, size_t layer,
+                        const std::filesystem::path& file) { return to_bytes(encode(own, layer, file)); })
+      .def("save", [](const Layers& own, size_t layer,
+                      const std::filesystem::path& file) { write_file(file, encode(own, layer, file)); })
       .def("__getstate__", [](const Layers& own) { return to_bytes(pack(own)); })
       .def("__setstate__", [](Layers& place, const nb::bytes& state) {
         new (&place) Layers(unpack({state.c_str(), state.size()}));

@@ -7,8 +7,6 @@
 #include "bind/python/options.h"
 #include "query/closest_points.h"
 #include "query/containment.h"
-#include "scene/parts.h"
-#include "scene/rewriting.h"
 
 namespace raywright::python {
 namespace {
@@ -85,19 +83,6 @@ struct Surfaces {
   }
 };
 
-/// Of the things that were put together, each that has no name in it is named by its place.
-NodePtr with_things_named(const NodePtr& node) {
-  if (!node->name.empty()) return node;
-  return edited(*node, [](Node& copy) {
-    std::vector<NodePtr>& things = copy.children;
-    if (things.size() == 1) things.front() = with_things_named(things.front());
-    for (size_t i = 0; i < things.size() && things.size() > 1; ++i) {
-      if (part_names(*things[i]).empty())
-        things[i] = edited(*things[i], [&](Node& thing) { thing.name = std::to_string(i); });
-    }
-  });
-}
-
 /// The package checks the arrays' types and sizes. Each query answers the rows from `first` up to `last`, so
 /// that Python may heed Ctrl-C between them.
 class Caster {
@@ -105,8 +90,8 @@ class Caster {
   Caster(Call& call, const Held& held, const Options& options)
       : name_(held.name()), threads_(options.threads) {
     call.run(held.inbox_or_new(), {}, threads_, [&] {
-      const NodePtr root = options.chosen_parts_of(held).root;
-      naming_file(name_, [&] { rays_.emplace(Scene{.root = with_things_named(root)}); });
+      const Scene scene = options.chosen_parts_of(held.with_things_named());
+      naming_file(name_, [&] { rays_.emplace(scene); });
     });
   }
 

@@ -8,7 +8,9 @@
 #include "bind/python/pictures.h"
 #include "job/ignored_options.h"
 #include "job/job.h"
+#include "job/layers.h"
 #include "job/output.h"
+#include "scene/camera_path.h"
 
 namespace raywright::python {
 namespace {
@@ -16,7 +18,7 @@ namespace {
 /// One call at a time may use it.
 class Renderer {
  public:
-  explicit Renderer(const Held& held) : held_(held), inbox_(held.inbox_or_new()) { held.scene(); }
+  explicit Renderer(const Held& held) : held_(held.with_things_named()), inbox_(held.inbox_or_new()) {}
 
   /// It lets go of the scene, whose shapes may then be freed once they are compiled.
   void open(Call& call, const Options& options, bool as_frames) {
@@ -24,7 +26,7 @@ class Renderer {
     run(call, [&] {
       const bool moves = as_frames || options.frame;
       Scene scene = options.chosen_parts_of(held_);
-      if (as_frames && !request_.motion.any() && !scene.animation)
+      if (moves && !request_.motion.any() && !scene.animation)
         throw Error(held_.name(), "nothing in it moves; rw.turntable turns it");
       warn_of_ignored(scene, as_frames);
       held_.object = {};
@@ -35,16 +37,23 @@ class Renderer {
   /// In place of that, as often as is wanted.
   void set_up(Call& call, const Options& options) {
     take(options);
+    Scene scene = held_.scene();
+    if (frame_ && (request_.motion.any() || !scene.animation))
+      throw Error("a Session has frames only of an animation; rw.render and rw.frames have the others");
+    // A still is framed by itself, and a frame along with the others.
+    if (!frame_) scene.animation = nullptr;
+    if (std::exchange(is_animated_, frame_.has_value()) != frame_.has_value()) session_.reset();
     run(call, [&] {
-      const Scene& scene = held_.scene();
-      if (options.frame && request_.motion.any())
-        throw Error("a Session has frames only of an animation; rw.render and rw.frames have the others");
-      warn_of_ignored(scene, false);
+      warn_of_ignored(held_.scene(), false);
       if (session_)
         std::ranges::for_each(ignored_picture_options(request_, scene),
                               [&](const auto& cause) { warn(cause); });
       set_up_live(session_, scene, request_);
     });
+  }
+
+  void rest() {
+    if (session_) session_->rest();
   }
 
   int frames() const { return session_.value().frames(); }
@@ -56,12 +65,8 @@ class Renderer {
       const int number = frame.value_or(frame_.value_or(0));
       if (number >= frames())
         throw Error(fmt::format("frame {} is past the last, which is {}", number, frames() - 1));
-      layers.cameras = session.cameras(number);
-      layers.pictures =
-          session.render(number, request_.passes(),
-                         {frame ? progress_of_frame(session, number, call.progress()) : call.progress()});
-      layers.encoder = session.encoder();
-      layers.parts = session.part_names();
+      layers = render_layers(session, number,
+                             frame ? progress_of_frame(session, number, call.progress()) : call.progress());
     });
     return layers;
   }
@@ -90,11 +95,17 @@ class Renderer {
 
  private:
   void take(const Options& options) {
+    check_consistent(options.request);
     request_ = options.request;
     threads_ = options.threads;
     frame_ = options.frame;
     request_.input = held_.name();
     request_.load = inbox_->receiving(request_.load);
+    if (std::optional<Camera>& camera = request_.studio.camera; options.camera_lacks_up) {
+      Vec3d up;
+      up[static_cast<int>(request_.studio.up.value_or(held_.scene().up))] = 1;
+      camera->up = usable_up(camera->to - camera->from, up);
+    }
     std::erase(request_.wanted_passes, Pass::kPicture);
     request_.wanted_passes.insert(request_.wanted_passes.begin(), Pass::kPicture);
   }
@@ -125,6 +136,7 @@ class Renderer {
   Request request_;
   int threads_ = 0;
   std::optional<int> frame_;
+  bool is_animated_ = false;
   std::optional<Session> session_;
 };
 
@@ -132,8 +144,9 @@ class Renderer {
 
 void bind_renderer(nb::module_& module) {
   using namespace nb::literals;
-  nb::class_<Renderer>(module, "Renderer")
+  nb::class_<Renderer>(module, "Renderer", nb::is_weak_referenceable())
       .def(nb::init<const Held&>())
+      .def("rest", &Renderer::rest)
       .def("open", &Renderer::open)
       .def("set_up", &Renderer::set_up)
       .def_prop_ro("frames", &Renderer::frames)

@@ -86,13 +86,51 @@ def picture(path):
     """)
 
 
+def test_a_forked_worker_may_use_its_parents_session():
+    python("""
+        import multiprocessing
+        import raywright as rw
+        session = rw.Session(IMPELLER, size=(32, 24), spp=2)
+        def view(azimuth):
+            return session.render(view=(azimuth, 20)).srgb
+        expected = [view(0), view(30)]
+        with multiprocessing.get_context("fork").Pool(1) as pool:
+            assert np.array_equal(pool.map(view, [0, 30]), expected)
+    """)
+
+
+def test_a_child_that_was_forked_during_a_call_says_so_and_does_not_hang():
+    done = python("""
+        import os
+        import raywright as rw
+        def fork(_):
+            if not children:
+                children.append(os.fork())
+            if children == [0]:
+                try:
+                    rw.render(IMPELLER)
+                except rw.Error as error:
+                    print(error, flush=True)
+                os._exit(0)
+        children = []
+        rw.render(IMPELLER, size=(32, 24), time=2, progress=fork)
+        os.waitpid(children[0], 0)
+    """)
+    assert "'spawn'" in done.stdout
+
+
 def test_a_program_ends_well_with_scenes_alive_and_a_thread_still_rendering():
     done = python("""
         import threading, time
         import raywright as rw
         session = rw.Session(rw.animation(lambda seconds: rw.sphere(), seconds=1))
         session.render(size=(16, 16))
-        threading.Thread(target=lambda: rw.render(IMPELLER, size=(64, 64), time=0.5), daemon=True).start()
+        threading.Thread(target=lambda: rw.render(IMPELLER, size=(64, 64), time=1000), daemon=True).start()
+        caster = rw.RayCaster(IMPELLER)
+        def cast():
+            while True:
+                caster.cast([0, 0, 0], np.ones((100_000, 3)))
+        threading.Thread(target=cast, daemon=True).start()
         time.sleep(0.2)
     """)
     assert done.stderr == ""

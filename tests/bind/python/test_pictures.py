@@ -120,6 +120,41 @@ def test_a_session_gives_what_render_gives_whatever_came_before():
         assert np.array_equal(session.render(**choices[index]).srgb, expected[index]), choices[index]
 
 
+def test_a_session_frames_a_still_of_an_animation_as_render_does():
+    animation = rw.animation(lambda seconds: [cube(), rw.sphere(center=(9 * seconds, 0, 0))], seconds=1, fps=4)
+    session = rw.Session(animation, **QUICK)
+    for frame in None, 0, 3, None:
+        assert np.array_equal(session.render(frame=frame), rw.render(animation, frame=frame, **QUICK))
+    with pytest.raises(rw.Error, match="nothing in it moves"):
+        rw.render(cube(), frame=5)
+
+
+def test_a_session_reads_its_file_again_where_an_option_needs_that():
+    session = rw.Session(GEARBOX, object="lid", **QUICK)
+    for name in "case", None, "lid":
+        assert np.array_equal(session.render(object=name), rw.render(GEARBOX, object=name, **QUICK))
+
+
+def test_a_camera_takes_the_models_upward_axis_unless_it_has_its_own():
+    def upward(**keys):
+        return -rw.render(IMPELLER, camera=rw.camera(from_=(150, 0, 0), **keys), **QUICK).camera.world_to_camera[1, :3]
+
+    assert upward() == pytest.approx([0, 0, 1]) and upward(up=(0, 1, 0)) == pytest.approx([0, 1, 0])
+
+
+def test_things_with_no_name_have_ids_of_their_own():
+    things = [cube(), cube(translate=(2, 0, 0))]
+    picture = rw.render(things, passes="id", **QUICK)
+    assert picture.parts == {"#0": 1, "#1": 2} and list(picture.parts) == rw.RayCaster(things).parts
+    assert set(np.unique(picture.passes["id"])) == {0, 1, 2}
+
+
+def test_a_scripts_parameters_are_spelt_as_on_a_command_line(capsys):
+    Path("a.lua").write_text("print(rw.params.a, rw.params.b, rw.params.c) return rw.studio{ rw.sphere() }")
+    rw.load("a.lua", set={"a": False, "b": (1, 2.5), "c": None})
+    assert capsys.readouterr().out.split() == ["false", "1,2.5", "nil"]
+
+
 def test_a_session_outlasts_an_error():
     session = rw.Session(IMPELLER, **QUICK)
     first = session.render().srgb

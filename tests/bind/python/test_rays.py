@@ -34,7 +34,7 @@ def test_faces_are_the_polygons_that_were_given_in_every_copy():
         + [rw.sphere(center=(9, 0, 0), name="ball")]
     )
     hits = caster.cast([[0.5, 0.2, 5], [3.2, 0.6, 5], [9, 0, 5], [0.3, -5, 0.5]], [[0, 0, -1]] * 3 + [[0, 1, 0]])
-    assert [caster.parts[part] for part in hits.part] == ["0", "1", "ball", "0"]
+    assert [caster.parts[part] for part in hits.part] == ["#0", "#1", "ball", "#0"]
     assert hits.face.tolist() == [5, 4, -1, 2]
     assert np.allclose(hits.normal, [[0, 0, 1]] * 3 + [[0, -1, 0]])
 

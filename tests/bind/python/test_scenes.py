@@ -68,6 +68,13 @@ def test_whatever_has_vertices_and_faces_is_a_mesh():
     assert rw.info([box, types.SimpleNamespace(vertices=CUBE_VERTICES + 5, faces=CUBE_FACES)])["volume"] == pytest.approx(7)
 
 
+def test_a_trimesh_keeps_its_colours():
+    for colours in {"vertex_colors": [[255, 0, 128]] * 3}, {"face_colors": [[255, 0, 128]]}:
+        mesh = trimesh.Trimesh([[-1, 0, 1], [1, 0, 1], [0, 0, -1]], [[0, 1, 2]], **colours)
+        albedo = rw.render(mesh, view="top", passes="albedo", **QUICK).passes["albedo"]
+        assert albedo[18, 24] == pytest.approx([1, 0, 0.216], abs=0.05)
+
+
 def test_a_loaded_model_is_a_shape_too():
     model = rw.load(EXAMPLES / "bearing.step")
     assert model.parts == ["outer ring", "inner ring", "ball"]
@@ -77,7 +84,7 @@ def test_a_loaded_model_is_a_shape_too():
 
 def test_several_files_go_together_only_if_that_is_asked_for():
     files = [IMPELLER, EXAMPLES / "bearing.step"]
-    assert {"impeller", "bearing"} <= set(rw.load(files, arrange=True).parts)
+    assert {"impeller", "bearing"} <= set(rw.load(iter(files), arrange=True).parts)
     with pytest.raises(rw.Error, match="combine=True"):
         rw.load(files)
 
