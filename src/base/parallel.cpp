@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <map>
 #include <mutex>
+#include <thread>
 #include <utility>
 
 #include "base/cpu_quota.h"
@@ -17,6 +18,8 @@ namespace raywright {
 namespace {
 
 struct GivenUp {};
+
+tbb::task_scheduler_handle kept_threads;
 
 /// Of the work that this thread is doing a part of. Null if that cannot be given up.
 thread_local const std::function<bool()>* current_unwanted = nullptr;
@@ -107,9 +110,19 @@ void with_threads(int threads, const std::function<void()>& work) {
   tbb::task_arena(threads).execute(work);
 }
 
+void keep_idle_threads() {
+  if (!kept_threads) kept_threads = tbb::task_scheduler_handle(tbb::attach{});
+}
+
 void end_idle_threads() {
-  tbb::task_scheduler_handle scheduler{tbb::attach{}};
-  tbb::finalize(scheduler, std::nothrow);
+  // A thread that has just finished its work holds on to them until it is quite gone.
+  constexpr int kTries = 20;
+  for (int i = 0; i < kTries; ++i) {
+    const bool have_ended = tbb::finalize(kept_threads, std::nothrow);
+    keep_idle_threads();
+    if (have_ended) return;
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }
 }
 
 void in_isolation(const std::function<void()>& work) {

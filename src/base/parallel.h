@@ -46,6 +46,8 @@ class TaskGroup {
 /// Runs `work` with its parallel loops on `threads` threads; 0 means one for each core, within any CPU quota.
 void with_threads(int threads, const std::function<void()>& work);
 
+/// Without this, the threads end whenever the last that gave them work does.
+void keep_idle_threads();
 /// For before a fork, whose child then starts threads of its own. It does nothing while any work has them.
 void end_idle_threads();
 

@@ -124,7 +124,7 @@ class ObjReader {
   }
 
   /// Each corner is "v", "v/vt", "v//vn" or "v/vt/vn".
-  void read_face() {
+  [[gnu::flatten]] void read_face() {
     const size_t first = mesh_.corners.size();
     while (!text_.at_statement_end()) {
       mesh_.corners.push_back(read_position_index());

@@ -127,10 +127,10 @@ class TextScanner {
   std::string_view unread() const { return {at_, end_}; }
 
   /// "file:line" for the cursor. Lines are counted only here, onwards from the last call.
-  std::string place();
-  [[noreturn]] void fail(const std::string& cause);
+  [[gnu::noinline]] std::string place();
+  [[noreturn, gnu::noinline]] void fail(const std::string& cause);
   /// Fails on the next word, or says that the file is truncated if it ends there.
-  [[noreturn]] void fail_expecting(std::string_view expected);
+  [[noreturn, gnu::noinline]] void fail_expecting(std::string_view expected);
 
  private:
   static bool is_line_break(char c) { return c == '\n' || c == '\r'; }
@@ -141,10 +141,10 @@ class TextScanner {
   bool at_word_end() const { return at_ == end_ || *at_ == ' ' || is_line_break(*at_) || blank_size() > 0; }
   /// The length of the blank at the cursor, or 0.
   size_t blank_size() const;
-  void skip_blanks();
+  [[gnu::noinline]] void skip_blanks();
   bool take_number(double& value);
   bool take_unusual_number(double& value);
-  int64_t integer_written_as_real(const char* start);
+  [[gnu::noinline]] int64_t integer_written_as_real(const char* start);
 
   std::string_view text_;
   std::string file_;

@@ -35,6 +35,7 @@ void bind_all(nb::module_& module) {
     levels.append(srgb_to_linear(static_cast<float>(level) / UINT8_MAX));
   module.attr("linear_levels") = levels;
   module.def("has_denoiser", denoiser_available);
+  keep_idle_threads();
   module.def("end_idle_threads", end_idle_threads);
   Call::bind(module);
   bind_options(module);

@@ -82,7 +82,8 @@ def picture(path):
         expected, _ = work.picture(IMPELLER)
         with multiprocessing.get_context({method!r}).Pool(2) as pool:
             for picture, threads in pool.map(work.picture, [IMPELLER] * 4):
-                assert np.array_equal(picture, expected) and (threads > 1 or len(os.sched_getaffinity(0)) == 1)
+                assert np.array_equal(picture, expected)
+                assert threads > 1 or len(os.sched_getaffinity(0)) == 1, "it has no threads of its own"
     """)
 
 
