@@ -25,7 +25,7 @@ struct BinaryNode {
   Lanes<uint8_t> first_child_slots{};
 
   bool is_leaf() const { return height == 0; }
-  bool is_worth_tasks() const { return count > 4096; }
+  bool is_worth_tasks() const { return count > 1024; }
 };
 
 /// Calls `body(i)` for each i in [0, count), in parallel if there is enough work below `node`.
