@@ -21,7 +21,6 @@ if(NOT denoiser_folder)
   return()
 endif()
 
-# Its devices for graphics cards are left out.
 set(denoiser_name libOpenImageDenoise.so.${OpenImageDenoise_VERSION_MAJOR})
 raywright_gather_libraries("${denoiser_folder}" ${denoiser_name}
   libOpenImageDenoise_core.so.${OpenImageDenoise_VERSION} libOpenImageDenoise_device_cpu.so.${OpenImageDenoise_VERSION})
@@ -36,6 +35,8 @@ file(GLOB denoiser_licences
 option(RAYWRIGHT_GATHER_RUNTIME "Use the denoiser's own oneTBB and C++ library, even if the system's would do" OFF)
 execute_process(COMMAND ldd -r ${gathered_libraries} OUTPUT_VARIABLE loading ERROR_VARIABLE loading)
 string(REGEX MATCH "(GLIBCXX|CXXABI)_[0-9.]+. not found" denoiser_needs_newer_cxx "${loading}")
+# After that test, which it would fail where there is no driver. The denoiser then does without it.
+raywright_gather_libraries("${denoiser_folder}" libOpenImageDenoise_device_cuda.so.${OpenImageDenoise_VERSION})
 if(RAYWRIGHT_GATHER_RUNTIME OR loading MATCHES "not found|undefined symbol")
   set(runtime_is_gathered TRUE)
   raywright_gather_libraries("${denoiser_folder}" libtbb.so.12 libstdc++.so.6 libgcc_s.so.1)

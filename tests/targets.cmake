@@ -19,9 +19,10 @@ if(CMAKE_CROSSCOMPILING_EMULATOR)
     FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
   string(APPEND program -emulated)
 endif()
+set(RAYWRIGHT_TEST_SOURCE_DIR "${PROJECT_SOURCE_DIR}" CACHE STRING "Where the tests find examples/ and docs/")
 target_compile_definitions(raywright-tests PRIVATE
   RAYWRIGHT_PROGRAM="${program}"
-  RAYWRIGHT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  RAYWRIGHT_SOURCE_DIR="${RAYWRIGHT_TEST_SOURCE_DIR}")
 # Tests spend their time in the library, so optimising them further would only slow the build.
 target_compile_options(raywright-tests PRIVATE $<$<CONFIG:Release>:-O1>)
 add_dependencies(raywright-tests raywright-with-gpu)
@@ -36,13 +37,17 @@ add_test(NAME Docs.TheReferenceIsUpToDate COMMAND raywright-reference "${PROJECT
 
 # For ./dev test-ptx: the CUDA module's stages as nvcc made them, in a form that runs here.
 if(TARGET raywright-cuda)
-  add_custom_command(OUTPUT "${cuda_folder}/translated.cpp"
-    COMMAND python3 -B "${PROJECT_SOURCE_DIR}/tests/ptx/translate.py" device.ptx translated.cpp
-    DEPENDS raywright-cuda "${cuda_folder}/device.ptx" tests/ptx/translate.py tests/ptx/instructions.py
-    WORKING_DIRECTORY "${cuda_folder}"
-    VERBATIM)
-  add_library(raywright-ptx MODULE EXCLUDE_FROM_ALL "${cuda_folder}/translated.cpp")
-  set_target_properties(raywright-ptx PROPERTIES PREFIX "" OUTPUT_NAME ptx LIBRARY_OUTPUT_DIRECTORY "${module_folder}")
+  foreach(unit plain device)
+    add_custom_command(OUTPUT "${cuda_folder}/${unit}_translated.cpp"
+      COMMAND python3 -B "${PROJECT_SOURCE_DIR}/tests/ptx/translate.py" ${unit}.ptx ${unit}_translated.cpp
+      DEPENDS raywright-cuda "${cuda_folder}/${unit}.ptx" tests/ptx/translate.py tests/ptx/instructions.py
+      WORKING_DIRECTORY "${cuda_folder}"
+      VERBATIM)
+  endforeach()
+  add_library(raywright-ptx MODULE EXCLUDE_FROM_ALL
+    "${cuda_folder}/plain_translated.cpp" "${cuda_folder}/device_translated.cpp")
+  set_target_properties(raywright-ptx PROPERTIES
+    PREFIX "" OUTPUT_NAME ptx UNITY_BUILD OFF LIBRARY_OUTPUT_DIRECTORY "${module_folder}")
   target_include_directories(raywright-ptx PRIVATE tests)
   target_compile_options(raywright-ptx PRIVATE -O0 -w -fwrapv -fno-strict-aliasing)
 endif()

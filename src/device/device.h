@@ -18,18 +18,20 @@ class Device {
   virtual ~Device() = default;
 
   virtual std::string name() const = 0;
+  virtual size_t free_bytes() const = 0;
+  /// How many it can hold at once.
+  virtual uint32_t threads() const = 0;
 
   /// Memory that only stages and the calls below may touch, aligned to 256 bytes. Null if too little is left.
   virtual void* allocate(size_t bytes) = 0;
   virtual void release(void* memory) noexcept = 0;
   /// Either may be the host's.
   virtual void copy(void* to, const void* from, size_t bytes) = 0;
+  virtual void zero(void* memory, size_t bytes) = 0;
 
-  /// Calls the stage for each number below `count`, in any order or all at once.
+  /// Calls the stage for each number below `count`, in any order or all at once. For a WarpStage that is the
+  /// most rays that there can be. It need not wait for the stage to end.
   virtual void run(const DeviceStage& stage, uint32_t count) = 0;
-
-  /// Lists the numbers of the flags that are not 0, in order, and returns how many those are.
-  virtual uint32_t select(const uint8_t* flags, uint32_t count, uint32_t* numbers) = 0;
 };
 
 /// The first NVIDIA GPU. Throws with the reason if there is none that can be used.

@@ -11,6 +11,12 @@
 
 namespace raywright {
 
+struct OutOfDeviceMemory : Error {
+  OutOfDeviceMemory(const Device& device, std::string_view what, size_t needed, size_t free)
+      : Error(fmt::format("{} needs {} MiB of GPU memory, and the {} has {} MiB free; use --device cpu", what,
+                          (needed + (1 << 20) - 1) >> 20, device.name(), free >> 20)) {}
+};
+
 template <typename T>
 class DeviceArray {
   static_assert(std::is_trivially_copyable_v<T>);
@@ -25,12 +31,10 @@ class DeviceArray {
   /// The contents are then undefined. It never gives memory back.
   T* resize(size_t size) {
     if (size > capacity_) {
-      // Queues that grow a little at each step should not be moved at each.
-      const size_t capacity = capacity_ == 0 ? size : size + size / 4;
       memory_.reset();
       size_ = capacity_ = 0;
-      memory_ = allocate(capacity);
-      capacity_ = capacity;
+      memory_ = allocate(size);
+      capacity_ = size;
     }
     size_ = size;
     return data();
@@ -54,6 +58,8 @@ class DeviceArray {
     return data();
   }
 
+  void zero() { device().zero(data(), size_ * sizeof(T)); }
+
   /// The first few, or all.
   void fetch(std::span<T> values) const { copy(values.data(), data(), values.size()); }
 
@@ -69,10 +75,7 @@ class DeviceArray {
 
   Memory allocate(size_t count) const {
     Memory memory(static_cast<T*>(device().allocate(count * sizeof(T))), {&device()});
-    if (!memory) {
-      throw Error(fmt::format("the GPU ({}) has too little free memory for {} MiB more; use --device cpu",
-                              device().name(), (count * sizeof(T) >> 20) + 1));
-    }
+    if (!memory) throw OutOfDeviceMemory(device(), "the next step", count * sizeof(T), device().free_bytes());
     return memory;
   }
 

@@ -1,49 +1,66 @@
 #include "device/device_integrator.h"
 
 #include "compile/compile_cache.h"
+#include "device/device_passes.h"
+#include "device/dry_run.h"
 #include "device/wavefront.h"
+#include "render/guide/training.h"
 #include "render/integrators/classic/lighting.h"
 #include "render/integrators/path.h"
 
 namespace raywright {
 namespace {
 
-/// The most that a step of path tracing casts: one to each family of lights.
-/// Two to the environment, one to a sun and one to an emitter.
-constexpr uint32_t kMostShadows = 4;
+/// The pool is full for all of a wave but its end, so a wave has many samples for each place.
+constexpr uint32_t kSamplesForPlace = 8;
+/// Likewise, a warp is full until its queue runs out.
+constexpr uint32_t kPlacesForThread = 8;
 
-template <typename Thread>
+QuadTrees shared_in(DeviceArena& arena, const QuadTrees& trees) {
+  return {trees.levels, arena.share(trees.nodes), arena.share(trees.leaf_chances)};
+}
+
+Guide sent_to(DeviceArena& arena, const Guide& guide) {
+  const Guide copy{guide.grid,
+                   arena.share(guide.cells),
+                   shared_in(arena, guide.directions),
+                   shared_in(arena, guide.clusters),
+                   arena.share(guide.cluster_nodes),
+                   arena.share(guide.emitter_clusters),
+                   arena.share(guide.worths)};
+  arena.send();
+  return copy;
+}
+
+template <typename Method>
 class WavefrontIntegrator final : public DeviceIntegrator, public RemoteFilm {
  public:
-  WavefrontIntegrator(Device& device, const RenderSettings& settings, int wave_rays)
-      : device_(device),
-        settings_(settings),
-        // Trees of rays need room to grow.
-        wave_rays_(wave_rays / square(Thread::kForks)),
-        world_(device),
-        arena_(device),
-        wavefront_(device, world_, kMostShadows * wave_rays),
-        film_(device),
-        blocks_(device),
-        starts_(device),
-        pixels_(device) {}
+  WavefrontIntegrator(Device& device, const RenderSettings& settings, uint32_t most_places)
+      : device_(device), settings_(settings), most_places_(most_places) {}
 
   void change_to(const CompiledWorld& compiled, Color ambient, bool same_shapes) override {
-    if (!same_shapes) {
-      world_.copy_shapes(compiled.world, {compiled.bvhs.data(), compiled.bvhs.size()},
-                         compiled.compile_cache->inherited_bvh_bytes);
+    try {
+      set_up(compiled, ambient, same_shapes);
+    } catch (const OutOfDeviceMemory&) {
+      DryRun dry;
+      WavefrontIntegrator(dry, settings_, most_places_).set_up(compiled, ambient, false);
+      throw OutOfDeviceMemory(device_, "this render", dry.most_bytes(), free_at_start_);
     }
-    world_.copy_lights(compiled.world);
-    plan_ = plan_for(compiled.world, ambient);
+  }
+
+  std::vector<Picture> trace_passes(const View& view, const RenderSettings& settings,
+                                    std::span<const Pass> passes) override {
+    return trace_passes_on(device_, world_, view, settings, passes, most_places_);
   }
 
   std::unique_ptr<IntegratorState> make_state() override { return nullptr; }
   RemoteFilm* remote_film() override { return this; }
 
-  int batch_rays() const override { return wave_rays_; }
+  int batch_rays() const override { return static_cast<int>(most_places_ * kSamplesForPlace); }
 
   void clear(Size size) override {
-    device_.run({ClearStage{film_.resize(size.area())}}, static_cast<uint32_t>(size.area()));
+    film_.resize(size.area());
+    film_.zero();
   }
   void load(const Film& film) override { film_.assign(film.pixels); }
   void fetch(Film& film) override { film_.fetch(film.pixels); }
@@ -58,7 +75,12 @@ class WavefrontIntegrator final : public DeviceIntegrator, public RemoteFilm {
         {ListStage{blocks_.assign(batch), starts_.assign(starts), settings.size, pixels_.resize(count)}},
         static_cast<uint32_t>(batch.size()));
     const Wave wave{context.view, pixels_.data(), round, settings.seed, settings.pixel_filter()};
-    if constexpr (std::is_same_v<Thread, PathThread>) plan_->rules.cone = ray_cone(context.view, settings);
+    if constexpr (std::is_same_v<Method, PathTracing>) {
+      plan_->rules.cone = ray_cone(context.view, settings);
+      // It takes a small and fixed share of the paths, so the CPU learns it.
+      if (!std::exchange(is_guided_, true))
+        plan_->rules.guide = sent_to(arena_, learn_guide(context, settings_).view());
+    }
     const Sample* const samples = wavefront_.run(wave, count * round.count, *plan_);
     device_.run(
         {RecordStage{
@@ -73,11 +95,31 @@ class WavefrontIntegrator final : public DeviceIntegrator, public RemoteFilm {
   }
 
  private:
-  WavePlan<Thread> plan_for(const World& world, [[maybe_unused]] Color ambient) {
-    if constexpr (std::is_same_v<Thread, PathThread>) {
-      const std::array<bool, kMostShadows> lit{world.environment.sampled(), world.environment.sampled(),
-                                               !world.suns.lights.empty(), !world.emitters.emitters.empty()};
-      return {PathOptions::of(settings_), SeeThrough(world), kMostSteps + 1,
+  /// Takes all the large arrays now, so that an error can say how much they need together.
+  void set_up(const CompiledWorld& compiled, Color ambient, bool same_shapes) {
+    if (!same_shapes) {
+      world_.copy_shapes(compiled.world, {compiled.bvhs.data(), compiled.bvhs.size()},
+                         compiled.compile_cache->inherited_bvh_bytes);
+    }
+    world_.copy_lights(compiled.world);
+    plan_ = plan_for(compiled.world, ambient);
+    is_guided_ = false;
+    if (settings_.pass != Pass::kPicture) return;
+    const size_t area = settings_.size.area();
+    const size_t samples = std::min<size_t>(
+        area * std::min(std::max(settings_.samples, settings_.most_samples), kMostRoundSamples),
+        batch_rays());
+    film_.resize(area);
+    pixels_.resize(std::min(area, samples));
+    wavefront_.reserve(static_cast<uint32_t>(samples), *plan_);
+  }
+
+  WavePlan<Method> plan_for(const World& world, [[maybe_unused]] Color ambient) {
+    if constexpr (std::is_same_v<Method, PathTracing>) {
+      // A step casts two to the environment, one to a sun and one to an emitter.
+      const std::array lit{world.environment.sampled(), world.environment.sampled(),
+                           !world.suns.lights.empty(), !world.emitters.emitters.empty()};
+      return {PathOptions::of(settings_), SeeThrough(world), 1,
               static_cast<uint32_t>(std::ranges::count(lit, true))};
     } else {
       Storage storage;
@@ -85,40 +127,44 @@ class WavefrontIntegrator final : public DeviceIntegrator, public RemoteFilm {
       rules.lights.suns = arena_.share(rules.lights.suns);
       rules.lights.points = arena_.share(rules.lights.points);
       arena_.send();
-      return {rules, SeeThrough(world), rules.most_steps(),
-              rules.casts_only ? 0 : static_cast<uint32_t>(rules.lights.count())};
+      if (rules.casts_only) return {rules, SeeThrough(world), 1, 0};
+      // Each bounce may leave a branch waiting.
+      return {rules, SeeThrough(world), static_cast<uint32_t>(rules.bounces + 1),
+              static_cast<uint32_t>(rules.lights.count())};
     }
   }
 
   Device& device_;
   const RenderSettings& settings_;
-  int wave_rays_;
-  DeviceWorld world_;
+  uint32_t most_places_;
+  size_t free_at_start_ = device_.free_bytes();
+  DeviceWorld world_{device_};
   /// For what the plan points to.
-  DeviceArena arena_;
-  std::optional<WavePlan<Thread>> plan_;
-  Wavefront<Thread> wavefront_;
-  DeviceArray<FilmPixel> film_;
-  DeviceArray<Block> blocks_;
-  DeviceArray<uint32_t> starts_;
-  DeviceArray<Pixel> pixels_;
+  DeviceArena arena_{device_};
+  std::optional<WavePlan<Method>> plan_;
+  bool is_guided_ = false;
+  Wavefront<Method> wavefront_{device_, world_, most_places_};
+  DeviceArray<FilmPixel> film_{device_};
+  DeviceArray<Block> blocks_{device_};
+  DeviceArray<uint32_t> starts_{device_};
+  DeviceArray<Pixel> pixels_{device_};
 };
 
 }  // namespace
 
-void check_suits_device(MethodKind method, Pass pass) {
+void check_suits_device(MethodKind method) {
   if (method != MethodKind::kPath && method != MethodKind::kWhitted && method != MethodKind::kRaycast)
     throw Error(
         "--device cuda has only the methods path, whitted and raycast; use --device cpu for this one");
-  if (pass != Pass::kPicture) throw Error("--device cuda renders no --pass; use --device cpu");
 }
 
 std::unique_ptr<DeviceIntegrator> make_device_integrator(Device& device, const RenderSettings& settings,
-                                                         int wave_rays) {
-  check_suits_device(settings.method, settings.pass);
+                                                         std::optional<uint32_t> most_places) {
+  check_suits_device(settings.method);
+  const uint32_t places = most_places.value_or(std::bit_floor(device.threads() * kPlacesForThread));
   if (is_classic(settings.method))
-    return std::make_unique<WavefrontIntegrator<ClassicThread>>(device, settings, wave_rays);
-  return std::make_unique<WavefrontIntegrator<PathThread>>(device, settings, wave_rays);
+    return std::make_unique<WavefrontIntegrator<ClassicTracing>>(device, settings, places);
+  return std::make_unique<WavefrontIntegrator<PathTracing>>(device, settings, places);
 }
 
 }  // namespace raywright

@@ -132,9 +132,11 @@ LightBvh shared_in(DeviceArena& arena, const LightBvh& tree) {
 
 void DeviceWorld::copy_shapes(const World& world, std::span<const std::byte> bvhs, size_t unchanged_bytes) {
   copy_bvhs(world.geometry, bvhs, unchanged_bytes);
+  plainness_ = plainness_of(world);
   Copier copier(shapes_);
   world_.origin = world.origin;
   world_.bounds = world.bounds;
+  world_.moves = world.moves;
   world_.parts = copier.copy_all(world.parts);
   world_.material_slots = shapes_.share(world.material_slots);
   world_.materials = copier.copy_all(world.materials);
@@ -172,6 +174,10 @@ void DeviceWorld::copy_bvhs(const Geometry& geometry, std::span<const std::byte>
 }
 
 void DeviceWorld::copy_lights(const World& world) {
+  world_.ray_offset = world.ray_offset;
+  world_.eye = world.eye;
+  world_.pixel_size = world.pixel_size;
+  world_.pixel_angle = world.pixel_angle;
   auto& [environment_map, room] = world_.environment = world.environment;
   environment_map.pixels = lights_.share(environment_map.pixels);
   environment_map.rows = lights_.share(environment_map.rows);

@@ -3,7 +3,7 @@
 
 #include "compile/compress.h"
 #include "device/device_arena.h"
-#include "kernel/world.h"
+#include "device/plainness.h"
 
 namespace raywright {
 
@@ -16,16 +16,19 @@ class DeviceWorld {
   /// All but the lights. `bvhs` is the world's block, whose first `unchanged_bytes` are the whole of the
   /// last one. The world must have no patches.
   void copy_shapes(const World& world, std::span<const std::byte> bvhs, size_t unchanged_bytes = 0);
+  /// And all else that may change while the shapes stay.
   void copy_lights(const World& world);
 
   /// These two point into the device's memory.
   const World& world() const { return world_; }
   CompressedGeometry geometry() const { return {world_.geometry, nodes_.data(), primitives_.data(), root_}; }
+  const Plainness& plainness() const { return plainness_; }
 
  private:
   void copy_bvhs(const Geometry& geometry, std::span<const std::byte> bvhs, size_t unchanged_bytes);
 
   World world_;
+  Plainness plainness_;
   BvhCompressor compressor_;
   DeviceArray<std::byte> block_;
   DeviceArray<CompressedNode> nodes_;

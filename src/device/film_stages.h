@@ -1,18 +1,11 @@
-// The stages that start samples, and add them to the film.
+// The stages that list a wave's pixels, and add its samples to the film.
 #pragma once
 
-#include "device/queue.h"
-#include "kernel/medium/medium.h"
+#include "device/wave.h"
 #include "render/adapt.h"
 #include "render/background.h"
 
 namespace raywright {
-
-struct ClearStage {
-  FilmPixel* pixels;
-
-  RW_KERNEL void operator()(uint32_t i) const { pixels[i] = {}; }
-};
 
 /// Lists each block's pixels.
 struct ListStage {
@@ -24,40 +17,6 @@ struct ListStage {
   RW_KERNEL void operator()(uint32_t i) const {
     uint32_t next = starts[i];
     for_each_pixel(blocks[i], size, [&](Pixel pixel, uint64_t) { pixels[next++] = pixel; });
-  }
-};
-
-/// A round's samples of some pixels. Each of those in turn has all of its own.
-struct Wave {
-  View view;
-  const Pixel* pixels;
-  Round round;
-  uint32_t seed;
-  PixelFilter filter;
-
-  RW_KERNEL Ray ray(uint32_t slot, Sampler& sampler) const {
-    const Pixel pixel = pixels[slot / round.count];
-    return CameraRayGenerator{view, {}, round, seed, filter}.ray<float>(
-        pixel.x, pixel.y, round.first + slot % round.count, sampler);
-  }
-};
-
-/// Starts a path for each sample.
-template <typename Path>
-struct AimStage {
-  World world;
-  Wave wave;
-  Queue<Path> paths;
-  Sample* samples;
-
-  RW_KERNEL void operator()(uint32_t i) const {
-    Path path;
-    const Ray ray = wave.ray(i, path.sampler);
-    path.slot = i;
-    path.medium = medium_at(world, ray.origin);
-    paths.put(i, path, ray);
-    paths.numbers[i] = i;
-    samples[i] = {};
   }
 };
 

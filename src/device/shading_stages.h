@@ -1,133 +1,116 @@
-// The stages that take paths a step further. The steps are those of kernel/integrator/, which the CPU takes
-// too.
+// The stages that start paths, sort their hits, and take them a step further.
 #pragma once
 
-#include "device/queue.h"
-#include "kernel/integrator/path.h"
-#include "kernel/integrator/whitted.h"
-#include "kernel/shapes/hit_surface.h"
+#include "device/hit_queues.h"
+#include "device/methods.h"
+#include "device/traced_rays.h"
+#include "device/wave.h"
 
 namespace raywright {
 
-/// What one step has done to a sample. Several branches of one may be stepping at once.
-struct StepResult {
-  /// With only the light that the step added.
-  Sample sample;
-  uint32_t slot;
-  uint32_t shadows = 0;
-};
-
-/// One thread's places in the queues. Shadow rays lie `stride` apart, so that those to one light are
-/// neighbours.
-template <typename Path>
-struct ThreadOutput {
-  StepResult result;
-  const Queue<Path>& next;
-  const Queue<ShadowLight>& shadows;
-  uint32_t next_place, first_shadow, stride;
-
-  RW_KERNEL Sample& sample_at(uint32_t /*slot*/) { return result.sample; }
-  RW_KERNEL void add(const Path& path, const Ray& ray) { next.put(next_place++, path, ray); }
-  RW_KERNEL void cast_shadow(const Ray& ray, const ShadowLight& light, size_t /*bundle*/ = 0) {
-    shadows.put(first_shadow + stride * result.shadows++, light, ray);
-  }
-};
-
-class PathThread : public ThreadOutput<CameraPathState>, public PathHooks<float> {
- public:
-  using Path = CameraPathState;
-  using Rules = PathRules;
-  /// How many paths one step can leave.
-  static constexpr uint32_t kForks = 1;
-
-  RW_KERNEL PathThread(const ThreadOutput& output, const World& world, const Rules& rules,
-                       float roulette_threshold)
-      : ThreadOutput(output), integrator_(world, rules, *this) {
-    integrator_.set_roulette_threshold(roulette_threshold);
-  }
-
-  RW_KERNEL void arrive(Path& path, const Ray& ray, SurfacePoint surface, float distance) {
-    if (surface.material->is(MaterialTrait::kBlend)) integrator_.choose_material(path, ray, surface);
-    integrator_.arrive(path, ray, surface, distance);
-  }
-  RW_KERNEL void escaped(Path& path, const Ray& ray) { integrator_.escape(path, ray); }
-
-  // For the integrator, which calls these only for a lane that is in use.
-  RW_KERNEL void add(const Path& path, const Ray& ray, bool /*lanes*/) { ThreadOutput::add(path, ray); }
-  RW_KERNEL void cast_shadow(const Ray& ray, const ShadowLight& light, bool /*lanes*/) {
-    ThreadOutput::cast_shadow(ray, light);
-  }
-
- private:
-  PathIntegrator<float, PathThread> integrator_;
-};
-
-class ClassicThread : public ThreadOutput<Branch>, public ClassicSteps<ClassicThread> {
- public:
-  using Path = Branch;
-  using Rules = ClassicRules;
-  static constexpr uint32_t kForks = 2;
-
-  RW_KERNEL ClassicThread(const ThreadOutput& output, const World& world, const Rules& rules,
-                          float /*roulette_threshold*/)
-      : ThreadOutput(output), ClassicSteps(world, rules) {}
-};
-
-/// For a run of the listed paths.
-template <typename Thread>
-struct ShadeStage {
-  using Path = typename Thread::Path;
-
+/// For each place: adds the lights that arrived, and lists its next path. If it has none, that is the first
+/// of a new sample (Novák, Havran and Dachsbacher 2010, "Path regeneration for interactive path tracing").
+template <typename Method>
+struct RenewStage {
   World world;
-  typename Thread::Rules rules;
-  float roulette_threshold;
-  Queue<Path> paths, next;
-  const Hit* hits;
-  const Sample* samples;
-  uint32_t first, count;
-  Queue<ShadowLight> shadows;
-  uint32_t shadows_each;
-  StepResult* results;
+  Pool<Method> pool;
+  Wave wave;
+  uint32_t sample_count;
+  uint32_t* next_sample;
+  Queue<> going;
 
   RW_KERNEL void operator()(uint32_t i) const {
-    const uint32_t listed = first + i;
-    Path path = paths.items[paths.numbers[listed]];
-    const Ray ray = paths.rays[paths.numbers[listed]];
-    const Hit hit = hits[listed];
-    Thread thread({{samples[path.slot], path.slot}, next, shadows, listed * Thread::kForks, i, count}, world,
-                  rules, roulette_threshold);
-    thread.result.sample.light = {};
-    if (hit.found()) {
-      thread.arrive(path, ray, surface_at(world, ray, hit), hit.t);
-    } else {
-      thread.escaped(path, ray);
+    const Place place = pool.places[i];
+    if (place.paths == kNone) return;
+    if constexpr (std::is_same_v<typename Method::Result, Sample>) {
+      for (uint32_t k = 0; k < place.shadows; ++k) {
+        const ShadowLight& light = pool.lights[i + k * pool.place_count];
+        pool.results[light.slot].light += light.color;
+      }
     }
-    results[i] = thread.result;
-    for (uint32_t unused = thread.next_place; unused < (listed + 1) * Thread::kForks; ++unused)
-      next.flags[unused] = 0;
-    for (uint32_t unused = thread.result.shadows; unused < shadows_each; ++unused)
-      shadows.flags[i + count * unused] = 0;
+    if (place.paths == 0 && !start_sample(i)) return;
+    going.push(place.paths == 0 ? i | PathRays::kFromCamera : i + (place.paths - 1) * pool.place_count);
+  }
+
+  /// Returns false if none is left.
+  RW_KERNEL bool start_sample(uint32_t place) const {
+    typename Method::Path path;
+    path.slot = take_number(*next_sample);
+    if (path.slot >= sample_count) {
+      pool.places[place].paths = kNone;
+      return false;
+    }
+    const Ray ray = wave.ray(path.slot, path.sampler);
+    Method::start(path, world, wave.view, ray);
+    pool.paths.store(place, path);
+    pool.rays[place] = ray;
+    pool.results[path.slot] = {};
+    return true;
   }
 };
 
-/// Adds those results, and the lights that arrived, to the samples. The branches of one sample are
-/// neighbours, and the first adds them all.
-struct GatherStage {
-  const StepResult* results;
-  const ShadowLight* lights;
-  uint32_t count;
-  Sample* samples;
+struct SortStage {
+  World world;
+  /// Whether plain kernels can shade its triangles.
+  bool is_plain;
+  Queue<> going;
+  const Hit* hits;
+  HitQueues sorted;
 
   RW_KERNEL void operator()(uint32_t i) const {
-    const uint32_t slot = results[i].slot;
-    if (i > 0 && results[i - 1].slot == slot) return;
-    Sample sample = results[i].sample;
-    sample.light = samples[slot].light;
-    for (; i < count && results[i].slot == slot; ++i) {
-      sample.light += results[i].sample.light;
-      for (uint32_t k = 0; k < results[i].shadows; ++k) sample.light += lights[i + count * k].color;
-    }
-    samples[slot] = sample;
+    if (i >= *going.count) return;
+    const uint32_t path = PathRays::number_of(going.items[i]);
+    sorted.queues[queue_for(hits[path])].push(path);
+  }
+
+  RW_KERNEL uint32_t queue_for(const Hit hit) const {
+    if (!hit.found()) return HitQueues::kMisses;
+    if (hit.leaf.kind() != NodeRef::kTriangles)
+      return HitQueues::number_for(world.materials[world.geometry.shapes[hit.leaf.index()].material], false);
+    const Part& part = world.parts[part_of(world.geometry, hit)];
+    const uint32_t slot = part.slot_of(world.geometry.leaf(hit.leaf).triangle[hit.lane]);
+    return HitQueues::number_for(world.materials[world.material_slots[slot]],
+                                 is_plain && part.exact == nullptr);
+  }
+};
+
+/// What the stages that shade a queue have in common.
+template <typename Method>
+struct QueueStage {
+  World world;
+  typename Method::Rules rules;
+  Pool<Method> pool;
+  Queue<> queue;
+
+  /// Calls `take(steps, path, ray, number)`.
+  template <typename Kinds, typename Take>
+  RW_KERNEL void step(uint32_t i, const Take& take) const {
+    if (i >= *queue.count) return;
+    const uint32_t number = queue.items[i];
+    typename Method::Path path = pool.paths.load(number);
+    const Ray ray = pool.rays[number];
+    PlaceOutput output(pool, number);
+    typename Method::template Steps<Kinds> steps(world, rules, output);
+    take(steps, path, ray, number);
+    output.finish();
+  }
+};
+
+template <typename Method, typename Kinds = AnyBsdf>
+struct ShadeStage : QueueStage<Method> {
+  RW_KERNEL void operator()(uint32_t i) const {
+    this->template step<Kinds>(i, [&](auto& steps, auto& path, const Ray& ray, uint32_t number) {
+      const Hit hit = this->pool.hits[number];
+      steps.arrive(path, ray, surface_at(this->world, ray, hit), hit.t);
+    });
+  }
+};
+
+template <typename Method>
+struct EscapeStage : QueueStage<Method> {
+  RW_KERNEL void operator()(uint32_t i) const {
+    this->template step<AnyBsdf>(
+        i, [](auto& steps, auto& path, const Ray& ray, uint32_t /*number*/) { steps.escape(path, ray); });
   }
 };
 

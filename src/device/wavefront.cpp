@@ -3,88 +3,121 @@
 namespace raywright {
 namespace {
 
-/// In the version that suits the geometry.
-template <template <bool> typename TraceContext, typename... Arguments>
-void run_tracing(Device& device, uint32_t count, const CompressedGeometry& geometry,
-                 const Arguments&... arguments) {
-  device.run(geometry.source.shape_count > 0 ? DeviceStage{TraceContext<true>{geometry, arguments...}}
-                                             : DeviceStage{TraceContext<false>{geometry, arguments...}},
-             count);
+/// The host waits for the device only to learn whether any path is left.
+constexpr int kStepsBetweenWaits = 8;
+/// A path and its four shadow rays need less.
+constexpr size_t kBytesForPlace = 1024;
+
+template <typename Method>
+DeviceStage shading_for(const QueueStage<Method>& stage, uint32_t queue, const Plainness& plain) {
+  DeviceStage found = ShadeStage<Method>{stage};
+  if constexpr (std::is_same_v<Method, SurfaceProbing>) {
+    if (plain.all) found = Plain<ShadeStage<Method>>{stage};
+  } else if constexpr (std::is_same_v<Method, PathTracing>) {
+    const auto try_kind = [&]<typename Kind>(const Kind& kind) {
+      if (queue == AnyBsdf(kind).index()) found = PlainShadeStage<Kind>{stage};
+    };
+    [&]<typename... Kinds>(const std::variant<Kinds...>&) { (try_kind(Kinds{}), ...); }(PlainBsdf());
+  }
+  return found;
 }
 
 }  // namespace
 
-void trace_on(Device& device, const CompressedGeometry& geometry, const Ray* rays, const uint32_t* numbers,
-              uint32_t count, Hit* hits) {
-  run_tracing<TraceStage>(device, count, geometry, rays, numbers, hits);
+template <typename Method>
+Wavefront<Method>::Wavefront(Device& device, const DeviceWorld& world, uint32_t most_places)
+    : device_(device), world_(world), most_places_(most_places) {}
+
+template <typename Method>
+void Wavefront<Method>::reserve(uint32_t samples, const WavePlan<Method>& plan) {
+  using Path = typename Method::Path;
+  const size_t bytes_each = plan.most_paths * (sizeof(Path) + sizeof(Ray) + sizeof(Hit)) +
+                            plan.most_shadows * (sizeof(ShadowLight) + 2 * (sizeof(Ray) + sizeof(uint32_t)));
+  const size_t affordable = most_places_ * kBytesForPlace / std::max(bytes_each, kBytesForPlace);
+  const size_t places = std::bit_floor(std::clamp<size_t>(affordable, 1, std::bit_ceil(samples)));
+  const size_t paths = places * plan.most_paths, shadows = places * plan.most_shadows;
+  counters_.resize(kCounters);
+  pool_ = {.place_count = static_cast<uint32_t>(places),
+           .places = places_.resize(places),
+           .paths = {path_words_.resize(paths * Columns<Path>::kWords), paths},
+           .rays = rays_.resize(paths),
+           .hits = hits_.resize(paths),
+           .lights = lights_.resize(shadows),
+           .shadow_rays = shadow_rays_.resize(shadows),
+           .shadows = {shadows_.resize(shadows), counter(kShadows)},
+           .results = results_.resize(samples)};
+  going_.resize(places);
+  passing_.resize(plan.see_through.any() ? shadows : 0);
+  onward_rays_.resize(passing_.size());
+
+  const auto& used = world_.plainness().used_queues;
+  uint32_t* items = sorted_items_.resize(places * used.count());
+  for (uint32_t i = 0; i < HitQueues::kCount; ++i)
+    sorted_.queues[i] =
+        used[i] ? Queue<>{std::exchange(items, items + places), counter(kFirstHitQueue + i)} : Queue<>{};
 }
 
-template <typename Thread>
-Wavefront<Thread>::Wavefront(Device& device, const DeviceWorld& world, uint32_t shadow_room)
-    : device_(device),
-      world_(world),
-      shadow_room_(shadow_room),
-      paths_{DeviceQueue<Path>(device), DeviceQueue<Path>(device)},
-      shadows_(device),
-      onward_rays_(device),
-      hits_(device),
-      shadow_hits_(device),
-      results_(device),
-      samples_(device) {}
+template <typename Method>
+auto Wavefront<Method>::run(const Wave& wave, uint32_t samples, const WavePlan<Method>& plan)
+    -> const Result* {
+  reserve(samples, plan);
+  places_.zero();
+  counters_.zero();
+  // A place is empty only once the samples have run out, so their number never grows.
+  for (uint32_t going = pool_.place_count; going > 0; device_.copy(&going, counter(kGoing), sizeof going)) {
+    for (int i = 0; i < kStepsBetweenWaits; ++i) step(wave, samples, plan, going);
+  }
+  return pool_.results;
+}
 
-template <typename Thread>
-const Sample* Wavefront<Thread>::run(const Wave& wave, uint32_t count, const WavePlan<Thread>& plan) {
+template <typename Method>
+void Wavefront<Method>::step(const Wave& wave, uint32_t samples, const WavePlan<Method>& plan,
+                             uint32_t going) {
   const World& world = world_.world();
-  Sample* const samples = samples_.resize(count);
-  Queue<Path> paths = paths_[0].with_room(count);
-  device_.run({AimStage<Path>{world, wave, paths, samples}}, count);
-  const uint32_t longest_run = std::max(shadow_room_ / std::max(plan.most_shadows, 1U), 1U);
-  uint32_t going = count;
-  for (int step = 0; going > 0 && step < plan.most_steps; ++step) {
-    Hit* const hits = hits_.resize(going);
-    trace_on(device_, step == 0 ? world_.geometry() : two_sided(), paths.rays, paths.numbers, going, hits);
-    const Queue<Path> next = paths_[(step + 1) % 2].with_room(size_t{going} * Thread::kForks);
-    for (uint32_t first = 0; first < going; first += longest_run) {
-      const uint32_t length = std::min(longest_run, going - first);
-      const Queue<ShadowLight> shadows = shadows_.with_room(size_t{length} * plan.most_shadows);
-      StepResult* const results = results_.resize(length);
-      device_.run({ShadeStage<Thread>{world, plan.rules, roulette_threshold(going, count), paths, next, hits,
-                                      samples, first, length, shadows, plan.most_shadows, results}},
-                  length);
-      if (plan.most_shadows > 0) trace_shadows(shadows, length * plan.most_shadows, plan.see_through);
-      device_.run({GatherStage{results, shadows.items, length, samples}}, length);
+  const Plainness& plain = world_.plainness();
+  const Queue<> queue{going_.data(), counter(kGoing)};
+  device_.zero(counter(kGoing), (kCounters - kGoing) * sizeof(uint32_t));
+  run_either(device_, plain.shading,
+             RenewStage<Method>{world, pool_, wave, samples, counter(kNextSample), queue}, pool_.place_count);
+  run_either(
+      device_, plain.traversal,
+      TraceStage<PathRays>{{}, world_.geometry(), queue, counter(kGoingTaken), {pool_.rays, pool_.hits}},
+      going);
+  device_.run({SortStage{world, plain.shading, queue, pool_.hits, sorted_}}, going);
+  shade(plan, going);
+  if (plan.most_shadows > 0) trace_shadows(plan.see_through, going * plan.most_shadows);
+}
+
+template <typename Method>
+void Wavefront<Method>::shade(const WavePlan<Method>& plan, uint32_t going) {
+  const Plainness& plain = world_.plainness();
+  for (uint32_t i = 0; i < HitQueues::kCount; ++i) {
+    if (!plain.used_queues[i]) continue;
+    const QueueStage<Method> stage{world_.world(), plan.rules, pool_, sorted_.queues[i]};
+    if (i == HitQueues::kMisses) {
+      run_either(device_, plain.shading, EscapeStage<Method>{stage}, going);
+    } else {
+      device_.run(shading_for(stage, i, plain), going);
     }
-    going = device_.select(next.flags, going * Thread::kForks, next.numbers);
-    paths = next;
-  }
-  return samples;
-}
-
-template <typename Thread>
-void Wavefront<Thread>::trace_shadows(const Queue<ShadowLight>& shadows, uint32_t places,
-                                      const SeeThrough& see_through) {
-  const auto list = [&] { return device_.select(shadows.flags, places, shadows.numbers); };
-  Ray* const onward_rays = onward_rays_.resize(see_through.any() ? places : 0);
-  run_tracing<ShadowStage>(device_, list(), two_sided(), see_through, shadows, onward_rays);
-  for (int surfaces = 1; see_through.any() && surfaces <= SeeThrough::kMostSurfaces; ++surfaces) {
-    const uint32_t doubtful = list();
-    if (doubtful == 0) return;
-    Hit* const hits = shadow_hits_.resize(doubtful);
-    trace_on(device_, two_sided(), onward_rays, shadows.numbers, doubtful, hits);
-    device_.run(
-        {PassThroughStage{world_.world(), shadows, onward_rays, hits, surfaces == SeeThrough::kMostSurfaces}},
-        doubtful);
   }
 }
 
-template <typename Thread>
-CompressedGeometry Wavefront<Thread>::two_sided() const {
-  CompressedGeometry geometry = world_.geometry();
-  geometry.source.one_sided = nullptr;
-  return geometry;
+template <typename Method>
+void Wavefront<Method>::trace_shadows(const SeeThrough& see_through, uint32_t most) {
+  const Plainness& plain = world_.plainness();
+  const Queue<> passing{passing_.data(), counter(kPassing)};
+  const ShadowRays shadows{pool_.shadow_rays, pool_.lights, see_through, passing, onward_rays_.data()};
+  run_either(device_, plain.traversal,
+             TraceStage<ShadowRays>{{}, world_.geometry(), pool_.shadows, counter(kShadowsTaken), shadows},
+             most);
+  if (!see_through.any()) return;
+  const PassingRays onward{world_.world(), pool_.shadow_rays, pool_.lights, onward_rays_.data()};
+  run_either(device_, plain.all,
+             TraceStage<PassingRays>{{}, world_.geometry(), passing, counter(kPassingTaken), onward}, most);
 }
 
-template class Wavefront<PathThread>;
-template class Wavefront<ClassicThread>;
+template class Wavefront<PathTracing>;
+template class Wavefront<ClassicTracing>;
+template class Wavefront<SurfaceProbing>;
 
 }  // namespace raywright

@@ -1,5 +1,5 @@
-// Following a wave of paths to their ends, a stage at a time over all of them (Laine, Karras and Aila 2013,
-// "Megakernels considered harmful").
+// Following a wave of samples to their ends, a stage at a time over a pool of paths (Laine, Karras and Aila
+// 2013, "Megakernels considered harmful").
 #pragma once
 
 #include "device/device_world.h"
@@ -7,69 +7,72 @@
 
 namespace raywright {
 
-template <typename T>
-class DeviceQueue {
- public:
-  explicit DeviceQueue(Device& device) : items_(device), rays_(device), flags_(device), numbers_(device) {}
-
-  /// What was in it is lost.
-  Queue<T> with_room(size_t places) {
-    if (places > std::numeric_limits<int>::max())
-      throw Error("the rays fork too often for a GPU; use fewer --bounces");
-    return {items_.resize(places), rays_.resize(places), flags_.resize(places), numbers_.resize(places)};
-  }
-
- private:
-  DeviceArray<T> items_;
-  DeviceArray<Ray> rays_;
-  DeviceArray<uint8_t> flags_;
-  DeviceArray<uint32_t> numbers_;
-};
-
-/// Finds the nearest hit of each ray that is listed. All three arrays are the device's.
-void trace_on(Device& device, const CompressedGeometry& geometry, const Ray* rays, const uint32_t* numbers,
-              uint32_t count, Hit* hits);
+template <typename Work>
+void run_either(Device& device, bool is_plain, const Work& work, uint32_t count) {
+  device.run(is_plain ? DeviceStage(Plain<Work>{work}) : DeviceStage(work), count);
+}
 
 /// What a method's steps may do.
-template <typename Thread>
+template <typename Method>
 struct WavePlan {
-  typename Thread::Rules rules;
+  typename Method::Rules rules;
   SeeThrough see_through;
-  int most_steps;
-  /// For each step.
-  uint32_t most_shadows;
+  /// For each place: how many paths may wait, and how many shadow rays a step may cast.
+  uint32_t most_paths, most_shadows;
 };
 
-/// Its queues stay on the device from wave to wave.
-template <typename Thread>
+/// Its arrays stay on the device from wave to wave.
+template <typename Method>
 class Wavefront {
  public:
-  /// With many lights, paths are shaded a run at a time, so that there are no more shadow rays than
-  /// `shadow_room`.
-  Wavefront(Device& device, const DeviceWorld& world, uint32_t shadow_room);
+  using Result = typename Method::Result;
 
-  /// Returns the samples, which lie on the device until the next call.
-  const Sample* run(const Wave& wave, uint32_t count, const WavePlan<Thread>& plan);
+  /// It has fewer places where each needs much room.
+  Wavefront(Device& device, const DeviceWorld& world, uint32_t most_places);
+
+  /// Takes the memory that so many samples need.
+  void reserve(uint32_t samples, const WavePlan<Method>& plan);
+
+  /// The results lie on the device until the next call. They do not depend on the number of places.
+  const Result* run(const Wave& wave, uint32_t samples, const WavePlan<Method>& plan);
 
  private:
-  using Path = typename Thread::Path;
+  /// All but the first start each step at 0.
+  enum Counter : uint8_t {
+    kNextSample,
+    kGoing,
+    kGoingTaken,
+    kShadows,
+    kShadowsTaken,
+    kPassing,
+    kPassingTaken,
+    kFirstHitQueue,
+    kCounters = kFirstHitQueue + HitQueues::kCount
+  };
 
-  void trace_shadows(const Queue<ShadowLight>& shadows, uint32_t places, const SeeThrough& see_through);
-  /// As any ray but the camera's sees it.
-  CompressedGeometry two_sided() const;
+  /// Of each place, of which no more than `going` are in use.
+  void step(const Wave& wave, uint32_t samples, const WavePlan<Method>& plan, uint32_t going);
+  void shade(const WavePlan<Method>& plan, uint32_t going);
+  void trace_shadows(const SeeThrough& see_through, uint32_t most);
+  uint32_t* counter(uint32_t which) const { return counters_.data() + which; }
 
   Device& device_;
   const DeviceWorld& world_;
-  uint32_t shadow_room_;
-  std::array<DeviceQueue<Path>, 2> paths_;
-  DeviceQueue<ShadowLight> shadows_;
-  DeviceArray<Ray> onward_rays_;
-  DeviceArray<Hit> hits_, shadow_hits_;
-  DeviceArray<StepResult> results_;
-  DeviceArray<Sample> samples_;
+  uint32_t most_places_;
+  /// These two point into the arrays.
+  Pool<Method> pool_{};
+  HitQueues sorted_{};
+  DeviceArray<Place> places_{device_};
+  DeviceArray<uint32_t> counters_{device_}, path_words_{device_};
+  DeviceArray<uint32_t> going_{device_}, sorted_items_{device_}, shadows_{device_}, passing_{device_};
+  DeviceArray<Ray> rays_{device_}, shadow_rays_{device_}, onward_rays_{device_};
+  DeviceArray<Hit> hits_{device_};
+  DeviceArray<ShadowLight> lights_{device_};
+  DeviceArray<Result> results_{device_};
 };
 
-extern template class Wavefront<PathThread>;
-extern template class Wavefront<ClassicThread>;
+extern template class Wavefront<PathTracing>;
+extern template class Wavefront<ClassicTracing>;
+extern template class Wavefront<SurfaceProbing>;
 
 }  // namespace raywright

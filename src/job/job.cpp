@@ -163,7 +163,7 @@ std::string Job::command() const {
 void run_job(const Job& job, ProcessGroup& processes) {
   if (const Request& request = job.request; request.device != nullptr) {
     // Said once, and before anything is read.
-    check_suits_device(request.method.value_or(MethodKind::kPath), request.main_pass());
+    check_suits_device(request.method.value_or(MethodKind::kPath));
     request.device();
   }
   JobRunner runner(job, processes);

@@ -156,10 +156,7 @@ void declare_effort(Schema& schema, Request& request) {
   request.patch_cap = mebibytes << kMebibyteBits;
   declare_seed(schema, request);
   std::optional<std::string> device;
-  schema.choice(
-      {"device",
-       "cuda is for NVIDIA GPUs; it compiles and is tested on the host, but has not been run on a GPU"},
-      device, {"cpu", "cuda"});
+  schema.choice({"device", "cuda renders on an NVIDIA GPU"}, device, {"cpu", "cuda"});
   if (device) request.device = device == "cuda" ? cuda_device : nullptr;
 }
 

@@ -93,7 +93,7 @@ PreparedScene::PreparedScene(Scene scene, const RenderSettings& settings, const 
 PreparedScene::~PreparedScene() = default;
 
 void PreparedScene::change_to(Scene scene, const RenderSettings& settings) {
-  if (device_ != nullptr) check_suits_device(settings.method, settings.pass);
+  if (device_ != nullptr) check_suits_device(settings.method);
   const bool device_is_ready =
       device_integrator_ && is_classic(settings.method) == is_classic(settings_.method);
   integrator_.reset();
@@ -196,7 +196,8 @@ std::vector<Picture> PreparedScene::render_passes(std::span<const Pass> passes, 
     }
   } else {
     settings.samples_only_edges = settings.samples_only_edges && !context_->view.is_blurred;
-    pictures = trace_passes(*context_, settings, passes);
+    pictures = device_integrator_ ? device_integrator_->trace_passes(context_->view, settings, passes)
+                                  : trace_passes(*context_, settings, passes);
   }
   for (Picture& picture : pictures)
     finish_pass(picture, to_model * Transform::translation(origin), settings.cut_out);

@@ -308,7 +308,7 @@ Film Session::render_film(PreparedScene& prepared, const RenderHooks& hooks,
 Picture Session::postprocess(const Film& film, bool quickly) {
   RenderSettings settings = settings_;
   if (settings.denoise && quickly) settings.denoise = DenoiseQuality::kFast;
-  if (settings.denoise && !denoiser_) denoiser_.emplace();
+  if (settings.denoise && !denoiser_) denoiser_.emplace(/*prefers_gpu=*/request_.device != nullptr);
   return raywright::postprocess(film, settings, denoiser_ ? &*denoiser_ : nullptr);
 }
 

@@ -8,6 +8,7 @@ namespace raywright {
 
 inline constexpr uint32_t kBsdfKinds = std::variant_size_v<AnyBsdf>;
 
+/// A GPU's kernel for one kind of BSDF leaves the other kinds out.
 template <typename F, typename Kinds = AnyBsdf>
 class BsdfOf;
 
@@ -48,15 +49,15 @@ class BsdfOf<F, std::variant<Kinds...>> {
   using Any = std::variant<typename Kinds::template Bsdf<F>...>;
 
   RW_STAGE_CALL static Any make(const VertexOf<F>& vertex) {
-    return make<0>(lane_of(vertex.surface.material, 0)->bsdf.index(), vertex);
+    return make<Kinds...>(lane_of(vertex.surface.material, 0)->bsdf, vertex);
   }
 
-  template <size_t kFirst>
-  RW_KERNEL static Any make(size_t kind, const VertexOf<F>& vertex) {
-    if constexpr (kFirst + 1 < kBsdfKinds) {
-      if (kind != kFirst) return make<kFirst + 1>(kind, vertex);
+  template <typename First, typename... Others>
+  RW_KERNEL static Any make(const AnyBsdf& bsdf, const VertexOf<F>& vertex) {
+    if constexpr (sizeof...(Others) > 0) {
+      if (!std::holds_alternative<First>(bsdf)) return make<Others...>(bsdf, vertex);
     }
-    return std::variant_alternative_t<kFirst, Any>(vertex);
+    return typename First::template Bsdf<F>(vertex);
   }
 
   Any any_;

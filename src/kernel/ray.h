@@ -26,8 +26,7 @@ RW_KERNEL Ray to_object(const Instance& instance, const Ray& ray) {
     return Ray{to_float(transform.point(to_double(ray.origin))), ray.t_max,
                to_float(transform.vector(to_double(ray.direction))), ray.time};
   };
-  return instance.motion.keys.empty() ? through(instance.to_object)
-                                      : through(instance.to_object_at(ray.time));
+  return instance.stays() ? through(instance.to_object) : through(instance.to_object_at(ray.time));
 }
 
 /// A direction's components are kept above this share of the largest, so that their inverses stay finite.

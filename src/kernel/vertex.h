@@ -36,7 +36,7 @@ class VertexOf {
         world_(&world),
         traits_(read(&WorldMaterial::traits)) {
     if (world.ray_offset > 0) surface.widen_clearance(world);
-    if (any(is(MaterialTrait::kBlend))) choose_material(direction);
+    if (!kPlainOnly && any(is(MaterialTrait::kBlend))) choose_material(direction);
     if (any(is(MaterialTrait::kSrgbTint))) decode_tint();
     color = surface.of_material([](const WorldMaterial& own) { return own.color.value; }) * surface.tint;
     Vec3<F> normal = surface.shading_normal;
@@ -240,7 +240,7 @@ class VertexOf {
     MediumOf<F> outside =
         surface.of_material([](const WorldMaterial& own) { return own.exterior ? &*own.exterior : nullptr; });
     const Mask has_exterior = outside != nullptr;
-    if (!world_->media.solids.empty()) {
+    if (!kPlainOnly && !world_->media.solids.empty()) {
       // Two solids that touch have two surfaces here, a rounding apart. Rays step over both at once.
       surface.clearance *= pick(has_media, F(4), F(1));
       const auto medium_on = [&](float which_side) {

@@ -6,18 +6,18 @@
 namespace raywright {
 
 /// Where a function changes between positive and not, given two places on either side of that. `f` returns a
-/// Dual<double>. Newton's method does the work, and bisection steps in whenever that leaves the bracket or is
+/// Dual<T>. Newton's method does the work, and bisection steps in whenever that leaves the bracket or is
 /// slow. It starts at `x`, and ends with a step no longer than `resolution`.
-template <typename Function>
-RW_KERNEL double bracketed_root(const Function& f, double not_positive, double positive, double x,
-                                double resolution) {
+template <typename T, typename Function>
+RW_KERNEL T bracketed_root(const Function& f, std::type_identity_t<T> not_positive,
+                           std::type_identity_t<T> positive, T x, std::type_identity_t<T> resolution) {
   constexpr int kMostSteps = 100;
-  double last_step = std::abs(positive - not_positive);
+  T last_step = std::abs(positive - not_positive);
   for (int i = 0; i < kMostSteps && last_step > resolution; ++i) {
     const auto [value, slope] = f(x);
     (value <= 0 ? not_positive : positive) = x;
-    double next = x - value / slope;
-    if (!((next - not_positive) * (next - positive) <= 0 && std::abs(next - x) < 0.75 * last_step))
+    T next = x - value / slope;
+    if (!((next - not_positive) * (next - positive) <= 0 && std::abs(next - x) < T(0.75) * last_step))
       next = (not_positive + positive) / 2;
     last_step = std::abs(next - x);
     x = next;

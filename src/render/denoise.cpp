@@ -4,8 +4,6 @@
 #include <OpenImageDenoise/oidn.hpp>
 #endif
 
-#include <array>
-
 #include "base/error.h"
 #include "base/give_up.h"
 #include "base/parallel.h"
@@ -25,18 +23,21 @@ oidn::Quality to_oidn(DenoiseQuality quality) {
 /// that out of sight.
 constexpr int kDenoiseBorder = 8;
 
-Image<Color> with_border(const Image<Color>& image) {
+Size with_border(Size size) {
+  return {size.width + 2 * kDenoiseBorder, size.height + 2 * kDenoiseBorder};
+}
+
+void copy_with_border(const Image<Color>& image, Color* to) {
   const auto mirrored = [](int place, int count) {
     return std::clamp(std::min(std::abs(place - kDenoiseBorder), 2 * (count - 1) - (place - kDenoiseBorder)),
                       0, count - 1);
   };
-  Image<Color> larger({image.size.width + 2 * kDenoiseBorder, image.size.height + 2 * kDenoiseBorder});
-  parallel_for(larger.size.height, 32, [&](size_t row) {
-    const auto y = static_cast<int>(row);
-    for (int x = 0; x < larger.size.width; ++x)
-      larger.at(x, y) = image.at(mirrored(x, image.size.width), mirrored(y, image.size.height));
+  const Size larger = with_border(image.size);
+  parallel_for(larger.height, 32, [&](size_t row) {
+    const int y = mirrored(static_cast<int>(row), image.size.height);
+    for (int x = 0; x < larger.width; ++x)
+      to[row * larger.width + x] = image.at(mirrored(x, image.size.width), y);
   });
-  return larger;
 }
 
 void throw_if_failed(oidn::DeviceRef& device) {
@@ -49,7 +50,7 @@ void throw_if_failed(oidn::DeviceRef& device) {
 }  // namespace
 
 struct Denoiser::Network {
-  oidn::DeviceRef device = oidn::newDevice(oidn::DeviceType::CPU);
+  oidn::DeviceRef device;
   oidn::FilterRef filter;
   std::function<bool()> give_up;
 };
@@ -58,12 +59,16 @@ bool denoiser_available() {
   return oidn::isCPUDeviceSupported();
 }
 
-Denoiser::Denoiser() : network_(std::make_unique<Network>()) {
+Denoiser::Denoiser(bool prefers_gpu) : network_(std::make_unique<Network>()) {
   oidn::DeviceRef& device = network_->device;
   oidn::FilterRef& filter = network_->filter;
+  const bool is_on_gpu = prefers_gpu && oidn::isCUDADeviceSupported(0);
+  device = is_on_gpu ? oidn::newCUDADevice(0, nullptr) : oidn::newDevice(oidn::DeviceType::CPU);
   throw_if_failed(device);
-  device.set("numThreads", thread_count());
-  device.set("setAffinity", false);  // The threads are shared with the renderer.
+  if (!is_on_gpu) {
+    device.set("numThreads", thread_count());
+    device.set("setAffinity", false);  // The threads are shared with the renderer.
+  }
   device.commit();
   throw_if_failed(device);
   filter = device.newFilter("RT");
@@ -78,14 +83,20 @@ Denoiser::Denoiser() : network_(std::make_unique<Network>()) {
 void Denoiser::denoise(Image<Color>& color, const Image<Color>& albedo, const Image<Color>& normal,
                        DenoiseQuality quality, bool clean_guides) {
   oidn::FilterRef& filter = network_->filter;
-  std::array images{with_border(color), with_border(albedo), with_border(normal)};
-  const auto attach = [&](const char* name, Image<Color>& image) {
-    filter.setImage(name, image.pixels.data(), oidn::Format::Float3, image.size.width, image.size.height);
+  const auto attach = [&](const char* name, const Image<Color>& image) {
+    const Size size = with_border(image.size);
+    // Both the host and a GPU can reach this kind.
+    oidn::BufferRef buffer = network_->device.newBuffer(size.area() * sizeof(Color), oidn::Storage::Host);
+    throw_if_failed(network_->device);
+    copy_with_border(image, static_cast<Color*>(buffer.getData()));
+    filter.setImage(name, buffer, oidn::Format::Float3, size.width, size.height);
+    return buffer;
   };
-  attach("color", images[0]);
-  attach("albedo", images[1]);
-  attach("normal", images[2]);
-  attach("output", images[0]);
+  const oidn::BufferRef output = attach("color", color);
+  attach("albedo", albedo);
+  attach("normal", normal);
+  const Size size = with_border(color.size);
+  filter.setImage("output", output, oidn::Format::Float3, size.width, size.height);
   // Smaller tiles take longer, as they overlap. A large picture's film needs as much as this anyway.
   constexpr size_t kLeastMegabytes = 256, kBytesPerPixel = 128;
   filter.set("maxMemoryMB",
@@ -97,8 +108,10 @@ void Denoiser::denoise(Image<Color>& color, const Image<Color>& albedo, const Im
   filter.execute();
   stop_if_given_up();
   throw_if_failed(network_->device);
-  for (int y = 0; y < color.size.height; ++y)
-    std::copy_n(&images[0].at(kDenoiseBorder, y + kDenoiseBorder), color.size.width, &color.at(0, y));
+  const Color* row =
+      static_cast<const Color*>(output.getData()) + ptrdiff_t{kDenoiseBorder} * (size.width + 1);
+  for (int y = 0; y < color.size.height; ++y, row += size.width)
+    std::copy_n(row, color.size.width, &color.at(0, y));
 }
 
 #else
@@ -109,7 +122,7 @@ bool denoiser_available() {
   return false;
 }
 
-Denoiser::Denoiser() {
+Denoiser::Denoiser(bool /*prefers_gpu*/) {
   throw Error("this build lacks Open Image Denoise");
 }
 

@@ -17,8 +17,10 @@ bool denoiser_available();
 /// Keeps the network and its memory, so that later frames of the same size start at once.
 class Denoiser {
  public:
-  /// Will use as many threads as thread_count() gives now. Throws unless denoiser_available().
-  Denoiser();
+  /// Will use as many threads as thread_count() gives now. Throws unless denoiser_available(). With
+  /// `prefers_gpu` it uses the first NVIDIA GPU instead, if the library has its CUDA device and supports that
+  /// GPU.
+  explicit Denoiser(bool prefers_gpu = false);
   Denoiser(const Denoiser&) = delete;
   Denoiser& operator=(const Denoiser&) = delete;
   ~Denoiser();

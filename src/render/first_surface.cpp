@@ -3,25 +3,8 @@
 #include <deque>
 
 #include "base/parallel.h"
-#include "kernel/shapes/exact_face.h"
 
 namespace raywright {
-
-FirstSurface first_surface(const Vertex& vertex, Vec3f eye) {
-  using enum FirstSurface::Kind;
-  const SurfacePoint& surface = vertex.surface;
-  const WorldMaterial& material = *surface.material;
-  return {.kind = material.catches_shadows ? kShadowCatcher
-                  : material.is_ground     ? kFloor
-                                           : kSubject,
-          .albedo = material.nominal_color != material.color.value ? material.nominal_color * surface.tint
-                                                                   : vertex.color,
-          .normal = vertex.frame.z,
-          .unbent_normal = surface.shading_normal * vertex.side,
-          .position = surface.position,
-          .depth = length(surface.position - eye),
-          .part_id = material.part_id};
-}
 
 SurfaceProbe::SurfaceProbe(const RenderContext& context, bool cuts_alpha)
     : view_(context.view),
@@ -70,13 +53,7 @@ std::span<const FirstSurface> SurfaceProbe::look_along(const CameraRayGenerator&
 }
 
 void SurfaceProbe::at_surface(const PathState& path, const Ray& ray, const Vertex& vertex) {
-  const SurfacePoint& surface = vertex.surface;
-  FirstSurface& found = found_[path.slot] = first_surface(vertex, eyes_[path.slot]);
-  found.position += ray.direction * surface.exact_shift;
-  found.depth += surface.exact_shift;
-  found.mesh = surface.part;
-  const ExactFaces* exact = surface.part != kNone ? vertex.world().parts[surface.part].exact : nullptr;
-  if (exact != nullptr) found.face = exact->face_of[surface.triangle];
+  found_[path.slot] = first_surface(vertex, eyes_[path.slot], ray.direction);
 }
 
 void for_each_tile(const RenderContext& context, int overlap, bool cuts_alpha,

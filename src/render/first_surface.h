@@ -1,30 +1,12 @@
-// What camera rays meet first, with no light on it. Passes and edge lines are made from this.
+// Finding what camera rays meet first, on the CPU.
 #pragma once
 
+#include "kernel/integrator/first_surface.h"
 #include "render/walk.h"
 
 namespace raywright {
 
-struct FirstSurface {
-  enum class Kind : uint8_t { kNothing, kShadowCatcher, kFloor, kSubject };
-
-  Kind kind = Kind::kNothing;
-  Color albedo{};
-  /// For shading, and on the eye's side.
-  Vec3f normal{};
-  /// Likewise, but bent by no map.
-  Vec3f unbent_normal{};
-  /// In the world's coordinates; on the exact surface, if there is one.
-  Vec3f position{};
-  float depth = 0;
-  uint32_t part_id = 0;
-  /// One of the world's placed meshes, and the face of a B-rep; or kNone.
-  uint32_t mesh = kNone, face = kNone;
-};
-
-FirstSurface first_surface(const Vertex& vertex, Vec3f eye);
-
-/// One thread's means of finding them. What it returns is good until the next call.
+/// One thread's. What it returns is good until the next call.
 class SurfaceProbe {
  public:
   static constexpr int kTileSide = 64;

@@ -23,6 +23,7 @@ inline ProgressSink part_of(const ProgressSink& whole, double from, double to) {
 
 /// Enough rays to keep traversal busy through the later bounces, and few enough to stay in the L2 cache.
 inline constexpr int kBatchRays = 2048;
+inline constexpr int kMostRoundSamples = kBatchRays / kBlockPixels;
 
 /// What is to be seen, and from where.
 struct RenderContext {

@@ -1,13 +1,11 @@
 // The passes other than the picture: facts about the first surface that a ray meets.
 #pragma once
 
-#include "render/first_surface.h"
+#include "render/integrator.h"
+#include "render/pass_value.h"
 #include "render/postprocess.h"
 
 namespace raywright {
-
-/// Multiplied by its alpha. A position is in the world's coordinates.
-Rgba pass_value(Pass pass, const FirstSurface& surface, bool cut_out);
 
 /// All from the same rays. Of the settings, the pass and the method do not count.
 std::vector<Picture> trace_passes(const RenderContext& context, const RenderSettings& settings,

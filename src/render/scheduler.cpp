@@ -8,7 +8,6 @@ namespace raywright {
 namespace {
 
 constexpr int kFirstRoundSamples = 4;
-constexpr int kMostRoundSamples = kBatchRays / kBlockPixels;
 
 bool takes_only_centres(const RenderSettings& settings) {
   return is_classic(settings.method) && settings.samples == 1;
@@ -124,10 +123,11 @@ void Scheduler::sample_round(const std::function<bool()>& pause, ProcessGroup* p
 }
 
 void Scheduler::sample_round_remotely(const std::function<bool()>& pause) {
-  const std::vector<size_t> starts = batch_starts(state_.blocks, state_.round, remote_->batch_rays());
+  // They are taken in order, but a checkpoint may come from batches of another size.
+  const std::span<Block> blocks(std::ranges::find(state_.blocks, 0, &Block::sampled), state_.blocks.end());
+  const std::vector<size_t> starts = batch_starts(blocks, state_.round, remote_->batch_rays());
   for (size_t i = 0; i + 1 < starts.size(); ++i) {
-    const std::span<Block> batch = std::span(state_.blocks).subspan(starts[i], starts[i + 1] - starts[i]);
-    if (batch.front().sampled != 0) continue;
+    const std::span<Block> batch = blocks.subspan(starts[i], starts[i + 1] - starts[i]);
     if (pause()) return;
     remote_->sample(context_, settings_, batch, state_.round);
     mark_sampled(batch);

@@ -17,7 +17,7 @@ struct TextureStep {
 void append_program(const TextureSlots::Slot& slot, std::vector<TextureStep>& steps, bool filters = true);
 
 template <typename F>
-RW_STAGE_CALL Vec3<F> run_texture(const TextureStep* step, const TexturePointOf<F>& point) {
+RW_ALWAYS_CALL Vec3<F> run_texture(const TextureStep* step, const TexturePointOf<F>& point) {
   std::array<F, 3 * kMaxTextureStack> stack;
   for (F* top = stack.data();; ++step) {
     top -= size_t{3} * step->inputs;

@@ -1,20 +1,17 @@
-#include <gmock/gmock.h>
+#include <fmt/format.h>
+#include <gtest/gtest.h>
 
-#include <cstring>
+#include <regex>
 
-#include "device/device_integrator.h"
 #include "job/input.h"
 #include "job/session.h"
-#include "render/scheduler.h"
+#include "support/device_films.h"
 #include "support/device_scenes.h"
 #include "support/error_message.h"
-#include "support/host_device.h"
 #include "support/rendering.h"
 
 namespace raywright {
 namespace {
-
-using testing::HasSubstr;
 
 TEST(Device, AFrameIsTheSameWhateverCameBeforeIt) {
   const TempFolder folder;
@@ -46,31 +43,20 @@ TEST(Device, AFrameIsTheSameWhateverCameBeforeIt) {
   }
 }
 
-TEST(Device, AResumedRenderGivesTheSameBytes) {
-  const Scene scene = studio_of_meshes();
+TEST(Device, AResumedRenderGivesTheSameBytesWhateverItsBatches) {
+  const SceneOnBoth both{studio_of_meshes()};
   const RenderSettings settings{
-      .size = {40, 30}, .samples = 16, .noise_target = 0.1F, .most_samples = 16, .bounces = 6};
-  const CompiledWorld compiled = compile(scene);
-  TraceContext tracing(compiled.world);
-  const RenderContext context{tracing, compile_view(*scene.camera, settings.size, compiled.world),
-                              scene.backdrop};
-  const auto fresh_integrator = [&] {
-    std::unique_ptr<DeviceIntegrator> method = make_device_integrator(test_device(), settings, 2000);
-    method->change_to(compiled, {}, false);
-    return method;
-  };
-  const Film whole = render_film(context, *fresh_integrator(), settings);
+      .size = kDevicePicture, .samples = 16, .noise_target = 0.1F, .most_samples = 16, .bounces = 6};
   std::optional<SchedulerState> state;
   int runs = 0;
   for (bool finished = false; !finished && runs < 100; ++runs) {
-    const auto method = fresh_integrator();
-    Scheduler scheduler(context, *method, settings, std::move(state));
+    const auto method = ready_on(test_device(), both.scene, settings, runs % 2 == 0 ? 64 : 256);
+    Scheduler scheduler(both.context, *method, settings, std::move(state));
     finished = scheduler.run({}, [calls = 0]() mutable { return ++calls > 3; });
     state = std::move(scheduler.state());
   }
   EXPECT_GT(runs, 2);
-  EXPECT_TRUE(std::ranges::equal(std::as_bytes(std::span(whole.pixels)),
-                                 std::as_bytes(std::span(state->film.pixels))));
+  EXPECT_TRUE(have_same_bytes(state->film, both.film_on(test_device(), settings, 1 << 16)));
 }
 
 TEST(Device, SubdivisionSurfacesAreDicedAhead) {
@@ -116,17 +102,27 @@ TEST(DeviceMemory, TheFilmIsFetchedOnceHoweverManyRoundsItTakes) {
   EXPECT_LT(device.copied_bytes() - before, film.pixels.size() * sizeof(FilmPixel) * 11 / 10);
 }
 
-TEST(DeviceMemory, TooLittleIsAnErrorAndNothingLeaks) {
+TEST(DeviceMemory, TooLittleIsAnErrorThatGivesBothSizesAndNothingLeaks) {
   const Scene scene = studio_of_meshes();
-  for (const size_t capacity : {0, 200'000, 1'500'000, 4'000'000}) {
-    HostDevice device(capacity);
-    EXPECT_THAT(error_message([&] {
-                  PreparedScene(scene, {.size = {64, 64}, .samples = 4}, {}, {}, &device).render();
-                }),
-                HasSubstr("too little free memory"))
-        << capacity;
+  const auto error_with = [&](size_t mebibytes) {
+    HostDevice device(mebibytes << 20);
+    std::string message = error_message([&] {
+      PreparedScene(scene, {.size = {96, 96}, .samples = 4}, {}, {}, &device).render();
+    });
     EXPECT_EQ(device.used_bytes(), 0);
+    return message;
+  };
+  const std::string with_none = error_with(0);
+  std::smatch size;
+  ASSERT_TRUE(std::regex_search(with_none, size, std::regex("needs ([0-9]+) MiB"))) << with_none;
+  const size_t needed = std::stoul(size[1]);
+  for (const size_t free : {size_t{1}, needed / 2, needed - 1}) {
+    EXPECT_EQ(
+        error_with(free),
+        fmt::format("this render needs {} MiB of GPU memory, and the host has {} MiB free; use --device cpu",
+                    needed, free));
   }
+  EXPECT_EQ(error_with(needed), "(no error)");
 }
 
 }  // namespace

@@ -1,30 +1,15 @@
 #include <gtest/gtest.h>
 
-#include "device/device_integrator.h"
-#include "device/device_world.h"
-#include "render/scheduler.h"
+#include "render/guide/training.h"
+#include "render/passes.h"
+#include "support/device_films.h"
 #include "support/device_rays.h"
 #include "support/device_scenes.h"
-#include "support/host_device.h"
 #include "support/paths.h"
 #include "support/statistics.h"
 
 namespace raywright {
 namespace {
-
-constexpr Size kDevicePicture{44, 33};
-
-CompiledWorld compile_for_device(const Scene& scene) {
-  return compile(scene, viewpoint_of(*scene.camera, kDevicePicture), {.dices_ahead = true});
-}
-
-/// The host's world is gone before the device starts, so a pointer that was not followed would dangle.
-Film film_on_device(const Scene& scene, const RenderContext& context, const RenderSettings& settings,
-                    int wave_rays) {
-  const std::unique_ptr<DeviceIntegrator> method = make_device_integrator(test_device(), settings, wave_rays);
-  method->change_to(compile_for_device(scene), scene.ambient, false);
-  return render_film(context, *method, settings);
-}
 
 /// These outlive a world, so they would not dangle.
 TEST(Device, ImagesAndTablesAreCopiedToo) {
@@ -45,27 +30,6 @@ TEST(Device, ImagesAndTablesAreCopiedToo) {
     EXPECT_NE(fetch(copied.levels + level).bytes.data(), own.levels[level].bytes.data());
 }
 
-size_t pixels_that_differ(const Film& one, const Film& other) {
-  size_t count = 0;
-  for (size_t i = 0; i < one.pixels.size(); ++i) {
-    const FilmPixel &a = one.pixels[i], &b = other.pixels[i];
-    bool close = a.samples == b.samples && a.subject_samples == b.subject_samples;
-    for (const auto layer : {&FilmPixel::subject, &FilmPixel::background, &FilmPixel::caught,
-                             &FilmPixel::unshadowed, &FilmPixel::albedo, &FilmPixel::normal})
-      close = close && length(a.*layer - b.*layer) <= 2e-3F * (1 + length(a.*layer));
-    count += static_cast<size_t>(!close);
-  }
-  return count;
-}
-
-struct SceneOnBoth {
-  const Scene scene;
-  const CompiledWorld compiled = compile_for_device(scene);
-  TraceContext tracing{compiled.world};
-  const RenderContext context{tracing, compile_view(*scene.camera, kDevicePicture, compiled.world),
-                              scene.backdrop, scene.ambient};
-};
-
 class OnADevice : public testing::TestWithParam<NamedScene>, public SceneOnBoth {
  public:
   OnADevice() : SceneOnBoth{GetParam().make()} {}
@@ -85,10 +49,14 @@ TEST_P(OnADevice, RaysFindTheHitsThatTheyDoOnTheCpu) {
   }
   DeviceWorld world(test_device());
   world.copy_shapes(compiled.world, {compiled.bvhs.data(), compiled.bvhs.size()});
-  DeviceRays device_rays(test_device(), world, rays);
+  DeviceRays device_rays(test_device(), world, rays, /*from_camera=*/true);
   const std::vector<Hit> hits = device_rays.nearest();
   const std::vector<uint8_t> blocked = device_rays.occluded();
-  // Packets, like the device, heed one-sided triangles.
+  const std::vector<Hit> two_sided = [&] {
+    const std::span<const Hit> found = tracer.nearest(rays);
+    return std::vector(found.begin(), found.end());
+  }();
+  // Packets are the camera's, and heed one-sided triangles.
   const std::span<const Hit> expected = tracer.nearest_coherent(rays);
   // A triangle that was split lies in several leaves.
   const auto identity = [&](const Hit& hit) {
@@ -98,7 +66,7 @@ TEST_P(OnADevice, RaysFindTheHitsThatTheyDoOnTheCpu) {
   };
   for (size_t i = 0; i < rays.size() && !HasFailure(); ++i) {
     SCOPED_TRACE(i);
-    EXPECT_EQ(blocked[i], expected[i].found());
+    EXPECT_EQ(blocked[i], two_sided[i].found());
     EXPECT_EQ(identity(hits[i]), identity(expected[i]));
     if (hits[i].found()) {
       EXPECT_NEAR(hits[i].t, expected[i].t, 1e-5 * (1 + expected[i].t));
@@ -106,16 +74,16 @@ TEST_P(OnADevice, RaysFindTheHitsThatTheyDoOnTheCpu) {
   }
 }
 
-// Roulette goes by the batch, so these are made the same size as the CPU's. Rounding sends the odd path
-// another way.
+// Rounding sends the odd path another way.
 TEST_P(OnADevice, EachPathIsTheOneThatTheCpuFollows) {
   for (const RenderSettings& settings :
        {RenderSettings{.size = kDevicePicture, .samples = 2, .bounces = 12, .raw = true},
         RenderSettings{
             .size = kDevicePicture, .samples = 8, .noise_target = 0.1F, .most_samples = 8, .bounces = 2}}) {
-    // With one lane and no guiding, a path takes the same steps as on a device.
-    EXPECT_LE(pixels_that_differ(film_with(context, settings, supported_kernels().back()),
-                                 film_on_device(scene, context, settings, kBatchRays)),
+    // With one lane and the device's roulette, a path takes the same steps as there.
+    EXPECT_LE(pixels_that_differ(film_with(context, settings, supported_kernels().back(), {},
+                                           PathTracing::kRouletteThreshold),
+                                 film_on(test_device(), settings, 512)),
               kDevicePicture.area() / 200)
         << settings.raw;
   }
@@ -125,12 +93,58 @@ TEST_P(OnADevice, TheClassicMethodsGiveThePicturesOfTheCpu) {
   for (const MethodKind method : {MethodKind::kWhitted, MethodKind::kRaycast}) {
     const RenderSettings settings{
         .size = kDevicePicture, .method = method, .samples = 2, .samples_only_edges = true, .bounces = 6};
-    // So small a wave has its lights shaded in several runs.
     EXPECT_LE(pixels_that_differ(render_film(context, *make_integrator(context, settings), settings),
-                                 film_on_device(scene, context, settings, 1024)),
+                                 film_on(test_device(), settings, 1024)),
               kDevicePicture.area() / 200)
         << static_cast<int>(method);
   }
+}
+
+TEST_P(OnADevice, ThePassesAreThoseOfTheCpu) {
+  constexpr std::array kPasses{Pass::kAlbedo, Pass::kNormal, Pass::kDepth,
+                               Pass::kMask,   Pass::kId,     Pass::kPosition};
+  for (const bool only_edges : {false, true}) {
+    const RenderSettings settings{
+        .size = kDevicePicture, .pass = Pass::kDepth, .samples = 3, .samples_only_edges = only_edges};
+    const std::vector<Picture> expected = trace_passes(context, settings, kPasses);
+    const std::vector<Picture> found =
+        ready_on(test_device(), scene, settings, 512)->trace_passes(context.view, settings, kPasses);
+    for (size_t pass = 0; pass < kPasses.size(); ++pass) {
+      size_t differing = 0;
+      for (size_t i = 0; i < kDevicePicture.area(); ++i) {
+        const Rgba a = expected[pass].subject.pixels[i], b = found.at(pass).subject.pixels[i];
+        differing += static_cast<size_t>(
+            !(a.alpha == b.alpha && length(a.color - b.color) <= 2e-3F * (1 + length(a.color))));
+      }
+      EXPECT_LE(differing, kDevicePicture.area() / 200) << pass << only_edges;
+    }
+  }
+}
+
+TEST(Device, GuidedPathsAreThoseOfTheCpu) {
+  // A deep shaft, whose floor sees little of the sky and only the dimmer of two lamps.
+  const SceneOnBoth both{lua_scene(
+      R"(camera = rw.camera{ from = {0, 1, 0}, to = {0, 0, 0}, fov = 60 }, rw.environment{ color = 9 },
+    rw.quad{ corner = {-1, 0, -1}, u = {0, 0, 2}, v = {2, 0, 0} },
+    rw.group{ (function(walls)
+      for i = 1, 4 do walls[i] = rw.group{ rw.quad{ corner = {-1, 0, 1}, u = {2, 0, 0}, v = {0, 6, 0} }, rotate = {0, 90 * i, 0} } end
+      return walls
+    end){}, material = rw.diffuse{ color = 0.1 } },
+    rw.quad{ corner = {0, 4, 0}, u = {0.1, 0, 0}, v = {0, 0, 0.1}, material = rw.diffuse{ emission = 10 } },
+    rw.quad{ corner = {2, 4, 0}, u = {0.1, 0, 0}, v = {0, 0, 0.1}, material = rw.diffuse{ emission = 100 } })")};
+  const RenderSettings few{.size = kDevicePicture, .samples = 2, .bounces = 4, .raw = true};
+  RenderSettings many = few;
+  many.samples = 2048;
+  const LearntGuide guide = learn_guide(both.context, many);
+  ASSERT_GT(guide.directions.levels, 0);
+  ASSERT_GT(guide.clusters.levels, 0);
+  const Film film = render_film(both.context, *ready_on(test_device(), both.scene, many, 512), few);
+  const auto differences_with = [&](const Guide& own) {
+    return pixels_that_differ(
+        film_with(both.context, few, supported_kernels().back(), own, PathTracing::kRouletteThreshold), film);
+  };
+  EXPECT_LE(differences_with(guide.view()), kDevicePicture.area() / 200);
+  EXPECT_GT(differences_with({}), kDevicePicture.area() / 4);
 }
 
 /// The largest of Student's t over four by three tiles, between the CPU's pictures and `gain` times the

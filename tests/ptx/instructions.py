@@ -64,13 +64,17 @@ def elements(operand):
     return re.findall(r"[^\s,{}]+", operand)
 
 
+def address_of(place):
+    base, offset = re.match(r"\[([%\w]+)(?:\+(-?\d+))?\]", place).groups("0")
+    return f"({bits(base)} + {offset})"
+
+
 def access(name, kind, operands):
     values, place = operands if name == "ld" else reversed(operands)
-    base, offset = re.match(r"\[([%\w]+)(?:\+(-?\d+))?\]", place).groups("0")
     kind = kind.replace("f", "b")
     values = elements(values)
     steps = [write(v, kind, f"p[{i}]") if name == "ld" else f"p[{i}] = {bits(v)};" for i, v in enumerate(values)]
-    address = f"aligned({bits(base)} + {offset}, {bits_of(kind) // 8 * len(values)})"
+    address = f"aligned({address_of(place)}, {bits_of(kind) // 8 * len(values)})"
     return f"{{ auto* p = ({TYPES[kind]}*){address}; {' '.join(steps)} }}"
 
 
@@ -140,6 +144,21 @@ def value_of(words, operands):
     return kind, FUNCTIONS[name].format(*values)
 
 
+def across_lanes(words, operands):
+    """Instructions that involve other threads. See machine.h."""
+    name, result = words[0], operands[0].partition("|")[0]
+    if name == "vote":
+        if words[2] != "ballot":
+            raise ValueError(".".join(words))
+        return f"co_yield {{__LINE__, {read(operands[1], 'pred')}}}; {write(result, 'u32', 'ballot')}"
+    if name == "atom":
+        counter = f"std::atomic_ref(*({TYPES[words[-1]]}*){address_of(operands[1])})"
+        return write(result, words[-1], f"{counter}.fetch_{words[-2]}({read(operands[2], words[-1])})")
+    if name == "activemask":
+        return write(result, "u32", "own_lane()")
+    return write(result, "u32", f"among({bits(operands[-1])}, {bits(operands[1]) if name == 'shfl' else 'own_lane()'})")
+
+
 def statement(text):
     if guarded := re.match(r"@(\S+)\s+(.*)", text, re.S):
         return f"if ({bits(guarded[1])}) {{ {statement(guarded[2])} }}"
@@ -154,6 +173,8 @@ def statement(text):
         return "return;"
     if words[0] in ("ld", "st"):
         return access(words[0], words[-1], operands)
+    if words[0] in ("vote", "atom", "activemask", "match", "shfl"):
+        return across_lanes(words, operands)
     if words[0] == "mov":
         return move(words[-1], *operands)
     result = write(operands[0], *value_of(words, operands[1:]))

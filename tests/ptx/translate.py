@@ -19,7 +19,9 @@ ITEM = re.compile(r"\s*([{}]|\w+:(?!:)|[^;]*;)")
 
 def variable(text):
     space, alignment, kind, name, count, values = VARIABLE.fullmatch(text).groups()
-    declared = f"alignas({alignment or 8}) {TYPES[kind]} r_{name}[{count or 1}] {values or ''};"
+    # In a coroutine, g++ heeds only the alignment of a variable's type.
+    declared = f"typedef {TYPES[kind]} t_{name}[{count or 1}] __attribute__((aligned({alignment or 8})));"
+    declared += f" t_{name} r_{name} {values or ''};"
     # What a thread has not written must not happen to be zero.
     return f"{declared} std::memset(r_{name}, 0xcd, sizeof r_{name});" if space == "local" else declared
 
@@ -51,7 +53,7 @@ def translated(item):
     return registers(text) if text.startswith(".reg") else variable(text) if text.startswith(".") else statement(text)
 
 
-def translate(ptx):
+def translate(ptx, unit):
     ptx = re.sub(r"//.*|^\s*\.(loc|file|version|target|address_size|pragma)\b.*", "", ptx, flags=re.M)
     ptx = ptx.partition(".section")[0].replace("$", "_S").strip()
     lines, stages, start = ['#include "ptx/machine.h"', "namespace raywright::ptx {", "namespace {"], [], 0
@@ -59,24 +61,23 @@ def translate(ptx):
         function = FUNCTION.match(ptx, start)
         if not function:
             text, start = ptx[start : ptx.index(";", start)].strip(), ptx.index(";", start) + 1
-            lines += [] if ".shared" in text else [variable(text)]
+            lines.append(variable(text))
             continue
         kind, result, name, parameters, opening = function.groups("")
         items, start = body(ptx, function.end()) if opening == "{" else ([], function.end())
-        # CUB's kernels need threads that work together.
-        if name.startswith("_ZN3cub"):
-            continue
+        votes = any(item.startswith("vote.") for item in items)
         names = [re.sub(r"\[.*", "", elements(each)[-1]) for each in [result or "none", *parameters.split(",")] if each.strip()]
-        head = f"void {name}({', '.join('const void* r_' + each for each in names)})"
-        lines += [head + " { bool carry = false;", *map(translated, items)] if items else [head + ";"]
+        head = f"{'Lane' if votes else 'void'} {name}({', '.join('const void* r_' + each for each in names)})"
+        text = "\n".join([head + " { bool carry = false;", *map(translated, items)]) if items else head + ";"
+        lines.append(text.replace("return;", "co_return;") if votes else text)
         if kind == "entry":
             plain = subprocess.check_output(["c++filt", name[name.index("_ZN") :]], text=True)
             stage = re.search(r">\((.*), unsigned int\)", plain)[1]
-            stages.append(f'if (std::strcmp(type, "{stage}") == 0) return as_stage<{name}>;')
-    lines += ["}", "}", "raywright::ptx::Stage raywright_ptx_stage(const char* type) {", "using namespace raywright::ptx;"]
+            stages.append(f'if (std::strcmp(type, "{stage}") == 0) return as_{"warp_" * votes}stage<{name}>;')
+    lines += ["}", "}", f"raywright::ptx::Stage raywright_{unit}_stage(const char* type) {{", "using namespace raywright::ptx;"]
     lines += [*stages, "return nullptr;", "}"]
     return "\n".join(lines) + "\n"
 
 
 if __name__ == "__main__":
-    Path(sys.argv[2]).write_text(translate(Path(sys.argv[1]).read_text()))
+    Path(sys.argv[2]).write_text(translate(Path(sys.argv[1]).read_text(), Path(sys.argv[1]).stem))

@@ -52,6 +52,11 @@ TEST_F(Denoise, EachQualityRemovesMostOfTheError) {
   }
 }
 
+TEST_F(Denoise, PreferringAGpuWorksWithOrWithoutOne) {
+  Denoiser denoiser(/*prefers_gpu=*/true);
+  EXPECT_LT(mean_error(denoised(denoiser, DenoiseQuality::kBalanced)), mean_error(noisy_) / 5);
+}
+
 TEST_F(Denoise, NeitherThreadsNorEarlierFramesChangeTheResult) {
   Denoiser used;
   Image<Color> other({9, 200}, Color::all(1));

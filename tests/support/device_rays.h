@@ -10,22 +10,23 @@ namespace raywright {
 /// Some rays, waiting on a device. The world must outlive this.
 class DeviceRays {
  public:
-  DeviceRays(Device& device, const DeviceWorld& world, std::span<const Ray> rays)
+  /// Those of the camera pass the backs of one-sided triangles.
+  DeviceRays(Device& device, const DeviceWorld& world, std::span<const Ray> rays, bool from_camera = false)
       : device_(device),
         world_(world),
         count_(static_cast<uint32_t>(rays.size())),
-        rays_(device),
-        numbers_(device),
-        hits_(device) {
-    std::vector<uint32_t> numbers(count_);
-    std::iota(numbers.begin(), numbers.end(), 0);
+        from_camera_(from_camera) {
+    std::vector<uint32_t> items(count_);
+    std::iota(items.begin(), items.end(), 0);
     rays_.assign(rays);
-    numbers_.assign(numbers);
+    items_.assign(items);
+    std::iota(items.begin(), items.end(), PathRays::kFromCamera);
+    camera_items_.assign(items);
   }
 
   /// Traces them all, and fetches the first `wanted` hits.
   std::vector<Hit> nearest(size_t wanted = SIZE_MAX) {
-    trace_on(device_, world_.geometry(), rays_.data(), numbers_.data(), count_, hits_.resize(count_));
+    trace(PathRays{rays_.data(), hits_.resize(count_)}, from_camera_ ? camera_items_ : items_);
     std::vector<Hit> hits(std::min<size_t>(wanted, count_));
     hits_.fetch(hits);
     return hits;
@@ -34,10 +35,7 @@ class DeviceRays {
   std::vector<uint8_t> occluded() {
     std::vector<ShadowLight> lights(count_, {Color::all(1), 0});
     DeviceArray<ShadowLight> device_lights(device_);
-    DeviceArray<uint8_t> flags(device_);
-    const Queue<ShadowLight> queue{device_lights.assign(lights), rays_.data(), flags.resize(count_),
-                                   numbers_.data()};
-    device_.run({ShadowStage<true>{world_.geometry(), SeeThrough(World{}), queue, nullptr}}, count_);
+    trace(ShadowRays{rays_.data(), device_lights.assign(lights), SeeThrough(World{})}, items_);
     device_lights.fetch(lights);
     std::vector<uint8_t> blocked(count_);
     std::ranges::transform(lights, blocked.begin(),
@@ -46,12 +44,20 @@ class DeviceRays {
   }
 
  private:
+  template <typename Rays>
+  void trace(const Rays& rays, const DeviceArray<uint32_t>& items) {
+    uint32_t* const counts = counts_.assign(std::array{count_, 0U});
+    run_either(device_, world_.plainness().traversal,
+               TraceStage<Rays>{{}, world_.geometry(), {items.data(), counts}, counts + 1, rays}, count_);
+  }
+
   Device& device_;
   const DeviceWorld& world_;
   uint32_t count_;
-  DeviceArray<Ray> rays_;
-  DeviceArray<uint32_t> numbers_;
-  DeviceArray<Hit> hits_;
+  bool from_camera_;
+  DeviceArray<Ray> rays_{device_};
+  DeviceArray<uint32_t> items_{device_}, camera_items_{device_}, counts_{device_};
+  DeviceArray<Hit> hits_{device_};
 };
 
 }  // namespace raywright

@@ -112,6 +112,25 @@ inline Scene studio_of_meshes() {
   return stage({.root = root}, {}, 4.0 / 3);
 }
 
+/// Only triangles, with each BSDF that has a plain kernel, and each kind of light.
+inline Scene shelf_of_plain_meshes() {
+  std::string pebbles;
+  for (const char* material :
+       {"diffuse{ color = rw.noise{ 0.2, 0.9 } }", "mirror{}",
+        "pbr{ color = {0.8, 0.1, 0.1}, roughness = 0.3 }", "glass{ absorption = {1, 0.2, 0} }",
+        "glass{ roughness = 0.3 }", "conductor{ roughness = 0.3 }", "plastic{ roughness = 0.3 }",
+        "diffuse{ alpha = 0.5 }", "diffuse{ emission = {1, 4, 1} }"}) {
+    pebbles += "rw.subdivision{ " + kTetrahedronLua +
+               ", levels = 2, scale = 5, translate = {-1, -1, -1}, material = rw." + material + " },";
+  }
+  Scene scene = shelf_of(
+      pebbles, R"(rw.environment{ color = 0.3 }, rw.point_light{ position = {-3, 6, 8}, intensity = 90 },
+    rw.sun{ direction = {1, -1, -2}, irradiance = 0.5, angle = 5 })");
+  // As a Mitsuba scene has, but large enough to show.
+  scene.ray_offset = 0.01F;
+  return scene;
+}
+
 inline Scene shelf_of_textures() {
   return shelf_of(R"(rw.sphere{ material = rw.diffuse{ color = rw.noise{ "#802010", 0.9, size = 0.5 } } },
     rw.sphere{ material = rw.pbr{ color = rw.mixed{ rw.scaled{ rw.checker{}, 0.5 }, 0.9, share = rw.noise{} } } },
@@ -181,6 +200,6 @@ inline constexpr std::array kDeviceScenes{
     NamedScene{"Lights", shelf_of_lights},     NamedScene{"Meshes", studio_of_meshes},
     NamedScene{"Textures", shelf_of_textures}, NamedScene{"Optics", shelf_of_optics},
     NamedScene{"Lamps", shelf_of_lamps},       NamedScene{"Effects", shelf_of_effects},
-    NamedScene{"Breps", studio_of_breps}};
+    NamedScene{"Breps", studio_of_breps},      NamedScene{"Plain", shelf_of_plain_meshes}};
 
 }  // namespace raywright

@@ -26,11 +26,19 @@ void set_reachable([[maybe_unused]] void* memory, [[maybe_unused]] size_t bytes,
 }
 
 template <typename Work>
+const std::string& type_name() {
+  static const std::string kName =
+      std::unique_ptr<char, void (*)(void*)>(
+          abi::__cxa_demangle(typeid(Work).name(), nullptr, nullptr, nullptr), std::free)
+          .get();
+  return kName;
+}
+
+template <typename Work>
 ptx::Stage translated_stage() {
-  const std::unique_ptr<char, void (*)(void*)> type(
-      abi::__cxa_demangle(typeid(Work).name(), nullptr, nullptr, nullptr), std::free);
-  return reinterpret_cast<decltype(&raywright_ptx_stage)>(module_function("ptx", "raywright_ptx_stage"))(
-      type.get());
+  void* const find =
+      module_function("ptx", kIsPlain<Work> ? "raywright_plain_stage" : "raywright_device_stage");
+  return reinterpret_cast<decltype(&raywright_device_stage)>(find)(type_name<Work>().c_str());
 }
 
 }  // namespace
@@ -67,27 +75,33 @@ void HostDevice::copy(void* to, const void* from, size_t bytes) {
   const Access access(*this);
   std::memcpy(to, from, bytes);
   copied_ += bytes;
+  ++copies_;
+}
+
+void HostDevice::zero(void* memory, size_t bytes) {
+  const Access access(*this);
+  std::memset(memory, 0, bytes);
 }
 
 void HostDevice::run(const DeviceStage& stage, uint32_t count) {
   const Access access(*this);
   const auto run_all = [&]<typename Work>(const Work& work) {
+    ++runs_[type_name<Work>()];
     const ptx::Stage translated = code_ == Code::kPtx ? translated_stage<Work>() : nullptr;
-    parallel_for(count, 256, [&](size_t i) {
-      const auto thread = static_cast<uint32_t>(count - 1 - i);
-      code_ == Code::kPtx ? translated(&work, count, thread) : work(thread);
-    });
+    if constexpr (std::is_base_of_v<WarpStage, Work>) {
+      std::vector<SimulatedWarp> warps(thread_count());
+      parallel_for(warps.size(), 1, [&](size_t i) {
+        code_ == Code::kPtx ? translated(&work, count, i * kWarpLanes) : work(warps[i]);
+      });
+      for (const SimulatedWarp& warp : warps) lane_use_ += warp.use;
+    } else {
+      parallel_for(count, 256, [&](size_t i) {
+        const auto thread = static_cast<uint32_t>(count - 1 - i);
+        code_ == Code::kPtx ? translated(&work, count, thread) : work(thread);
+      });
+    }
   };
   std::visit(run_all, stage.work);
-}
-
-uint32_t HostDevice::select(const uint8_t* flags, uint32_t count, uint32_t* numbers) {
-  const Access access(*this);
-  uint32_t selected = 0;
-  for (uint32_t i = 0; i < count; ++i) {
-    if (flags[i] != 0) numbers[selected++] = i;
-  }
-  return selected;
 }
 
 Device& test_device() {

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "device/device.h"
+#include "support/simulated_warp.h"
 
 namespace raywright {
 
@@ -19,22 +20,32 @@ class HostDevice final : public Device {
       : capacity_(capacity), code_(code) {}
 
   std::string name() const override { return "host"; }
+  size_t free_bytes() const override { return capacity_ - used_; }
+  /// As the smallest GPUs.
+  uint32_t threads() const override { return 1 << 14; }
   void* allocate(size_t bytes) override;
   void release(void* memory) noexcept override;
   void copy(void* to, const void* from, size_t bytes) override;
+  void zero(void* memory, size_t bytes) override;
   /// Backwards and on all threads, as a stage must not depend on the order.
   void run(const DeviceStage& stage, uint32_t count) override;
-  uint32_t select(const uint8_t* flags, uint32_t count, uint32_t* numbers) override;
 
   size_t used_bytes() const { return used_; }
   size_t copied_bytes() const { return copied_; }
+  size_t copies() const { return copies_; }
+  /// Of all stages as the C++ compiler made them, since the last call.
+  LaneUse take_lane_use() { return std::exchange(lane_use_, {}); }
+  /// How often each kind of stage has run, by the name of its type.
+  const std::map<std::string, size_t>& runs() const { return runs_; }
 
  private:
   class Access;
 
-  size_t capacity_, used_ = 0, copied_ = 0;
+  size_t capacity_, used_ = 0, copied_ = 0, copies_ = 0;
   Code code_;
   std::map<void*, size_t> allocations_;
+  std::map<std::string, size_t> runs_;
+  LaneUse lane_use_;
 };
 
 /// As RAYWRIGHT_TEST_DEVICE says: "cuda", "ptx", or by default "host".

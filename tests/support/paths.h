@@ -8,7 +8,7 @@
 namespace raywright {
 
 inline Film film_with(const RenderContext& context, const RenderSettings& settings, const CpuKernels& kernels,
-                      const Guide& guide = {}) {
+                      const Guide& guide = {}, std::optional<float> roulette_threshold = {}) {
   class Paths final : public Integrator {
    public:
     Paths(TraceContext& tracing, const PathOptions& options, const CpuKernels& kernels)
@@ -24,6 +24,7 @@ inline Film film_with(const RenderContext& context, const RenderSettings& settin
   };
   PathOptions options = PathOptions::of(settings, ray_cone(context.view, settings));
   options.guide = guide;
+  options.fixed_roulette_threshold = roulette_threshold;
   Paths method(context.tracing, options, kernels);
   return render_film(context, method, settings);
 }

@@ -69,8 +69,7 @@ void run_view(const Arguments& arguments) {
   }
   // Refuses a size that is past the limits.
   settings_for(request, Scene{});
-  if (request.device != nullptr)
-    check_suits_device(request.method.value_or(MethodKind::kPath), request.main_pass());
+  if (request.device != nullptr) check_suits_device(request.method.value_or(MethodKind::kPath));
   // A browser may hang up at any time.
   std::signal(SIGPIPE, SIG_IGN);
   Viewer viewer({.input = request.input,

@@ -1,11 +1,7 @@
-// The module that drives an NVIDIA GPU: memory, launches, and CUB's selection.
-#include <thrust/iterator/counting_iterator.h>
-
-#include <cub/device/device_select.cuh>
-
+// The module that drives an NVIDIA GPU, with the kernels that serve any scene.
 #include "base/error.h"
+#include "device/cuda/launch.h"
 #include "device/device.h"
-#include "device/stage.h"
 
 // The kernel's larger functions, compiled with the stages that call them.
 #include "kernel/medium/medium.cpp"
@@ -18,13 +14,6 @@ namespace raywright {
 namespace {
 
 constexpr int kLeastCapability = 75;
-constexpr uint32_t kThreadsInBlock = 128;
-
-template <typename Work>
-__global__ void run_stage(const __grid_constant__ Work work, uint32_t count) {
-  const uint32_t i = blockIdx.x * kThreadsInBlock + threadIdx.x;
-  if (i < count) work(i);
-}
 
 void check(cudaError_t status) {
   if (status == cudaSuccess) return;
@@ -32,7 +21,7 @@ void check(cudaError_t status) {
   cudaGetLastError();
   // The driver makes room for the threads' stacks as it launches a stage.
   if (status == cudaErrorMemoryAllocation)
-    throw Error("the GPU has too little free memory; use --device cpu");
+    throw Error("the GPU has too little free memory for its threads' stacks; use --device cpu");
   throw Error(std::string("the GPU failed: ") + cudaGetErrorString(status));
 }
 
@@ -65,6 +54,16 @@ class CudaDevice final : public Device {
  public:
   std::string name() const override { return properties_.name; }
 
+  size_t free_bytes() const override {
+    size_t free = 0, total = 0;
+    check(cudaMemGetInfo(&free, &total));
+    return free;
+  }
+
+  uint32_t threads() const override {
+    return properties_.multiProcessorCount * properties_.maxThreadsPerMultiProcessor;
+  }
+
   void* allocate(size_t bytes) override {
     void* memory = nullptr;
     const cudaError_t status = cudaMalloc(&memory, bytes);
@@ -79,39 +78,17 @@ class CudaDevice final : public Device {
     check(cudaMemcpy(to, from, bytes, cudaMemcpyDefault));
   }
 
+  void zero(void* memory, size_t bytes) override { check(cudaMemsetAsync(memory, 0, bytes)); }
+
   void run(const DeviceStage& stage, uint32_t count) override {
     if (count == 0) return;
-    const uint32_t blocks = (count + kThreadsInBlock - 1) / kThreadsInBlock;
-    std::visit([&](const auto& work) { run_stage<<<blocks, kThreadsInBlock>>>(work, count); }, stage.work);
+    launch<false>(stage, count, properties_.multiProcessorCount);
+    launch_plain(stage, count, properties_.multiProcessorCount);
     check(cudaGetLastError());
-  }
-
-  uint32_t select(const uint8_t* flags, uint32_t count, uint32_t* numbers) override {
-    const auto select_with = [&](void* scratch, size_t& bytes) {
-      check(cub::DeviceSelect::Flagged(scratch, bytes, thrust::counting_iterator<uint32_t>(0), flags, numbers,
-                                       selected_, static_cast<int>(count)));
-    };
-    if (selected_ == nullptr) check(cudaMalloc(&selected_, sizeof *selected_));
-    size_t bytes = 0;
-    select_with(nullptr, bytes);
-    if (bytes > scratch_bytes_) {
-      release(std::exchange(scratch_, nullptr));
-      scratch_bytes_ = 0;
-      check(cudaMalloc(&scratch_, 2 * bytes));
-      scratch_bytes_ = 2 * bytes;
-    }
-    select_with(scratch_, bytes);
-    uint32_t selected = 0;
-    copy(&selected, selected_, sizeof selected);
-    return selected;
   }
 
  private:
   cudaDeviceProp properties_ = find_device();
-  /// CUB's. They are left for the driver to free, as the runtime may be gone before this is.
-  uint32_t* selected_ = nullptr;
-  void* scratch_ = nullptr;
-  size_t scratch_bytes_ = 0;
 };
 
 }  // namespace

@@ -118,10 +118,9 @@ struct Instance {
   /// Which of the world's emitters it is, if something in it glows.
   uint32_t emitter = kNone;
 
-  RW_KERNEL Transform to_object_at(float time) const {
-    return motion.keys.empty() ? to_object : moved(time).inverse();
-  }
-  RW_KERNEL Transform to_world_at(float time) const { return motion.keys.empty() ? to_world : moved(time); }
+  RW_KERNEL bool stays() const { return kPlainOnly || motion.keys.empty(); }
+  RW_KERNEL Transform to_object_at(float time) const { return stays() ? to_object : moved(time).inverse(); }
+  RW_KERNEL Transform to_world_at(float time) const { return stays() ? to_world : moved(time); }
 
  private:
   RW_STAGE_CALL Transform moved(float time) const { return motion.at(time) * to_world; }

@@ -106,14 +106,15 @@ struct Guide {
     return spaced(turns - floor(turns)) << 1 | spaced(1 - square(in.z));
   }
 
-  template <typename F>
-  RW_STAGE F pdf(Like<int, F> cell, const BsdfOf<F>& bsdf, const Vec3<F>& in, F unguided) const {
+  template <typename F, typename Kinds>
+  RW_STAGE F pdf(Like<int, F> cell, const BsdfOf<F, Kinds>& bsdf, const Vec3<F>& in, F unguided) const {
     if (directions.levels == 0 || !any(bsdf.matte_chance() > 0)) return unguided;
     return pdf_in_leaf(cell, leaf_towards(in), bsdf, in, unguided);
   }
 
-  template <typename F>
-  RW_STAGE BsdfSampleOf<F> sample(Like<int, F> cell, const BsdfOf<F>& bsdf, Vec2<F> u, F& scale) const {
+  template <typename F, typename Kinds>
+  RW_STAGE BsdfSampleOf<F> sample(Like<int, F> cell, const BsdfOf<F, Kinds>& bsdf, Vec2<F> u,
+                                  F& scale) const {
     using Index = Like<int, F>;
     const F chance = bsdf.matte_chance();
     if (directions.levels == 0 || !any(chance > 0)) return bsdf.sample(u);
@@ -157,9 +158,9 @@ struct Guide {
   }
 
  private:
-  template <typename F>
-  RW_KERNEL F pdf_in_leaf(Like<int, F> cell, Like<int, F> leaf, const BsdfOf<F>& bsdf, const Vec3<F>& in,
-                          F unguided) const {
+  template <typename F, typename Kinds>
+  RW_KERNEL F pdf_in_leaf(Like<int, F> cell, Like<int, F> leaf, const BsdfOf<F, Kinds>& bsdf,
+                          const Vec3<F>& in, F unguided) const {
     const F density = directions.chance_of(cell, leaf) * static_cast<float>(directions.leaves_each());
     return pick(unguided > 0, unguided + bsdf.matte_chance() * (density - 1) * max(in.z, F(0)) * kInvPi,
                 F(0));

@@ -24,14 +24,16 @@ struct PathHooks {
   RW_KERNEL static void note_emitter(const CameraPathStateOf<F>& /*path*/, Like<int, F> /*emitter*/,
                                      MaskOf<F> /*lanes*/) {}
   /// Adds light that is known beforehand.
+  template <typename Kinds>
   RW_KERNEL static void before_scattering(CameraPathStateOf<F>& /*path*/, const VertexOf<F>& /*vertex*/,
-                                          const BsdfOf<F>& /*bsdf*/, const BsdfSampleOf<F>& /*sample*/,
+                                          const BsdfOf<F, Kinds>& /*bsdf*/, const BsdfSampleOf<F>& /*sample*/,
                                           MaskOf<F> /*lanes*/) {}
 };
 
-/// Queues has sample_at(slot), add(path, ray, lanes) and cast_shadow(ray, light, lanes).
-template <typename F, typename Queues>
-class PathIntegrator : public RandomWalk<PathIntegrator<F, Queues>, CameraPathStateOf<F>, F> {
+/// Queues has sample_at(slot), add(path, ray, lanes) and cast_shadow(ray, light, lanes). All surfaces
+/// that it meets have one of these Kinds of BSDF.
+template <typename F, typename Queues, typename Kinds = AnyBsdf>
+class PathIntegrator : public RandomWalk<PathIntegrator<F, Queues, Kinds>, CameraPathStateOf<F>, F> {
  public:
   using Mask = MaskOf<F>;
   using Path = CameraPathStateOf<F>;
@@ -83,7 +85,7 @@ class PathIntegrator : public RandomWalk<PathIntegrator<F, Queues>, CameraPathSt
 
     queues_.note_vertex(path, vertex, lanes);
     path.last_cell = rules_.guide.cell_of(vertex);
-    const BsdfOf<F> bsdf(vertex);
+    const BsdfOf<F, Kinds> bsdf(vertex);
     const Mask is_delta = bsdf.is_delta(), is_glass = bsdf.is_clear();
     path.set(kSampledTwice, Mask(rules_.samples_environment_twice) && path.bounces == 0);
     if (any(lanes && !is_delta)) {
@@ -193,7 +195,7 @@ class PathIntegrator : public RandomWalk<PathIntegrator<F, Queues>, CameraPathSt
     return pick(path.has(kSampledTwice), F(2), F(1));
   }
 
-  RW_STAGE void light_surface(const Path& path, const VertexOf<F>& vertex, const BsdfOf<F>& bsdf,
+  RW_STAGE void light_surface(const Path& path, const VertexOf<F>& vertex, const BsdfOf<F, Kinds>& bsdf,
                               Mask is_glass, const LightSampleOf<F>& light, const Vec3<F>* target, F count,
                               Mask lanes) {
     const Mask is_small = light.pdf >= kSmallLight;

@@ -88,11 +88,11 @@ class RandomWalk {
   RW_KERNEL RandomWalk(const World& world, bool exact, bool from_camera)
       : world_(world), exact_(exact), from_camera_(from_camera) {}
 
-  /// Takes what roulette_threshold gives.
+  /// Roulette spares paths that carry this much.
   RW_KERNEL void set_roulette_threshold(float throughput) { roulette_threshold_ = throughput; }
 
   /// For a walk that only looks for surfaces.
-  void ignore_media() { ignores_media_ = true; }
+  RW_KERNEL void ignore_media() { ignores_media_ = true; }
 
   /// The ray has met the surface. Lanes that are left out must hold valid values too.
   RW_STAGE void arrive(Path& path, const RayOf<F>& ray, const SurfacePointOf<F>& surface, F distance,
@@ -144,7 +144,7 @@ class RandomWalk {
       self().glowing(path, path.throughput * free.emitted, glows);
     path.throughput *= free.weight;
     const Mask scatters = lanes && free.distance < distance;
-    if (any(scatters)) {
+    if (!kPlainOnly && any(scatters)) {
       Path scattered = path;
       scattered.medium = medium;
       scattered.last_place = ray.origin + ray.direction * free.distance;

@@ -16,7 +16,7 @@ struct ClassicRules {
   bool casts_only;
 
   /// Going through a hole is a step too.
-  int most_steps() const {
+  RW_KERNEL int most_steps() const {
     constexpr int kMostHoles = 256;
     return 1 + bounces + kMostHoles;
   }

@@ -53,7 +53,7 @@ RW_KERNEL F emitter_pdf(const World& world, const SurfacePointOf<F>& surface, co
   const Vec3<F> direction = (surface.position - from) / distance;
   const MaskOf<F> on_triangle = emitter.template is<TriangleEmitter>(world, lanes);
   F pdf = 0;
-  if (const MaskOf<F> on_shape = lanes && !on_triangle; any(on_shape)) {
+  if (const MaskOf<F> on_shape = lanes && !on_triangle; !kPlainOnly && any(on_shape)) {
     const BallOf<F> ball = emitter.ball(world, on_shape);
     pdf = pick(
         ball.radius > 0, ball.pdf(from), per_lane(on_shape && ball.radius == 0, [&](int lane) {
@@ -180,7 +180,7 @@ RW_STAGE EmitterSampleOf<F> sample_emitters(const World& world, const Vec3<F>& f
         chosen.template of<PointEmitter>(world, points, [](const PointEmitter& emitter) { return emitter; });
     sample = pick(points, point.shine_on(from), sample);
   }
-  if (const MaskOf<F> shapes = lanes && !triangles && !points; any(shapes))
+  if (const MaskOf<F> shapes = lanes && !triangles && !points; !kPlainOnly && any(shapes))
     sample = pick(shapes, sample_shape_emitters(world, chosen, from, u, shapes), sample);
   sample.light.scale_chance(chance);
   sample.emitter = outer.emitter;

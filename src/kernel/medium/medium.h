@@ -37,7 +37,7 @@ RW_KERNEL Vec3<F> transmittance(Vec3<F> extinction, F distance) {
 RW_KERNEL Color transmittance(const Medium* medium, const Ray& ray) {
   if (medium == nullptr || (ray.t_max == kInfinity && !medium->is_unbounded)) return Color::all(1);
   const float speed = length(ray.direction), distance = ray.t_max * speed;
-  if (medium->grids != nullptr)
+  if (!kPlainOnly && medium->grids != nullptr)
     return track_transmittance(*medium, {ray.origin, distance, ray.direction / speed});
   return transmittance(medium->absorption + medium->scattering, distance);
 }
@@ -55,7 +55,7 @@ RW_KERNEL FreePathOf<F> sample_even_medium(const MediumOf<F>& medium, Vec3<F> th
     emitted *= absorption / extinction * (Vec3<F>::all(1) - transmittance(extinction, limit));
   }
   const MaskOf<F> has_scattering = max_component(scattering) > 0;
-  if (!any(has_scattering)) return {limit, transmittance(absorption, limit), emitted};
+  if (kPlainOnly || !any(has_scattering)) return {limit, transmittance(absorption, limit), emitted};
   const Vec2<F> u = numbers();
   const Vec3<F> chances = throughput / (throughput.x + throughput.y + throughput.z);
   const F rate =
@@ -75,7 +75,7 @@ RW_KERNEL FreePathOf<F> sample_free_path(const MediumOf<F>& medium, const RayOf<
   const MaskOf<F> varies = lanes && of_medium<F>(medium, &Medium::grids) != nullptr;
   FreePathOf<F> free{ray.t_max, Vec3<F>::all(1)};
   if (any(lanes && !varies)) free = sample_even_medium(medium, throughput, ray.t_max, numbers);
-  if (!any(varies)) return free;
+  if (kPlainOnly || !any(varies)) return free;
   const Vec2<F> u = numbers();
   for_each_lane(varies, [&](int lane) {
     set_lane(free, lane,

@@ -80,19 +80,34 @@ RW_KERNEL bool is_seen_sideways(const CurveSegment& segment, const Sweep& seen) 
   return least > segment.least_speed_squared;
 }
 
+/// Where the depth is greatest, seen sideways. Floats will do, which most GPUs are far quicker with: a peak
+/// is flat, so its depth errs by the square of their rounding. They will not for the ends, which may lie
+/// where the depth is below that rounding.
+RW_KERNEL double peak_of(const Sweep& seen) {
+  constexpr float kResolution = 0x1p-20F;
+  const double scale = 1 / (std::abs(seen.terms[1].center.x) + std::abs(seen.terms[1].center.y));
+  const auto term = [&](size_t i) {
+    const auto& [center, radius] = seen.terms[i];
+    return to_float(Vec3d{center.x, center.y, radius} * scale);
+  };
+  const Vec3f a = term(0), b = term(1), c = term(2), d = term(3);
+  const auto slope = [&](float u) {
+    const auto product = [](Vec3f one, Vec3f other) {
+      return one.z * other.z - one.x * other.x - one.y * other.y;
+    };
+    const Vec3f ball = a + (b + (c + d * u) * u) * u, velocity = b + (c * 2 + d * (3 * u)) * u;
+    return Dual<float>{product(ball, velocity),
+                       product(velocity, velocity) + product(ball, c * 2 + d * (6 * u))};
+  };
+  const float rise = slope(0).value, fall = slope(1).value;
+  if (rise > 0 && fall < 0) return bracketed_root(slope, 1, 0, rise / (rise - fall), kResolution);
+  return rise > 0 ? 1 : 0;
+}
+
 /// Seen sideways, the depth has one peak, and the passage has one extreme of each kind near to it. One that
 /// ends before `least_z`, as where a ray has just left the tube, is not worked out.
 RW_KERNEL Passage only_passage(const Sweep& seen, double least_z) {
-  const double rise = Projected(seen, 0).depth_slope;
-  const double fall = Projected(seen, 1).depth_slope;
-  double peak = rise > 0 ? 1 : 0;
-  if (rise > 0 && fall < 0) {
-    const auto slope = [&](double u) {
-      const Projected sighting(seen, u);
-      return Dual<double>{sighting.depth_slope, sighting.depth_bend};
-    };
-    peak = bracketed_root(slope, 1, 0, rise / (rise - fall), kCurveResolution);
-  }
+  const double peak = peak_of(seen);
   Passage passage;
   if (!passage.extend(seen, peak)) return passage;
 

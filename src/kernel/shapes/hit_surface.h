@@ -7,7 +7,7 @@
 namespace raywright {
 
 RW_KERNEL SurfacePoint surface_at(const World& world, const Ray& ray, const Hit& hit) {
-  if (hit.leaf.kind() == NodeRef::kTriangles) return triangle_surface(world, ray, hit);
+  if (kPlainOnly || hit.leaf.kind() == NodeRef::kTriangles) return triangle_surface(world, ray, hit);
   // What lies well beyond the hit need not be solved again.
   const Ray shortened{ray.origin, hit.t * (1 + 0x1p-6F), ray.direction, ray.time};
   if (const auto surface = shape_surface(world, hit.leaf.index(), hit.instance, shortened)) return *surface;

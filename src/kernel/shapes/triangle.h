@@ -214,7 +214,7 @@ RW_KERNEL Vec3<D> own_triangle_surface(const TriangleOf<F>& triangle, const Line
     surface.shading_normal = pick(bends, normalize(blended), surface.normal);
     surface.sag = pick(bends, interpolate(sags, weights), F(0));
   }
-  if (any(triangle.has(kExactSurface)))
+  if (!kPlainOnly && any(triangle.has(kExactSurface)))
     move_to_exact_surface(triangle, LineOf<D>{first + from_first, line.direction}, weights, surface);
   read_attributes(triangle, weights, surface);
   if (any(surface.needs_uv_gradients())) find_uv_gradients(triangle, weights, surface);

@@ -21,6 +21,8 @@ void trace_batches(const RenderContext& context, const RenderSettings& settings,
     options.bounces = std::min(options.bounces, kMostBounces);
     options.guide = guide.view();
     options.log = &log;
+    // Dim paths have as much to teach as bright ones.
+    options.fixed_roulette_threshold = 1e-3F;
     const std::unique_ptr<IntegratorState> tracer = make_path_state(context.tracing, options);
     std::vector<Ray> rays(kBatchRays);
     std::vector<Sampler> samplers(kBatchRays);

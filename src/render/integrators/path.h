@@ -35,8 +35,10 @@ class StoredLight {
 class PathLog;
 
 struct PathOptions : PathRules {
-  /// If there is one, it takes the light in place of the samples, and no path ends by roulette.
+  /// If there is one, it takes the light in place of the samples.
   PathLog* log = nullptr;
+  /// Unless there is one, it goes by how many paths of the batch are left.
+  std::optional<float> fixed_roulette_threshold{};
 
   static PathOptions of(const RenderSettings& settings, const RayCone& cone = {}) {
     return {{settings.bounces, settings.raw, settings.exposure, !settings.raw, false, cone}};

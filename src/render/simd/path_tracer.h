@@ -173,7 +173,7 @@ class PathTracer final : public IntegratorState {
 
   RW_STAGE void step(std::span<const Hit> hits) {
     integrator_.set_roulette_threshold(
-        options_.log != nullptr ? 1e-3F : roulette_threshold(hits.size(), samples_.size()));
+        options_.fixed_roulette_threshold.value_or(roulette_threshold(hits.size(), samples_.size())));
     find_materials(hits);
     for (const int first : list_by_material()) {
       for (int i = first; i >= 0; i = next_alike_[i]) {

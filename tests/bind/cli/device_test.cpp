@@ -10,7 +10,7 @@ TEST(Device, CudaNeverFallsBackInSilence) {
   place.write("wedge.obj", kWedgeObj);
   for (const auto& [options, cause] : {std::pair{"", "--device cuda"},
                                        {"--method photon", "only the methods path, whitted and raycast"},
-                                       {"--pass depth", "no --pass"}}) {
+                                       {"--pass depth", "--device cuda"}}) {
     const Outcome outcome =
         place.shell(std::string("CUDA_VISIBLE_DEVICES=-1 \"$RW\" render wedge.obj --device cuda ") + options);
     EXPECT_EQ(outcome.status, 1);

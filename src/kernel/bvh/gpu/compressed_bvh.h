@@ -12,8 +12,19 @@ namespace raywright {
 struct SlotBytes {
   std::array<uint32_t, 2> words{};
 
-  RW_KERNEL uint32_t operator[](int slot) const { return words[slot / 4] >> 8 * (slot % 4) & 0xffU; }
+  RW_KERNEL uint32_t operator[](int slot) const { return under(0, slot); }
+  /// A GPU converts at a fraction of the rate at which it adds, so the byte becomes the last of a mantissa.
+  RW_KERNEL float as_float(int slot) const { return float_of_bits(under(0x4b000000, slot)) - 0x1p23F; }
   void set(int slot, uint32_t byte) { words[slot / 4] |= byte << 8 * (slot % 4); }
+
+ private:
+  RW_KERNEL uint32_t under(uint32_t top, int slot) const {
+#ifdef __CUDA_ARCH__
+    return __byte_perm(top, words[slot / 4], 0x3214 + slot % 4);
+#else
+    return top | (words[slot / 4] >> 8 * (slot % 4) & 0xffU);
+#endif
+  }
 };
 
 /// A child that lies towards +x, +y or +z of the others tends to have bit 0, 1 or 2 set in its slot's number,
@@ -39,6 +50,17 @@ struct alignas(16) CompressedNode {
 
   RW_KERNEL float step(int axis) const { return float_of_bits((steps_and_inner >> 8 * axis & 0xffU) << 23); }
   RW_KERNEL uint32_t inner_slots() const { return steps_and_inner >> 24; }
+
+  // These work on four marks at a time.
+  RW_KERNEL SlotBytes mark_bits() const {
+    const auto bits = [](uint32_t word) { return word >> kPlaceBits & 0x07070707U; };
+    return {{bits(marks.words[0]), bits(marks.words[1])}};
+  }
+  /// Modulo 32. Those of inner children, which have bits 3 and 4 set, are reordered for the ray's octant.
+  RW_KERNEL SlotBytes mark_places(uint32_t octant) const {
+    const auto places = [&](uint32_t word) { return word ^ (word >> 3 & word >> 4 & 0x01010101U) * octant; };
+    return {{places(marks.words[0]), places(marks.words[1])}};
+  }
 };
 static_assert(sizeof(CompressedNode) == 80);
 

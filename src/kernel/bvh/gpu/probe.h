@@ -32,15 +32,13 @@ class RayProbe {
   /// A mask of the children that the ray enters. The nearer an inner child, the higher its bit.
   RW_KERNEL uint32_t enter(const CompressedNode& node, float t_max) const {
     const Slabs x = slabs_of(node, 0), y = slabs_of(node, 1), z = slabs_of(node, 2);
+    const SlotBytes bits = node.mark_bits(), places = node.mark_places(forwards_);
     uint32_t hits = 0;
     RW_UNROLL
     for (int slot = 0; slot < kBvhWidth; ++slot) {
       const float near = std::fmax(std::fmax(x.near(slot), y.near(slot)), std::fmax(z.near(slot), 0.0F));
       const float far = std::fmin(std::fmin(x.far(slot), y.far(slot)), std::fmin(z.far(slot), t_max));
-      const uint32_t mark = node.marks[slot];
-      const uint32_t place = mark & ((1U << CompressedNode::kPlaceBits) - 1);
-      const uint32_t bit = place < CompressedNode::kFirstInnerBit ? place : place ^ forwards_;
-      if (near <= far * kFarSlack) hits |= mark >> CompressedNode::kPlaceBits << bit;
+      if (near <= far * kFarSlack) hits |= bits[slot] << places[slot] % 32;
     }
     return hits;
   }
@@ -93,11 +91,9 @@ class RayProbe {
     float per_step, near_offset, far_offset;
 
     RW_KERNEL float near(int slot) const {
-      return std::fma(static_cast<float>(near_planes[slot]), per_step, near_offset);
+      return std::fma(near_planes.as_float(slot), per_step, near_offset);
     }
-    RW_KERNEL float far(int slot) const {
-      return std::fma(static_cast<float>(far_planes[slot]), per_step, far_offset);
-    }
+    RW_KERNEL float far(int slot) const { return std::fma(far_planes.as_float(slot), per_step, far_offset); }
   };
 
   RW_KERNEL Slabs slabs_of(const CompressedNode& node, int axis) const {
