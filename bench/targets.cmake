@@ -27,6 +27,7 @@ add_executable(raywright-bench-loading EXCLUDE_FROM_ALL bench/loading/main.cpp)
 target_link_libraries(raywright-bench-loading PRIVATE raywright::raywright)
 
 add_executable(raywright-bench-gpu EXCLUDE_FROM_ALL
-  bench/gpu/main.cpp bench/race.cpp bench/rays.cpp tests/support/host_device.cpp)
+  bench/gpu/main.cpp bench/gpu/beside_cpu.cpp bench/race.cpp bench/rays.cpp tests/support/host_device.cpp)
 target_include_directories(raywright-bench-gpu PRIVATE tests)
-target_link_libraries(raywright-bench-gpu PRIVATE raywright-core nlohmann_json::nlohmann_json)
+target_link_libraries(raywright-bench-gpu PRIVATE raywright-core CLI11::CLI11 nlohmann_json::nlohmann_json)
+set_source_files_properties(bench/gpu/main.cpp PROPERTIES COMPILE_OPTIONS -O0)

@@ -1,128 +1,69 @@
-// raywright-bench-gpu: times the CUDA back end beside the CPU's on all cores, and prints a Markdown table.
+// raywright-bench-gpu: times the CUDA back end.
 #include <fmt/format.h>
 
+#include <CLI/CLI.hpp>
+
 #include "../race.h"
-#include "../rays.h"
-#include "base/parallel.h"
-#include "compile/tessellate.h"
+#include "base/file.h"
+#include "beside_cpu.h"
 #include "job/input.h"
 #include "job/session.h"
-#include "query/surface_sampler.h"
-#include "render/postprocess.h"
-#include "render/scheduler.h"
-#include "support/device_rays.h"
 #include "support/host_device.h"
 
 namespace raywright::bench {
 namespace {
 
-constexpr int kGpuRuns = 3;
-
-void print_row(const std::string& scene, std::string_view measure, double gpu, double cpu) {
-  fmt::print("| {} | {} | {:.3g} | {:.3g} | {:.2f} |\n", scene, measure, gpu, cpu, gpu / cpu);
+/// From reading the scene to a picture in the host's memory.
+double seconds_to_render(const Request& request, const std::filesystem::path& output) {
+  std::optional<Session> session;
+  Picture picture;
+  const double seconds = seconds_of([&] {
+    session.emplace(request, InputFile(request).scenes.front(), Session::Kind::kStill);
+    picture = session->render(0);
+  });
+  write_file(output, session->encoder().encode(picture, ImageFormat::kPfm));
+  return seconds;
 }
 
-/// The rays of the race against Embree. Each side has them in its own memory before its clock starts.
-void race_bounces(const std::string& name, const Scene& scene) {
-  const CompiledWorld compiled =
-      compile(scene, viewpoint_of(*scene.camera, kDefaultSize), {.dices_ahead = true});
-  const World& world = compiled.world;
-  Camera camera = *scene.camera;
-  camera.from -= world.origin;
-  camera.to -= world.origin;
-  const auto clearance = static_cast<float>(1e-5 * length(camera.to - camera.from));
-  const std::vector<Ray> rays =
-      cast_rays(camera, world.geometry, clearance, [&](const Ray& ray, const Hit& hit) {
-        return surface_at(world, ray, hit).normal;
-      }).bounce;
-  if (rays.empty()) throw Error(name, "the camera sees nothing");
-  DeviceWorld copy(test_device());
-  copy.copy_shapes(world, {compiled.bvhs.data(), compiled.bvhs.size()});
-  DeviceRays device_rays(test_device(), copy, rays);
-  std::vector<Hit> hits(rays.size());
-  const auto on_cpu = [&] {
-    parallel_chunks(rays.size(), kBatch, [&](size_t first, size_t end) {
-      best_traversal().nearest(world.geometry, std::span(rays).subspan(first, end - first),
-                               std::span(hits).subspan(first, end - first));
-    });
-  };
-  const std::vector<double> seconds = best_times(
-      {[&] { return seconds_of([&] { device_rays.nearest(1); }); }, [&] { return seconds_of(on_cpu); }},
-      kGpuRuns);
-  const double millions = static_cast<double>(rays.size()) / 1e6;
-  print_row(name, "million bounce rays a second", millions / seconds[0], millions / seconds[1]);
-}
+int run_command(int argc, char** argv) {
+  CLI::App app("Times the CUDA back end");
+  app.require_subcommand(1);
+  Request request{.device = test_device};
+  std::pair<int, int> size{kDefaultSize.width, kDefaultSize.height};
+  std::filesystem::path output;
+  CLI::App* const render =
+      app.add_subcommand("render", "As raywright does, and prints the seconds without start-up");
+  render->add_option("SCENE", request.input)->required();
+  render->add_option("-o", output, "A PFM file")->required();
+  render->add_option("--size", size)->delimiter('x');
+  render->add_option("--spp", request.samples);
+  render->add_option("--bounces", request.bounces);
+  render->add_option("--seed", request.seed);
+  render->add_flag("--raw", request.raw);
+  render->callback([&] {
+    // CUDA loads each kernel when it is first launched.
+    Request first = request;
+    first.size = Size{64, 36};
+    first.samples = 1;
+    seconds_to_render(first, output);
+    request.size = Size{size.first, size.second};
+    fmt::print("{}\n", seconds_to_render(request, output));
+  });
 
-struct Efficiency {
-  double seconds = kInfinityOf<double>;
-  /// Relative, and from the differences between seeds.
-  double variance = 0;
-  /// The luminance of each band of rows, summed.
-  std::array<double, 8> bands{};
-};
-
-/// From a world that is ready to a film in the host's memory. The CPU's time includes learning its guide.
-Efficiency efficiency_of(const Scene& scene, RenderSettings settings, Device* device) {
-  constexpr float kDarkest = 0.01F;
-  Efficiency result;
-  PreparedScene set(scene, settings, {}, {}, device);
-  const double preparing = seconds_of([&] { set.integrator(); });
-  Image<Rgba> earlier;
-  for (int run = 0; run < kGpuRuns; ++run) {
-    Film film;
-    settings.seed = run;
-    result.seconds = std::min(result.seconds, preparing + seconds_of([&] {
-                                                film = render_film(set.context(), set.integrator(), settings);
-                                              }));
-    Image<Rgba> picture = postprocess(film, settings).subject;
-    for (size_t i = 0; i < earlier.pixels.size(); ++i) {
-      const float one = luminance(earlier.pixels[i].color), other = luminance(picture.pixels[i].color);
-      result.variance += square(one - other) / (square((one + other) / 2) + kDarkest);
-    }
-    for (size_t i = 0; i < picture.pixels.size(); ++i)
-      result.bands[i * result.bands.size() / picture.pixels.size()] += luminance(picture.pixels[i].color);
-    earlier = std::move(picture);
-  }
-  return result;
-}
-
-void race_paths(const std::string& name, const Scene& scene, const RenderSettings& settings) {
-  const Efficiency gpu = efficiency_of(scene, settings, &test_device());
-  const Efficiency cpu = efficiency_of(scene, settings, nullptr);
-  for (size_t i = 0; i < cpu.bands.size(); ++i) {
-    constexpr double kMostDifference = 0.02;
-    if (!(std::abs(gpu.bands[i] - cpu.bands[i]) <= kMostDifference * cpu.bands[i]))
-      throw Error(name, fmt::format("band {} of the picture is {:.3f} times as bright as the CPU's", i + 1,
-                                    gpu.bands[i] / cpu.bands[i]));
-  }
-  const double millions = static_cast<double>(settings.size.area()) * settings.samples / 1e6;
-  print_row(name, "million samples a second", millions / gpu.seconds, millions / cpu.seconds);
-  print_row(name, "pictures a second, at the CPU's error", cpu.variance / gpu.variance / gpu.seconds,
-            1 / cpu.seconds);
-}
-
-void race_devices(int samples, std::span<char*> inputs) {
-  fmt::print("| Scene | Measure | {} | CPU, {} threads | Ratio |\n|---|---|--:|--:|--:|\n",
-             test_device().name(), thread_count());
-  for (const std::filesystem::path path : inputs) {
-    const Request request{
-        .input = path, .size = kDefaultSize, .method = MethodKind::kPath, .samples = samples, .raw = true};
-    InputFile input(request);
-    const Scene scene =
-        Sequence(input.scenes.front(), {.surface_points = SurfaceSampler()}, {}, kDefaultSize.aspect(), false)
-            .frame(0);
-    race_bounces(path.filename(), scene);
-    race_paths(path.filename(), scene, settings_for(request, scene));
-  }
+  int most_samples = 0;
+  std::vector<std::filesystem::path> inputs;
+  CLI::App* const compare =
+      app.add_subcommand("compare", "Prints rays and samples a second, beside the CPU's");
+  compare->add_option("SAMPLES", most_samples, "At most")->required()->check(CLI::PositiveNumber);
+  compare->add_option("SCENE", inputs)->required();
+  compare->callback([&] { race_devices(most_samples, inputs); });
+  CLI11_PARSE(app, argc, argv);
+  return 0;
 }
 
 }  // namespace
 }  // namespace raywright::bench
 
 int main(int argc, char** argv) {
-  return raywright::bench::exit_status([&] {
-    if (argc < 3) throw raywright::Error("usage: raywright-bench-gpu SAMPLES SCENE...");
-    raywright::bench::race_devices(std::stoi(argv[1]), std::span(argv + 2, argc - 2));
-    return 0;
-  });
+  return raywright::bench::exit_status([&] { return raywright::bench::run_command(argc, argv); });
 }

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from . import kernel, methods, path_tracing, quick_pictures, real_scenes, report
+from . import gpu, kernel, methods, path_tracing, quick_pictures, real_scenes, report
 from .animation import Turntables
 from .loading import loading
 from .results import Row
@@ -79,6 +79,13 @@ def parse() -> argparse.Namespace:
 
     cad = add_suite("step", "Times STEP files beside Open CASCADE and F3D, and beside their own meshes.", 3)
     cad.add_argument("real", type=path, metavar="FOLDER", help="holds STEP files; those of 0.5 MB or more count")
+
+    card = add_suite("gpu", "Races a GPU against Mitsuba's, for ./dev gpu-check. The program is raywright-bench-gpu.", 2)
+    card.add_argument("--models", type=path, metavar="FOLDER", help=f"holds {BUNNY} and {SPONZA}")
+    card.add_argument("--real", type=path, metavar="FOLDER", help="holds Mitsuba scenes, each as NAME/scene.xml")
+    card.add_argument("--size", type=size, default="1280x720", metavar="WxH", help="those have as many pixels")
+    card.add_argument("--spp", type=count, default=256)
+    card.add_argument("--mitsuba", default="CUDA", help="its back end")
     return parser.parse_args()
 
 
@@ -156,6 +163,9 @@ def main() -> None:
     track = Track(options.program, options.folder, options.runs, options.models, options.ours_only)
     if options.suite == "methods":
         time_methods(track, options)
+    elif options.suite == "gpu":
+        rows = gpu.equal_error(gpu.GpuTrack(**vars(track)), options.real, options.size, options.spp, options.mitsuba)
+        print(report.markdown(rows))
     elif options.suite in ("loading", "step"):
         try:
             (loading if options.suite == "loading" else step)(options.real, track)

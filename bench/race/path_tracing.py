@@ -75,7 +75,7 @@ def best_settings(track: Track, job: Job, worker: Worker) -> str:
         pictures = trial.pictures(worker.name, 2)
         return seconds * float(relative_variances(pictures, np.mean(pictures, axis=0)).mean())
 
-    candidates = [settings for settings in worker.settings if settings != "denoised"]
+    candidates = [settings for settings in worker.settings if settings not in ("denoised", "CUDA")]
     scores = track.remembered(f"{trial.key}-{worker.title}", lambda: {settings: score(settings) for settings in candidates})
     return str(min(scores, key=scores.get))
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from .pictures import read_pfm, relative_variances, without_worst, write_png
 from .results import Figure, Row
-from .staging import FileJob, film_size
+from .staging import FileJob, Job, film_size
 from .track import US, Absent, Cost, Track, digest
 from .worker import Worker, workers
 
@@ -21,9 +21,15 @@ def scene_files(folder: Path | None) -> list[Path]:
     return files
 
 
-def figures_of(track: Track, job: FileJob, rival: Worker) -> tuple[Figure, Figure]:
+def file_job(file: Path, pixels: int, samples: int) -> FileJob:
+    """With about so many pixels, in the file's own proportions."""
+    width, height = film_size(file)
+    scale = math.sqrt(pixels / (width * height))
+    return FileJob(file, (round(width * scale), round(height * scale)), samples)
+
+
+def figures_of(track: Track, name: str, job: Job | FileJob, rival: Worker, settings: str) -> tuple[Figure, Figure]:
     """Without the worst pixels, and with them."""
-    name, settings = job.file.parent.name, next(own for own in ("LLVM", "scalar") if own in rival.settings)
     key = f"{name}-{digest(job)}"
 
     def file(renderer: str, seed: int) -> Path:
@@ -66,10 +72,9 @@ def equal_error(track: Track, folder: Path | None, pixels: int, samples: int) ->
     rows = [Row("Real scenes: time to equal error", 4, floor=2, note=note), Row("Real scenes: with every firefly", 2)]
     with workers(track, ["Mitsuba"], rows[0].absent) as rivals:
         for rival in rivals:
+            settings = next(own for own in ("LLVM", "scalar") if own in rival.settings)
             for file in files:
-                width, height = film_size(file)
-                scale = math.sqrt(pixels / (width * height))
-                job = FileJob(file, (round(width * scale), round(height * scale)), samples)
-                for row, figure in zip(rows, figures_of(track, job, rival), strict=True):
+                figures = figures_of(track, file.parent.name, file_job(file, pixels, samples), rival, settings)
+                for row, figure in zip(rows, figures, strict=True):
                     row.figures.append(figure)
     return rows

@@ -17,7 +17,12 @@ from ..track import THREADS
 
 Plugin = dict[str, Any]
 # A variant, and the bounces after which Russian roulette starts.
-SETTINGS = {"scalar": ("scalar_rgb", 5), "LLVM": ("llvm_ad_rgb", 5), "LLVM, no roulette": ("llvm_ad_rgb", BOUNCES + 1)}
+SETTINGS = {
+    "scalar": ("scalar_rgb", 5),
+    "LLVM": ("llvm_ad_rgb", 5),
+    "LLVM, no roulette": ("llvm_ad_rgb", BOUNCES + 1),
+    "CUDA": ("cuda_ad_rgb", 5),
+}
 # Older ones abort on the code that Dr.Jit gives them.
 OLDEST_LLVM = 17
 
@@ -67,7 +72,8 @@ def rectangle(lamp: Lamp) -> Plugin:
 
 def start() -> tuple[str, list[str]]:
     has_llvm = drjit.has_backend(drjit.JitBackend.LLVM) and drjit.detail.llvm_version()[0] >= OLDEST_LLVM
-    return mi.__version__, list(SETTINGS) if has_llvm else ["scalar"]
+    has_cuda = drjit.has_backend(drjit.JitBackend.CUDA)
+    return mi.__version__, ["scalar", *["LLVM", "LLVM, no roulette"] * has_llvm, *["CUDA"] * has_cuda]
 
 
 def render_file(job: FileJob) -> tuple[float, Array]:
