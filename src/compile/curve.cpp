@@ -10,6 +10,12 @@ constexpr int kMostHalvings = 4;
 /// Fewer segments than this are as quick to try one by one.
 constexpr uint32_t kShortestRun = 3;
 
+/// All within `radius` of the line from `start` to `end`.
+struct Capsule {
+  Vec3d start, end;
+  double radius;
+};
+
 double greatest_radius(const Sweep& sweep) {
   const auto& [a, b, c, d] = sweep.terms;
   // Those of the Bézier controls.
@@ -73,11 +79,22 @@ void add_segments(const Sweep& sweep, int halvings, std::vector<CurveSegment>& s
   }
 }
 
+Capsule capsule_of(const CurveSegment& segment) {
+  return {segment.sweep.terms[0].center, segment.sweep.at(1).center, segment.girth};
+}
+
+CurveBound bound_of(const Capsule& capsule, const CurveSegment& first) {
+  const Vec3d start = capsule.start - first.sweep.terms[0].center, axis = capsule.end - capsule.start;
+  const double sizes = max_component(abs(start) + abs(axis)) + capsule.radius;
+  return {to_float(start), to_float(axis),
+          static_cast<float>(capsule.radius + CurveBound::kRounding * sizes)};
+}
+
 Capsule capsule_over(std::span<const CurveSegment> segments) {
-  Capsule all{segments.front().bound().start, segments.back().bound().end, 0};
+  Capsule all{capsule_of(segments.front()).start, capsule_of(segments.back()).end, 0};
   const Vec3d axis = all.end - all.start;
   for (const CurveSegment& segment : segments) {
-    const Capsule own = segment.bound();
+    const Capsule own = capsule_of(segment);
     for (const Vec3d offset : {own.start - all.start, own.end - all.start}) {
       const double share =
           dot(axis, axis) > 0 ? std::clamp(dot(offset, axis) / dot(axis, axis), 0.0, 1.0) : 0;
@@ -93,7 +110,8 @@ void add_runs_within(std::span<const CurveSegment> segments, uint32_t first, uin
   for (const auto& [from, to] : {std::pair(first, middle), std::pair(middle, end)}) {
     if (to - from < kShortestRun) continue;
     const size_t run = runs.size();
-    runs.push_back({capsule_over(segments.subspan(from, to - from)), from, to, 0});
+    runs.push_back(
+        {bound_of(capsule_over(segments.subspan(from, to - from)), segments.front()), from, to, 0});
     add_runs_within(segments, from, to, runs);
     runs[run].end_run = static_cast<uint32_t>(runs.size());
   }
@@ -105,6 +123,7 @@ const CurveView& compile_curve(const Curve& curve, Storage& storage) {
   std::vector<CurveSegment> segments;
   for (const Sweep& sweep : sweeps_of(curve)) add_segments(sweep, 0, segments);
   segments.shrink_to_fit();
+  for (CurveSegment& segment : segments) segment.bound = bound_of(capsule_of(segment), segments.front());
   std::vector<CurveRun> runs;
   add_runs_within(segments, 0, static_cast<uint32_t>(segments.size()), runs);
   return storage.keep_one(CurveView{storage.keep(std::move(segments)), storage.keep(std::move(runs))});
@@ -118,7 +137,7 @@ void cover_curve(const CurveView& curve, const Transform& to_world, NodeRef shap
   for (const CurveSegment& segment : curve.segments) {
     const double radius = greatest_radius(segment.sweep);
     if (radius == 0) continue;
-    const double size = length(segment.bound().end - segment.bound().start) + segment.girth - radius;
+    const double size = length(capsule_of(segment).end - capsule_of(segment).start) + segment.girth - radius;
     const int parts =
         static_cast<int>(std::clamp(std::ceil(size / (kRadiiInPart * radius)), 1.0, kMostParts));
     for (int i = 0; i < parts; ++i) {

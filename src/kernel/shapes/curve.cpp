@@ -194,21 +194,23 @@ class CurveCrosser {
   }
 
  private:
-  RW_KERNEL bool may_meet(const Capsule& capsule) const {
-    const Vec3d start = view_.to_local(capsule.start - origin_);
-    const Vec3d axis = view_.to_local(capsule.end - capsule.start);
-    const double share = -(start.x * axis.x + start.y * axis.y) /
-                         std::max(square(axis.x) + square(axis.y), std::numeric_limits<double>::min());
-    const Vec3d nearest = start + axis * std::clamp(share, 0.0, 1.0);
-    return square(nearest.x) + square(nearest.y) < square(capsule.radius) &&
-           (start.z + std::max(axis.z, 0.0) + capsule.radius) * inverse_speed_ > t_min_ &&
-           (start.z + std::min(axis.z, 0.0) - capsule.radius) * inverse_speed_ <
-               std::min(t_max_, united_->horizon);
+  /// Floats will do, with a margin for their rounding. What overflows may meet it.
+  RW_KERNEL bool may_meet(const CurveBound& bound) const {
+    const Vec3f start = rough_view_.to_local(bound.start - rough_origin_);
+    const Vec3f axis = rough_view_.to_local(bound.axis);
+    const float reach = bound.radius + margin_;
+    const float share = -(start.x * axis.x + start.y * axis.y) /
+                        std::max(square(axis.x) + square(axis.y), std::numeric_limits<float>::min());
+    const Vec3f nearest = start + axis * std::clamp(share, 0.0F, 1.0F);
+    if (square(nearest.x) + square(nearest.y) > square(reach)) return false;
+    return !((start.z + std::max(axis.z, 0.0F) + reach) * inverse_speed_ < t_min_ ||
+             (start.z + std::min(axis.z, 0.0F) - reach) * inverse_speed_ >
+                 std::min(t_max_, united_->horizon));
   }
 
   RW_KERNEL void cross(uint32_t number) {
     const CurveSegment& segment = curve_.segments[number];
-    if (!may_meet(segment.bound())) return;
+    if (!may_meet(segment.bound)) return;
     Sweep seen = segment.sweep;
     seen.terms[0].center -= origin_;
     for (Ball& term : seen.terms) term.center = view_.to_local(term.center);
@@ -242,6 +244,9 @@ class CurveCrosser {
   Vec3d origin_;
   double inverse_speed_;
   Frame<double> view_;
+  Frame<float> rough_view_{to_float(view_.x), to_float(view_.y), to_float(view_.z)};
+  Vec3f rough_origin_ = to_float(origin_ - curve_.segments[0].sweep.terms[0].center);
+  float margin_ = CurveBound::kRounding * max_component(abs(rough_origin_));
   double t_min_ = 0, t_max_ = 0;
   std::array<SolidSpans, 2> room_;
   SolidSpans* united_ = room_.data();

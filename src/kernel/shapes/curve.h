@@ -6,10 +6,13 @@
 
 namespace raywright {
 
-/// All within `radius` of the line from `start` to `end`.
-struct Capsule {
-  Vec3d start, end;
-  double radius;
+/// All within `radius` of the line from `start` to `start + axis`, which is measured from where the curve
+/// starts. The radius covers the rounding of its own numbers in a test.
+struct CurveBound {
+  static constexpr float kRounding = rounding_error<float>(32);
+
+  Vec3f start, axis;
+  float radius;
 };
 
 struct CurveSegment {
@@ -20,8 +23,7 @@ struct CurveSegment {
   double least_speed_squared;
   /// Points from the start to where the second texture coordinate is 0.
   Vec3f seam;
-
-  RW_KERNEL Capsule bound() const { return {sweep.terms[0].center, sweep.at(1).center, girth}; }
+  CurveBound bound{};
 
   /// The same at `u`: perpendicular to the curve, and of any length.
   RW_KERNEL Vec3d seam_at(double u) const {
@@ -32,7 +34,7 @@ struct CurveSegment {
 
 /// Neighbouring segments under one bound.
 struct CurveRun {
-  Capsule bound;
+  CurveBound bound;
   uint32_t first_segment, end_segment;
   /// The first run after those that lie within this one.
   uint32_t end_run;
