@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <string>
 
+#include "base/error.h"
+
 namespace raywright {
 
 struct DeviceStage;
@@ -32,6 +34,13 @@ class Device {
   /// Calls the stage for each number below `count`, in any order or all at once. For a WarpStage that is the
   /// most rays that there can be. It need not wait for the stage to end.
   virtual void run(const DeviceStage& stage, uint32_t count) = 0;
+};
+
+struct OutOfDeviceMemory : Error {
+  OutOfDeviceMemory(const Device& device, const std::string& what, size_t needed, size_t free)
+      : Error(what + " needs " + std::to_string((needed + (1 << 20) - 1) >> 20) +
+              " MiB of GPU memory, and the " + device.name() + " has " + std::to_string(free >> 20) +
+              " MiB free; use --device cpu") {}
 };
 
 /// The first NVIDIA GPU. Throws with the reason if there is none that can be used.

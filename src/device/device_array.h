@@ -1,21 +1,12 @@
 // An array in a device's memory.
 #pragma once
 
-#include <fmt/format.h>
-
 #include <memory>
 #include <span>
 
-#include "base/error.h"
 #include "device/device.h"
 
 namespace raywright {
-
-struct OutOfDeviceMemory : Error {
-  OutOfDeviceMemory(const Device& device, std::string_view what, size_t needed, size_t free)
-      : Error(fmt::format("{} needs {} MiB of GPU memory, and the {} has {} MiB free; use --device cpu", what,
-                          (needed + (1 << 20) - 1) >> 20, device.name(), free >> 20)) {}
-};
 
 template <typename T>
 class DeviceArray {

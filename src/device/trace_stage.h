@@ -61,7 +61,7 @@ struct TraceStage : WarpStage {
   /// Refilling is a step too, in which the other lanes wait.
   static constexpr int kLeastToRefill = kWarpLanes / 4;
   /// A shape costs many other steps, so it pays to take those with few lanes, if more then wait at shapes.
-  static constexpr int kShapesForOne = 4;
+  static constexpr int kShapesForOne = 2;
 
   struct Lane : CompressedTraversal<Rays::kAnyHit> {
     uint32_t item = 0;

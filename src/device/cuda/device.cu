@@ -19,9 +19,6 @@ void check(cudaError_t status) {
   if (status == cudaSuccess) return;
   // The next launch would report it again.
   cudaGetLastError();
-  // The driver makes room for the threads' stacks as it launches a stage.
-  if (status == cudaErrorMemoryAllocation)
-    throw Error("the GPU has too little free memory for its threads' stacks; use --device cpu");
   throw Error(std::string("the GPU failed: ") + cudaGetErrorString(status));
 }
 
@@ -82,9 +79,13 @@ class CudaDevice final : public Device {
 
   void run(const DeviceStage& stage, uint32_t count) override {
     if (count == 0) return;
-    launch<false>(stage, count, properties_.multiProcessorCount);
-    launch_plain(stage, count, properties_.multiProcessorCount);
-    check(cudaGetLastError());
+    const int multiprocessors = properties_.multiProcessorCount;
+    const size_t stack =
+        launch<false>(stage, count, multiprocessors) + launch_plain(stage, count, multiprocessors);
+    const cudaError_t status = cudaGetLastError();
+    if (stack > 0)
+      throw OutOfDeviceMemory(*this, "making the threads' stacks", stack * threads(), free_bytes());
+    check(status);
   }
 
  private:
