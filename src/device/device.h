@@ -23,6 +23,8 @@ class Device {
   virtual size_t free_bytes() const = 0;
   /// How many it can hold at once.
   virtual uint32_t threads() const = 0;
+  /// What it takes for their stacks, once it runs a stage that is not plain.
+  virtual size_t stack_bytes() const = 0;
 
   /// Memory that only stages and the calls below may touch, aligned to 256 bytes. Null if too little is left.
   virtual void* allocate(size_t bytes) = 0;

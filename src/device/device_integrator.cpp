@@ -42,8 +42,10 @@ class WavefrontIntegrator final : public DeviceIntegrator, public RemoteFilm {
     try {
       set_up(compiled, ambient, same_shapes);
     } catch (const OutOfDeviceMemory&) {
-      DryRun dry;
-      WavefrontIntegrator(dry, settings_, most_places_).set_up(compiled, ambient, false);
+      DryRun dry(device_);
+      WavefrontIntegrator(dry, settings_, fewest_places_).set_up(compiled, ambient, false);
+      // Then the last frame's arrays are in the way.
+      if (dry.most_bytes() <= free_at_start_) throw;
       throw OutOfDeviceMemory(device_, "this render", dry.most_bytes(), free_at_start_);
     }
   }
@@ -81,7 +83,7 @@ class WavefrontIntegrator final : public DeviceIntegrator, public RemoteFilm {
       if (!std::exchange(is_guided_, true))
         plan_->rules.guide = sent_to(arena_, learn_guide(context, settings_).view());
     }
-    const Sample* const samples = wavefront_.run(wave, count * round.count, *plan_);
+    const Sample* const samples = wavefront_->run(wave, count * round.count, *plan_);
     device_.run(
         {RecordStage{
             world_.world(), context.backdrop, settings, wave, samples, {film_.data(), settings.size}}},
@@ -104,14 +106,31 @@ class WavefrontIntegrator final : public DeviceIntegrator, public RemoteFilm {
     world_.copy_lights(compiled.world);
     plan_ = plan_for(compiled.world, ambient);
     is_guided_ = false;
+    // The device takes this itself, and keeps it.
+    DeviceArray<std::byte> stacks(device_);
+    if (!wavefront_->is_plain() && !std::exchange(has_stacks_, true)) stacks.resize(device_.stack_bytes());
     if (settings_.pass != Pass::kPicture) return;
+    film_.resize(settings_.size.area());
+    reserve_pool();
+  }
+
+  /// With fewer places, if need be. That only takes longer.
+  void reserve_pool() {
     const size_t area = settings_.size.area();
-    const size_t samples = std::min<size_t>(
-        area * std::min(std::max(settings_.samples, settings_.most_samples), kMostRoundSamples),
-        batch_rays());
-    film_.resize(area);
-    pixels_.resize(std::min(area, samples));
-    wavefront_.reserve(static_cast<uint32_t>(samples), *plan_);
+    const size_t round =
+        area * std::min(std::max(settings_.samples, settings_.most_samples), kMostRoundSamples);
+    for (;;) {
+      try {
+        const size_t samples = std::min<size_t>(round, batch_rays());
+        pixels_.resize(std::min(area, samples));
+        wavefront_->reserve(static_cast<uint32_t>(samples), *plan_);
+        return;
+      } catch (const OutOfDeviceMemory&) {
+        if (most_places_ == fewest_places_) throw;
+        wavefront_.emplace(device_, world_, most_places_ /= 2);
+        pixels_ = DeviceArray<Pixel>(device_);
+      }
+    }
   }
 
   WavePlan<Method> plan_for(const World& world, [[maybe_unused]] Color ambient) {
@@ -119,7 +138,10 @@ class WavefrontIntegrator final : public DeviceIntegrator, public RemoteFilm {
       // A step casts two to the environment, one to a sun and one to an emitter.
       const std::array lit{world.environment.sampled(), world.environment.sampled(),
                            !world.suns.lights.empty(), !world.emitters.emitters.empty()};
-      return {PathOptions::of(settings_), SeeThrough(world), 1,
+      SeeThrough see_through(world);
+      // Only the classic methods aim at stand-ins.
+      see_through.emitters = false;
+      return {PathOptions::of(settings_), see_through, 1,
               static_cast<uint32_t>(std::ranges::count(lit, true))};
     } else {
       Storage storage;
@@ -136,14 +158,15 @@ class WavefrontIntegrator final : public DeviceIntegrator, public RemoteFilm {
 
   Device& device_;
   const RenderSettings& settings_;
-  uint32_t most_places_;
+  /// Both are powers of two.
+  uint32_t most_places_, fewest_places_ = std::min(most_places_, std::bit_floor(device_.threads() / 4));
   size_t free_at_start_ = device_.free_bytes();
   DeviceWorld world_{device_};
   /// For what the plan points to.
   DeviceArena arena_{device_};
   std::optional<WavePlan<Method>> plan_;
-  bool is_guided_ = false;
-  Wavefront<Method> wavefront_{device_, world_, most_places_};
+  bool is_guided_ = false, has_stacks_ = false;
+  std::optional<Wavefront<Method>> wavefront_{std::in_place, device_, world_, most_places_};
   DeviceArray<FilmPixel> film_{device_};
   DeviceArray<Block> blocks_{device_};
   DeviceArray<uint32_t> starts_{device_};

@@ -11,9 +11,12 @@ namespace raywright {
 /// It has no memory and does nothing, but keeps count.
 class DryRun final : public Device {
  public:
+  explicit DryRun(const Device& real) : real_(real) {}
+
   std::string name() const override { return "dry run"; }
   size_t free_bytes() const override { return SIZE_MAX; }
-  uint32_t threads() const override { return 1; }
+  uint32_t threads() const override { return real_.threads(); }
+  size_t stack_bytes() const override { return real_.stack_bytes(); }
 
   void* allocate(size_t bytes) override {
     most_bytes_ = std::max(most_bytes_, used_bytes_ += bytes);
@@ -32,6 +35,7 @@ class DryRun final : public Device {
  private:
   static constexpr uintptr_t kAlignment = 256;
 
+  const Device& real_;
   std::map<void*, size_t> sizes_;
   size_t used_bytes_ = 0, most_bytes_ = 0;
   uintptr_t next_address_ = kAlignment;

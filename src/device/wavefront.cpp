@@ -58,6 +58,17 @@ void Wavefront<Method>::reserve(uint32_t samples, const WavePlan<Method>& plan) 
 }
 
 template <typename Method>
+bool Wavefront<Method>::is_plain() const {
+  const Plainness& plain = world_.plainness();
+  const auto is_plain_work = []<typename Work>(const Work& /*work*/) { return kIsPlain<Work>; };
+  for (uint32_t i = 0; i < HitQueues::kMisses; ++i) {
+    if (plain.used_queues[i] && !std::visit(is_plain_work, shading_for(QueueStage<Method>{}, i, plain).work))
+      return false;
+  }
+  return plain.all;
+}
+
+template <typename Method>
 auto Wavefront<Method>::run(const Wave& wave, uint32_t samples, const WavePlan<Method>& plan)
     -> const Result* {
   reserve(samples, plan);

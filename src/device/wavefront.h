@@ -33,6 +33,9 @@ class Wavefront {
   /// Takes the memory that so many samples need.
   void reserve(uint32_t samples, const WavePlan<Method>& plan);
 
+  /// Whether all of its stages will be plain ones.
+  bool is_plain() const;
+
   /// The results lie on the device until the next call. They do not depend on the number of places.
   const Result* run(const Wave& wave, uint32_t samples, const WavePlan<Method>& plan);
 

@@ -50,7 +50,13 @@ void throw_if_failed(oidn::DeviceRef& device) {
 }  // namespace
 
 struct Denoiser::Network {
-  oidn::DeviceRef device;
+  explicit Network(bool on_gpu);
+  void denoise(Image<Color>& color, const Image<Color>& albedo, const Image<Color>& normal,
+               DenoiseQuality quality, bool clean_guides);
+
+  bool is_on_gpu;
+  oidn::DeviceRef device =
+      is_on_gpu ? oidn::newCUDADevice(0, nullptr) : oidn::newDevice(oidn::DeviceType::CPU);
   oidn::FilterRef filter;
   std::function<bool()> give_up;
 };
@@ -59,11 +65,24 @@ bool denoiser_available() {
   return oidn::isCPUDeviceSupported();
 }
 
-Denoiser::Denoiser(bool prefers_gpu) : network_(std::make_unique<Network>()) {
-  oidn::DeviceRef& device = network_->device;
-  oidn::FilterRef& filter = network_->filter;
-  const bool is_on_gpu = prefers_gpu && oidn::isCUDADeviceSupported(0);
-  device = is_on_gpu ? oidn::newCUDADevice(0, nullptr) : oidn::newDevice(oidn::DeviceType::CPU);
+Denoiser::Denoiser(bool prefers_gpu) {
+  if (!prefers_gpu || !oidn::isCUDADeviceSupported(0)) network_ = std::make_unique<Network>(/*on_gpu=*/false);
+}
+
+void Denoiser::denoise(Image<Color>& color, const Image<Color>& albedo, const Image<Color>& normal,
+                       DenoiseQuality quality, bool clean_guides) {
+  try {
+    if (!network_) network_ = std::make_unique<Network>(/*on_gpu=*/true);
+    network_->denoise(color, albedo, normal, quality, clean_guides);
+  } catch (const Error&) {
+    if (network_ && !network_->is_on_gpu) throw;
+    // The render may have left the GPU too little memory, and must not be lost for that.
+    network_ = std::make_unique<Network>(/*on_gpu=*/false);
+    network_->denoise(color, albedo, normal, quality, clean_guides);
+  }
+}
+
+Denoiser::Network::Network(bool on_gpu) : is_on_gpu(on_gpu) {
   throw_if_failed(device);
   if (!is_on_gpu) {
     device.set("numThreads", thread_count());
@@ -75,19 +94,17 @@ Denoiser::Denoiser(bool prefers_gpu) : network_(std::make_unique<Network>()) {
   filter.set("hdr", true);
   filter.set("inputScale", 1.0F);  // Automatic exposure would make an animation flicker.
   filter.setProgressMonitorFunction(
-      [](void* network, double /*done*/) { return !static_cast<Network*>(network)->give_up(); },
-      network_.get());
+      [](void* network, double /*done*/) { return !static_cast<Network*>(network)->give_up(); }, this);
   throw_if_failed(device);
 }
 
-void Denoiser::denoise(Image<Color>& color, const Image<Color>& albedo, const Image<Color>& normal,
-                       DenoiseQuality quality, bool clean_guides) {
-  oidn::FilterRef& filter = network_->filter;
+void Denoiser::Network::denoise(Image<Color>& color, const Image<Color>& albedo, const Image<Color>& normal,
+                                DenoiseQuality quality, bool clean_guides) {
   const auto attach = [&](const char* name, const Image<Color>& image) {
     const Size size = with_border(image.size);
     // Both the host and a GPU can reach this kind.
-    oidn::BufferRef buffer = network_->device.newBuffer(size.area() * sizeof(Color), oidn::Storage::Host);
-    throw_if_failed(network_->device);
+    oidn::BufferRef buffer = device.newBuffer(size.area() * sizeof(Color), oidn::Storage::Host);
+    throw_if_failed(device);
     copy_with_border(image, static_cast<Color*>(buffer.getData()));
     filter.setImage(name, buffer, oidn::Format::Float3, size.width, size.height);
     return buffer;
@@ -104,10 +121,10 @@ void Denoiser::denoise(Image<Color>& color, const Image<Color>& albedo, const Im
   filter.set("cleanAux", clean_guides);
   filter.set("quality", to_oidn(quality));
   filter.commit();
-  network_->give_up = give_up_test();
+  give_up = give_up_test();
   filter.execute();
   stop_if_given_up();
-  throw_if_failed(network_->device);
+  throw_if_failed(device);
   const Color* row =
       static_cast<const Color*>(output.getData()) + ptrdiff_t{kDenoiseBorder} * (size.width + 1);
   for (int y = 0; y < color.size.height; ++y, row += size.width)

@@ -103,7 +103,7 @@ TEST(DeviceMemory, TheFilmIsFetchedOnceHoweverManyRoundsItTakes) {
 }
 
 TEST(DeviceMemory, TooLittleIsAnErrorThatGivesBothSizesAndNothingLeaks) {
-  const Scene scene = studio_of_meshes();
+  const Scene scene = shelf_of_shapes();
   const auto error_with = [&](size_t mebibytes) {
     HostDevice device(mebibytes << 20);
     std::string message = error_message([&] {
@@ -123,6 +123,16 @@ TEST(DeviceMemory, TooLittleIsAnErrorThatGivesBothSizesAndNothingLeaks) {
                     needed, free));
   }
   EXPECT_EQ(error_with(needed), "(no error)");
+  EXPECT_GT(needed << 20, HostDevice().stack_bytes());
+}
+
+TEST(DeviceMemory, ASmallerPoolGivesTheSameFilmAndPlainKernelsNeedNoStacks) {
+  const Scene scene = shelf_of_plain_meshes();
+  const RenderSettings settings{.size = {96, 96}, .samples = 8, .bounces = 2, .raw = true};
+  HostDevice large, small(large.stack_bytes() / 2);
+  PreparedScene at_ease(scene, settings, {}, {}, &large);
+  EXPECT_GT(large.used_bytes(), small.free_bytes());
+  EXPECT_TRUE(have_same_bytes(at_ease.render(), PreparedScene(scene, settings, {}, {}, &small).render()));
 }
 
 }  // namespace

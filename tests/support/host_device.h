@@ -23,6 +23,7 @@ class HostDevice final : public Device {
   size_t free_bytes() const override { return capacity_ - used_; }
   /// As the smallest GPUs.
   uint32_t threads() const override { return 1 << 14; }
+  size_t stack_bytes() const override { return size_t{threads()} << 10; }
   void* allocate(size_t bytes) override;
   void release(void* memory) noexcept override;
   void copy(void* to, const void* from, size_t bytes) override;

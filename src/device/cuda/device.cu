@@ -61,6 +61,12 @@ class CudaDevice final : public Device {
     return properties_.multiProcessorCount * properties_.maxThreadsPerMultiProcessor;
   }
 
+  size_t stack_bytes() const override {
+    cudaFuncAttributes largest{};
+    check(cudaFuncGetAttributes(&largest, run_stage<ShadeStage<PathTracing>>));
+    return largest.localSizeBytes * threads();
+  }
+
   void* allocate(size_t bytes) override {
     void* memory = nullptr;
     const cudaError_t status = cudaMalloc(&memory, bytes);
@@ -79,13 +85,9 @@ class CudaDevice final : public Device {
 
   void run(const DeviceStage& stage, uint32_t count) override {
     if (count == 0) return;
-    const int multiprocessors = properties_.multiProcessorCount;
-    const size_t stack =
-        launch<false>(stage, count, multiprocessors) + launch_plain(stage, count, multiprocessors);
-    const cudaError_t status = cudaGetLastError();
-    if (stack > 0)
-      throw OutOfDeviceMemory(*this, "making the threads' stacks", stack * threads(), free_bytes());
-    check(status);
+    launch<false>(stage, count, properties_.multiProcessorCount);
+    launch_plain(stage, count, properties_.multiProcessorCount);
+    check(cudaGetLastError());
   }
 
  private:

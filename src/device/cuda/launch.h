@@ -33,10 +33,9 @@ __global__ void run_stage(const __grid_constant__ Work work, uint32_t count) {
 }
 
 /// Does nothing unless the stage is one of those that this file compiles. CUDA keeps the error, if there is
-/// one. The driver makes room for the threads' stacks now; if it cannot, this returns the size of one.
+/// one.
 template <bool kPlain>
-size_t launch(const DeviceStage& stage, uint32_t count, int multiprocessors) {
-  cudaFuncAttributes kernel{};
+void launch(const DeviceStage& stage, uint32_t count, int multiprocessors) {
   const auto launch_work = [&]<typename Work>(const Work& work) {
     if constexpr (kIsPlain<Work> == kPlain) {
       uint32_t blocks = (count + kThreadsInBlock - 1) / kThreadsInBlock;
@@ -47,14 +46,12 @@ size_t launch(const DeviceStage& stage, uint32_t count, int multiprocessors) {
         blocks = std::min<uint32_t>(blocks, on_each * multiprocessors);
       }
       run_stage<<<blocks, kThreadsInBlock>>>(work, count);
-      if (cudaPeekAtLastError() == cudaErrorMemoryAllocation) cudaFuncGetAttributes(&kernel, run_stage<Work>);
     }
   };
   std::visit(launch_work, stage.work);
-  return kernel.localSizeBytes;
 }
 
 /// In plain.cu.
-size_t launch_plain(const DeviceStage& stage, uint32_t count, int multiprocessors);
+void launch_plain(const DeviceStage& stage, uint32_t count, int multiprocessors);
 
 }  // namespace raywright

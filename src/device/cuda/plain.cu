@@ -2,6 +2,6 @@
 #define RW_PLAIN
 #include "device/cuda/launch.h"
 
-size_t raywright::launch_plain(const DeviceStage& stage, uint32_t count, int multiprocessors) {
-  return launch<true>(stage, count, multiprocessors);
+void raywright::launch_plain(const DeviceStage& stage, uint32_t count, int multiprocessors) {
+  launch<true>(stage, count, multiprocessors);
 }
