@@ -9,7 +9,7 @@ endif()
 # take the PTX.
 set(RAYWRIGHT_CUDA_CODE sm_75,sm_80,sm_86,sm_90,sm_100,sm_120 CACHE STRING "The GPUs to compile for, as nvcc's -code")
 set(nvcc "${CUDAToolkit_NVCC_EXECUTABLE}" -ccbin "${CMAKE_CXX_COMPILER}" -Xcompiler=-fPIC,-fvisibility=hidden
-  -arch=compute_75 -code=${RAYWRIGHT_CUDA_CODE},compute_75 --threads=0 -Xfatbin=-compress-all)
+  -arch=compute_75 -code=${RAYWRIGHT_CUDA_CODE},compute_75 --threads=0 -Xfatbin=-compress-all --compress-mode=size)
 separate_arguments(cuda_flags UNIX_COMMAND "${CMAKE_CUDA_FLAGS}")
 list(APPEND nvcc ${cuda_flags})
 if(CMAKE_CXX_FLAGS MATCHES -Werror)

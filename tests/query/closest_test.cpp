@@ -68,6 +68,7 @@ TEST(Closest, EachInstructionSetAgreesWithBruteForceThroughStretchedInstances) {
         compile({.root = group_of(copies)}, {}, {.instancing = instancing, .rays = 0, .shades = false});
     ASSERT_EQ(compiled.world.geometry.instances.empty(), !instancing);
     std::vector<Vec3f> points;
+    points.reserve(goals.size());
     for (const Vec3d goal : goals) points.push_back(to_float(goal - compiled.world.origin));
     for (const Traversal& traversal : supported_traversals()) {
       std::vector<ClosestHit> hits(points.size());

@@ -74,6 +74,7 @@ class OptionReader {
         std::ranges::find(parameters_, keyword, [](const Parameter& own) { return keyword_for(own.name); });
     if (option == parameters_.end()) {
       std::vector<std::string> known;
+      known.reserve(parameters_.size());
       for (const Parameter& own : parameters_) known.push_back(keyword_for(own.name));
       refuse_keyword(function, keyword, known);
     }

@@ -89,6 +89,7 @@ void bind_pictures(nb::module_& module) {
       .def_prop_ro("names",
                    [](const Layers& own) {
                      std::vector<std::string> names;
+                     names.reserve(own.pictures.size());
                      for (const Picture& picture : own.pictures)
                        names.push_back(pass_names()[static_cast<size_t>(picture.pass)]);
                      return names;

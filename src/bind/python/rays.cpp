@@ -59,7 +59,8 @@ struct Rays {
 std::vector<Vec3d> batch_of(const Vectors& points, size_t begin, size_t end) {
   std::vector<Vec3d> batch(end - begin);
   for (size_t i = begin; i < end; ++i) {
-    if (!is_finite(batch[i - begin] = points[i])) throw Error(fmt::format("point {} is not finite", i));
+    batch[i - begin] = points[i];
+    if (!is_finite(batch[i - begin])) throw Error(fmt::format("point {} is not finite", i));
   }
   return batch;
 }
