@@ -12,11 +12,13 @@ double fill_table(std::span<const float> weights, std::span<TableCell> table) {
     table[cell].below = static_cast<float>(total > 0 ? sum / total : static_cast<double>(cell) / cells);
     sum += weights[cell];
   }
-  table.back() = {1, 0};
-  uint32_t guide = 0;
-  for (size_t cell = 0; cell < weights.size(); ++cell) {
-    while (table[guide + 1].below <= static_cast<double>(cell) / cells) ++guide;
-    table[cell].guide = guide;
+  table.back().below = 1;
+  // By the arithmetic that draws a cell, so that rounding cannot leave it out.
+  const auto count = static_cast<int>(weights.size());
+  int guide = 0;
+  for (int share = 0; share <= count; ++share) {
+    while (guide + 1 < count && cell_at(table[guide + 1].below, count) < share) ++guide;
+    table[share].guide = guide;
   }
   return total;
 }

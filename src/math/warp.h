@@ -71,7 +71,7 @@ RW_KERNEL void for_each_choice(const std::array<F, kCount>& chances, Vec2<F> u, 
 struct TableCell {
   /// The chance of all the cells before this one.
   float below;
-  /// Where to start looking, for a number that falls in this cell's equal share of [0, 1) (Chen and Asau
+  /// A number in this cell's equal share of [0, 1) draws a cell from this guide to the next one's (Chen and Asau
   /// 1974).
   uint32_t guide;
 };
@@ -95,15 +95,14 @@ RW_KERNEL Like<float, Index> chance_at(const TableCell* table, Index cell) {
 template <typename F>
 RW_KERNEL Like<int, F> draw_cell(const TableCell* table, Like<int, F> first, int count, F& u, F& chance) {
   using Index = Like<int, F>;
-  // Rounding must not carry the number into the next share.
-  Index cell = first + convert<int>(gather(&table->guide,
-                                           2 * (first + cell_at(u * (1 - rounding_error<float>(4)), count))));
-  // Runs of empty cells can be long, so the steps grow until one goes too far.
-  for (Index step = 1; any(step > 0);) {
-    const Index next = min(cell + step, first + count);
-    const MaskOf<F> is_past = step > 0 && u >= gather(&table->below, 2 * next);
-    cell = pick(is_past, next, cell);
-    step = pick(is_past, step * 2, step >> 1);
+  const Index share = first + cell_at(u, count);
+  Index cell = first + convert<int>(gather(&table->guide, 2 * share));
+  Index last = first + convert<int>(gather(&table->guide, 2 * share + 2));
+  while (any(cell < last)) {
+    const Index middle = (cell + last + 1) >> 1;
+    const MaskOf<F> is_past = u >= gather(&table->below, 2 * middle);
+    cell = pick(is_past, middle, cell);
+    last = pick(is_past, last, middle - 1);
   }
   const F above = gather(&table->below, 2 * cell + 2);
   const F below = gather(&table->below, 2 * cell);
