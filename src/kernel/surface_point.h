@@ -12,7 +12,7 @@ RW_KERNEL Vec3<F> read_textures(const World& world, Like<uint32_t, F> programs,
                                 const TexturePointOf<F>& point) {
   Vec3<F> values = Vec3<F>::all(1);
   for_each_distinct(programs != kNone, programs, [&](uint32_t program, MaskOf<F> lanes) {
-    values = pick(lanes, run_texture(&world.texture_steps[program], point), values);
+    values = pick(lanes, run_texture<F>(&world.texture_steps[program], point), values);
   });
   return values;
 }

@@ -71,8 +71,8 @@ RW_KERNEL void for_each_choice(const std::array<F, kCount>& chances, Vec2<F> u, 
 struct TableCell {
   /// The chance of all the cells before this one.
   float below;
-  /// A number in this cell's equal share of [0, 1) draws a cell from this guide to the next one's (Chen and Asau
-  /// 1974).
+  /// A number in this cell's equal share of [0, 1) draws a cell from this guide to the next one's (Chen and
+  /// Asau 1974).
   uint32_t guide;
 };
 

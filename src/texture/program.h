@@ -16,8 +16,13 @@ struct TextureStep {
 /// The steps point into the texture's images. Unless `filters`, those get no smaller levels.
 void append_program(const TextureSlots::Slot& slot, std::vector<TextureStep>& steps, bool filters = true);
 
+/// One point goes in a GPU's registers, where a reference would need a copy on its stack.
 template <typename F>
-RW_ALWAYS_CALL Vec3<F> run_texture(const TextureStep* step, const TexturePointOf<F>& point) {
+using TexturePointArgument =
+    std::conditional_t<std::is_same_v<F, float>, TexturePointOf<F>, const TexturePointOf<F>&>;
+
+template <typename F = float>
+RW_ALWAYS_CALL Vec3<F> run_texture(const TextureStep* step, TexturePointArgument<F> point) {
   std::array<F, 3 * kMaxTextureStack> stack;
   for (F* top = stack.data();; ++step) {
     top -= size_t{3} * step->inputs;
