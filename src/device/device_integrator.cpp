@@ -80,8 +80,8 @@ class WavefrontIntegrator final : public DeviceIntegrator, public RemoteFilm {
     if constexpr (std::is_same_v<Method, PathTracing>) {
       plan_->rules.cone = ray_cone(context.view, settings);
       // It takes a small and fixed share of the paths, so the CPU learns it.
-      if (!std::exchange(is_guided_, true))
-        plan_->rules.guide = sent_to(arena_, learn_guide(context, settings_).view());
+      if (!is_guided_) plan_->rules.guide = sent_to(arena_, learn_guide(context, settings_).view());
+      is_guided_ = true;
     }
     const Sample* const samples = wavefront_->run(wave, count * round.count, *plan_);
     device_.run(
